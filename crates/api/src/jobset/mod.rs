@@ -1,0 +1,193 @@
+//! The JobSet, as of its release 0.13. Its spec is also the template inside a runtime.
+
+mod policy;
+
+use k8s_openapi::api::batch::v1::JobTemplateSpec;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
+use kube::CustomResource;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+pub use self::policy::*;
+use crate::JsonObject;
+use crate::pod::{Metadata, PodSpec, PodTemplate};
+use crate::runtime::{STEP_LABEL, Scheduling, Step};
+use crate::schema::{Builtin, atomic, frozen, keyed_by, rule};
+use crate::trainjob::JobCounts;
+
+/// The label by which JobSet marks each Job and pod with the name of its replicated job.
+pub const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
+/// Holds the runtime's `ttlSecondsAfterFinished` until the job's result is stored. Otherwise the JobSet could
+/// delete itself before its result is read.
+pub const WITHHELD_TTL_ANNOTATION: &str = "trainyard.dev/withheld-ttl-seconds";
+
+/// A group of Jobs that run as one.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "jobset.x-k8s.io", version = "v1alpha2", kind = "JobSet", namespaced)]
+#[kube(status = "JobSetStatus", schema = "disabled", derive = "PartialEq")]
+#[serde(rename_all = "camelCase")]
+#[schemars(transform = rule(
+    "!has(self.startupPolicy) || self.startupPolicy.startupPolicyOrder != 'InOrder' \
+     || !has(self.replicatedJobs) || self.replicatedJobs.all(job, !has(job.dependsOn))",
+    "use either dependsOn or an InOrder startupPolicy",
+))]
+#[schemars(transform = rule(
+    "!has(self.scheduling) || (has(self.scheduling.replicatedJobs) && size(self.scheduling.replicatedJobs) > 0) \
+     || (!(has(self.startupPolicy) && self.startupPolicy.startupPolicyOrder == 'InOrder') \
+     && (!has(self.replicatedJobs) || self.replicatedJobs.all(job, !has(job.dependsOn) || size(job.dependsOn) == 0)))",
+    "jobs that start one after another cannot be scheduled as one group; use scheduling.replicatedJobs",
+))]
+pub struct JobSetSpec {
+    /// The jobs, such as the initializers and the trainer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(transform = keyed_by("name"))]
+    pub replicated_jobs: Vec<ReplicatedJob>,
+    /// How the pods find each other. Immutable.
+    #[schemars(transform = frozen)]
+    pub network: Option<Network>,
+    /// Which Jobs must succeed. By default, all. Immutable.
+    #[schemars(transform = frozen)]
+    pub success_policy: Option<SuccessPolicy>,
+    /// What happens when a Job fails. By default, everything fails. Immutable.
+    #[schemars(transform = frozen)]
+    pub failure_policy: Option<FailurePolicy>,
+    /// Whether the jobs start together or in list order. Immutable.
+    #[schemars(transform = frozen)]
+    pub startup_policy: Option<StartupPolicy>,
+    /// Claims that are made for each JobSet, and that its containers mount by name. Immutable.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 50), transform = atomic, transform = frozen)]
+    pub volume_claim_policies: Vec<VolumeClaimPolicy>,
+    /// A pod whose address JobSet puts in a label on every pod. The frameworks' variables do not depend on it.
+    pub coordinator: Option<Coordinator>,
+    /// JobSet's own workload-aware scheduling. Needs JobSet 0.13.
+    pub scheduling: Option<Scheduling>,
+    /// Has no effect in a runtime: the TrainJob's `suspend` decides.
+    pub suspend: Option<bool>,
+    /// Another controller that runs the JobSet.
+    pub managed_by: Option<String>,
+    /// Deletes the JobSet and its pods this long after it finishes, but never before the TrainJob has its result.
+    #[schemars(range(min = 0))]
+    pub ttl_seconds_after_finished: Option<i32>,
+    /// Fails the JobSet when one attempt runs for this long. Needs JobSet 0.13.
+    #[schemars(range(min = 1))]
+    pub active_deadline_seconds: Option<i64>,
+    /// Fields of later JobSet releases.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub rest: JsonObject,
+}
+
+impl JobSetSpec {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The job that carries this step's label.
+    pub fn job_for(&self, step: Step) -> Option<&ReplicatedJob> {
+        self.replicated_jobs.iter().find(|job| job.step() == Some(step))
+    }
+}
+
+/// One or more Jobs made from one template.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReplicatedJob {
+    /// The job's name. It becomes part of every pod's host name.
+    pub name: String,
+    /// A name that JobSet counts related jobs under.
+    #[schemars(extend("default" = "default"))]
+    pub group_name: Option<String>,
+    /// How many Jobs to make. The number of pods in each comes from the node count or from `parallelism`.
+    #[schemars(range(min = 0), extend("default" = 1))]
+    pub replicas: Option<i32>,
+    /// Earlier jobs that must be ready or complete before this one starts. Immutable.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 5), transform = keyed_by("name"), transform = frozen)]
+    pub depends_on: Vec<Dependency>,
+    /// A batch/v1 Job template; see `kubectl explain job.spec`.
+    #[schemars(with = "Builtin<JobTemplateSpec>")]
+    pub template: JobTemplate,
+}
+
+impl ReplicatedJob {
+    /// Which step of a TrainJob this is, if any.
+    pub fn step(&self) -> Option<Step> {
+        self.template.metadata.labels.get(STEP_LABEL)?.parse().ok()
+    }
+
+    /// The number of Jobs.
+    pub fn replicas(&self) -> i32 {
+        self.replicas.unwrap_or(1)
+    }
+
+    /// The number of pods in each Job.
+    pub fn parallelism(&self) -> i32 {
+        self.template.spec.parallelism.unwrap_or(1)
+    }
+
+    /// The spec of its pods.
+    pub fn pod(&self) -> &PodSpec {
+        &self.template.spec.template.spec
+    }
+}
+
+/// A Job template.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct JobTemplate {
+    /// The Job's labels and annotations.
+    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    pub metadata: Metadata,
+    /// The Job's spec.
+    pub spec: JobSpec,
+}
+
+/// A Job's spec.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct JobSpec {
+    /// How many pods run at once.
+    pub parallelism: Option<i32>,
+    /// How many pods must succeed.
+    pub completions: Option<i32>,
+    /// The pods' template.
+    pub template: PodTemplate,
+    /// Every other field.
+    #[serde(flatten)]
+    pub rest: JsonObject,
+}
+
+/// What the JobSet controller reports.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct JobSetStatus {
+    /// `Completed`, `Failed`, `Suspended` and others.
+    pub conditions: Vec<Condition>,
+    /// The counters of each replicated job, in no fixed order.
+    pub replicated_jobs_status: Vec<JobCounts>,
+    /// How often all Jobs were made again.
+    pub restarts: i32,
+}
+
+impl JobSet {
+    /// Whether its spec asks for no pods.
+    pub fn is_suspended(&self) -> bool {
+        self.spec.suspend == Some(true)
+    }
+
+    /// Its `Completed` or `Failed` condition, once one is true.
+    pub fn result(&self) -> Option<&Condition> {
+        let conditions = &self.status.as_ref()?.conditions;
+        conditions.iter().find(|it| it.status == "True" && matches!(it.type_.as_str(), "Completed" | "Failed"))
+    }
+
+    /// The counters of each replicated job.
+    pub fn counts(&self) -> &[JobCounts] {
+        self.status.as_ref().map_or(&[], |status| &status.replicated_jobs_status)
+    }
+}

@@ -1,0 +1,23 @@
+//! The resources that Trainyard reads and writes.
+//!
+//! A doc comment on a field of a custom resource is also its `kubectl explain` text.
+
+pub mod crd;
+pub mod jobset;
+pub mod pod;
+pub mod quantity;
+pub mod reason;
+pub mod runtime;
+mod schema;
+pub mod trainjob;
+pub mod yaml;
+
+/// The API group of the three custom resources.
+pub const GROUP: &str = "trainer.kubeflow.org";
+/// Their one version, with the group.
+pub const API_VERSION: &str = "trainer.kubeflow.org/v1alpha1";
+
+/// A JSON object that is passed on without being interpreted.
+pub type JsonObject = serde_json::Map<String, serde_json::Value>;
+/// Labels, annotations or a node selector.
+pub type StringMap = std::collections::BTreeMap<String, String>;

@@ -1,0 +1,148 @@
+//! Pod templates. The fields that Trainyard reads or sets are typed; every other field travels in
+//! `rest`, so that none is lost on its way to the JobSet.
+#![expect(missing_docs, reason = "the fields are Kubernetes' own")]
+
+use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_with::skip_serializing_none;
+
+use crate::schema::Builtin;
+use crate::{JsonObject, StringMap};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(with = "Builtin<ObjectMeta>")]
+pub struct Metadata {
+    #[serde(default, skip_serializing_if = "StringMap::is_empty")]
+    pub labels: StringMap,
+    #[serde(default, skip_serializing_if = "StringMap::is_empty")]
+    pub annotations: StringMap,
+    #[serde(flatten)]
+    pub rest: JsonObject,
+}
+
+impl Metadata {
+    pub fn is_empty(&self) -> bool {
+        self.labels.is_empty() && self.annotations.is_empty() && self.rest.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PodTemplate {
+    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    pub metadata: Metadata,
+    pub spec: PodSpec,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PodSpec {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub init_containers: Vec<Container>,
+    pub containers: Vec<Container>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub volumes: Vec<Volume>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub image_pull_secrets: Vec<core::LocalObjectReference>,
+    #[serde(skip_serializing_if = "StringMap::is_empty")]
+    pub node_selector: StringMap,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tolerations: Vec<core::Toleration>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scheduling_gates: Vec<core::PodSchedulingGate>,
+    pub affinity: Option<JsonObject>,
+    pub security_context: Option<JsonObject>,
+    pub service_account_name: Option<String>,
+    pub scheduler_name: Option<String>,
+    pub termination_grace_period_seconds: Option<i64>,
+    #[serde(flatten)]
+    pub rest: JsonObject,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Container {
+    pub name: String,
+    pub image: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub command: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub env: Vec<EnvVar>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub env_from: Vec<Value>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ports: Vec<core::ContainerPort>,
+    pub resources: Option<core::ResourceRequirements>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub volume_mounts: Vec<VolumeMount>,
+    pub security_context: Option<JsonObject>,
+    #[serde(flatten)]
+    pub rest: JsonObject,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(with = "Builtin<core::EnvVar>")]
+pub struct EnvVar {
+    pub name: String,
+    pub value: Option<String>,
+    pub value_from: Option<Value>,
+}
+
+impl EnvVar {
+    pub fn literal(name: &str, value: impl Into<String>) -> Self {
+        Self { name: name.into(), value: Some(value.into()), value_from: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(with = "Builtin<core::Volume>")]
+pub struct Volume {
+    pub name: String,
+    // One entry, such as `emptyDir` or `secret`.
+    #[serde(flatten)]
+    pub source: JsonObject,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(with = "Builtin<core::VolumeMount>")]
+pub struct VolumeMount {
+    pub name: String,
+    pub mount_path: String,
+    #[serde(flatten)]
+    pub rest: JsonObject,
+}
+
+/// The five fields of a pod template that JobSet lets change, and only around a suspension.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub labels: StringMap,
+    pub annotations: StringMap,
+    pub node_selector: StringMap,
+    pub tolerations: Vec<core::Toleration>,
+    pub scheduling_gates: Vec<core::PodSchedulingGate>,
+}
+
+/// Each replicated job's placement, by the job's name.
+pub type Placements = std::collections::BTreeMap<String, Placement>;
+
+impl PodTemplate {
+    pub fn placement(&self) -> Placement {
+        Placement {
+            labels: self.metadata.labels.clone(),
+            annotations: self.metadata.annotations.clone(),
+            node_selector: self.spec.node_selector.clone(),
+            tolerations: self.spec.tolerations.clone(),
+            scheduling_gates: self.spec.scheduling_gates.clone(),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! TrainingRuntime and ClusterTrainingRuntime.
+
+mod policy;
+mod scheduling;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use kube::CustomResource;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+pub use self::policy::*;
+pub use self::scheduling::*;
+use crate::jobset::JobSetSpec;
+use crate::pod::Metadata;
+use crate::schema::rule;
+
+/// The label, on a job's Job template, that says which step of a TrainJob it is.
+pub const STEP_LABEL: &str = "trainer.kubeflow.org/trainjob-ancestor-step";
+
+/// A value of [`STEP_LABEL`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Step {
+    /// Fetches the dataset.
+    DatasetInitializer,
+    /// Fetches the model.
+    ModelInitializer,
+    /// Trains.
+    Trainer,
+}
+
+impl Step {
+    /// The container that takes the TrainJob's settings for this step.
+    pub fn container_name(self) -> &'static str {
+        match self {
+            Self::DatasetInitializer => "dataset-initializer",
+            Self::ModelInitializer => "model-initializer",
+            Self::Trainer => "node",
+        }
+    }
+}
+
+/// The two kinds of runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+pub enum RuntimeKind {
+    /// Serves one namespace.
+    TrainingRuntime,
+    /// Serves every namespace.
+    ClusterTrainingRuntime,
+}
+
+/// A runtime of either kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Runtime {
+    /// The group and version.
+    pub api_version: String,
+    /// Which of the two it is.
+    pub kind: RuntimeKind,
+    /// Its name, labels and so on.
+    pub metadata: ObjectMeta,
+    /// Its content.
+    pub spec: RuntimeSpec,
+}
+
+/// How jobs on this runtime are laid out and started.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "trainer.kubeflow.org", version = "v1alpha1", kind = "TrainingRuntime", namespaced)]
+#[kube(doc = "A template for the TrainJobs of one namespace.")]
+pub struct TrainingRuntimeSpec(pub RuntimeSpec);
+
+/// How jobs on this runtime are laid out and started.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "trainer.kubeflow.org", version = "v1alpha1", kind = "ClusterTrainingRuntime")]
+#[kube(doc = "A template for TrainJobs in any namespace.")]
+pub struct ClusterTrainingRuntimeSpec(pub RuntimeSpec);
+
+/// The spec that both kinds share.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("minProperties" = 1), transform = scheduling::runtime_exclusions)]
+pub struct RuntimeSpec {
+    /// The framework that the training pods are set up for, and their default number.
+    pub ml_policy: Option<MlPolicy>,
+    /// Has a gang scheduler start the pods together or not at all.
+    pub pod_group_policy: Option<PodGroupPolicy>,
+    /// Groups the pods for Kubernetes' workload-aware scheduling.
+    #[schemars(transform = scheduling::runtime_limits)]
+    pub scheduling: Option<Scheduling>,
+    /// The JobSet that each TrainJob starts from.
+    #[serde(default, skip_serializing_if = "JobSetTemplate::is_empty")]
+    #[schemars(transform = rule(
+        "!has(self.spec) || !has(self.spec.replicatedJobs) || self.spec.replicatedJobs.all(job, size(job.name) <= 20)",
+        "a replicated job's name must have at most 20 characters",
+    ))]
+    pub template: JobSetTemplate,
+}
+
+/// A JobSet without a name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("minProperties" = 1))]
+pub struct JobSetTemplate {
+    /// Labels and annotations for the JobSet.
+    #[serde(default, skip_serializing_if = "Metadata::is_empty")]
+    pub metadata: Metadata,
+    /// The JobSet's spec. Mark the training job with the label
+    /// `trainer.kubeflow.org/trainjob-ancestor-step: trainer` on its Job template, and name its container `node`.
+    #[serde(default, skip_serializing_if = "JobSetSpec::is_empty")]
+    pub spec: JobSetSpec,
+}
+
+impl JobSetTemplate {
+    fn is_empty(&self) -> bool {
+        self.metadata.is_empty() && self.spec.is_empty()
+    }
+}

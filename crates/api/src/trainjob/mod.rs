@@ -1,0 +1,175 @@
+//! The TrainJob.
+
+mod patch;
+mod status;
+
+use k8s_openapi::api::core::v1::{LocalObjectReference, ResourceRequirements};
+use kube::CustomResource;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+pub use self::patch::*;
+pub use self::status::*;
+use crate::pod::EnvVar;
+use crate::runtime::RuntimeKind;
+use crate::schema::{Builtin, atomic, frozen, keyed_by, presence_frozen, rule};
+
+/// The `managedBy` value that asks this operator to run the job.
+pub const CONTROLLER_NAME: &str = "trainer.kubeflow.org/trainjob-controller";
+
+/// What to train, and with which runtime.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "trainer.kubeflow.org", version = "v1alpha1", kind = "TrainJob", namespaced)]
+#[kube(status = "TrainJobStatus", derive = "PartialEq")]
+#[kube(doc = "One training run. The operator combines it with a runtime and runs the result as a JobSet.")]
+#[kube(printcolumn(name = "State", type_ = "string", json_path = ".status.state"))]
+#[kube(printcolumn(name = "Reason", type_ = "string", json_path = ".status.diagnosis.reason"))]
+#[kube(printcolumn(name = "Age", type_ = "date", json_path = ".metadata.creationTimestamp"))]
+#[kube(validation = Rule::new("self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')")
+    .message("metadata.name must start with a letter, end with a letter or digit, and hold only a-z, 0-9 and '-'"))]
+#[kube(validation = Rule::new("size(self.metadata.name) <= 63").message("metadata.name must have at most 63 characters"))]
+#[serde(rename_all = "camelCase")]
+#[schemars(transform = presence_frozen("trainer"), transform = presence_frozen("initializer"))]
+#[schemars(transform = presence_frozen("activeDeadlineSeconds"))]
+pub struct TrainJobSpec {
+    /// The runtime that this job starts from. Immutable.
+    #[schemars(transform = frozen)]
+    pub runtime_ref: RuntimeRef,
+    /// Where the runtime's initializer jobs fetch the dataset and the model from. Immutable.
+    #[schemars(transform = frozen)]
+    pub initializer: Option<Initializers>,
+    /// What the training container runs, and on how many nodes. Immutable.
+    #[schemars(transform = frozen)]
+    pub trainer: Option<Trainer>,
+    /// Changes to the runtime's template for this job alone, applied in list order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 16), transform = keyed_by("manager"))]
+    pub runtime_patches: Vec<RuntimePatch>,
+    /// While true, the job has no pods. Setting it on a running job stops them.
+    #[serde(default)]
+    pub suspend: bool,
+    /// Fails the job this long after its creation or its latest resume. Not checked while suspended. Immutable.
+    #[schemars(range(min = 1), transform = frozen)]
+    pub active_deadline_seconds: Option<i64>,
+    /// The controller that runs this job. With `kueue.x-k8s.io/multikueue` this operator leaves it alone. Immutable.
+    #[serde(default = "controller_name")]
+    #[schemars(length(max = 253), transform = frozen)]
+    #[schemars(transform = rule(
+        "self in ['trainer.kubeflow.org/trainjob-controller', 'kueue.x-k8s.io/multikueue']",
+        "must be trainer.kubeflow.org/trainjob-controller or kueue.x-k8s.io/multikueue",
+    ))]
+    pub managed_by: String,
+}
+
+fn controller_name() -> String {
+    CONTROLLER_NAME.into()
+}
+
+/// Names a runtime.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RuntimeRef {
+    /// The runtime's name. A TrainingRuntime must be in the job's namespace.
+    #[schemars(length(min = 1, max = 253))]
+    pub name: String,
+    /// The runtime's API group.
+    #[serde(default = "group")]
+    #[schemars(length(max = 253))]
+    pub api_group: String,
+    /// ClusterTrainingRuntime or TrainingRuntime.
+    #[serde(default = "cluster_kind")]
+    #[schemars(length(max = 253))]
+    pub kind: String,
+}
+
+fn group() -> String {
+    crate::GROUP.into()
+}
+
+fn cluster_kind() -> String {
+    RuntimeKind::ClusterTrainingRuntime.to_string()
+}
+
+impl RuntimeRef {
+    /// The kind that it names, if that is one of ours.
+    pub fn known_kind(&self) -> Option<RuntimeKind> {
+        self.kind.parse().ok().filter(|_| self.api_group == crate::GROUP)
+    }
+}
+
+/// Settings for the two initializer steps.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Initializers {
+    /// Settings for the runtime's dataset-initializer step.
+    pub dataset: Option<Initializer>,
+    /// Settings for the runtime's model-initializer step.
+    pub model: Option<Initializer>,
+}
+
+/// Settings for one initializer container.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Initializer {
+    /// What to fetch, such as `hf://org/repo` or `s3://bucket/prefix`. The container gets it as `STORAGE_URI`.
+    #[schemars(length(max = 2048), pattern(r"^([A-Za-z][A-Za-z0-9+.-]*://.+)?$"))]
+    pub storage_uri: Option<String>,
+    /// Variables for the container. They override the runtime's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 128), transform = keyed_by("name"))]
+    pub env: Vec<EnvVar>,
+    /// A Secret in the job's namespace. Each of its keys becomes a variable.
+    #[schemars(with = "Option<Builtin<LocalObjectReference>>")]
+    pub secret_ref: Option<LocalObjectReference>,
+}
+
+/// Settings for the training container.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Trainer {
+    /// Replaces the runtime's image.
+    #[schemars(length(max = 500))]
+    pub image: Option<String>,
+    /// Replaces the runtime's command. The runtime's args stay unless `args` is set too.
+    #[schemars(length(max = 128), inner(length(max = 1_048_576)), transform = atomic)]
+    pub command: Option<Vec<String>>,
+    /// Replaces the runtime's args.
+    #[schemars(length(max = 128), inner(length(max = 1_048_576)), transform = atomic)]
+    pub args: Option<Vec<String>>,
+    /// Variables for the container. They override the runtime's, and may refer to the framework's, as in
+    /// `$(PET_NODE_RANK)`. The framework's own cannot be set.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 128), transform = keyed_by("name"))]
+    pub env: Vec<EnvVar>,
+    /// The number of training pods. Defaults to the runtime's.
+    #[schemars(range(min = 1))]
+    pub num_nodes: Option<i32>,
+    /// The number of training processes in each pod. Under the Torch policy it defaults to one per accelerator
+    /// or, with none, one per CPU.
+    #[schemars(range(min = 1))]
+    pub num_proc_per_node: Option<i32>,
+    /// The container's requests and limits, laid over the runtime's key by key.
+    #[schemars(with = "Option<Builtin<ResourceRequirements>>")]
+    #[schemars(transform = rule("!has(self.claims) || size(self.claims) == 0", "use resourceClaimsPerNode for claims"))]
+    pub resources_per_node: Option<ResourceRequirements>,
+    /// Devices that each training pod claims through dynamic resource allocation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 32), transform = keyed_by("name"))]
+    pub resource_claims_per_node: Vec<NodeResourceClaim>,
+}
+
+/// A device claim that is made anew for each training pod.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NodeResourceClaim {
+    /// The claim's name within the pod.
+    #[schemars(length(min = 1, max = 63), pattern(r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))]
+    pub name: String,
+    /// The ResourceClaimTemplate to make it from, in the job's namespace.
+    #[schemars(length(min = 1, max = 253))]
+    pub resource_claim_template_name: String,
+}

@@ -1,0 +1,183 @@
+//! The TrainJob's status.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
+use schemars::{JsonSchema, Schema};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use serde_with::skip_serializing_none;
+
+use crate::reason::Reason;
+use crate::schema::{Builtin, atomic, keyed_by, rule};
+
+/// What the job is doing, and why.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("minProperties" = 1))]
+pub struct TrainJobStatus {
+    /// One word for where the job stands: Pending, Suspended, Initializing, Running, Restarting, Stalled,
+    /// Misconfigured, Complete or Failed.
+    #[schemars(with = "Option<String>")]
+    pub state: Option<State>,
+    /// Suspended, Misconfigured, Stalled, Complete and Failed. A healthy running job has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<Builtin<Condition>>", length(max = 8))]
+    #[schemars(transform = keyed_by("type"), transform = condition_limits)]
+    pub conditions: Vec<Condition>,
+    /// Why the job cannot run or has failed, and what to do about it.
+    pub diagnosis: Option<Diagnosis>,
+    /// For each of the runtime's jobs, how many of its Jobs are in each phase.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 100), transform = keyed_by("name"))]
+    pub jobs_status: Vec<JobCounts>,
+    /// The progress that the training code last reported.
+    pub trainer_status: Option<TrainerStatus>,
+    /// When the job was first allowed to make pods.
+    pub start_time: Option<Time>,
+    /// When the job last came out of suspension.
+    pub last_resume_time: Option<Time>,
+    /// When the job completed or failed.
+    pub completion_time: Option<Time>,
+    /// How often all of the job's pods were restarted together.
+    pub restarts: Option<i32>,
+    /// How many training pods are ready.
+    pub ready_nodes: Option<i32>,
+    /// How many training pods the job needs.
+    pub total_nodes: Option<i32>,
+    /// The UID of the job's JobSet.
+    #[serde(rename = "jobSetUID")]
+    pub jobset_uid: Option<String>,
+}
+
+fn condition_limits(list: &mut Schema) {
+    if let Some(fields) = list.pointer_mut("/items/properties") {
+        fields["type"]["maxLength"] = json!(316);
+        fields["status"]["enum"] = json!(["True", "False", "Unknown"]);
+        fields["reason"]["minLength"] = json!(1);
+        fields["reason"]["maxLength"] = json!(1024);
+        fields["reason"]["pattern"] = json!("^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$");
+        fields["message"]["maxLength"] = json!(32768);
+        fields["observedGeneration"]["minimum"] = json!(0);
+    }
+}
+
+impl TrainJobStatus {
+    /// The condition of this type, whatever its value.
+    pub fn condition(&self, type_: ConditionType) -> Option<&Condition> {
+        self.conditions.iter().find(|condition| condition.type_ == type_.as_ref())
+    }
+
+    /// Whether the condition of this type is there and true.
+    pub fn is(&self, type_: ConditionType) -> bool {
+        self.condition(type_).is_some_and(|condition| condition.status == "True")
+    }
+
+    /// Whether the job has its final result.
+    pub fn is_finished(&self) -> bool {
+        self.is(ConditionType::Complete) || self.is(ConditionType::Failed)
+    }
+}
+
+/// The conditions of a TrainJob.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::AsRefStr)]
+pub enum ConditionType {
+    /// True while suspended; false from a resume until the training pods all run.
+    Suspended,
+    /// Present only while someone must change something.
+    Misconfigured,
+    /// Final.
+    Complete,
+    /// Final.
+    Failed,
+}
+
+/// The STATE column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+pub enum State {
+    /// The training pods do not all run yet.
+    Pending,
+    /// The job was told to have no pods.
+    Suspended,
+    /// An initializer is at work.
+    Initializing,
+    /// The training pods all run.
+    Running,
+    /// The pods are being made again after a failure.
+    Restarting,
+    /// The job makes no progress.
+    Stalled,
+    /// Someone must change something.
+    Misconfigured,
+    /// The job succeeded.
+    Complete,
+    /// The job failed.
+    Failed,
+}
+
+/// A cause and its remedy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Diagnosis {
+    /// The cause, as one name from a fixed list.
+    #[schemars(with = "String")]
+    pub reason: Reason,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub hint: String,
+    /// When this cause was first seen.
+    pub since: Time,
+}
+
+/// Counts of Jobs, not of pods.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct JobCounts {
+    /// The job's name in the runtime.
+    #[schemars(length(min = 1, max = 253))]
+    pub name: String,
+    /// Unfinished Jobs whose pods are all ready or have succeeded.
+    #[schemars(range(min = 0))]
+    pub ready: i32,
+    /// Jobs that succeeded.
+    #[schemars(range(min = 0))]
+    pub succeeded: i32,
+    /// Jobs that failed.
+    #[schemars(range(min = 0))]
+    pub failed: i32,
+    /// Jobs with a pending or running pod.
+    #[schemars(range(min = 0))]
+    pub active: i32,
+    /// Jobs that are suspended.
+    #[schemars(range(min = 0))]
+    pub suspended: i32,
+}
+
+/// A progress report.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(transform = rule("has(self.lastUpdatedTime)", "lastUpdatedTime is required"))]
+pub struct TrainerStatus {
+    /// How much of the work is done.
+    #[schemars(range(min = 0, max = 100))]
+    pub progress_percentage: Option<i32>,
+    /// How long the rest should take.
+    #[schemars(range(min = 0))]
+    pub estimated_remaining_seconds: Option<i32>,
+    /// The latest measurements, such as the loss.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 256), transform = atomic)]
+    pub metrics: Vec<Metric>,
+    /// When the report was made.
+    pub last_updated_time: Option<Time>,
+}
+
+/// One measurement.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Metric {
+    /// What was measured.
+    #[schemars(length(min = 1, max = 64))]
+    pub name: String,
+    /// Its value, as text.
+    #[schemars(length(min = 1, max = 64))]
+    pub value: String,
+}

@@ -1,0 +1,66 @@
+//! YAML as kubectl reads it, and as kubectl can read it back.
+
+use serde::Serialize;
+use serde_json::Value;
+
+pub use serde_saphyr::{Error as ReadError, SerializeError as WriteError};
+
+/// Reads every document of a YAML or JSON stream. Empty documents are left out, and so are fields
+/// set to null, which the API server also drops.
+pub fn read(mut input: impl std::io::Read) -> Result<Vec<Value>, ReadError> {
+    // `defaultMode: 0644` is octal to kubectl.
+    let options = serde_saphyr::options! { legacy_octal_numbers: true };
+    let mut documents = serde_saphyr::read_with_options(&mut input, options).collect::<Result<Vec<Value>, _>>()?;
+    documents.retain(|document| !document.is_null());
+    documents.iter_mut().for_each(drop_null_fields);
+    Ok(documents)
+}
+
+/// Writes one document.
+pub fn write(value: &impl Serialize) -> Result<String, WriteError> {
+    serde_saphyr::to_string(value)
+}
+
+fn drop_null_fields(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_null_fields);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_null_fields),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn reads_what_kubectl_reads() {
+        let text = "\u{feff}---\r\n# nothing\r\n---\r\na: &base {mode: 0644}\r\nb:\r\n  <<: *base\r\n  env:\r\n---\r\n{\"c\": 1}\r\n";
+        assert_eq!(read(text.as_bytes()).unwrap(), [json!({"a": {"mode": 420}, "b": {"mode": 420}}), json!({"c": 1})]);
+    }
+
+    #[test]
+    fn text_that_looks_like_another_type_is_quoted() {
+        for text in ["yes", "N", "off", "null", "~", "", "0644", "1e3", "0x1F", "1_000", ".inf", "29500"] {
+            let written = write(&json!({"value": text})).unwrap();
+            assert!(written.contains(&format!("\"{text}\"")) || written.contains(&format!("'{text}'")), "{written}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_survives_a_round_trip(text in "([ \t\r\n#:'\"\\\\|>&*<=-]|[a-z0-9]{1,30}|\\PC|[\u{0}\u{7f}\u{85}\u{2028}\u{feff}]){0,20}") {
+            let value = json!({"args": [text, {"value": text}], "labels": {text.clone(): "x"}});
+            prop_assert_eq!(read(write(&value).unwrap().as_bytes()).unwrap(), [value]);
+        }
+    }
+}

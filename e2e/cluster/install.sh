@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# Fills the cache with the programs and image layers that the project needs.
+#
+#   install.sh cluster    everything for the local cluster
+#   install.sh lint       the linters; prints their directory
+set -euo pipefail
+# shellcheck source=e2e/cluster/env.sh
+source "$(dirname "$0")/env.sh"
+
+# once DIRECTORY WHAT BUILDER runs BUILDER DIRECTORY unless an earlier run got to its end.
+once() {
+  [ ! -e "$1/.complete" ] || return 0
+  step "Installing $2 (first time only)"
+  rm -rf "$1"
+  mkdir -p "$CACHE"
+  "$3" "$1" >&2
+  touch "$1/.complete"
+}
+
+conda_env() {
+  micromamba create --yes --quiet --root-prefix "$CACHE/mamba" --override-channels --channel conda-forge --prefix "$@"
+}
+
+# These three start no service and change no setting, so the host's own copies are used.
+host_packages() {
+  local pair missing=()
+  for pair in ip=iproute2 iptables=iptables mmdebstrap=mmdebstrap pgrep=procps; do
+    command -v "${pair%=*}" >/dev/null || missing+=("${pair#*=}")
+  done
+  [ -e /usr/share/keyrings/debian-archive-keyring.gpg ] || missing+=(debian-archive-keyring)
+  ((${#missing[@]} > 0)) || return 0
+  step "Installing ${missing[*]} with apt"
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -yqq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+lint_tools() {
+  conda_env "$1" "${LINT_PACKAGES[@]}"
+}
+
+cluster_tools() {
+  conda_env "$1" "${CLUSTER_PACKAGES[@]}"
+}
+
+# Unpacked, not installed: the package would start a service, and replace Docker's containerd.
+containerd_programs() {
+  mkdir -p "$1/bin"
+  mmdebstrap --quiet --variant=extract --include=containerd "$DEBIAN_RELEASE" "$1/root"
+  mv "$1"/root/usr/bin/{containerd,containerd-shim-runc-v2,ctr} "$1/bin/"
+  rm -r "$1/root"
+}
+
+busybox_layer() {
+  local root=$1/root applet
+  mkdir -p "$1"
+  mmdebstrap --quiet --variant=extract --include=busybox "$DEBIAN_RELEASE" "$root"
+  for applet in $(chroot "$root" /bin/busybox --list); do
+    [ -e "$root/bin/$applet" ] || ln -s busybox "$root/bin/$applet"
+  done
+  install -d -m 1777 "$root/tmp"
+  tar -C "$root" --exclude=./dev --exclude=./usr/share --exclude=./var/cache --exclude=gconv -cf "$1/layer.tar" .
+  rm -r "$root"
+}
+
+ml_layers() {
+  local prefix=$1/root/opt/ml
+  mkdir -p "$1"
+  mmdebstrap --quiet --variant=essential "$DEBIAN_RELEASE" "$1/debian.tar"
+  conda_env "$prefix" --relocate-prefix /opt/ml "${ML_CONDA_PACKAGES[@]}"
+  "$prefix/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "${ML_PIP_PACKAGES[@]}"
+  tar -C "$1/root" -cf "$1/python.tar" opt
+  rm -r "$1/root"
+}
+
+# JobSet's Go module holds both the controller and its manifests.
+jobset_controller() {
+  conda_env "$1/go" "$GO_PACKAGE"
+  (
+    unset GOROOT
+    export CGO_ENABLED=0 GOBIN=$1/bin GOPATH=$CACHE/go GOCACHE=$CACHE/go/build GOFLAGS=-modcacherw
+    "$1/go/bin/go" install -ldflags=-s "sigs.k8s.io/jobset@$JOBSET_VERSION"
+    cp -r "$GOPATH/pkg/mod/sigs.k8s.io/jobset@$JOBSET_VERSION/config" "$1/config"
+  )
+  rm -r "$1/go"
+}
+
+case ${1:-} in
+  lint)
+    once "$LINT_TOOLS" "the linters" lint_tools
+    echo "$LINT_TOOLS/bin"
+    ;;
+  cluster)
+    host_packages
+    once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
+    once "$CONTAINERD" containerd containerd_programs
+    once "$BUSYBOX_LAYER" "the busybox image" busybox_layer
+    once "$ML_LAYERS" "the machine-learning image, about 3 minutes" ml_layers
+    once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
+    ;;
+  *) fail "usage: install.sh cluster|lint" ;;
+esac
