@@ -10,7 +10,7 @@ CLUSTER_PACKAGES=(
   etcd=3.4.16 coredns=1.8.4 runc=1.4.1 cni-plugins=1.3.0 socat=1.8.1.3 jq=1.8.2 openssl=3
 )
 GO_PACKAGE=go-nocgo=1.26.3
-LINT_PACKAGES=(shellcheck=0.11.0 ruff=0.16.9)
+LINT_PACKAGES=(shellcheck=0.11.0)
 ML_CONDA_PACKAGES=(python=3.12 pip 'pytorch=2.13.0=cpu_generic*')
 ML_PIP_PACKAGES=(jax==0.10.2 xgboost-cpu==3.2.0)
 

@@ -145,4 +145,12 @@ impl PodTemplate {
             scheduling_gates: self.spec.scheduling_gates.clone(),
         }
     }
+
+    pub fn place(&mut self, placement: Placement) {
+        self.metadata.labels = placement.labels;
+        self.metadata.annotations = placement.annotations;
+        self.spec.node_selector = placement.node_selector;
+        self.spec.tolerations = placement.tolerations;
+        self.spec.scheduling_gates = placement.scheduling_gates;
+    }
 }

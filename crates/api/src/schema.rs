@@ -121,8 +121,15 @@ fn adapt_builtin(field: &str, schema: &mut JsonObject) {
         "volumeDevices" => set_list_keys(schema, &["devicePath"]),
         "hostAliases" => set_list_keys(schema, &["ip"]),
         "topologySpreadConstraints" => set_list_keys(schema, &["topologyKey", "whenUnsatisfiable"]),
-        "claims" | "containers" | "env" | "ephemeralContainers" | "imagePullSecrets" | "initContainers"
-        | "resourceClaims" | "schedulingGates" | "volumes" => set_list_keys(schema, &["name"]),
+        "claims"
+        | "containers"
+        | "env"
+        | "ephemeralContainers"
+        | "imagePullSecrets"
+        | "initContainers"
+        | "resourceClaims"
+        | "schedulingGates"
+        | "volumes" => set_list_keys(schema, &["name"]),
         _ => {}
     }
 }

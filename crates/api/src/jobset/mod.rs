@@ -11,7 +11,7 @@ use serde_with::skip_serializing_none;
 
 pub use self::policy::*;
 use crate::JsonObject;
-use crate::pod::{Metadata, PodSpec, PodTemplate};
+use crate::pod::{Container, Metadata, PodSpec, PodTemplate};
 use crate::runtime::{STEP_LABEL, Scheduling, Step};
 use crate::schema::{Builtin, atomic, frozen, keyed_by, rule};
 use crate::trainjob::JobCounts;
@@ -119,6 +119,12 @@ impl ReplicatedJob {
         self.template.metadata.labels.get(STEP_LABEL)?.parse().ok()
     }
 
+    /// The container that does this job's step.
+    pub fn step_container(&self) -> Option<&Container> {
+        let name = self.step()?.container_name();
+        self.pod().containers.iter().find(|container| container.name == name)
+    }
+
     /// The number of Jobs.
     pub fn replicas(&self) -> i32 {
         self.replicas.unwrap_or(1)
@@ -184,6 +190,19 @@ impl JobSet {
     pub fn result(&self) -> Option<&Condition> {
         let conditions = &self.status.as_ref()?.conditions;
         conditions.iter().find(|it| it.status == "True" && matches!(it.type_.as_str(), "Completed" | "Failed"))
+    }
+
+    /// Whether the JobSet controller last saw it suspended.
+    pub fn reports_suspended(&self) -> bool {
+        self.status
+            .iter()
+            .flat_map(|status| &status.conditions)
+            .any(|it| it.type_ == "Suspended" && it.status == "True")
+    }
+
+    /// How often all of its Jobs were made again.
+    pub fn restarts(&self) -> i32 {
+        self.status.as_ref().map_or(0, |status| status.restarts)
     }
 
     /// The counters of each replicated job.

@@ -1,10 +1,12 @@
 //! The TrainJob.
+#![expect(clippy::duplicated_attributes, reason = "two printer columns have one type")]
 
 mod patch;
 mod status;
 
 use k8s_openapi::api::core::v1::{LocalObjectReference, ResourceRequirements};
-use kube::CustomResource;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
+use kube::{CustomResource, Resource};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -65,6 +67,46 @@ pub struct TrainJobSpec {
 
 fn controller_name() -> String {
     CONTROLLER_NAME.into()
+}
+
+/// Whose an object is that has the name of one of a job's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ownership {
+    /// The job's.
+    Own,
+    /// That of a deleted TrainJob of the same name. The garbage collector will remove it.
+    Predecessor,
+    /// Someone else's.
+    Foreign,
+}
+
+impl TrainJob {
+    /// The metadata of an object that lives and dies with this job. A job that was never stored has no UID, and so
+    /// cannot be named as the owner.
+    pub fn child_metadata(&self, name: String) -> ObjectMeta {
+        let owner = self.controller_owner_ref(&());
+        ObjectMeta {
+            name: Some(name),
+            namespace: self.metadata.namespace.clone(),
+            owner_references: owner.map(|owner| vec![OwnerReference { block_owner_deletion: Some(true), ..owner }]),
+            ..ObjectMeta::default()
+        }
+    }
+
+    /// Whose the object with this metadata is.
+    pub fn ownership_of(&self, object: &ObjectMeta) -> Ownership {
+        match controlling_trainjob(object) {
+            Some(owner) if Some(&owner.uid) == self.metadata.uid.as_ref() => Ownership::Own,
+            Some(owner) if Some(&owner.name) == self.metadata.name.as_ref() => Ownership::Predecessor,
+            _ => Ownership::Foreign,
+        }
+    }
+}
+
+/// The TrainJob that controls an object, if one does.
+pub fn controlling_trainjob(object: &ObjectMeta) -> Option<&OwnerReference> {
+    let mut owners = object.owner_references.iter().flatten();
+    owners.find(|it| it.controller == Some(true) && it.kind == "TrainJob" && it.api_version == crate::API_VERSION)
 }
 
 /// Names a runtime.

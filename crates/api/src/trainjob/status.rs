@@ -72,6 +72,12 @@ impl TrainJobStatus {
         self.condition(type_).is_some_and(|condition| condition.status == "True")
     }
 
+    /// Whether the job was ever free to make pods. A status from Kubeflow Trainer shows it only in its counters.
+    pub fn has_started(&self) -> bool {
+        let had_pods = |it: &JobCounts| it.active > 0 || it.ready > 0 || it.succeeded > 0 || it.failed > 0;
+        self.start_time.is_some() || self.jobs_status.iter().any(had_pods)
+    }
+
     /// Whether the job has its final result.
     pub fn is_finished(&self) -> bool {
         self.is(ConditionType::Complete) || self.is(ConditionType::Failed)

@@ -1,0 +1,82 @@
+//! Why a job does not run, in words.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use k8s_openapi::jiff::Timestamp;
+use trainyard_api::reason::Reason;
+use trainyard_api::runtime::RuntimeKind;
+use trainyard_api::trainjob::{Diagnosis, Ownership, RuntimeRef};
+
+/// What the API allows in an Event, and as much as anyone reads in a status.
+const MAX_TEXT_BYTES: usize = 1024;
+
+/// A diagnosis without its time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cause {
+    reason: Reason,
+    message: String,
+    hint: String,
+}
+
+impl Cause {
+    /// Long texts are cut short.
+    pub fn new(reason: Reason, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { reason, message: shorten(message.into()), hint: shorten(hint.into()) }
+    }
+
+    /// The job's runtime does not exist.
+    pub fn runtime_not_found(runtime: &RuntimeRef) -> Self {
+        let place = match runtime.known_kind() {
+            Some(RuntimeKind::TrainingRuntime) => " in the job's namespace",
+            _ => "",
+        };
+        Self::new(
+            Reason::RuntimeNotFound,
+            format!("there is no {} {:?}{place}", runtime.kind, runtime.name),
+            "create it, and the job starts by itself; or submit the job again with another runtimeRef name or kind",
+        )
+    }
+
+    /// An object that the job needs to create is in the way.
+    pub fn name_taken(kind: &str, name: &str, ownership: Ownership) -> Self {
+        match ownership {
+            Ownership::Foreign => Self::new(
+                Reason::NameConflict,
+                format!("{kind} {name:?} exists and does not belong to this job"),
+                format!("submit the job under another name; or delete that {kind}, and the job starts by itself"),
+            ),
+            Ownership::Predecessor | Ownership::Own => Self::new(
+                Reason::WaitingForCleanup,
+                format!("an earlier {kind} {name:?} is still being deleted"),
+                format!("wait; if this lasts, look at that {kind}'s finalizers and at pods that do not stop"),
+            ),
+        }
+    }
+
+    /// The reason.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Whether the job is stuck until someone changes something.
+    pub(crate) fn needs_a_change(&self) -> bool {
+        self.reason != Reason::WaitingForCleanup
+    }
+
+    pub(crate) fn into_diagnosis(self, previous: Option<&Diagnosis>, now: Timestamp) -> Diagnosis {
+        let since = previous.filter(|it| it.reason == self.reason).map_or(Time(now), |it| it.since.clone());
+        Diagnosis { reason: self.reason, message: self.message, hint: self.hint, since }
+    }
+}
+
+fn shorten(mut text: String) -> String {
+    if text.len() > MAX_TEXT_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES - "...".len()));
+        text.push_str("...");
+    }
+    text
+}

@@ -1,0 +1,64 @@
+//! The input of a decision.
+
+use trainyard_api::jobset::JobSet;
+use trainyard_api::pod::{Placement, Placements};
+use trainyard_api::trainjob::{ConditionType, Ownership, TrainJob};
+
+use crate::Cause;
+
+/// A job and what surrounds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Observed<'a> {
+    /// The job, with its stored status.
+    pub job: &'a TrainJob,
+    /// The JobSet of the job's name, whoever owns it. A started job fails when this is absent, so the caller must
+    /// be sure.
+    pub jobset: Option<&'a JobSet>,
+    /// That JobSet's Jobs.
+    pub children: &'a [ChildJob],
+    /// Where the pods should go. Only read while the JobSet is suspended, which it stays until this is known.
+    pub placements: Option<&'a Placements>,
+    /// What kept the caller from rendering, or from performing the last action.
+    pub obstacle: Option<&'a Cause>,
+}
+
+/// What matters about one of a JobSet's Jobs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ChildJob {
+    /// Its name.
+    pub name: String,
+    /// Its UID.
+    pub uid: String,
+    /// The replicated job that it was made from.
+    pub replicated_job: String,
+    /// Where its pods go.
+    pub placement: Placement,
+    /// How many of its pods are ready.
+    pub ready_pods: i32,
+    /// Whether it is suspended and has no active pod.
+    pub idle: bool,
+    /// Whether it is complete or has failed.
+    pub finished: bool,
+    /// Whether it is being deleted.
+    pub deleting: bool,
+}
+
+impl<'a> Observed<'a> {
+    /// The JobSet, if it is this job's.
+    pub fn own_jobset(&self) -> Option<&'a JobSet> {
+        self.jobset.filter(|jobset| self.job.ownership_of(&jobset.metadata) == Ownership::Own)
+    }
+
+    /// The job's JobSet, unless that is being deleted.
+    pub(crate) fn live_jobset(&self) -> Option<&'a JobSet> {
+        self.own_jobset().filter(|jobset| jobset.metadata.deletion_timestamp.is_none())
+    }
+
+    pub(crate) fn was(&self, condition: ConditionType) -> bool {
+        self.job.status.as_ref().is_some_and(|status| status.is(condition))
+    }
+
+    pub(crate) fn was_finished(&self) -> bool {
+        self.was(ConditionType::Complete) || self.was(ConditionType::Failed)
+    }
+}

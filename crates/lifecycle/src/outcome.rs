@@ -1,0 +1,70 @@
+//! The ways in which a job ends.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::Reason;
+use trainyard_api::trainjob::{ConditionType, TrainJob, TrainJobStatus};
+
+use crate::{Cause, Observed, conditions};
+
+/// A final result.
+pub(crate) struct Outcome {
+    pub condition: Condition,
+    pub cause: Option<Cause>,
+}
+
+/// Whether an unfinished job has ended. `status` has its clocks up to date.
+pub(crate) fn find(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Outcome> {
+    let job = observed.job;
+    // First, so that a job that finished while the operator was down is not failed for its deadline.
+    if let Some(result) = observed.own_jobset().and_then(JobSet::result) {
+        return Some(from_jobset(job, result));
+    }
+    let cause = if job.spec.runtime_ref.known_kind().is_none() {
+        let runtime = &job.spec.runtime_ref;
+        Cause::new(
+            Reason::TrainingRuntimeNotSupported,
+            format!("{:?} of group {:?} is not a kind of runtime", runtime.kind, runtime.api_group),
+            "submit the job again with a ClusterTrainingRuntime or TrainingRuntime of trainer.kubeflow.org",
+        )
+    } else if observed.live_jobset().is_none() && status.has_started() {
+        Cause::new(
+            Reason::JobSetDeleted,
+            "the job's JobSet was deleted after the job had started",
+            "submit the job again; to pause a job, set spec.suspend instead",
+        )
+    } else if deadline(job, status).is_some_and(|deadline| deadline <= now) {
+        let seconds = job.spec.active_deadline_seconds.unwrap_or_default();
+        let held_up = status.diagnosis.as_ref().map(|it| format!("; it was held up because {}", it.message));
+        Cause::new(
+            Reason::DeadlineExceeded,
+            format!("the job did not finish within its deadline of {seconds} s{}", held_up.unwrap_or_default()),
+            "submit the job again with a larger activeDeadlineSeconds",
+        )
+    } else {
+        return None;
+    };
+    let condition = conditions::new(ConditionType::Failed, true, &cause.reason().to_string(), cause.message(), now);
+    Some(Outcome { condition, cause: Some(cause) })
+}
+
+fn from_jobset(job: &TrainJob, result: &Condition) -> Outcome {
+    let failed = result.type_ == "Failed";
+    let type_ = if failed { ConditionType::Failed } else { ConditionType::Complete };
+    let name = job.metadata.name.as_deref().unwrap_or_default();
+    let hint = format!("read the pods' logs: kubectl logs --prefix -l jobset.sigs.k8s.io/jobset-name={name}");
+    Outcome {
+        condition: Condition { type_: type_.as_ref().into(), observed_generation: None, ..result.clone() },
+        cause: failed.then(|| Cause::new(Reason::JobSetFailed, &result.message, hint)),
+    }
+}
+
+/// When the job will have run for too long, while that clock runs.
+pub(crate) fn deadline(job: &TrainJob, status: &TrainJobStatus) -> Option<Timestamp> {
+    if job.spec.suspend || status.is(ConditionType::Suspended) || status.is_finished() {
+        return None;
+    }
+    let start = status.last_resume_time.as_ref().or(job.metadata.creation_timestamp.as_ref())?;
+    start.0.checked_add(SignedDuration::from_secs(job.spec.active_deadline_seconds?)).ok()
+}

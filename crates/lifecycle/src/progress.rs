@@ -1,0 +1,70 @@
+//! How far a job has come, read from its JobSet's counters.
+
+use trainyard_api::jobset::{JobSet, ReplicatedJob};
+use trainyard_api::runtime::Step;
+use trainyard_api::trainjob::{JobCounts, State, TrainJobStatus};
+
+use crate::Observed;
+
+/// Copies the JobSet's counters into the status.
+pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
+    let Some(jobset) = observed.own_jobset() else {
+        // Kueue holds a job's quota until nothing is active.
+        for counts in &mut status.jobs_status {
+            (counts.active, counts.ready, counts.suspended) = (0, 0, 0);
+        }
+        status.ready_nodes = status.ready_nodes.map(|_| 0);
+        return;
+    };
+    status.jobset_uid.clone_from(&jobset.metadata.uid);
+    status.restarts = Some(jobset.restarts());
+    if status.has_started() || status.is_finished() || !is_settling(jobset) {
+        // The JobSet's own order changes from one update to the next.
+        let in_spec_order = jobset.spec.replicated_jobs.iter().filter_map(|job| counts_of(jobset, job));
+        status.jobs_status = in_spec_order.cloned().collect();
+    }
+    if let Some(trainer) = jobset.spec.job_for(Step::Trainer) {
+        let children = observed.children.iter().filter(|it| it.replicated_job == trainer.name && !it.deleting);
+        status.ready_nodes = Some(if status.is_finished() { 0 } else { children.map(|it| it.ready_pods).sum() });
+        status.total_nodes = Some(trainer.replicas().saturating_mul(trainer.parallelism()));
+    }
+}
+
+/// Whether a suspended JobSet is still making its Jobs. Its counters on the way there are not worth a write each.
+fn is_settling(jobset: &JobSet) -> bool {
+    let mut first_jobs = jobset.spec.replicated_jobs.iter().filter(|job| job.depends_on.is_empty());
+    jobset.is_suspended() && first_jobs.any(|job| counts_of(jobset, job).is_none_or(|it| it.suspended < job.replicas()))
+}
+
+/// The state of a job that is free to run. `previous` is the stored status.
+pub(crate) fn state(jobset: &JobSet, previous: Option<&TrainJobStatus>) -> State {
+    let was = |state| previous.is_some_and(|it| it.state == Some(state));
+    let restarted = jobset.restarts() > previous.and_then(|it| it.restarts).unwrap_or(0);
+    let is_initializer = |job: &&ReplicatedJob| job.step().is_some_and(|step| step != Step::Trainer);
+    let mut initializers = jobset.spec.replicated_jobs.iter().filter(is_initializer);
+    if trainer_is_up(jobset) {
+        State::Running
+    } else if restarted || was(State::Restarting) {
+        State::Restarting
+    } else if was(State::Running) {
+        // A pod that exits stops being ready before it counts as succeeded; that is no step back.
+        State::Running
+    } else if initializers.any(|job| counts_of(jobset, job).is_some_and(|counts| counts.active > 0)) {
+        State::Initializing
+    } else {
+        State::Pending
+    }
+}
+
+fn trainer_is_up(jobset: &JobSet) -> bool {
+    let is_up = |job: &ReplicatedJob| {
+        counts_of(jobset, job).is_some_and(|counts| counts.ready.saturating_add(counts.succeeded) >= job.replicas())
+    };
+    // Until JobSet has seen a resume, its counters may be those from before the suspension.
+    !jobset.reports_suspended()
+        && jobset.spec.job_for(Step::Trainer).map_or_else(|| jobset.spec.replicated_jobs.iter().all(is_up), is_up)
+}
+
+fn counts_of<'a>(jobset: &'a JobSet, job: &ReplicatedJob) -> Option<&'a JobCounts> {
+    jobset.counts().iter().find(|counts| counts.name == job.name)
+}

@@ -1,0 +1,68 @@
+//! `activeDeadlineSeconds`.
+
+use trainyard_api::trainjob::State;
+use trainyard_lifecycle::{Action, Cause};
+
+use crate::scene::{Scene, at};
+
+fn with_deadline(mut scene: Scene) -> Scene {
+    scene.job.spec.active_deadline_seconds = Some(100);
+    scene
+}
+
+#[test]
+fn the_failure_is_stored_and_then_the_jobset_is_deleted_until_it_is_gone() {
+    let mut scene = with_deadline(Scene::running());
+    scene.now = 99;
+    assert_eq!((scene.decide().next_look, scene.settled_state()), (Some(at(100).0), State::Running));
+
+    scene.now = 100;
+    assert_eq!(scene.store(), None);
+    assert_eq!(scene.conditions(), ["Failed=True:DeadlineExceeded"]);
+    assert_eq!([scene.store(), scene.store()], [Some(Action::DeleteJobSet), Some(Action::DeleteJobSet)]);
+    assert_eq!(scene.status().jobs_status[0].active, 1, "the pods are still there");
+
+    scene.settle();
+    let counts = &scene.status().jobs_status[0];
+    assert_eq!((counts.active, counts.ready, scene.decide().next_look), (0, 0, None));
+}
+
+#[test]
+fn the_clock_stops_while_suspended_and_starts_anew_on_resume() {
+    let mut scene = with_deadline(Scene::running());
+    (scene.now, scene.job.spec.suspend) = (90, true);
+    scene.settle();
+    scene.now = 500;
+    assert_eq!((scene.settled_state(), scene.decide().next_look), (State::Suspended, None));
+
+    scene.job.spec.suspend = false;
+    assert_eq!(scene.settled_state(), State::Running);
+    scene.now = 550;
+    assert_eq!((scene.conditions(), scene.decide().next_look), (vec![], Some(at(600).0)));
+}
+
+#[test]
+fn the_clock_runs_for_a_job_that_cannot_start_and_the_cause_is_kept() {
+    let mut scene = with_deadline(Scene::submitted());
+    scene.obstacle = Some(Cause::runtime_not_found(&scene.job.spec.runtime_ref));
+    assert_eq!((scene.settled_state(), scene.decide().next_look), (State::Misconfigured, Some(at(100).0)));
+    scene.now = 100;
+    scene.settle();
+    assert_eq!(scene.conditions(), ["Failed=True:DeadlineExceeded"]);
+    assert!(scene.status().conditions[0].message.contains("there is no ClusterTrainingRuntime"));
+}
+
+#[test]
+fn a_result_that_is_read_late_still_counts() {
+    let mut scene = with_deadline(Scene::running());
+    scene.report("Completed", "AllJobsCompleted");
+    scene.now = 1000;
+    assert_eq!((scene.settle(), scene.settled_state()), (vec![], State::Complete));
+}
+
+#[test]
+fn a_deadline_beyond_the_calendar_never_comes() {
+    let mut scene = Scene::running();
+    scene.job.spec.active_deadline_seconds = Some(i64::MAX);
+    assert_eq!((scene.settled_state(), scene.decide().next_look), (State::Running, None));
+}

@@ -1,0 +1,103 @@
+//! Gives each container its image, command, port and environment.
+
+use k8s_openapi::api::core::v1::ContainerPort;
+use serde_json::json;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::{Container, EnvVar};
+use trainyard_api::runtime::Step;
+use trainyard_api::trainjob::{Initializer, TrainJob, Trainer};
+
+use crate::env::Environment;
+use crate::framework::{COORDINATOR_PORT, Wiring};
+use crate::problem::{Field, Problems};
+use crate::site::{self, Site};
+
+const STORAGE_URI: &str = "STORAGE_URI";
+
+pub(crate) fn apply(job: &TrainJob, wiring: Option<&Wiring>, spec: &mut JobSetSpec, problems: &mut Problems) {
+    site::each_container(job, spec, |site, container| {
+        let is_trainer = site.step == Some(Step::Trainer);
+        let wiring = wiring.filter(|wiring| is_trainer || is_injected(wiring, site, container));
+
+        let mut env = Environment::new(wiring);
+        // `env` beats `envFrom`, so a default could hide the user's own value.
+        if is_trainer && container.env_from.is_empty() {
+            env.set_default(EnvVar::literal("PYTHONUNBUFFERED", "1"));
+        }
+        env.set_all(&site.field, &container.env, problems);
+        for (field, patch) in &site.patches {
+            if let Some(step) = site.step.filter(|_| !patch.env.is_empty()) {
+                let message = format!("a patch may not set the {step}'s variables");
+                let fix = format!("move them to {}.env", site::settings_field(step).path);
+                problems.policy(field.child("env"), message, fix);
+            }
+            env.set_all(field, &patch.env, problems);
+        }
+
+        if let Some((field, initializer)) = site.step.and_then(|step| site::initializer(job, step)) {
+            set_up_initializer(&field, initializer, container, &mut env, problems);
+        }
+        if let Some(trainer) = job.spec.trainer.as_ref().filter(|_| is_trainer) {
+            set_up_trainer(trainer, container);
+            env.set_all(&site::settings_field(Step::Trainer), &trainer.env, problems);
+        }
+        if is_trainer && wiring.is_some() {
+            declare_coordinator_port(container);
+        }
+        container.env = env.finish(!container.env_from.is_empty(), problems);
+        check_image(site, container, problems);
+    });
+}
+
+fn is_injected(wiring: &Wiring, site: &Site, container: &Container) -> bool {
+    wiring.also_for.iter().any(|it| it.job_name == site.job_name && it.container_names.contains(&container.name))
+}
+
+fn set_up_initializer(
+    field: &Field,
+    initializer: &Initializer,
+    container: &mut Container,
+    env: &mut Environment,
+    problems: &mut Problems,
+) {
+    if let Some(uri) = &initializer.storage_uri {
+        env.set(field.child("storageUri"), EnvVar::literal(STORAGE_URI, uri), problems);
+        if initializer.env.iter().any(|variable| variable.name == STORAGE_URI) {
+            problems.warning(field.child("storageUri"), "is overridden by STORAGE_URI in env", "keep one of the two");
+        }
+    }
+    env.set_all(field, &initializer.env, problems);
+    if let Some(secret) = &initializer.secret_ref {
+        if secret.name.is_empty() {
+            problems.fatal(field.child("secretRef.name"), "is empty", "name a Secret, or remove secretRef");
+        }
+        container.env_from.push(json!({"secretRef": {"name": secret.name}}));
+    }
+}
+
+fn set_up_trainer(trainer: &Trainer, container: &mut Container) {
+    if trainer.image.is_some() {
+        container.image.clone_from(&trainer.image);
+    }
+    if let Some(command) = &trainer.command {
+        container.command.clone_from(command);
+    }
+    if let Some(args) = &trainer.args {
+        container.args.clone_from(args);
+    }
+}
+
+fn declare_coordinator_port(container: &mut Container) {
+    let is_tcp = |port: &ContainerPort| port.protocol.as_deref().is_none_or(|protocol| protocol == "TCP");
+    if !container.ports.iter().any(|port| port.container_port == COORDINATOR_PORT && is_tcp(port)) {
+        container.ports.push(ContainerPort { container_port: COORDINATOR_PORT, ..ContainerPort::default() });
+    }
+}
+
+fn check_image(site: &Site, container: &Container, problems: &mut Problems) {
+    if container.image.as_ref().is_none_or(|image| image.trim().is_empty()) {
+        let is_trainer = site.step == Some(Step::Trainer);
+        let field = if is_trainer { Field::in_job("spec.trainer.image") } else { site.field.child("image") };
+        problems.fatal(field, format!("container {:?} has no image", container.name), "name one");
+    }
+}

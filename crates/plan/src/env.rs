@@ -1,0 +1,142 @@
+//! Builds one container's environment: managed variables, defaults, the runtime's, then the TrainJob's.
+//!
+//! Order matters, because the kubelet expands `$(NAME)` only from the variables that come before.
+
+use std::collections::HashMap;
+
+use trainyard_api::pod::EnvVar;
+
+use crate::framework::Wiring;
+use crate::problem::{Field, Problems, Subject};
+
+struct Entry {
+    variable: EnvVar,
+    /// Where a user wrote it.
+    field: Option<Field>,
+    /// Whether it took the place of an earlier variable.
+    overrides: bool,
+}
+
+pub(crate) struct Environment<'a> {
+    wiring: Option<&'a Wiring>,
+    entries: Vec<Entry>,
+    places: HashMap<String, usize>,
+}
+
+impl<'a> Environment<'a> {
+    pub(crate) fn new(wiring: Option<&'a Wiring>) -> Self {
+        let mut environment = Self { wiring, entries: Vec::new(), places: HashMap::new() };
+        for variable in wiring.iter().flat_map(|wiring| &wiring.env) {
+            environment.put(variable.clone(), None);
+        }
+        environment
+    }
+
+    pub(crate) fn set_default(&mut self, variable: EnvVar) {
+        self.put(variable, None);
+    }
+
+    /// Sets the variables of the `env` list below `owner`.
+    pub(crate) fn set_all(&mut self, owner: &Field, variables: &[EnvVar], problems: &mut Problems) {
+        for (index, variable) in variables.iter().enumerate() {
+            self.set(owner.item("env", index), variable.clone(), problems);
+        }
+    }
+
+    pub(crate) fn set(&mut self, field: Field, variable: EnvVar, problems: &mut Problems) {
+        let name = &variable.name;
+        if variable.value_from.is_some() && variable.value.as_ref().is_some_and(|value| !value.is_empty()) {
+            problems.fatal(field.clone(), format!("{name} has both value and valueFrom"), "keep one of the two");
+        }
+        if let Some(wiring) = self.wiring {
+            if wiring.env.iter().any(|managed| managed.name == *name) {
+                let message = format!("the {} policy sets {name}, and its value is the one used", wiring.framework);
+                match field.subject {
+                    Subject::TrainJob => problems.policy(field, message, "remove the variable"),
+                    Subject::Runtime => problems.warning(field, message, "remove the variable"),
+                }
+                return;
+            }
+            let is_literal = variable.value_from.is_none() && references(&variable).next().is_none();
+            if field.subject == Subject::TrainJob && is_literal && wiring.per_process.contains(&name.as_str()) {
+                let message = format!("{name} is set for each process by the launcher; a fixed value breaks the ranks");
+                problems.policy(field.clone(), message, "remove it, or derive it, as in $(PET_NODE_RANK)");
+            }
+        }
+        self.put(variable, Some(field));
+    }
+
+    fn put(&mut self, variable: EnvVar, field: Option<Field>) {
+        if let Some(&place) = self.places.get(&variable.name) {
+            self.entries[place] = Entry { variable, field, overrides: true };
+        } else {
+            self.places.insert(variable.name.clone(), self.entries.len());
+            self.entries.push(Entry { variable, field, overrides: false });
+        }
+    }
+
+    pub(crate) fn finish(self, has_env_from: bool, problems: &mut Problems) -> Vec<EnvVar> {
+        let order = self.order();
+        let mut expanded = vec![false; self.entries.len()];
+        for &place in &order {
+            let Entry { variable, field, .. } = &self.entries[place];
+            // `envFrom` is read first, so a variable may extend the value that it brings.
+            let unexpanded = self.dependencies(place).find(|&it| !(expanded[it] || it == place && has_env_from));
+            if let (Some(later), Some(field)) = (unexpanded, field) {
+                let (name, later) = (&variable.name, &self.entries[later].variable.name);
+                let why = if name == later { "it refers to itself".into() } else { format!("{later} comes after it") };
+                let message = format!("$({later}) in {name} stays as written, because {why}");
+                problems.warning(field.clone(), message, "refer only to variables that are set earlier");
+            }
+            expanded[place] = true;
+        }
+        order.into_iter().map(|place| self.entries[place].variable.clone()).collect()
+    }
+
+    /// An override stands earlier than it was written, so what it refers to moves ahead of it.
+    fn order(&self) -> Vec<usize> {
+        let mut order = Vec::with_capacity(self.entries.len());
+        let mut seen = vec![false; self.entries.len()];
+        for (root, entry) in self.entries.iter().enumerate() {
+            if std::mem::replace(&mut seen[root], true) {
+                continue;
+            }
+            if !entry.overrides {
+                order.push(root);
+                continue;
+            }
+            // Not recursive: the length of a chain of references is the user's to choose.
+            let mut path = vec![(root, self.dependencies(root))];
+            while let Some((place, dependencies)) = path.last_mut() {
+                if let Some(next) = dependencies.find(|&it| !seen[it]) {
+                    seen[next] = true;
+                    path.push((next, self.dependencies(next)));
+                } else {
+                    order.push(*place);
+                    path.pop();
+                }
+            }
+        }
+        order
+    }
+
+    fn dependencies(&self, place: usize) -> impl Iterator<Item = usize> {
+        references(&self.entries[place].variable).filter_map(|name| self.places.get(name).copied())
+    }
+}
+
+/// The names in a value's `$(NAME)` references. `$$` is an escaped dollar sign.
+fn references(variable: &EnvVar) -> impl Iterator<Item = &str> {
+    let mut rest = variable.value.as_deref().unwrap_or_default();
+    std::iter::from_fn(move || {
+        loop {
+            let (_, after_dollar) = rest.split_once('$')?;
+            if let Some(inside) = after_dollar.strip_prefix('(') {
+                let (name, after) = inside.split_once(')')?;
+                rest = after;
+                return Some(name);
+            }
+            rest = after_dollar.strip_prefix('$').unwrap_or(after_dollar);
+        }
+    })
+}

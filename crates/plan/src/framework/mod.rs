@@ -1,0 +1,80 @@
+//! What each framework's processes need in order to find each other. A framework is one module, and one line in
+//! [`wire`].
+
+mod jax;
+mod torch;
+mod xgboost;
+
+use serde_json::json;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::EnvVar;
+use trainyard_api::runtime::{EnvInjectionTarget, MlPolicy, Runtime, Step};
+use trainyard_api::trainjob::TrainJob;
+
+use crate::hardware::{self, Hardware};
+use crate::names;
+use crate::problem::{Field, Problems};
+
+/// Where the first node listens.
+pub(crate) const COORDINATOR_PORT: i32 = 29500;
+
+/// The shape of the training job, read from the rendered JobSet.
+struct Topology {
+    nodes: i32,
+    coordinator_host: String,
+    requested_processes: Option<i32>,
+    hardware: Hardware,
+}
+
+/// What a framework adds to the trainer container.
+#[derive(Default)]
+pub(crate) struct Wiring {
+    /// The framework's name, for messages.
+    pub framework: &'static str,
+    /// The managed variables.
+    pub env: Vec<EnvVar>,
+    /// Variables that the framework's launcher sets anew for each process.
+    pub per_process: &'static [&'static str],
+    /// More containers that get the managed variables.
+    pub also_for: Vec<EnvInjectionTarget>,
+    /// Whether `numProcPerNode` has an effect.
+    honours_process_count: bool,
+    /// Whether the number of processes came from the container's resources.
+    counted_hardware: bool,
+}
+
+pub(crate) fn wire(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) -> Option<Wiring> {
+    let trainer = spec.job_for(Step::Trainer)?;
+    let resources = trainer.step_container()?.resources.as_ref();
+    let topology = Topology {
+        nodes: trainer.parallelism(),
+        coordinator_host: names::first_host(job, spec, trainer),
+        requested_processes: job.spec.trainer.as_ref().and_then(|trainer| trainer.num_proc_per_node),
+        hardware: resources.map(Hardware::of).unwrap_or_default(),
+    };
+    let wiring = match &runtime.spec.ml_policy {
+        Some(MlPolicy { torch: Some(policy), .. }) => Some(torch::wire(policy, &topology, spec, problems)),
+        Some(MlPolicy { jax: Some(_), .. }) => Some(jax::wire(&topology)),
+        Some(MlPolicy { xgboost: Some(_), .. }) => Some(xgboost::wire(&topology)),
+        _ => None,
+    };
+
+    if topology.requested_processes.is_some() && !wiring.as_ref().is_some_and(|it| it.honours_process_count) {
+        let message = "has no effect: only the Torch policy starts a chosen number of processes";
+        problems.warning(Field::in_job("spec.trainer.numProcPerNode"), message, "remove it");
+    }
+    if wiring.as_ref().is_some_and(|it| it.counted_hardware)
+        && let Some(share) = resources.and_then(hardware::lone_gpu_share)
+    {
+        let message = format!("{share} is not a number of devices, so the processes are counted without it");
+        let fix = "ask for whole devices too or, under Torch, set spec.trainer.numProcPerNode";
+        problems.warning(Field::in_job("spec.trainer"), message, fix);
+    }
+    wiring
+}
+
+/// A variable that holds the pod's index, from 0.
+fn node_rank(name: &str) -> EnvVar {
+    let source = json!({"fieldRef": {"fieldPath": "metadata.annotations['batch.kubernetes.io/job-completion-index']"}});
+    EnvVar { name: name.into(), value: None, value_from: Some(source) }
+}

@@ -1,0 +1,57 @@
+//! PyTorch: torchrun takes each of its flags from a `PET_` variable.
+
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::EnvVar;
+use trainyard_api::runtime::{EnvInjectionTarget, TorchPolicy};
+
+use super::{COORDINATOR_PORT, Topology, Wiring, node_rank};
+use crate::problem::{Field, Problems, quoted};
+
+pub(super) fn wire(policy: &TorchPolicy, topology: &Topology, spec: &JobSetSpec, problems: &mut Problems) -> Wiring {
+    let also_for = policy.env_injection.clone().unwrap_or_default().targets;
+    check_targets(&also_for, spec, problems);
+    let hardware = topology.hardware;
+    let has_devices = hardware.accelerators > 0 || hardware.uncounted_accelerators;
+    let processes = match topology.requested_processes {
+        Some(processes) => processes.to_string(),
+        None if has_devices => "auto".into(),
+        // Left to itself, torchrun would count the machine's CPUs, not the container's.
+        None => hardware.cpus.max(1).to_string(),
+    };
+    Wiring {
+        framework: "Torch",
+        env: vec![
+            EnvVar::literal("PET_NNODES", topology.nodes.to_string()),
+            EnvVar::literal("PET_NPROC_PER_NODE", processes),
+            node_rank("PET_NODE_RANK"),
+            EnvVar::literal("PET_MASTER_ADDR", &topology.coordinator_host),
+            EnvVar::literal("PET_MASTER_PORT", COORDINATOR_PORT.to_string()),
+        ],
+        per_process: &["RANK", "LOCAL_RANK", "WORLD_SIZE"],
+        also_for,
+        honours_process_count: true,
+        counted_hardware: topology.requested_processes.is_none() && !has_devices,
+    }
+}
+
+fn check_targets(targets: &[EnvInjectionTarget], spec: &JobSetSpec, problems: &mut Problems) {
+    for (index, target) in targets.iter().enumerate() {
+        let field = Field::in_runtime("spec.mlPolicy.torch.envInjection").item("targets", index);
+        let Some(job) = spec.replicated_jobs.iter().find(|job| job.name == target.job_name) else {
+            let fix = format!("name one of {}", quoted(spec.replicated_jobs.iter().map(|job| &job.name)));
+            problems.fatal(field.child("jobName"), format!("there is no job {:?}", target.job_name), fix);
+            continue;
+        };
+        let names = || job.pod().init_containers.iter().chain(&job.pod().containers).map(|container| &container.name);
+        for (index, name) in target.container_names.iter().enumerate() {
+            if !names().any(|known| known == name) {
+                let message = format!("job {:?} has no container {name:?}", job.name);
+                problems.fatal(
+                    field.item("containerNames", index),
+                    message,
+                    format!("name one of {}", quoted(names())),
+                );
+            }
+        }
+    }
+}

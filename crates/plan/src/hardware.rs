@@ -1,0 +1,64 @@
+//! What one training container has to compute with.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::core::v1::ResourceRequirements;
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use trainyard_api::quantity::Amount;
+
+const DEVICE_NAMES: [&str; 6] = [
+    "gpu.intel.com/i915",
+    "gpu.intel.com/xe",
+    "habana.ai/gaudi",
+    "google.com/tpu",
+    "volcano.sh/vgpu-number",
+    "aliyun.com/gpu-count",
+];
+const DEVICE_PREFIXES: [&str; 2] = ["nvidia.com/mig-", "cloud-tpus.google.com/"];
+/// Named like a device, but measured in hundredths of one.
+const PERCENTAGES: [&str; 2] = ["koordinator.sh/gpu", "kubernetes.io/gpu"];
+/// Several of these may be one and the same GPU.
+const TIME_SLICED_SUFFIX: &str = ".shared";
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hardware {
+    /// Whole devices and MIG slices.
+    pub accelerators: u64,
+    /// Whether it has devices whose number only the node knows.
+    pub uncounted_accelerators: bool,
+    /// Rounded up; zero when not stated.
+    pub cpus: u64,
+}
+
+impl Hardware {
+    pub(crate) fn of(resources: &ResourceRequirements) -> Self {
+        // A device's request, if there is one, equals its limit.
+        let limits = || resources.limits.iter().flatten().map(|(name, quantity)| (name.as_str(), units(quantity)));
+        let cpus = |section: &Option<BTreeMap<String, Quantity>>| section.as_ref()?.get("cpu").map(units);
+        let time_sliced =
+            limits().any(|(name, n)| n > 0 && name.strip_suffix(TIME_SLICED_SUFFIX).is_some_and(is_device));
+        Self {
+            accelerators: limits().filter(|(name, _)| is_device(name)).fold(0, |sum, (_, n)| sum.saturating_add(n)),
+            uncounted_accelerators: time_sliced || resources.claims.iter().any(|claims| !claims.is_empty()),
+            cpus: cpus(&resources.requests).filter(|cpus| *cpus > 0).or(cpus(&resources.limits)).unwrap_or(0),
+        }
+    }
+}
+
+/// A resource that looks like part of a GPU, in a container that has no countable device.
+pub(crate) fn lone_gpu_share(resources: &ResourceRequirements) -> Option<&str> {
+    let limits = resources.limits.as_ref().filter(|_| Hardware::of(resources).accelerators == 0)?;
+    let share = limits.iter().find(|(name, quantity)| name.to_lowercase().contains("gpu") && units(quantity) > 0);
+    share.map(|(name, _)| name.as_str())
+}
+
+fn is_device(name: &str) -> bool {
+    let counted = name.ends_with("/gpu")
+        || DEVICE_NAMES.contains(&name)
+        || DEVICE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    counted && !PERCENTAGES.contains(&name) && !name.ends_with(TIME_SLICED_SUFFIX)
+}
+
+fn units(quantity: &Quantity) -> u64 {
+    quantity.0.parse().map_or(0, Amount::ceil)
+}

@@ -1,0 +1,111 @@
+//! Merges each container's requests and limits, and refuses a result that no pod can have.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::core::v1::ResourceRequirements;
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::quantity::Amount;
+use trainyard_api::runtime::Step;
+use trainyard_api::trainjob::TrainJob;
+
+use crate::problem::{Field, Problems, Subject};
+use crate::site::each_container;
+
+/// The last word on one request or limit.
+struct Entry<'a> {
+    quantity: &'a Quantity,
+    field: Field,
+}
+
+type Merged<'a> = BTreeMap<&'a str, Entry<'a>>;
+
+/// The runtime's come first, then each patch's, then `resourcesPerNode`; the later wins, key by key.
+pub(crate) fn apply(job: &TrainJob, spec: &mut JobSetSpec, problems: &mut Problems) {
+    let per_node = job.spec.trainer.as_ref().and_then(|trainer| trainer.resources_per_node.as_ref());
+    each_container(job, spec, |site, container| {
+        let mut layers = vec![(site.field.child("resources"), container.resources.as_ref())];
+        layers.extend(site.patches.iter().map(|(field, patch)| (field.child("resources"), patch.resources.as_ref())));
+        if site.step == Some(Step::Trainer) {
+            layers.push((Field::in_job("spec.trainer.resourcesPerNode"), per_node));
+        }
+        let requests = merge(&layers, "requests", |layer| layer.requests.as_ref());
+        let limits = merge(&layers, "limits", |layer| layer.limits.as_ref());
+        check(&requests, &limits, problems);
+
+        let claims = container.resources.as_ref().and_then(|resources| resources.claims.clone());
+        let merged = ResourceRequirements { claims, limits: quantities(&limits), requests: quantities(&requests) };
+        container.resources = Some(merged).filter(|merged| *merged != ResourceRequirements::default());
+    });
+}
+
+fn merge<'a>(
+    layers: &[(Field, Option<&'a ResourceRequirements>)],
+    section: &str,
+    select: impl Fn(&'a ResourceRequirements) -> Option<&'a BTreeMap<String, Quantity>>,
+) -> Merged<'a> {
+    let mut merged = Merged::new();
+    for (field, layer) in layers {
+        for (name, quantity) in layer.and_then(&select).into_iter().flatten() {
+            merged.insert(name, Entry { quantity, field: field.item(section, name) });
+        }
+    }
+    merged
+}
+
+fn quantities(merged: &Merged) -> Option<BTreeMap<String, Quantity>> {
+    (!merged.is_empty()).then(|| merged.iter().map(|(&name, entry)| (name.into(), entry.quantity.clone())).collect())
+}
+
+fn check(requests: &Merged, limits: &Merged, problems: &mut Problems) {
+    let limit_amounts: BTreeMap<_, _> = limits.iter().map(|(name, it)| (name, parse(name, it, problems))).collect();
+    for (name, request) in requests {
+        let Some(requested) = parse(name, request, problems) else { continue };
+        let Some(limit) = limits.get(name) else {
+            if !can_overcommit(name) {
+                let fix = format!("set limits[{name}] to {} too", request.quantity.0);
+                problems.fatal(request.field.clone(), format!("a request for {name} needs an equal limit"), fix);
+            }
+            continue;
+        };
+        let Some(limited) = limit_amounts[name] else { continue };
+        if can_overcommit(name) && requested > limited {
+            report_clash(request, limit, "is above", "raise the limit or lower the request", problems);
+        } else if !can_overcommit(name) && requested != limited {
+            report_clash(request, limit, "differs from", "set the request and the limit to one value", problems);
+        }
+    }
+}
+
+fn parse(name: &str, entry: &Entry, problems: &mut Problems) -> Option<Amount> {
+    let text = &entry.quantity.0;
+    let (message, fix) = match text.parse::<Amount>() {
+        Ok(amount) if amount.is_whole() || !is_extended(name) => return Some(amount),
+        Ok(_) => (format!("{text} is not a whole number of devices"), "ask for whole devices, or for a MIG slice"),
+        Err(error) => (format!("{text:?} {error}"), "write a quantity such as 2, 500m or 16Gi"),
+    };
+    problems.fatal(entry.field.clone(), message, fix);
+    None
+}
+
+/// Points at the TrainJob's side of the clash, if it has one.
+fn report_clash(request: &Entry, limit: &Entry, relation: &str, fix: &str, problems: &mut Problems) {
+    let blamed = if limit.field.subject == Subject::TrainJob && request.field.subject == Subject::Runtime {
+        limit
+    } else {
+        request
+    };
+    let whose = |entry: &Entry| if entry.field.subject == blamed.field.subject { "the" } else { "the runtime's" };
+    let (requested, limited) = (&request.quantity.0, &limit.quantity.0);
+    let message = format!("{} request of {requested} {relation} {} limit of {limited}", whose(request), whose(limit));
+    problems.fatal(blamed.field.clone(), message, fix);
+}
+
+/// Whether a device plugin, not Kubernetes itself, defines the resource.
+fn is_extended(name: &str) -> bool {
+    name.contains('/') && !name.contains("kubernetes.io/")
+}
+
+fn can_overcommit(name: &str) -> bool {
+    !is_extended(name) && !name.starts_with("hugepages-")
+}

@@ -1,0 +1,67 @@
+//! A job's own copy of its runtime, so that a later edit of the runtime does not reach it.
+//!
+//! The format is Kubeflow Trainer's: a ConfigMap whose key `runtime` holds the whole runtime as YAML.
+
+use k8s_openapi::api::core::v1::ConfigMap;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use trainyard_api::runtime::Runtime;
+use trainyard_api::trainjob::TrainJob;
+use trainyard_api::{API_VERSION, yaml};
+
+use crate::names;
+
+const KEY: &str = "runtime";
+/// Lets the operator watch its own ConfigMaps and no others.
+pub const LABEL: (&str, &str) = ("app.kubernetes.io/managed-by", "trainyard");
+
+/// Why a snapshot cannot be used.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unusable {
+    /// The key is not there, or holds nothing.
+    #[error("it has no runtime under the key {KEY:?}")]
+    Empty,
+    /// The key holds something else.
+    #[error("it does not parse: {0}")]
+    Malformed(String),
+    /// It is a copy of another runtime than `runtimeRef` names.
+    #[error("it is a copy of {0}")]
+    OtherRuntime(String),
+}
+
+/// The name of a job's snapshot.
+pub fn name(job: &TrainJob) -> String {
+    format!("{}-runtime-snapshot", names::of(job))
+}
+
+/// Takes a snapshot.
+pub fn write(job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::WriteError> {
+    let mut copy = runtime.clone();
+    // Both only repeat the spec, and would triple the size.
+    copy.metadata.managed_fields = None;
+    if let Some(annotations) = &mut copy.metadata.annotations {
+        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+    }
+    Ok(ConfigMap {
+        metadata: ObjectMeta {
+            labels: Some([(LABEL.0.into(), LABEL.1.into())].into()),
+            ..job.child_metadata(name(job))
+        },
+        data: Some([(KEY.into(), yaml::write(&copy)?)].into()),
+        ..ConfigMap::default()
+    })
+}
+
+/// Reads the runtime out of a snapshot that the job owns.
+pub fn read(job: &TrainJob, snapshot: &ConfigMap) -> Result<Runtime, Unusable> {
+    let text = snapshot.data.as_ref().and_then(|data| data.get(KEY)).ok_or(Unusable::Empty)?;
+    let documents = yaml::read(text.as_bytes()).map_err(|error| Unusable::Malformed(error.to_string()))?;
+    let document = documents.into_iter().next().ok_or(Unusable::Empty)?;
+    let runtime: Runtime =
+        serde_path_to_error::deserialize(document).map_err(|error| Unusable::Malformed(error.to_string()))?;
+    let wanted = &job.spec.runtime_ref;
+    let name = runtime.metadata.name.as_deref().unwrap_or_default();
+    if runtime.api_version != API_VERSION || Some(runtime.kind) != wanted.known_kind() || name != wanted.name {
+        return Err(Unusable::OtherRuntime(format!("{} {} {name:?}", runtime.api_version, runtime.kind)));
+    }
+    Ok(runtime)
+}

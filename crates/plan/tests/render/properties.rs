@@ -1,0 +1,99 @@
+//! What holds for any input. The seeds are fixed.
+
+use std::collections::BTreeSet;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use trainyard_plan::Severity;
+
+use crate::support::{Case, Rendered};
+
+/// Few names, so that overrides, chains and cycles are common.
+fn variables() -> impl Strategy<Value = Vec<(String, String)>> {
+    vec(("[A-E]|PYTHONUNBUFFERED", r"(x|\$\([A-E]\)){0,2}"), 0..6)
+}
+
+fn as_env(variables: &[(String, String)]) -> String {
+    variables.iter().map(|(name, value)| json!({"name": name, "value": value})).collect::<Value>().to_string()
+}
+
+fn resources() -> impl Strategy<Value = String> {
+    let section = || vec(("cpu|memory|nvidia.com/gpu|a.io/gpumem", "0|1|2|500m|1Gi|9223372036854775807|-1|x"), 0..3);
+    (section(), section()).prop_map(|(requests, limits)| {
+        json!({"requests": Value::from_iter(requests), "limits": Value::from_iter(limits)}).to_string()
+    })
+}
+
+fn count() -> impl Strategy<Value = String> {
+    prop_oneof![8 => 1..4, 1 => select(vec![i32::MIN, 0, 100_000, i32::MAX])].prop_map(|count: i32| count.to_string())
+}
+
+prop_compose! {
+    fn cases()(
+        framework in select(vec!["torch", "jax", "xgboost"]),
+        name in "[a-z]{1,55}",
+        counts in [count(), count(), count()],
+        env in [variables(), variables()],
+        resources in [resources(), resources()],
+        with_resources in any::<bool>(),
+        patched in select(vec!["node", "node", "helper", "missing"]),
+        zone in "[a-z]{1,3}",
+    ) -> Case {
+        let case = Case::with(framework)
+            .extra_job("helper", None)
+            .job("metadata.name", &format!("'{name}'"))
+            .runtime("spec.mlPolicy.numNodes", &counts[0])
+            .trainer("numNodes", &counts[1])
+            .node("template.spec.completions", &counts[2])
+            .container("env", &as_env(&env[0]))
+            .trainer("env", &as_env(&env[1]))
+            .patch(patched, &json!({"nodeSelector": {"zone": zone}, "tolerations": [{"key": zone}]}).to_string());
+        if with_resources {
+            case.container("resources", &resources[0]).trainer("resourcesPerNode", &resources[1])
+        } else {
+            case
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn rendering_is_deterministic_and_gives_a_jobset_or_a_fatal_problem(case in cases()) {
+        let plan = case.plan();
+        prop_assert_eq!(plan.jobset.is_none(), plan.problems.iter().any(|it| it.severity == Severity::Fatal));
+        prop_assert_eq!(plan, case.plan());
+    }
+
+    #[test]
+    fn placements_are_those_of_the_rendered_jobset(case in cases()) {
+        let (job, runtime) = case.objects();
+        let placements = trainyard_plan::placements(&job, &runtime);
+        for rendered in case.plan().jobset.iter().flat_map(|jobset| &jobset.spec.replicated_jobs) {
+            prop_assert_eq!(&placements[&rendered.name], &rendered.template.spec.template.placement());
+        }
+    }
+
+    #[test]
+    fn each_name_appears_once_with_its_last_value_and_expands_unless_warned(runtime in variables(), job in variables()) {
+        let plan = Case::plain().container("env", &as_env(&runtime)).trainer("env", &as_env(&job)).plan();
+        let lines = Rendered::new(&plan.jobset.unwrap()).env();
+        let written = [vec![("PYTHONUNBUFFERED".into(), "1".into())], runtime, job].concat();
+        let names: BTreeSet<_> = written.iter().map(|(name, _)| name.as_str()).collect();
+        prop_assert_eq!(lines.len(), names.len());
+
+        let mut unset = names;
+        let mut unexpanded = 0;
+        for line in &lines {
+            let (name, value) = line.split_once('=').unwrap();
+            prop_assert_eq!(value, &written.iter().rfind(|(it, _)| it == name).unwrap().1);
+            unexpanded += usize::from(unset.iter().any(|later| value.contains(&format!("$({later})"))));
+            prop_assert!(unset.remove(name));
+        }
+        prop_assert_eq!(plan.problems.len(), unexpanded);
+    }
+}

@@ -1,0 +1,44 @@
+apiVersion: trainer.kubeflow.org/v1alpha1
+kind: ClusterTrainingRuntime
+metadata:
+  name: xgboost-distributed
+  labels:
+    trainer.kubeflow.org/framework: xgboost
+    # So that it can be applied together with the operator, before any webhook answers.
+    trainer.kubeflow.org/webhook-validation: disabled
+spec:
+  mlPolicy:
+    numNodes: 1
+    xgboost: {}
+  template:
+    spec:
+      # A rank cannot rejoin its peers alone, so any failure restarts them all.
+      failurePolicy:
+        maxRestarts: 3
+        # No new rank may meet one from the attempt before.
+        restartStrategy: BlockingRecreate
+        rules:
+          # A preemption or eviction is not the job's fault, and uses up no restart.
+          - name: Disrupted
+            action: RestartJobSetAndIgnoreMaxRestarts
+            onJobFailureReasons: [PodFailurePolicy]
+      replicatedJobs:
+        - name: node
+          template:
+            metadata:
+              labels:
+                trainer.kubeflow.org/trainjob-ancestor-step: trainer
+            spec:
+              backoffLimit: 0
+              podFailurePolicy:
+                rules:
+                  - action: FailJob
+                    onPodConditions:
+                      - type: DisruptionTarget
+                        status: "True"
+              template:
+                spec:
+                  restartPolicy: Never
+                  containers:
+                    - name: node
+                      image: ghcr.io/kubeflow/trainer/xgboost-runtime:v2.3.0
