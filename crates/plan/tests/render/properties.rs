@@ -21,7 +21,7 @@ fn as_env(variables: &[(String, String)]) -> String {
 }
 
 fn resources() -> impl Strategy<Value = String> {
-    let section = || vec(("cpu|memory|nvidia.com/gpu|a.io/gpumem", "0|1|2|500m|1Gi|9223372036854775807|-1|x"), 0..3);
+    let section = || vec((r"cpu|memory|nvidia\.com/gpu|a\.io/gpumem", "0|1|2|500m|1Gi|9223372036854775807|-1|x"), 0..3);
     (section(), section()).prop_map(|(requests, limits)| {
         json!({"requests": Value::from_iter(requests), "limits": Value::from_iter(limits)}).to_string()
     })
