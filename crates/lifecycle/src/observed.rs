@@ -2,7 +2,7 @@
 
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::{Placement, Placements};
-use trainyard_api::trainjob::{ConditionType, Ownership, TrainJob};
+use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
 
 use crate::Cause;
 
@@ -54,11 +54,7 @@ impl<'a> Observed<'a> {
         self.own_jobset().filter(|jobset| jobset.metadata.deletion_timestamp.is_none())
     }
 
-    pub(crate) fn was(&self, condition: ConditionType) -> bool {
-        self.job.status.as_ref().is_some_and(|status| status.is(condition))
-    }
-
     pub(crate) fn was_finished(&self) -> bool {
-        self.was(ConditionType::Complete) || self.was(ConditionType::Failed)
+        self.job.status.as_ref().is_some_and(TrainJobStatus::is_finished)
     }
 }
