@@ -21,6 +21,10 @@ pub enum Reason {
     WaitingForCleanup,
     /// The API server refused the JobSet, or a change to it.
     JobSetRefused,
+    /// The API server refused the job's copy of its runtime.
+    SnapshotRefused,
+    /// The operator cannot parse the TrainJob or its JobSet.
+    Unreadable,
     /// `runtimeRef` names an unknown group or kind.
     TrainingRuntimeNotSupported,
     /// The job ran for longer than `activeDeadlineSeconds`.

@@ -3,6 +3,7 @@
 mod input;
 mod render;
 mod report;
+mod run;
 
 use std::process::ExitCode;
 
@@ -18,12 +19,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the operator
+    Run(run::Options),
     /// Print the objects that the operator would create, with no cluster
     Render(render::Options),
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Run(options) => run::run(options),
         Command::Render(options) => render::run(&options),
     };
     result.unwrap_or_else(|error| {

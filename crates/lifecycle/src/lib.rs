@@ -6,6 +6,7 @@
 mod action;
 mod cause;
 mod conditions;
+mod notice;
 mod observed;
 mod outcome;
 mod placement;
@@ -13,10 +14,12 @@ mod progress;
 mod status;
 
 use k8s_openapi::jiff::Timestamp;
+use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
 
 pub use crate::action::Action;
 pub use crate::cause::Cause;
+pub use crate::notice::{Notice, can_wait, notices};
 pub use crate::observed::{ChildJob, Observed};
 pub use crate::placement::PLACEMENT_GENERATION_ANNOTATION;
 
@@ -38,10 +41,23 @@ pub fn is_managed(job: &TrainJob) -> bool {
 
 /// Decides about a job that [`is_managed`].
 pub fn decide(observed: &Observed, now: Timestamp) -> Decision {
-    // The API stores whole seconds; a finer time would never equal the stored one.
-    let now = Timestamp::from_second(now.as_second()).unwrap_or(now);
-    let status = status::next(observed, now);
+    let status = status::next(observed, whole_seconds(now));
     let action = action::due(observed, &status);
     let next_look = outcome::deadline(observed.job, &status);
     Decision { status, action, next_look }
+}
+
+/// The status of a job about which nothing can be decided, because the object of this kind does not parse.
+pub fn unreadable(mut stored: TrainJobStatus, kind: &str, error: &str, now: Timestamp) -> TrainJobStatus {
+    if !stored.is_finished() {
+        let message = format!("the {kind} cannot be read: {error}");
+        let cause = Cause::new(Reason::Unreadable, message, "correct that field, or submit the job again");
+        status::diagnose(&mut stored, Some(cause), whole_seconds(now));
+    }
+    stored
+}
+
+/// The API stores whole seconds; a finer time would never equal the stored one.
+fn whole_seconds(time: Timestamp) -> Timestamp {
+    Timestamp::from_second(time.as_second()).unwrap_or(time)
 }

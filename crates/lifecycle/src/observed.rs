@@ -54,7 +54,8 @@ impl<'a> Observed<'a> {
         self.own_jobset().filter(|jobset| jobset.metadata.deletion_timestamp.is_none())
     }
 
-    pub(crate) fn was_finished(&self) -> bool {
+    /// Whether the stored status has a final result.
+    pub fn was_finished(&self) -> bool {
         self.job.status.as_ref().is_some_and(TrainJobStatus::is_finished)
     }
 }

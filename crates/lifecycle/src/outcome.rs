@@ -2,7 +2,7 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::JobSet;
+use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, TrainJob, TrainJobStatus};
 
@@ -53,7 +53,7 @@ fn from_jobset(job: &TrainJob, result: &Condition) -> Outcome {
     let failed = result.type_ == "Failed";
     let type_ = if failed { ConditionType::Failed } else { ConditionType::Complete };
     let name = job.metadata.name.as_deref().unwrap_or_default();
-    let hint = format!("read the pods' logs: kubectl logs --prefix -l jobset.sigs.k8s.io/jobset-name={name}");
+    let hint = format!("read the pods' logs: kubectl logs --prefix -l {NAME_LABEL}={name}");
     Outcome {
         condition: Condition { type_: type_.as_ref().into(), observed_generation: None, ..result.clone() },
         cause: failed.then(|| Cause::new(Reason::JobSetFailed, &result.message, hint)),

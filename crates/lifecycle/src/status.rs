@@ -61,26 +61,27 @@ fn describe_finished(status: &mut TrainJobStatus) {
 }
 
 fn describe_unfinished(observed: &Observed, status: &mut TrainJobStatus, now: Timestamp) {
-    let cause = jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned());
-    let misconfigured = cause.as_ref().filter(|cause| cause.needs_a_change());
-    let state = match observed.live_jobset() {
-        _ if misconfigured.is_some() => State::Misconfigured,
+    status.state = Some(match observed.live_jobset() {
         _ if status.is(ConditionType::Suspended) => State::Suspended,
         Some(jobset) => progress::state(jobset, observed.job.status.as_ref()),
         None => State::Pending,
-    };
+    });
+    diagnose(status, jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned()), now);
+    // The SDK reports Running only for a job with no conditions at all.
+    if status.state == Some(State::Running) {
+        conditions::remove(status, ConditionType::Suspended);
+    }
+}
 
-    if let Some(cause) = misconfigured {
+/// Records what holds an unfinished job up, or that nothing does.
+pub(crate) fn diagnose(status: &mut TrainJobStatus, cause: Option<Cause>, now: Timestamp) {
+    if let Some(cause) = cause.as_ref().filter(|cause| cause.needs_a_change()) {
         let reason = cause.reason().to_string();
         conditions::set(status, conditions::new(ConditionType::Misconfigured, true, &reason, cause.message(), now));
+        status.state = Some(State::Misconfigured);
     } else {
         conditions::remove(status, ConditionType::Misconfigured);
     }
-    // The SDK reports Running only for a job with no conditions at all.
-    if state == State::Running {
-        conditions::remove(status, ConditionType::Suspended);
-    }
-    status.state = Some(state);
     status.diagnosis = cause.map(|cause| cause.into_diagnosis(status.diagnosis.as_ref(), now));
 }
 

@@ -16,6 +16,8 @@ use crate::runtime::{STEP_LABEL, Scheduling, Step};
 use crate::schema::{Builtin, atomic, frozen, keyed_by, rule};
 use crate::trainjob::JobCounts;
 
+/// The label by which JobSet marks each Job and pod with its own name.
+pub const NAME_LABEL: &str = "jobset.sigs.k8s.io/jobset-name";
 /// The label by which JobSet marks each Job and pod with the name of its replicated job.
 pub const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
 /// Holds the runtime's `ttlSecondsAfterFinished` until the job's result is stored. Otherwise the JobSet could

@@ -76,6 +76,19 @@ pub struct TrainingRuntimeSpec(pub RuntimeSpec);
 #[kube(doc = "A template for TrainJobs in any namespace.")]
 pub struct ClusterTrainingRuntimeSpec(pub RuntimeSpec);
 
+impl From<TrainingRuntime> for Runtime {
+    fn from(TrainingRuntime { metadata, spec }: TrainingRuntime) -> Self {
+        Self { api_version: crate::API_VERSION.into(), kind: RuntimeKind::TrainingRuntime, metadata, spec: spec.0 }
+    }
+}
+
+impl From<ClusterTrainingRuntime> for Runtime {
+    fn from(ClusterTrainingRuntime { metadata, spec }: ClusterTrainingRuntime) -> Self {
+        let kind = RuntimeKind::ClusterTrainingRuntime;
+        Self { api_version: crate::API_VERSION.into(), kind, metadata, spec: spec.0 }
+    }
+}
+
 /// The spec that both kinds share.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

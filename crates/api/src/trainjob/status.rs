@@ -2,9 +2,9 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use schemars::{JsonSchema, Schema};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
-use serde_with::skip_serializing_none;
+use serde_with::{DefaultOnError, DeserializeAs, Same, skip_serializing_none};
 
 use crate::reason::Reason;
 use crate::schema::{Builtin, atomic, keyed_by, rule};
@@ -17,6 +17,7 @@ use crate::schema::{Builtin, atomic, keyed_by, rule};
 pub struct TrainJobStatus {
     /// One word for where the job stands: Pending, Suspended, Initializing, Running, Restarting, Stalled,
     /// Misconfigured, Complete or Failed.
+    #[serde(default, deserialize_with = "unless_unknown")]
     #[schemars(with = "Option<String>")]
     pub state: Option<State>,
     /// Suspended, Misconfigured, Stalled, Complete and Failed. A healthy running job has none.
@@ -25,6 +26,7 @@ pub struct TrainJobStatus {
     #[schemars(transform = keyed_by("type"), transform = condition_limits)]
     pub conditions: Vec<Condition>,
     /// Why the job cannot run or has failed, and what to do about it.
+    #[serde(default, deserialize_with = "unless_unknown")]
     pub diagnosis: Option<Diagnosis>,
     /// For each of the runtime's jobs, how many of its Jobs are in each phase.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -47,6 +49,11 @@ pub struct TrainJobStatus {
     /// The UID of the job's JobSet.
     #[serde(rename = "jobSetUID")]
     pub jobset_uid: Option<String>,
+}
+
+/// A later release may store a state or reason that this one lacks, and a rollback must still run the job.
+fn unless_unknown<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
+    DefaultOnError::<Same>::deserialize_as(input)
 }
 
 fn condition_limits(list: &mut Schema) {

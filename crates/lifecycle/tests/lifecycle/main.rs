@@ -3,6 +3,7 @@
 
 mod deadline;
 mod ending;
+mod notices;
 mod obstacles;
 mod properties;
 mod running;

@@ -1,0 +1,68 @@
+//! What a change of status is worth: an Event, a write at once, or a write that can wait for the next change.
+
+use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
+
+use crate::cause::shorten;
+
+/// The content of an Event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    /// Whether its type is `Warning`, not `Normal`.
+    pub is_warning: bool,
+    /// One word.
+    pub reason: String,
+    /// One line.
+    pub message: String,
+}
+
+impl Notice {
+    /// A long message is cut short.
+    pub fn warning(reason: &str, message: impl Into<String>) -> Self {
+        Self { is_warning: true, reason: reason.into(), message: shorten(message.into()) }
+    }
+
+    fn normal(reason: &str, message: &str) -> Self {
+        Self { is_warning: false, ..Self::warning(reason, message) }
+    }
+}
+
+/// The Events that are due once `new` is stored. A job that is created suspended gets none, since a queue may hold
+/// thousands of those.
+pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    let entered = |state| new.state == Some(state) && old.state != new.state;
+    if new.is(ConditionType::Suspended) && !old.is(ConditionType::Suspended) && old.has_started() {
+        notices.push(Notice::normal("Suspended", "the job is suspended, and its pods are being stopped"));
+    }
+    if old.is(ConditionType::Suspended) && !new.is(ConditionType::Suspended) && !new.is_finished() {
+        notices.push(Notice::normal("Resumed", "the job was resumed"));
+    }
+    if let Some(restarts) = new.restarts.filter(|&restarts| restarts > old.restarts.unwrap_or(restarts)) {
+        notices.push(Notice::warning("Restarting", format!("all pods are being made again; restart {restarts}")));
+    }
+    if entered(State::Running) {
+        notices.push(Notice::normal("Running", "the training pods all run"));
+    }
+    if new.is(ConditionType::Complete) && !old.is_finished() {
+        notices.push(Notice::normal("Complete", "the job succeeded"));
+    }
+    if let Some(diagnosis) = &new.diagnosis
+        && old.diagnosis.as_ref().is_none_or(|old| old.reason != diagnosis.reason)
+    {
+        let notice =
+            Notice::warning(&diagnosis.reason.to_string(), format!("{}. Fix: {}", diagnosis.message, diagnosis.hint));
+        notices.push(Notice { is_warning: new.is(ConditionType::Misconfigured) || new.is_finished(), ..notice });
+    }
+    notices
+}
+
+/// Whether only counters and wording differ, so that the write may be merged with the next.
+pub fn can_wait(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
+    let milestones = |status: &TrainJobStatus| {
+        let conditions = status.conditions.iter().map(|it| [&it.type_, &it.status, &it.reason].map(String::clone));
+        let reason = status.diagnosis.as_ref().map(|it| it.reason);
+        let clocks = (status.start_time.clone(), status.last_resume_time.clone());
+        (status.state, conditions.collect::<Vec<_>>(), reason, clocks, status.restarts, status.jobset_uid.clone())
+    };
+    milestones(old) == milestones(new)
+}

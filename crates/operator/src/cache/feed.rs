@@ -1,0 +1,130 @@
+//! The watches: they fill the caches, and say which jobs each change concerns.
+
+use std::fmt::Debug;
+use std::pin::pin;
+
+use futures::StreamExt;
+use futures::channel::mpsc::UnboundedSender;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use kube::Resource;
+use kube::runtime::reflector::ObjectRef;
+use kube::runtime::reflector::store::Writer;
+use kube::runtime::watcher::{Config, Event};
+use kube::runtime::{WatchStreamExt, watcher};
+use serde::de::DeserializeOwned;
+use trainyard_api::jobset;
+use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
+use trainyard_api::trainjob::controlling_trainjob;
+use trainyard_plan::snapshot;
+
+use super::{Caches, StoredJob, Watermark, trim};
+use crate::cluster::{Cluster, WATCH_SECONDS};
+
+type JobRef = ObjectRef<StoredJob>;
+
+/// The writing end of the caches.
+pub struct Feed {
+    trainjobs: Writer<StoredJob>,
+    due: UnboundedSender<JobRef>,
+}
+
+impl Feed {
+    pub(super) fn new(trainjobs: Writer<StoredJob>, due: UnboundedSender<JobRef>) -> Self {
+        Self { trainjobs, due }
+    }
+
+    /// Each watch retries by itself, so trouble with one kind holds up no other.
+    pub async fn run(mut self, cluster: &Cluster, caches: &Caches) {
+        let Caches { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs } = caches;
+        let watches = Watches { cluster, caches, due: &self.due };
+        let snapshot_label = format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1);
+        let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
+        let owner = |object: &ObjectMeta| beside(object, controlling_trainjob(object).map(|owner| &owner.name));
+        let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
+        let users = |runtime: &ObjectMeta| users_of(runtime, caches);
+        let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
+        tokio::join!(
+            watches.follow("", trainjobs_seen, store_trainjob, namesake),
+            watches.follow("", &runtimes.seen, runtimes.writer(trim::runtime::<TrainingRuntime>), users),
+            watches.follow(
+                "",
+                &cluster_runtimes.seen,
+                cluster_runtimes.writer(trim::runtime::<ClusterTrainingRuntime>),
+                users
+            ),
+            watches.follow(&snapshot_label, &snapshots.seen, snapshots.writer(|snapshot| snapshot), owner),
+            watches.follow("", &jobsets.seen, jobsets.writer(trim::jobset), namesake),
+            watches.follow(jobset::NAME_LABEL, &jobs.seen, jobs.writer(trim::job), by_label),
+        );
+    }
+}
+
+struct Watches<'a> {
+    cluster: &'a Cluster,
+    caches: &'a Caches,
+    due: &'a UnboundedSender<JobRef>,
+}
+
+impl Watches<'_> {
+    async fn follow<K>(
+        &self,
+        selector: &str,
+        seen: &Watermark,
+        mut store: impl FnMut(Event<K>),
+        concerned: impl Fn(&ObjectMeta) -> Vec<JobRef>,
+    ) where
+        K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug + Send + 'static,
+    {
+        let config = Config::default().labels(selector).timeout(WATCH_SECONDS);
+        let events = watcher(self.cluster.all::<K>(), config).default_backoff();
+        let mut events = pin!(events.modify(|object| trim::metadata(object.meta_mut())));
+        let mut version = 0;
+        while let Some(event) = events.next().await {
+            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, "the watch of {}s failed", K::kind(&())))
+            else {
+                continue;
+            };
+            version = match &event {
+                Event::Init => 0,
+                Event::Apply(it) | Event::Delete(it) | Event::InitApply(it) => {
+                    version.max(Watermark::version_of(it.meta()))
+                }
+                Event::InitDone => version,
+            };
+            let due = match event {
+                Event::Init | Event::InitApply(_) => {
+                    store(event);
+                    continue;
+                }
+                Event::Apply(ref object) | Event::Delete(ref object) => {
+                    let due = concerned(object.meta());
+                    store(event);
+                    due
+                }
+                // A list does not tell what was deleted while no watch ran.
+                Event::InitDone => {
+                    store(event);
+                    self.caches.trainjobs.state().iter().map(|job| JobRef::from_obj(job)).collect()
+                }
+            };
+            seen.set(version);
+            for job in due {
+                // Nobody listens during a shutdown.
+                let _ = self.due.unbounded_send(job);
+            }
+        }
+    }
+}
+
+/// The job of this name in the object's namespace.
+fn beside(object: &ObjectMeta, name: Option<&String>) -> Vec<JobRef> {
+    Vec::from_iter(name.zip(object.namespace.as_ref()).map(|(name, namespace)| JobRef::new(name).within(namespace)))
+}
+
+fn users_of(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
+    let users = caches.trainjobs.state_filter(|job| {
+        job.0.as_ref().is_ok_and(|job| Some(&job.spec.runtime_ref.name) == runtime.name.as_ref())
+            && (runtime.namespace.is_none() || runtime.namespace == job.meta().namespace)
+    });
+    users.iter().map(|job| JobRef::from_obj(job)).collect()
+}

@@ -1,0 +1,61 @@
+//! What the operator knows of the cluster without asking.
+
+mod feed;
+mod table;
+pub mod trim;
+mod watermark;
+
+use futures::channel::mpsc;
+use k8s_openapi::api::core::v1::ConfigMap;
+use kube::core::DeserializeGuard;
+use kube::runtime::reflector::{self, ObjectRef, Store};
+use trainyard_api::jobset::JobSet;
+use trainyard_api::runtime::Runtime;
+use trainyard_api::trainjob::TrainJob;
+
+pub use self::feed::Feed;
+use self::table::Table;
+use self::trim::{OwnedJob, Parsed};
+pub use self::watermark::Watermark;
+
+/// A TrainJob, or only its metadata if the rest does not parse.
+pub type StoredJob = DeserializeGuard<TrainJob>;
+/// The jobs whose surroundings have changed.
+pub type Due = mpsc::UnboundedReceiver<ObjectRef<StoredJob>>;
+
+pub struct Caches {
+    pub trainjobs: Store<StoredJob>,
+    pub trainjobs_seen: Watermark,
+    pub runtimes: Table<Parsed<Runtime>>,
+    pub cluster_runtimes: Table<Parsed<Runtime>>,
+    pub snapshots: Table<ConfigMap>,
+    /// Everyone's, so that a job knows when its name is taken, and when it is free again.
+    pub jobsets: Table<Parsed<JobSet>>,
+    pub jobs: Table<OwnedJob>,
+}
+
+impl Caches {
+    pub fn new() -> (Self, Feed, Due) {
+        let (trainjobs, writer) = reflector::store();
+        let (sender, due) = mpsc::unbounded();
+        let caches = Self {
+            trainjobs,
+            trainjobs_seen: Watermark::default(),
+            runtimes: Table::default(),
+            cluster_runtimes: Table::default(),
+            snapshots: Table::default(),
+            jobsets: Table::default(),
+            jobs: Table::default(),
+        };
+        (caches, Feed::new(writer, sender), due)
+    }
+
+    /// Waits until each kind has been listed once.
+    pub async fn filled(&self) {
+        let Self { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs } = self;
+        for seen in [trainjobs_seen, &runtimes.seen, &cluster_runtimes.seen, &snapshots.seen, &jobsets.seen, &jobs.seen]
+        {
+            seen.reach(0).await;
+        }
+    }
+}

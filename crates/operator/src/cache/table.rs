@@ -1,0 +1,89 @@
+//! The trimmed objects of one kind. Unlike kube's `Store`, it holds any type, and finds a job's children without a
+//! scan of the cluster: their names begin with the job's.
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::sync::Arc;
+
+use kube::ResourceExt;
+use kube::runtime::watcher::Event;
+use parking_lot::RwLock;
+
+use super::Watermark;
+
+/// By namespace, which is empty for a cluster-wide kind, and name.
+type Rows<T> = BTreeMap<(String, String), Arc<T>>;
+
+pub struct Table<T> {
+    rows: RwLock<Rows<T>>,
+    pub seen: Watermark,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { rows: RwLock::default(), seen: Watermark::default() }
+    }
+}
+
+impl<T> Table<T> {
+    pub fn get(&self, namespace: &str, name: &str) -> Option<Arc<T>> {
+        self.rows.read().get(&(namespace.into(), name.into())).cloned()
+    }
+
+    pub fn with_prefix(&self, namespace: &str, prefix: &str) -> Vec<Arc<T>> {
+        let rows = self.rows.read();
+        let from_prefix = rows.range((namespace.to_owned(), prefix.to_owned())..);
+        let matching = from_prefix.take_while(|((its, name), _)| its == namespace && name.starts_with(prefix));
+        matching.map(|(_, row)| Arc::clone(row)).collect()
+    }
+
+    /// Returns what applies a watch's events. A list shows only once it is complete.
+    pub(super) fn writer<K: ResourceExt>(&self, trim: impl Fn(K) -> T) -> impl FnMut(Event<K>) {
+        let key = |object: &K| (object.namespace().unwrap_or_default(), object.name_any());
+        let mut listed = Rows::new();
+        move |event| match event {
+            Event::Apply(object) => drop(self.rows.write().insert(key(&object), Arc::new(trim(object)))),
+            Event::Delete(object) => drop(self.rows.write().remove(&key(&object))),
+            Event::Init => listed.clear(),
+            Event::InitApply(object) => drop(listed.insert(key(&object), Arc::new(trim(object)))),
+            Event::InitDone => *self.rows.write() = mem::take(&mut listed),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use k8s_openapi::api::core::v1::ConfigMap;
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    fn object(namespace: &str, name: &str) -> ConfigMap {
+        from_value(json!({"metadata": {"namespace": namespace, "name": name}})).unwrap()
+    }
+
+    #[test]
+    fn a_prefix_stays_within_its_namespace() {
+        let table = Table::default();
+        let mut write = table.writer(|object: ConfigMap| object.name_any());
+        for (namespace, name) in [("a", "j-0"), ("b", "i-0"), ("b", "j-1"), ("b", "j-2"), ("b", "jx"), ("c", "j-3")] {
+            write(Event::Apply(object(namespace, name)));
+        }
+        assert_eq!(table.with_prefix("b", "j-"), ["j-1", "j-2"].map(|name| Arc::new(name.to_owned())));
+    }
+
+    #[test]
+    fn a_new_list_replaces_the_old_one_only_when_it_is_complete() {
+        let table = Table::default();
+        let mut write = table.writer(|_: ConfigMap| ());
+        let present = || ["old", "aborted", "new"].map(|name| table.get("a", name).is_some());
+        write(Event::Apply(object("a", "old")));
+        for name in ["aborted", "new"] {
+            write(Event::Init);
+            write(Event::InitApply(object("a", name)));
+        }
+        assert_eq!(present(), [true, false, false]);
+        write(Event::InitDone);
+        assert_eq!(present(), [false, false, true]);
+    }
+}

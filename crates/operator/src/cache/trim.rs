@@ -1,0 +1,78 @@
+//! Cuts objects down to what decisions read, before they are cached.
+
+use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use kube::core::DeserializeGuard;
+use trainyard_api::jobset::{JobSet, JobSetSpec, REPLICATED_JOB_LABEL};
+use trainyard_api::pod::{Placement, PodSpec};
+use trainyard_api::runtime::Runtime;
+use trainyard_api::trainjob::controlling_trainjob;
+use trainyard_lifecycle::{ChildJob, PLACEMENT_GENERATION_ANNOTATION};
+
+/// An object, or why it does not parse.
+pub type Parsed<T> = Result<T, String>;
+
+pub struct OwnedJob {
+    pub jobset_uid: Option<String>,
+    pub job: ChildJob,
+}
+
+pub(super) fn metadata(metadata: &mut ObjectMeta) {
+    metadata.managed_fields = None;
+    if let Some(annotations) = &mut metadata.annotations {
+        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+    }
+}
+
+pub fn runtime<K: Into<Runtime>>(stored: DeserializeGuard<K>) -> Parsed<Runtime> {
+    stored.0.map(K::into).map_err(|invalid| invalid.error)
+}
+
+/// Of a JobSet that no TrainJob controls, only the name matters, and it need not parse.
+pub fn jobset(stored: DeserializeGuard<JobSet>) -> Parsed<JobSet> {
+    let mut jobset = match stored.0 {
+        Ok(jobset) if controlling_trainjob(&jobset.metadata).is_some() => jobset,
+        Err(invalid) if controlling_trainjob(&invalid.metadata).is_some() => return Err(invalid.error),
+        Ok(JobSet { metadata, .. }) => return Ok(name_only(metadata)),
+        Err(invalid) => return Ok(name_only(invalid.metadata)),
+    };
+    for job in &mut jobset.spec.replicated_jobs {
+        job.template.spec.rest.clear();
+        let pod = &mut job.template.spec.template;
+        let placement = pod.placement();
+        pod.spec = PodSpec::default();
+        pod.place(placement);
+    }
+    Ok(jobset)
+}
+
+fn name_only(metadata: ObjectMeta) -> JobSet {
+    let metadata = ObjectMeta { name: metadata.name, ..ObjectMeta::default() };
+    JobSet { metadata, spec: JobSetSpec::default(), status: None }
+}
+
+pub(super) fn job(Job { metadata, spec, status }: Job) -> OwnedJob {
+    let (spec, status) = (spec.unwrap_or_default(), status.unwrap_or_default());
+    let pod = spec.template.spec.unwrap_or_default();
+    let mut annotations = spec.template.metadata.and_then(|it| it.annotations).unwrap_or_default();
+    annotations.retain(|key, _| key == PLACEMENT_GENERATION_ANNOTATION);
+    let mut results = status.conditions.iter().flatten().filter(|it| matches!(&*it.type_, "Complete" | "Failed"));
+    let controller = metadata.owner_references.into_iter().flatten().find(|owner| owner.controller == Some(true));
+    let job = ChildJob {
+        name: metadata.name.unwrap_or_default(),
+        uid: metadata.uid.unwrap_or_default(),
+        replicated_job: metadata.labels.and_then(|mut labels| labels.remove(REPLICATED_JOB_LABEL)).unwrap_or_default(),
+        placement: Placement {
+            annotations,
+            node_selector: pod.node_selector.unwrap_or_default(),
+            tolerations: pod.tolerations.unwrap_or_default(),
+            scheduling_gates: pod.scheduling_gates.unwrap_or_default(),
+            ..Placement::default()
+        },
+        ready_pods: status.ready.unwrap_or(0),
+        idle: spec.suspend == Some(true) && status.active.unwrap_or(0) == 0,
+        finished: results.any(|it| it.status == "True"),
+        deleting: metadata.deletion_timestamp.is_some(),
+    };
+    OwnedJob { jobset_uid: controller.map(|owner| owner.uid), job }
+}

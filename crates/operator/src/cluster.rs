@@ -1,0 +1,132 @@
+//! The way to the API server. No call waits for ever.
+
+use std::fmt::Debug;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use kube::api::{DeleteParams, Patch, PatchParams, PostParams, Preconditions};
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::core::{NamespaceResourceScope, Request, Status};
+use kube::{Api, Client, Config, Resource, ResourceExt};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+/// Our name in `managedFields` and in Events.
+pub const COMPONENT: &str = "trainyard";
+/// The server ends each watch after this long, so a connection that is silent for longer is dead.
+pub const WATCH_SECONDS: u32 = 60;
+/// Longer than an admission webhook's default of 10 s, so that the server can name a webhook that hangs.
+const CALL_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// A namespaced kind that can be read.
+pub trait Kind: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug {}
+impl<K: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug> Kind for K {}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CallError {
+    #[error("{}", .0.message)]
+    Answer(Box<Status>),
+    #[error("{0:#}")]
+    Transport(anyhow::Error),
+    #[error("the API server did not answer within {CALL_TIMEOUT:?}")]
+    Timeout,
+}
+
+impl CallError {
+    pub fn code(&self) -> Option<u16> {
+        if let Self::Answer(status) = self { Some(status.code) } else { None }
+    }
+
+    /// Whether the object exists already, or has changed since it was read.
+    pub fn is_conflict(&self) -> bool {
+        self.code() == Some(409)
+    }
+}
+
+impl From<kube::Error> for CallError {
+    fn from(error: kube::Error) -> Self {
+        match error {
+            kube::Error::Api(status) => Self::Answer(status),
+            other => Self::Transport(other.into()),
+        }
+    }
+}
+
+pub async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, CallError> {
+    Ok(tokio::time::timeout(CALL_TIMEOUT, request).await.map_err(|_| CallError::Timeout)??)
+}
+
+#[derive(Clone)]
+pub struct Cluster(Client);
+
+impl Cluster {
+    pub async fn connect(kubeconfig: Option<&Path>) -> anyhow::Result<Self> {
+        let mut config = match kubeconfig {
+            Some(path) => {
+                Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &KubeConfigOptions::default()).await?
+            }
+            None => Config::infer().await.context("found no cluster; run in a pod, or give --kubeconfig")?,
+        };
+        config.read_timeout = Some(Duration::from_secs(WATCH_SECONDS.into()) + CALL_TIMEOUT);
+        Ok(Self(config.try_into()?))
+    }
+
+    pub fn all<K: Resource<DynamicType = ()>>(&self) -> Api<K> {
+        Api::all(self.0.clone())
+    }
+
+    pub fn within<K: Kind>(&self, namespace: &str) -> Api<K> {
+        Api::namespaced(self.0.clone(), namespace)
+    }
+
+    /// A field that the server does not know is an error, where it would otherwise be dropped.
+    pub async fn create<K: Kind + Serialize>(&self, object: &K) -> Result<K, CallError> {
+        call(async {
+            let body = serde_json::to_vec(object).map_err(kube::Error::SerdeError)?;
+            let params = PostParams { field_manager: Some(COMPONENT.into()), ..PostParams::default() };
+            let request = Request::new(K::url_path(&(), object.meta().namespace.as_deref())).create(&params, body);
+            let mut request = request.map_err(kube::Error::BuildRequest)?;
+            // `PostParams` has no field for it.
+            let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
+            *request.uri_mut() = strict.map_err(|error| kube::Error::Service(Box::new(error)))?;
+            self.0.request(request).await
+        })
+        .await
+    }
+
+    /// Sets the value at each JSON pointer, unless the object has changed since it was read.
+    pub async fn set<K: Kind>(&self, read: &K, values: Vec<(String, Value)>) -> Result<K, CallError> {
+        let api = self.within::<K>(&read.namespace().unwrap_or_default());
+        call(async { api.patch(&read.name_any(), &patch_params(), &guarded_patch(read, values)?).await }).await
+    }
+
+    /// Replaces the status, unless the object has changed since it was read.
+    pub async fn set_status<K: Kind>(&self, read: &K, status: &impl Serialize) -> Result<K, CallError> {
+        let api = self.within::<K>(&read.namespace().unwrap_or_default());
+        let values = vec![("/status".into(), json!(status))];
+        call(async { api.patch_status(&read.name_any(), &patch_params(), &guarded_patch(read, values)?).await }).await
+    }
+
+    /// Deletes the object with this UID, after its dependents. One that is gone already counts as deleted.
+    pub async fn delete<K: Kind>(&self, namespace: &str, name: &str, uid: &str) -> Result<(), CallError> {
+        let only_this = Preconditions { uid: Some(uid.into()), resource_version: None };
+        match call(self.within::<K>(namespace).delete(name, &DeleteParams::foreground().preconditions(only_this))).await
+        {
+            Err(error) if !matches!(error.code(), Some(404 | 409)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn patch_params() -> PatchParams {
+    PatchParams { field_manager: Some(COMPONENT.into()), ..PatchParams::default() }
+}
+
+fn guarded_patch(read: &impl Resource, values: Vec<(String, Value)>) -> kube::Result<Patch<()>> {
+    let guard = ("/metadata/resourceVersion".into(), json!(read.meta().resource_version));
+    let steps =
+        [guard].into_iter().chain(values).map(|(path, value)| json!({"op": "add", "path": path, "value": value}));
+    serde_json::from_value(steps.collect()).map(Patch::Json).map_err(kube::Error::SerdeError)
+}

@@ -1,0 +1,70 @@
+//! Performs the action that was decided.
+
+use std::borrow::Cow;
+
+use k8s_openapi::api::batch::v1::Job;
+use kube::ResourceExt;
+use serde_json::{Value, json};
+use trainyard_api::jobset::JobSet;
+use trainyard_api::pod::Placements;
+use trainyard_api::reason::Reason;
+use trainyard_api::trainjob::TrainJob;
+use trainyard_lifecycle::Action;
+
+use super::{Pass, Setback, View};
+
+impl Pass<'_> {
+    /// Leaves the JobSet in `view` as the action made it.
+    pub(super) async fn perform(&mut self, action: Action, job: &TrainJob, view: &mut View<'_>) -> Result<(), Setback> {
+        let refused = |doing| move |error| Setback::of_write(Reason::JobSetRefused, doing, error);
+        let written = match (action, view.jobset.as_deref()) {
+            (Action::CreateJobSet, _) | (_, None) => {
+                let jobset = self.prepare_jobset(job).await?;
+                self.cluster.create(&jobset).await.map_err(refused("create the JobSet"))?
+            }
+            (Action::UpdateJobSet { suspend, placements }, Some(jobset)) => {
+                let mut values = placement_values(jobset, placements);
+                values.push(("/spec/suspend".into(), json!(suspend)));
+                self.cluster.set(jobset, values).await.map_err(refused("update the JobSet"))?
+            }
+            (Action::ReleaseTtl(seconds), Some(jobset)) => {
+                let values = vec![("/spec/ttlSecondsAfterFinished".into(), json!(seconds))];
+                self.cluster.set(jobset, values).await?
+            }
+            (Action::DeleteJobs(children), Some(_)) => {
+                for child in children {
+                    let deleted = self.cluster.delete::<Job>(self.namespace, &child.name, &child.uid).await;
+                    deleted.map_err(refused("delete a Job that holds an old placement"))?;
+                }
+                return Ok(());
+            }
+            (Action::DeleteJobSet, Some(jobset)) => {
+                let uid = jobset.uid().unwrap_or_default();
+                return Ok(self.cluster.delete::<JobSet>(self.namespace, self.name, &uid).await?);
+            }
+        };
+        tracing::debug!(suspend = written.is_suspended(), "wrote the JobSet");
+        self.expect_echo(&self.caches.jobsets.seen, &written);
+        view.jobset = Some(Cow::Owned(written));
+        Ok(())
+    }
+}
+
+/// Names the five mutable fields and no others, so that JobSet cannot find an immutable one changed.
+fn placement_values(jobset: &JobSet, mut placements: Placements) -> Vec<(String, Value)> {
+    let mut values = Vec::new();
+    for (index, job) in jobset.spec.replicated_jobs.iter().enumerate() {
+        let Some(placement) = placements.remove(&job.name) else { continue };
+        let mut pod = job.template.spec.template.clone();
+        pod.place(placement);
+        let fields = [
+            ("metadata", json!(pod.metadata)),
+            ("spec/nodeSelector", json!(pod.spec.node_selector)),
+            ("spec/tolerations", json!(pod.spec.tolerations)),
+            ("spec/schedulingGates", json!(pod.spec.scheduling_gates)),
+        ];
+        let template = format!("/spec/replicatedJobs/{index}/template/spec/template");
+        values.extend(fields.map(|(field, value)| (format!("{template}/{field}"), value)));
+    }
+    values
+}

@@ -1,0 +1,60 @@
+//! Gathers what a decision needs, from the caches wherever they can be trusted.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use trainyard_api::jobset::JobSet;
+use trainyard_api::pod::Placements;
+use trainyard_api::trainjob::{Ownership, TrainJob};
+use trainyard_lifecycle::{Cause, ChildJob, Observed};
+
+use super::{Pass, Setback};
+use crate::cache::trim::{self, Parsed};
+use crate::cluster::call;
+
+/// A job's surroundings.
+pub(super) struct View<'a> {
+    pub jobset: Option<Cow<'a, JobSet>>,
+    children: Vec<ChildJob>,
+    placements: Option<Placements>,
+}
+
+impl View<'_> {
+    pub fn observed<'a>(&'a self, job: &'a TrainJob, obstacle: Option<&'a Cause>) -> Observed<'a> {
+        let (jobset, placements) = (self.jobset.as_deref(), self.placements.as_ref());
+        Observed { job, jobset, children: &self.children, placements, obstacle }
+    }
+}
+
+impl Pass<'_> {
+    pub(super) async fn find_jobset(&self, job: &TrainJob) -> Result<Option<Arc<Parsed<JobSet>>>, Setback> {
+        let cached = self.caches.jobsets.get(self.namespace, self.name);
+        let is_own = matches!(cached.as_deref(), Some(Ok(it)) if job.ownership_of(&it.metadata) == Ownership::Own);
+        let under_way = job.status.as_ref().is_some_and(|status| status.has_started() && !status.is_finished());
+        if is_own || !under_way {
+            return Ok(cached);
+        }
+        // The job is about to fail for good, which is too much to rest on a cache that may be behind.
+        let stored = call(self.cluster.within(self.namespace).get_opt(self.name)).await?;
+        Ok(stored.map(trim::jobset).map(Arc::new))
+    }
+
+    pub(super) fn view<'a>(&self, job: &TrainJob, jobset: Option<&'a JobSet>) -> View<'a> {
+        let mut view = View { jobset: jobset.map(Cow::Borrowed), children: Vec::new(), placements: None };
+        if let Some(own) = view.observed(job, None).own_jobset() {
+            let candidates = self.caches.jobs.with_prefix(self.namespace, &format!("{}-", self.name));
+            let children = candidates.iter().filter(|child| child.jobset_uid == own.metadata.uid);
+            view.children = children.map(|child| child.job.clone()).collect();
+        }
+        view
+    }
+
+    /// Only a suspended JobSet can be moved, so a running job needs neither its snapshot nor its runtime.
+    pub(super) async fn find_placements(&mut self, job: &TrainJob, view: &mut View<'_>) -> Result<(), Setback> {
+        let observed = view.observed(job, None);
+        if observed.own_jobset().is_some_and(JobSet::is_suspended) && !observed.was_finished() {
+            view.placements = Some(trainyard_plan::placements(job, &self.pinned_runtime(job).await?));
+        }
+        Ok(())
+    }
+}

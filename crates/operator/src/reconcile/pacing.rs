@@ -1,0 +1,162 @@
+//! When each job is looked at again, and how often its status is written. None of it needs to survive a restart.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+/// Also the longest that a job waits once a cause that is not watched has been mended.
+const LONGEST_RETRY: Duration = Duration::from_secs(30);
+/// A restart of the API server or of a webhook is no reason to alarm the job's owner.
+const PATIENCE: Duration = Duration::from_secs(5);
+const WRITE_INTERVAL: Duration = Duration::from_secs(1);
+/// Well past the longest retry, so a job this idle is neither failing nor holding back a write.
+const FORGET_AFTER: Duration = Duration::from_mins(5);
+
+/// What is remembered of a job between two looks.
+#[derive(Clone, Copy, Default)]
+struct History {
+    failures: u32,
+    failing_since: Option<Instant>,
+    last_write: Option<Instant>,
+}
+
+/// One job's pace during one look.
+#[derive(Default)]
+pub(super) struct Pace {
+    history: History,
+    failed: bool,
+    next_look: Option<Instant>,
+}
+
+impl Pace {
+    pub fn look_again_in(&mut self, delay: Duration) {
+        self.next_look = self.next_look.into_iter().chain(Instant::now().checked_add(delay)).min();
+    }
+
+    pub fn fail(&mut self) {
+        if !std::mem::replace(&mut self.failed, true) {
+            self.history.failing_since.get_or_insert_with(Instant::now);
+            self.history.failures = self.history.failures.saturating_add(1);
+            // Spread out, since one outage fails many jobs in the same instant.
+            let spread = u32::from(RandomState::new().hash_one(()).to_le_bytes()[0]);
+            self.look_again_in(self.retry_delay().saturating_sub(self.retry_delay() * spread / 1024));
+        }
+    }
+
+    pub fn has_failed_for_a_while(&self) -> bool {
+        self.history.failing_since.is_some_and(|since| since.elapsed() >= PATIENCE)
+    }
+
+    /// Whether a write that can wait should, in which case a look is arranged. It waits longer while the job fails:
+    /// each write brings another try, whose error may be worded differently again.
+    pub fn defer_write(&mut self) -> bool {
+        let interval = if self.failed { WRITE_INTERVAL.max(self.retry_delay()) } else { WRITE_INTERVAL };
+        let left = self.history.last_write.and_then(|last| interval.checked_sub(last.elapsed()));
+        left.inspect(|left| self.look_again_in(*left)).is_some()
+    }
+
+    pub fn wrote(&mut self) {
+        self.history.last_write = Some(Instant::now());
+    }
+
+    fn retry_delay(&self) -> Duration {
+        FIRST_RETRY.saturating_mul(2_u32.saturating_pow(self.history.failures.saturating_sub(1))).min(LONGEST_RETRY)
+    }
+}
+
+/// The history of each job that was looked at lately, by UID.
+#[derive(Default)]
+pub(super) struct Paces(Mutex<HashMap<String, (History, Instant)>>);
+
+impl Paces {
+    pub fn take(&self, uid: &str) -> Pace {
+        Pace { history: self.0.lock().remove(uid).map(|(history, _)| history).unwrap_or_default(), ..Pace::default() }
+    }
+
+    /// Ends a look, and returns the time until the next.
+    pub fn put(&self, uid: String, Pace { mut history, failed, next_look }: Pace) -> Option<Duration> {
+        if !failed {
+            history = History { last_write: history.last_write, ..History::default() };
+        }
+        let mut all = self.0.lock();
+        // Before the map would grow, and with room to spare afterwards, so that the sweeps cost little on average.
+        if all.len() == all.capacity() {
+            all.retain(|_, (_, looked)| looked.elapsed() < FORGET_AFTER);
+            let kept = all.len();
+            all.reserve(kept);
+        }
+        all.insert(uid, (history, Instant::now()));
+        next_look.map(|time| time.saturating_duration_since(Instant::now()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::advance;
+
+    use super::*;
+
+    fn look(paces: &Paces, uid: &str, during: impl FnOnce(&mut Pace)) -> Option<Duration> {
+        let mut pace = paces.take(uid);
+        during(&mut pace);
+        paces.put(uid.into(), pace)
+    }
+
+    fn assert_about(delay: Option<Duration>, millis: u128) {
+        assert!((millis * 3 / 4..=millis).contains(&delay.unwrap().as_millis()), "{delay:?} is not {millis} ms");
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn retries_back_off_for_each_job_alone_until_a_success() {
+        let paces = Paces::default();
+        for millis in [250, 500, 1000, 2000, 4000, 8000, 16_000].into_iter().chain([30_000; 40]) {
+            assert_about(look(&paces, "a", Pace::fail), millis);
+        }
+        assert_about(look(&paces, "b", Pace::fail), 250);
+        assert_eq!(look(&paces, "a", |_| {}), None);
+        assert_about(look(&paces, "a", Pace::fail), 250);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_retry_never_postpones_a_deadline() {
+        let delay = look(&Paces::default(), "a", |pace| {
+            pace.look_again_in(Duration::from_millis(7));
+            pace.fail();
+            pace.look_again_in(Duration::MAX);
+        });
+        assert_eq!(delay, Some(Duration::from_millis(7)));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_failure_counts_once_it_has_lasted() {
+        let mut pace = Pace::default();
+        pace.fail();
+        assert!(!pace.has_failed_for_a_while());
+        advance(PATIENCE).await;
+        assert!(pace.has_failed_for_a_while());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_write_waits_out_the_interval() {
+        let paces = Paces::default();
+        look(&paces, "a", Pace::wrote);
+        advance(Duration::from_millis(400)).await;
+        assert_eq!(look(&paces, "a", |pace| assert!(pace.defer_write())), Some(Duration::from_millis(600)));
+        advance(Duration::from_millis(601)).await;
+        assert_eq!(look(&paces, "a", |pace| assert!(!pace.defer_write())), None);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn jobs_that_are_gone_are_forgotten() {
+        let paces = Paces::default();
+        for uid in 0..1000 {
+            look(&paces, &uid.to_string(), Pace::wrote);
+            advance(FORGET_AFTER / 10).await;
+        }
+        assert!(paces.0.lock().len() < 100);
+    }
+}

@@ -1,0 +1,69 @@
+//! Tells the job's owner: first in the status, then in Events.
+
+use k8s_openapi::api::core::v1::{Event, EventSource};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
+use k8s_openapi::jiff::Timestamp;
+use kube::Resource;
+use trainyard_api::trainjob::{TrainJob, TrainJobStatus};
+use trainyard_lifecycle::{Notice, can_wait, notices};
+
+use super::{Pass, Setback};
+use crate::cluster::COMPONENT;
+
+const MAX_INPUT_WARNINGS: usize = 5;
+
+impl Pass<'_> {
+    /// Returns whether it wrote.
+    pub(super) async fn store_status(&mut self, old: &TrainJobStatus, new: &TrainJobStatus) -> Result<bool, Setback> {
+        if old == new || (can_wait(old, new) && self.pace.defer_write()) {
+            return Ok(false);
+        }
+        let written = match self.cluster.set_status(self.stored, new).await {
+            Err(error) if error.code() == Some(404) => return Ok(false),
+            written => written?,
+        };
+        self.pace.wrote();
+        self.expect_echo(&self.caches.trainjobs_seen, &written);
+        if let Some(state) = new.state.filter(|_| old.state != new.state) {
+            tracing::info!(cause = new.diagnosis.as_ref().map(|it| it.message.as_str()), "the job is {state}");
+        }
+        for notice in notices(old, new) {
+            self.publish(notice).await;
+        }
+        Ok(true)
+    }
+
+    /// Publishes the problems that did not stop the rendering.
+    pub(super) async fn warn_of_input(&mut self, job: &TrainJob) {
+        let Ok(runtime) = self.pinned_runtime(job).await else { return };
+        for problem in trainyard_plan::render(job, &runtime).problems.iter().take(MAX_INPUT_WARNINGS) {
+            self.publish(Notice::warning("SuspectInput", format!("{problem}. Fix: {}", problem.fix))).await;
+        }
+    }
+
+    /// The SDK shows only core v1 Events that have a `firstTimestamp`. One that fails is not retried, since the
+    /// status has what matters.
+    async fn publish(&self, notice: Notice) {
+        let now = Some(Time(Timestamp::now()));
+        let event = Event {
+            metadata: ObjectMeta {
+                generate_name: Some(format!("{}-", self.name)),
+                namespace: Some(self.namespace.into()),
+                ..ObjectMeta::default()
+            },
+            involved_object: self.stored.object_ref(&()),
+            type_: Some(if notice.is_warning { "Warning" } else { "Normal" }.into()),
+            reason: Some(notice.reason),
+            message: Some(notice.message),
+            first_timestamp: now.clone(),
+            last_timestamp: now,
+            count: Some(1),
+            source: Some(EventSource { component: Some(COMPONENT.into()), host: None }),
+            reporting_component: Some(COMPONENT.into()),
+            ..Event::default()
+        };
+        if let Err(error) = self.cluster.create(&event).await {
+            tracing::warn!(cause = error.to_string(), reason = event.reason, "cannot publish an Event");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Where a job's runtime comes from: its snapshot, or the cluster.
+
+use std::sync::Arc;
+
+use k8s_openapi::api::core::v1::ConfigMap;
+use kube::ResourceExt;
+use serde_json::json;
+use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::Reason;
+use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
+use trainyard_api::trainjob::{ConditionType, Ownership, TrainJob};
+use trainyard_lifecycle::Cause;
+use trainyard_plan::{Problem, Severity, render, snapshot};
+
+use super::{Pass, Setback};
+use crate::cache::trim;
+use crate::cluster::{CallError, call};
+
+impl Pass<'_> {
+    /// Renders the JobSet, and makes sure that the snapshot holds the runtime which it came from.
+    pub(super) async fn prepare_jobset(&mut self, job: &TrainJob) -> Result<JobSet, Setback> {
+        // A JobSet that was deleted comes back as it was. Otherwise a mended runtime must get its chance.
+        let again =
+            job.status.as_ref().is_some_and(|it| it.jobset_uid.is_some() && !it.is(ConditionType::Misconfigured));
+        let live = if again { None } else { self.live_runtime(job).await? };
+        let Some(runtime) = live else { return rendered(job, &self.pinned_runtime(job).await?) };
+        let jobset = rendered(job, &runtime)?;
+        self.store_snapshot(job, &runtime).await?;
+        Ok(jobset)
+    }
+
+    /// The runtime in the job's snapshot. A snapshot that was lost is taken again.
+    pub(super) async fn pinned_runtime(&mut self, job: &TrainJob) -> Result<Runtime, Setback> {
+        if let Some(stored) = self.own_snapshot(job).await? {
+            return snapshot::read(job, &stored).map_err(|error| {
+                let message = format!("ConfigMap {:?} cannot be used: {error}", stored.name_any());
+                let hint = "delete it, and it is taken again from the runtime";
+                Setback::Blocked(Cause::new(Reason::InvalidSnapshot, message, hint))
+            });
+        }
+        let runtime = self.live_runtime(job).await?;
+        let runtime = runtime.ok_or_else(|| Setback::Blocked(Cause::runtime_not_found(&job.spec.runtime_ref)))?;
+        if render(job, &runtime).jobset.is_some() {
+            self.store_snapshot(job, &runtime).await?;
+        }
+        Ok(runtime)
+    }
+
+    async fn live_runtime(&self, job: &TrainJob) -> Result<Option<Runtime>, Setback> {
+        let name = &job.spec.runtime_ref.name;
+        let namespaced = job.spec.runtime_ref.known_kind() == Some(RuntimeKind::TrainingRuntime);
+        let cached = if namespaced {
+            self.caches.runtimes.get(self.namespace, name)
+        } else {
+            self.caches.cluster_runtimes.get("", name)
+        };
+        // One that was applied together with the job may not have reached the cache yet.
+        let found = match cached {
+            Some(cached) => Some(Arc::unwrap_or_clone(cached)),
+            None if !is_object_name(name) => None,
+            None if namespaced => {
+                call(self.cluster.within(self.namespace).get_opt(name)).await?.map(trim::runtime::<TrainingRuntime>)
+            }
+            None => call(self.cluster.all().get_opt(name)).await?.map(trim::runtime::<ClusterTrainingRuntime>),
+        };
+        found.transpose().map_err(|error| {
+            let message = format!("the runtime cannot be read: {error}");
+            Setback::Blocked(Cause::new(Reason::InvalidRuntime, message, "correct that field"))
+        })
+    }
+
+    /// The job's snapshot. One that lacks our label, as Kubeflow Trainer's do, gets it, and is cached from then on.
+    async fn own_snapshot(&mut self, job: &TrainJob) -> Result<Option<Arc<ConfigMap>>, Setback> {
+        let name = snapshot::name(job);
+        let stored = match self.caches.snapshots.get(self.namespace, &name) {
+            Some(cached) => Some(cached),
+            None => call(self.cluster.within(self.namespace).get_opt(&name)).await?.map(Arc::new),
+        };
+        let Some(stored) = stored else { return Ok(None) };
+        let ownership = job.ownership_of(&stored.metadata);
+        if ownership != Ownership::Own {
+            return Err(Setback::Refused(Cause::name_taken("ConfigMap", &name, ownership)));
+        }
+        let (key, value) = snapshot::LABEL;
+        let mut labels = stored.labels().clone();
+        if labels.insert(key.into(), value.into()).as_deref() == Some(value) {
+            return Ok(Some(stored));
+        }
+        let labelled = self.cluster.set(&*stored, vec![("/metadata/labels".into(), json!(labels))]).await;
+        Ok(Some(Arc::new(self.wrote_snapshot(labelled)?)))
+    }
+
+    async fn store_snapshot(&mut self, job: &TrainJob, runtime: &Runtime) -> Result<(), Setback> {
+        let new = snapshot::write(job, runtime).map_err(|error| {
+            let message = format!("the runtime cannot be copied: {error}");
+            Setback::Blocked(Cause::new(Reason::InvalidRuntime, message, "simplify the runtime"))
+        })?;
+        // A new job has none, so it is cheaper to try than to ask.
+        if self.caches.snapshots.get(self.namespace, &new.name_any()).is_none() {
+            match self.cluster.create(&new).await {
+                Err(error) if error.is_conflict() => {}
+                created => return self.wrote_snapshot(created).map(drop),
+            }
+        }
+        let written = match self.own_snapshot(job).await? {
+            Some(old) if old.data == new.data => return Ok(()),
+            Some(old) => self.cluster.set(&*old, vec![("/data".into(), json!(new.data))]).await,
+            None => self.cluster.create(&new).await,
+        };
+        self.wrote_snapshot(written).map(drop)
+    }
+
+    fn wrote_snapshot(&mut self, written: Result<ConfigMap, CallError>) -> Result<ConfigMap, Setback> {
+        let refused = |error| Setback::of_write(Reason::SnapshotRefused, "store the job's copy of its runtime", error);
+        written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.snapshots.seen, written))
+    }
+}
+
+/// `runtimeRef.name` is free text, and must not steer a request to another path.
+fn is_object_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '.')
+}
+
+fn rendered(job: &TrainJob, runtime: &Runtime) -> Result<JobSet, Setback> {
+    let plan = render(job, runtime);
+    plan.jobset.ok_or_else(|| {
+        let fatal: Vec<_> = plan.problems.iter().filter(|problem| problem.severity == Severity::Fatal).collect();
+        let reason = fatal.first().map_or(Reason::InvalidTrainJob, |first| first.reason);
+        let join = |text: fn(&Problem) -> String| fatal.iter().map(|it| text(it)).collect::<Vec<_>>().join(" | ");
+        Setback::Blocked(Cause::new(reason, join(Problem::to_string), join(|problem| problem.fix.clone())))
+    })
+}
