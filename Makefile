@@ -2,20 +2,48 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help test lint test-unit generate
+.PHONY: help demo test prerequisites lint test-unit test-cluster test-heavy cluster-up cluster-down generate
+
+NODE := TRAINYARD_CLUSTER=node e2e/cluster
+CONTROL_PLANE := TRAINYARD_CLUSTER=control-plane e2e/cluster
+# Part of the names of the cluster tests to run.
+ONLY ?=
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
 
-test: lint test-unit ## Run every check that CI runs
+demo: cluster-up ## Train a two-node PyTorch model on the local cluster
+	@$(NODE)/demo.sh
+
+test: prerequisites lint test-unit test-cluster ## Run every check that CI runs
+
+prerequisites:
+	@$(CONTROL_PLANE)/preflight.sh
 
 lint: ## Check formatting, and run clippy and shellcheck
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	cargo clippy --locked --test control-plane --test pods -- --deny warnings
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh
 
 test-unit: ## Run the unit and property tests; needs no root and no cluster
 	cargo test --locked
+
+test-cluster: prerequisites ## Test against a real control plane and JobSet; starts no pod
+	cargo test --locked --test control-plane --no-run
+	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test control-plane -- --test-threads=3 $(ONLY)
+
+test-heavy: ## Train on real pods, in a new local cluster that replaces a running one
+	@$(NODE)/preflight.sh
+	cargo test --locked --test pods --no-run
+	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
+
+cluster-up: ## Start the local cluster, or update the operator in it
+	@$(NODE)/cluster.sh up
+
+cluster-down: ## Stop the local cluster
+	@$(NODE)/cluster.sh down
+	@$(CONTROL_PLANE)/cluster.sh down
 
 generate: ## Write config/crds from the Rust types
 	cargo run --locked --quiet --example generate-crds config/crds

@@ -18,9 +18,24 @@ HARNESS=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 CHECKOUT=$(dirname "$(dirname "$HARNESS")")
 export TRAINYARD_CACHE=${TRAINYARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/trainyard}
 CACHE=$TRAINYARD_CACHE
-# One cluster per machine, whichever checkout started it: its containers share one cgroup.
-RUN=$CACHE/run
-API_PORT=${TRAINYARD_API_PORT:-16443}
+
+# "node" runs pods. "control-plane" has no kubelet, and runs JobSet and the operator as plain processes.
+export TRAINYARD_CLUSTER=${TRAINYARD_CLUSTER:-node}
+# One of each per machine, whichever checkout started it: all containers share one cgroup.
+RUN=$CACHE/run-$TRAINYARD_CLUSTER
+NODE_ADDRESS=10.244.0.1
+OPERATOR=kubeflow-trainer-controller-manager
+OPERATOR_NAMESPACE=kubeflow-system
+
+has_node() {
+  [ "$TRAINYARD_CLUSTER" = node ]
+}
+
+if has_node; then
+  ACCESS=$CHECKOUT/.cluster API_PORT=${TRAINYARD_API_PORT:-16443}
+else
+  ACCESS=$CHECKOUT/.cluster/control-plane API_PORT=$((${TRAINYARD_API_PORT:-16443} + 1))
+fi
 
 # A cache entry's name carries a digest of its pins, so changing a pin rebuilds it.
 cache_entry() {
@@ -34,7 +49,7 @@ BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")
 ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}")
 
 export PATH=$CLUSTER_TOOLS/bin:$CONTAINERD/bin:$PATH:/usr/sbin
-export KUBECONFIG=$CHECKOUT/.cluster/kubeconfig KUBECACHEDIR=$RUN/kubectl-cache
+export KUBECONFIG=$ACCESS/kubeconfig KUBECACHEDIR=$RUN/kubectl-cache
 
 step() {
   printf '==> %s\n' "$*" >&2
@@ -60,10 +75,33 @@ recorded_pid() {
   pid=$(cat "$RUN/$1.pid" 2>/dev/null) && grep -qsaF "$RUN" "/proc/$pid/cmdline" && echo "$pid"
 }
 
+is_running() {
+  recorded_pid namespaces >/dev/null
+}
+
 # Runs a command inside the cluster's network, mounts and processes.
-in_node() {
+in_cluster() {
   local parent
-  parent=$(recorded_pid node) || fail "the cluster is not running; start it with 'make cluster-up'"
+  parent=$(recorded_pid namespaces) || fail "the cluster is not running; start it with 'make cluster-up'"
   nsenter --target "$(pgrep --oldest --parent "$parent")" --net --mount --uts --pid --wd="$PWD" \
     env KUBECONFIG="$RUN/kubeconfig" "$@"
+}
+
+# certificate NAME SUBJECT writes $RUN/NAME.crt and $RUN/NAME.key, good for each address of the control plane.
+certificate() {
+  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj "$2" \
+    -CA "$RUN/ca.crt" -CAkey "$RUN/ca.key" -keyout "$RUN/$1.key" -out "$RUN/$1.crt" \
+    -addext basicConstraints=CA:FALSE \
+    -addext "subjectAltName=IP:127.0.0.1,IP:$NODE_ADDRESS,IP:10.96.0.1,DNS:kubernetes.default.svc"
+}
+
+# operator_root DIRECTORY PROFILE lays out the files of the operator's image: the binary and the libraries it needs.
+operator_root() {
+  local binary=${CARGO_TARGET_DIR:-$CHECKOUT/target}/$2/trainyard
+  rm -rf "$1"
+  (
+    umask 022
+    install -D "$binary" "$1/trainyard"
+    ldd "$binary" | grep -o '/[^ ]*' | xargs cp --parents --dereference --target-directory "$1"
+  )
 }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Fills the cache with the programs and image layers that the project needs.
 #
-#   install.sh cluster    everything for the local cluster
-#   install.sh lint       the linters; prints their directory
+#   install.sh control-plane    Kubernetes and JobSet
+#   install.sh node             those, containerd and the image layers
+#   install.sh lint             the linters; prints their directory
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
@@ -21,13 +22,12 @@ conda_env() {
   micromamba create --yes --quiet --root-prefix "$CACHE/mamba" --override-channels --channel conda-forge --prefix "$@"
 }
 
-# These three start no service and change no setting, so the host's own copies are used.
+# host_packages PROGRAM_OR_FILE=PACKAGE... Only for packages that start no service and change no setting.
 host_packages() {
   local pair missing=()
-  for pair in ip=iproute2 iptables=iptables mmdebstrap=mmdebstrap pgrep=procps; do
-    command -v "${pair%=*}" >/dev/null || missing+=("${pair#*=}")
+  for pair; do
+    command -v "${pair%=*}" >/dev/null || [ -f "${pair%=*}" ] || missing+=("${pair#*=}")
   done
-  [ -e /usr/share/keyrings/debian-archive-keyring.gpg ] || missing+=(debian-archive-keyring)
   ((${#missing[@]} > 0)) || return 0
   step "Installing ${missing[*]} with apt"
   apt-get update -qq
@@ -84,18 +84,25 @@ jobset_controller() {
   rm -r "$1/go"
 }
 
+control_plane() {
+  host_packages ip=iproute2 pgrep=procps
+  once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
+  once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
+}
+
 case ${1:-} in
   lint)
     once "$LINT_TOOLS" "the linters" lint_tools
     echo "$LINT_TOOLS/bin"
     ;;
-  cluster)
-    host_packages
-    once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
+  control-plane) control_plane ;;
+  node)
+    control_plane
+    host_packages iptables=iptables mmdebstrap=mmdebstrap \
+      /usr/share/keyrings/debian-archive-keyring.gpg=debian-archive-keyring
     once "$CONTAINERD" containerd containerd_programs
     once "$BUSYBOX_LAYER" "the busybox image" busybox_layer
     once "$ML_LAYERS" "the machine-learning image, about 3 minutes" ml_layers
-    once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
     ;;
-  *) fail "usage: install.sh cluster|lint" ;;
+  *) fail "usage: install.sh control-plane|node|lint" ;;
 esac

@@ -1,0 +1,11 @@
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --locked --release --package trainyard
+
+FROM gcr.io/distroless/cc-debian12:nonroot
+COPY --from=build /source/target/release/trainyard /trainyard
+# Numeric, or the kubelet cannot tell that it is not root.
+USER 65532:65532
+ENTRYPOINT ["/trainyard"]
+CMD ["run"]

@@ -1,0 +1,9 @@
+# The objects have Kubeflow Trainer's names and labels, by which its clients find the operator.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: kubeflow-system
+resources:
+  - crds
+  - namespace.yaml
+  - rbac.yaml
+  - deployment.yaml

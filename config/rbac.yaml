@@ -1,0 +1,48 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: kubeflow-trainer-controller-manager
+  namespace: kubeflow-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubeflow-trainer-controller-manager
+rules:
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs, trainingruntimes, clustertrainingruntimes]
+    verbs: [get, list, watch]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs/status]
+    verbs: [patch]
+  # Some clusters demand it of whoever sets blockOwnerDeletion on a job's objects.
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs/finalizers]
+    verbs: [update]
+  - apiGroups: [jobset.x-k8s.io]
+    resources: [jobsets]
+    verbs: [get, list, watch, create, patch, delete]
+  # A suspended job that moves to other nodes needs its Jobs made again.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [list, watch, delete]
+  # Each job's copy of its runtime.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kubeflow-trainer-controller-manager
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kubeflow-trainer-controller-manager
+subjects:
+  - kind: ServiceAccount
+    name: kubeflow-trainer-controller-manager
+    namespace: kubeflow-system

@@ -1,0 +1,124 @@
+#!/usr/bin/env bash
+# A real Kubernetes in namespaces of its own. TRAINYARD_CLUSTER picks which: see env.sh.
+#
+#   cluster.sh up                 start it, or bring a running one's operator up to date
+#   cluster.sh down               stop it
+#   cluster.sh during COMMAND...  run COMMAND against a new one, and stop that afterwards
+#   cluster.sh exec COMMAND...    run COMMAND inside its network, where pods and Services can be reached
+set -euo pipefail
+# shellcheck source=e2e/cluster/env.sh
+source "$(dirname "$0")/env.sh"
+
+# Everything slow comes first, so that no compiler runs beside a new cluster.
+prepare() {
+  "$HARNESS/preflight.sh"
+  lock
+  "$HARNESS/install.sh" "$TRAINYARD_CLUSTER"
+  step "Building the operator"
+  cd "$CHECKOUT"
+  if has_node; then
+    cargo build --locked --release --package trainyard
+  else
+    # This makes the binary from the same artifacts as the unit tests.
+    cargo test --locked --quiet --no-run
+  fi
+}
+
+# Daemons close the descriptor, or the lock would last as long as they do.
+lock() {
+  mkdir -p "$CACHE"
+  exec 9>"$CACHE/lock"
+  flock --nonblock 9 || { step "Waiting for another run that uses the cluster" && flock 9; }
+}
+
+# background NAME COMMAND... The command line must hold $RUN, by which recorded_pid knows it.
+background() {
+  setsid "${@:2}" </dev/null >"$RUN/log/$1" 2>&1 9>&- &
+  echo $! >"$RUN/$1.pid"
+}
+
+has_booted_or_died() {
+  [ -e "$RUN/ready" ] || ! kill -0 "$(<"$RUN/namespaces.pid")" 2>/dev/null
+}
+
+boot() {
+  down
+  step "Starting Kubernetes $KUBERNETES_VERSION"
+  rm -rf "$RUN"
+  install -d -m 700 "$RUN" "$RUN/log"
+  background namespaces env -i PATH="$PATH" HOME="$RUN" TRAINYARD_CACHE="$CACHE" TRAINYARD_CLUSTER="$TRAINYARD_CLUSTER" \
+    unshare --net --mount --uts --pid --mount-proc --fork --kill-child "$HARNESS/init.sh" "$RUN"
+  wait_until 300 has_booted_or_died || true
+  [ -e "$RUN/ready" ] || fail "the cluster did not start. $RUN/log/namespaces ends:"$'\n'"$(tail -n 5 "$RUN/log/namespaces")"
+  # From inside $RUN, since a socket's path may have only 107 bytes.
+  background forward env --chdir="$RUN" socat -lf "$RUN/log/forward" \
+    "TCP-LISTEN:$API_PORT,bind=127.0.0.1,fork,reuseaddr,nodelay,backlog=128" UNIX-CONNECT:api.sock
+}
+
+grant_access() {
+  mkdir -p "$ACCESS/bin"
+  ln -sf "$CLUSTER_TOOLS/bin/kubectl" "$ACCESS/bin/"
+  ln -sfn "$RUN/log" "$ACCESS/log"
+  install -m 600 -o "${SUDO_UID:-$EUID}" <(sed "s/:443\$/:$API_PORT/" "$RUN/kubeconfig") "$KUBECONFIG"
+  wait_until 10 kubectl get --raw /readyz &>/dev/null || fail "the API server cannot be reached on port $API_PORT"
+}
+
+up() {
+  { is_running && [ -e "$RUN/ready" ] && recorded_pid forward >/dev/null; } || boot
+  grant_access
+  if has_node; then
+    "$HARNESS/images.sh"
+    "$HARNESS/deploy.sh"
+  else
+    "$HARNESS/processes.sh" deploy 9>&-
+  fi
+}
+
+is_gone() {
+  ! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+# Keeps the logs.
+down() {
+  local pid init
+  if pid=$(recorded_pid forward); then
+    # Its group: it has a child for each connection.
+    kill -KILL -- "-$pid"
+  fi
+  if pid=$(recorded_pid namespaces); then
+    step "Stopping the cluster"
+    init=$(pgrep --oldest --parent "$pid") || init=$pid
+    kill -KILL "$init"
+    # Process 1 of a namespace ends last.
+    wait_until 60 is_gone "$pid" || fail "process $init of the cluster does not end"
+  fi
+  if has_node && [ -d "$RUN" ]; then
+    # With about ten cgroups of dead containers left, the next kubelet times out. rmdir spares those in use.
+    find /sys/fs/cgroup -depth -type d -path '*/k8s.io/*' -exec rmdir {} + 2>/dev/null || true
+  fi
+  rm -f "$RUN"/{ready,*.pid} "$KUBECONFIG"
+}
+
+case ${1:-} in
+  up)
+    prepare
+    trap down EXIT
+    up
+    trap - EXIT
+    step "The cluster is ready; 'make cluster-down' stops it"
+    printf 'export KUBECONFIG=%q PATH=%q:%s\n' "$KUBECONFIG" "$ACCESS/bin" "\$PATH"
+    ;;
+  down)
+    [ ! -d "$RUN" ] || [ -w "$RUN" ] || fail "only root can stop the cluster"
+    down
+    ;;
+  during)
+    prepare
+    trap down EXIT
+    down
+    up
+    "${@:2}" 9>&-
+    ;;
+  exec) in_cluster "${@:2}" ;;
+  *) fail "usage: cluster.sh up | down | during COMMAND... | exec COMMAND..." ;;
+esac

@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# What goes onto both kinds of cluster.
+
+# JobSet's own manifests, with the local image and a CPU request that leaves a small machine room for jobs.
+apply_jobset() {
+  kubectl kustomize "$JOBSET/config/default" 2>"$RUN/log/kustomize" |
+    sed -E "s#(image: ).*/jobset:.*#\1localhost/jobset:$JOBSET_VERSION#; s/cpu: 500m/cpu: 10m/" |
+    kubectl apply --server-side --force-conflicts -f - >/dev/null
+}
+
+apply_trainyard() {
+  kubectl apply -k "$CHECKOUT/config" >/dev/null
+  wait_until 60 kubectl wait crd --all --for=condition=Established &>/dev/null || fail "the CRDs are not established"
+  kubectl apply -k "$CHECKOUT/manifests/local" >/dev/null
+}
+
+# JobSet is ready a little before the API server can reach its webhooks.
+wait_for_jobset() {
+  wait_until 120 jobset_answers &>/dev/null || fail "JobSet's webhooks do not answer: $(jobset_answers 2>&1)"
+}
+
+jobset_answers() {
+  kubectl create --dry-run=server -f - <<<'{"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet",
+    "metadata": {"name": "probe"}, "spec": {"replicatedJobs": [{"name": "probe", "template": {"spec": {"template":
+    {"spec": {"containers": [{"name": "probe", "image": "localhost/busybox:1"}]}}}}}]}}'
+}

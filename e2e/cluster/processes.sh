@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Runs JobSet and the operator as plain processes beside the control plane, whose pods never start.
+#
+#   processes.sh deploy
+#   processes.sh start|stop jobset|operator
+set -euo pipefail
+export TRAINYARD_CLUSTER=control-plane
+# shellcheck source=e2e/cluster/env.sh
+source "$(dirname "$0")/env.sh"
+# shellcheck source=e2e/cluster/manifests.sh
+source "$HARNESS/manifests.sh"
+
+IMAGE_ROOT=$RUN/operator
+
+# launch NAME COMMAND... The recorded id is the one inside the cluster's namespaces.
+launch() {
+  # shellcheck disable=SC2016
+  in_cluster setsid env -i PATH="$PATH" bash -c '"$@" & echo $! >"$0"' "$RUN/$1.inner.pid" "${@:2}" \
+    </dev/null >>"$RUN/log/$1" 2>&1
+}
+
+has_ended() {
+  ! in_cluster grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+stop() {
+  local pid
+  pid=$(cat "$RUN/$1.inner.pid" 2>/dev/null) || return 0
+  has_ended "$pid" || in_cluster kill "$pid"
+  wait_until 60 has_ended "$pid" || fail "$1 did not stop on SIGTERM"
+  rm "$RUN/$1.inner.pid"
+}
+
+configure_jobset() {
+  local kind
+  certificate tls /CN=jobset 2>/dev/null
+  cat >"$RUN/jobset.yaml" <<END
+apiVersion: config.jobset.x-k8s.io/v1alpha1
+kind: Configuration
+webhook: {certDir: "$RUN"}
+internalCertManagement: {enable: false}
+leaderElection: {leaderElect: false}
+metrics: {bindAddress: "0"}
+health: {healthProbeBindAddress: ":8082"}
+END
+  for kind in mutatingwebhookconfiguration validatingwebhookconfiguration; do
+    kubectl get "$kind" -l app.kubernetes.io/name=jobset -o json |
+      jq --rawfile ca "$RUN/ca.crt" \
+        '.items[].webhooks[].clientConfig |= {url: "https://127.0.0.1:9443\(.service.path)", caBundle: ($ca | @base64)}' |
+      kubectl replace -f - >/dev/null
+  done
+}
+
+start_jobset() {
+  launch jobset "$JOBSET/bin/jobset" --kubeconfig="$RUN/kubeconfig" --config="$RUN/jobset.yaml"
+  wait_for_jobset
+}
+
+# What its pod would have: the image's files, and a token of its ServiceAccount.
+configure_operator() {
+  local secrets=$IMAGE_ROOT/var/run/secrets/kubernetes.io/serviceaccount
+  umask 022
+  operator_root "$IMAGE_ROOT" debug
+  install -D -m 644 "$RUN/ca.crt" "$secrets/ca.crt"
+  printf %s "$OPERATOR_NAMESPACE" >"$secrets/namespace"
+  kubectl -n "$OPERATOR_NAMESPACE" create token "$OPERATOR" --duration=720h >"$secrets/token"
+}
+
+operator_is_ready() {
+  in_cluster socat - TCP:127.0.0.1:8081,shut-none <<<$'GET /readyz HTTP/1.0\r\n\r' | grep '^HTTP/1.. 200'
+}
+
+start_operator() {
+  launch operator env KUBERNETES_SERVICE_HOST="$NODE_ADDRESS" KUBERNETES_SERVICE_PORT=443 RUST_LOG="${RUST_LOG:-info}" \
+    chroot --userspec=65532:65532 "$IMAGE_ROOT" /trainyard run
+  wait_until 60 operator_is_ready &>/dev/null || fail "the operator is not ready: $(tail -n 5 "$RUN/log/operator")"
+}
+
+deploy() {
+  step "Starting JobSet $JOBSET_VERSION and Trainyard as plain processes"
+  stop operator
+  if [ ! -e "$RUN/jobset.inner.pid" ]; then
+    apply_jobset
+    configure_jobset
+    start_jobset
+  fi
+  apply_trainyard
+  configure_operator
+  start_operator
+}
+
+case "${1:-} ${2:-}" in
+  "deploy ") deploy ;;
+  "start jobset" | "start operator") [ -e "$RUN/$2.inner.pid" ] || "start_$2" ;;
+  "stop jobset" | "stop operator") stop "$2" ;;
+  *) fail "usage: processes.sh deploy | start|stop jobset|operator" ;;
+esac
