@@ -35,6 +35,7 @@ lock() {
 background() {
   setsid "${@:2}" </dev/null >"$RUN/log/$1" 2>&1 9>&- &
   echo $! >"$RUN/$1.pid"
+  disown
 }
 
 has_booted_or_died() {

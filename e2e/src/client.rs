@@ -1,0 +1,112 @@
+//! A blocking client for one of the two local clusters. It reads no kubeconfig but that cluster's.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::core::Request;
+use kube::{Client, Config};
+use serde_json::Value;
+use tokio::runtime::{Builder, Runtime};
+
+use crate::{CHECKOUT, Json};
+
+/// Which of the local clusters.
+#[derive(Clone, Copy)]
+pub enum Cluster {
+    /// Its pods stay objects.
+    ControlPlane,
+    /// Its pods run.
+    Node,
+}
+
+/// The kinds that tests handle.
+#[expect(missing_docs, reason = "each is named as in Kubernetes")]
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    TrainJob,
+    TrainingRuntime,
+    ClusterTrainingRuntime,
+    JobSet,
+    Job,
+    Pod,
+    Service,
+    ConfigMap,
+    Event,
+    Namespace,
+    PersistentVolumeClaim,
+}
+
+impl Kind {
+    pub(crate) fn collection(self, namespace: &str) -> Request {
+        let api_version = match self {
+            Self::TrainJob | Self::TrainingRuntime | Self::ClusterTrainingRuntime => trainyard_api::API_VERSION,
+            Self::JobSet => "jobset.x-k8s.io/v1alpha2",
+            Self::Job => "batch/v1",
+            _ => "v1",
+        };
+        Request::new(collection_path(api_version, &format!("{self:?}"), namespace))
+    }
+}
+
+pub(crate) fn collection_of(object: &Value, namespace: &str) -> Request {
+    Request::new(collection_path(object.text("apiVersion"), object.text("kind"), namespace))
+}
+
+fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
+    let root = if api_version == "v1" { "api" } else { "apis" };
+    let cluster_wide = kind == "Namespace" || kind.starts_with("Cluster") || kind.starts_with("Validating");
+    let scope = if cluster_wide { String::new() } else { format!("/namespaces/{namespace}") };
+    let kind = kind.to_lowercase();
+    let plural = kind.strip_suffix('y').map_or(format!("{kind}s"), |stem| format!("{stem}ies"));
+    format!("/{root}/{api_version}{scope}/{plural}")
+}
+
+pub(crate) struct Connection {
+    client: Client,
+    runtime: Runtime,
+    /// Holds the kubeconfig, kubectl and the logs.
+    pub access: PathBuf,
+}
+
+impl Connection {
+    pub fn to(cluster: Cluster) -> Self {
+        let (directory, target) = match cluster {
+            Cluster::ControlPlane => (".cluster/control-plane", "test-cluster"),
+            Cluster::Node => (".cluster", "test-heavy"),
+        };
+        let access = PathBuf::from(CHECKOUT).join(directory);
+        let kubeconfig = Kubeconfig::read_from(access.join("kubeconfig"))
+            .unwrap_or_else(|error| panic!("the cluster is not running; use `make {target}`: {error}"));
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        let client = runtime.block_on(async {
+            let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
+            (config.proxy_url, config.read_timeout) = (None, Some(Duration::from_secs(30)));
+            config.try_into().unwrap()
+        });
+        Self { client, runtime, access }
+    }
+
+    /// The error is the server's message.
+    pub fn call(&self, request: impl AsyncFnOnce(&Client) -> kube::Result<Value>) -> Result<Value, String> {
+        self.runtime.block_on(request(&self.client)).map_err(|error| match error {
+            kube::Error::Api(status) => format!("{}: {}", status.reason, status.message),
+            other => format!("no answer: {other}"),
+        })
+    }
+
+    pub fn kubectl(&self) -> Command {
+        let mut kubectl = Command::new(self.access.join("bin/kubectl"));
+        kubectl.env("KUBECONFIG", self.access.join("kubeconfig"));
+        kubectl.env("KUBECACHEDIR", self.access.join("log/../kubectl-cache")).current_dir(CHECKOUT);
+        kubectl
+    }
+}
+
+/// Runs a program that must succeed, and returns its output.
+pub(crate) fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}

@@ -1,0 +1,71 @@
+//! Trouble that a test causes on the control plane. Each kind lasts until its value is dropped.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::client::output;
+use crate::lab::Turn;
+use crate::{CHECKOUT, Lab};
+
+/// A controller that is not running.
+#[must_use]
+pub struct Stopped(&'static str);
+
+impl Drop for Stopped {
+    fn drop(&mut self) {
+        control("start", self.0);
+    }
+}
+
+fn control(action: &str, controller: &str) {
+    output(Command::new(format!("{CHECKOUT}/e2e/cluster/processes.sh")).args([action, controller]));
+}
+
+/// An admission policy that refuses one operation on one resource in the namespace.
+#[must_use]
+pub struct Refusal<'a>(&'a Lab);
+
+impl Refusal<'_> {
+    /// What the server answers.
+    pub const MESSAGE: &'static str = "refused by the test's policy";
+}
+
+impl Drop for Refusal<'_> {
+    fn drop(&mut self) {
+        self.0.kubectl(&format!(
+            "delete validatingadmissionpolicybinding,validatingadmissionpolicy {}",
+            self.0.namespace
+        ));
+    }
+}
+
+impl Lab {
+    /// Stops `operator` or `jobset` with SIGTERM.
+    pub fn stop(&self, controller: &'static str) -> Stopped {
+        assert!(matches!(self.turn, Turn::Alone { .. }), "other tests need the controllers; use Lab::alone");
+        control("stop", controller);
+        Stopped(controller)
+    }
+
+    /// Returns once the policy is in force.
+    pub fn refuse(&self, operation: &str, resource: &str) -> Refusal<'_> {
+        // It also covers the creation of a LimitRange, by which it shows that it is in force.
+        let rule = |operation, resource| json!({"operations": [operation], "resources": [resource], "apiGroups": ["*"], "apiVersions": ["*"]});
+        let policy = json!({
+            "matchConstraints": {
+                "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": self.namespace}},
+                "resourceRules": [rule(operation, resource), rule("CREATE", "limitranges")],
+            },
+            "validations": [{"expression": "false", "message": Refusal::MESSAGE}],
+        });
+        let binding = json!({"policyName": self.namespace, "validationActions": ["Deny"]});
+        for (kind, spec) in [("ValidatingAdmissionPolicy", policy), ("ValidatingAdmissionPolicyBinding", binding)] {
+            let metadata = json!({"name": self.namespace});
+            self.create(&json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind, "metadata": metadata, "spec": spec}));
+        }
+        let probe = json!({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "probe"}});
+        self.wait("the policy", || self.try_create(&probe, true).err().filter(|it| it.contains(Refusal::MESSAGE)));
+        Refusal(self)
+    }
+}

@@ -1,0 +1,64 @@
+//! TrainJobs and runtimes.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{CHECKOUT, Json, Kind, Lab, parse};
+
+/// The TrainJob in `examples/<framework>.yaml`, renamed to `j`.
+pub fn example(framework: &str) -> Value {
+    parse(&fs::read_to_string(format!("{CHECKOUT}/examples/{framework}.yaml")).unwrap()).with("metadata.name", "j")
+}
+
+/// A job's conditions, each as `Type=Status/Reason`.
+pub fn conditions(job: &Value) -> Vec<String> {
+    let brief = |it: &Value| format!("{}={}/{}", it.text("type"), it.text("status"), it.text("reason"));
+    job.items("status.conditions").iter().map(brief).collect()
+}
+
+impl Lab {
+    /// A copy of a shipped runtime as the TrainingRuntime `own`, to edit and then create.
+    pub fn copy_of_runtime(&self, framework: &str) -> Value {
+        let shipped = self.get(Kind::ClusterTrainingRuntime, &format!("{framework}-distributed"));
+        json!({"apiVersion": shipped["apiVersion"], "kind": "TrainingRuntime", "metadata": {"name": "own"}, "spec": shipped["spec"]})
+    }
+
+    /// Creates a runtime, and then a job that uses it.
+    pub fn submit_with(&self, runtime: &Value, job: Value) -> Value {
+        self.create(runtime);
+        let reference = json!({"kind": runtime["kind"], "name": runtime.at("metadata.name")});
+        self.create(&job.with("spec.runtimeRef", &reference.to_string()))
+    }
+
+    /// Waits until the job is in this state.
+    pub fn wait_for_state(&self, name: &str, state: &str) -> Value {
+        self.wait_for(Kind::TrainJob, name, "status.state", state)
+    }
+
+    /// Waits until the job's diagnosis has this reason.
+    pub fn wait_for_reason(&self, name: &str, reason: &str) -> Value {
+        self.wait_for(Kind::TrainJob, name, "status.diagnosis.reason", reason)
+    }
+
+    /// Makes the operator take one more whole look at a job, so that a test can assert what did not happen. It
+    /// erases the state, which the operator writes last.
+    pub fn after_another_look(&self, name: &str) -> Value {
+        self.patch_status(Kind::TrainJob, name, &json!({"state": null}));
+        self.wait("another look", || self.find(Kind::TrainJob, name).filter(|job| !job.at("status.state").is_null()))
+    }
+
+    /// Waits until the operator has seen every TrainJob that exists now, by sending one more through.
+    pub fn wait_for_the_operator(&self) {
+        let marker = example("torch").with("metadata", "{generateName: marker-}").with("spec.suspend", "true");
+        let marker = self.create(&marker);
+        self.wait_for(Kind::TrainJob, marker.text("metadata.name"), "status.jobsStatus.0.suspended", "1");
+    }
+
+    /// Waits for the operator's Event of this reason about a job.
+    pub fn wait_for_event(&self, name: &str, reason: &str) -> Value {
+        let wanted = [("involvedObject.kind", "TrainJob"), ("involvedObject.name", name), ("reason", reason)];
+        let is_wanted = |event: &Value| wanted.iter().all(|(path, text)| event.text(path) == *text);
+        self.wait(&format!("the Event {reason}"), || self.list(Kind::Event, "").into_iter().find(is_wanted))
+    }
+}

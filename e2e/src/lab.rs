@@ -1,0 +1,157 @@
+//! One test's namespace.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams};
+use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use serde_json::{Value, json};
+
+use crate::client::{Connection, collection_of, output};
+use crate::{Cluster, Json, Kind, parse};
+
+/// Long, because the garbage collector learns of a new CRD only every 30 s. Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_mins(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+static CONTROLLERS: RwLock<()> = RwLock::new(());
+
+pub(crate) enum Turn {
+    Shared { _guard: RwLockReadGuard<'static, ()> },
+    Alone { _guard: RwLockWriteGuard<'static, ()> },
+}
+
+/// A namespace of its own, deleted when the test ends. A test that fails prints what was in it.
+pub struct Lab {
+    /// Its name.
+    pub namespace: String,
+    pub(crate) connection: Connection,
+    pub(crate) turn: Turn,
+}
+
+impl Lab {
+    /// For a test that can run beside others.
+    pub fn on(cluster: Cluster) -> Self {
+        Self::open(cluster, Turn::Shared { _guard: CONTROLLERS.read() })
+    }
+
+    /// For a test that stops a controller.
+    pub fn alone() -> Self {
+        Self::open(Cluster::ControlPlane, Turn::Alone { _guard: CONTROLLERS.write() })
+    }
+
+    fn open(cluster: Cluster, turn: Turn) -> Self {
+        let mut lab = Self { namespace: String::new(), connection: Connection::to(cluster), turn };
+        let namespace = lab.create(&parse("{apiVersion: v1, kind: Namespace, metadata: {generateName: test-}}"));
+        lab.namespace = namespace.text("metadata.name").into();
+        // Pods are refused until it exists, and their Job then backs off.
+        let _ = lab.try_create(&parse("{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}"), false);
+        lab
+    }
+
+    /// Creates an object, or returns the server's refusal.
+    pub fn try_create(&self, object: &Value, dry_run: bool) -> Result<Value, String> {
+        let params = PostParams { dry_run, ..PostParams::default() };
+        let request = collection_of(object, &self.namespace).create(&params, object.to_string().into()).unwrap();
+        self.connection.call(async |client| client.request(request).await)
+    }
+
+    /// Creates an object.
+    pub fn create(&self, object: &Value) -> Value {
+        self.try_create(object, false).unwrap()
+    }
+
+    /// The object, if it exists.
+    pub fn find(&self, kind: Kind, name: &str) -> Option<Value> {
+        let request = kind.collection(&self.namespace).get(name, &GetParams::default()).unwrap();
+        match self.connection.call(async |client| client.request(request).await) {
+            Err(error) if error.starts_with("NotFound") => None,
+            found => Some(found.unwrap()),
+        }
+    }
+
+    /// The object, which must exist.
+    pub fn get(&self, kind: Kind, name: &str) -> Value {
+        self.find(kind, name).unwrap_or_else(|| panic!("there is no {kind:?} {name}"))
+    }
+
+    /// The objects that match a label selector, in the order of their names.
+    pub fn list(&self, kind: Kind, selector: &str) -> Vec<Value> {
+        let request = kind.collection(&self.namespace).list(&ListParams::default().labels(selector)).unwrap();
+        self.connection.call(async |client| client.request(request).await).unwrap().items("items").to_vec()
+    }
+
+    /// Sends a merge patch, or returns the server's refusal.
+    pub fn try_patch(&self, kind: Kind, name: &str, patch: &Value) -> Result<Value, String> {
+        let request = kind.collection(&self.namespace).patch(name, &PatchParams::default(), &Patch::Merge(patch));
+        self.connection.call(async |client| client.request(request.unwrap()).await)
+    }
+
+    pub(crate) fn patch_status(&self, kind: Kind, name: &str, status: &Value) {
+        let patch = Patch::Merge(json!({"status": status}));
+        let request =
+            kind.collection(&self.namespace).patch_subresource("status", name, &PatchParams::default(), &patch);
+        self.connection.call(async |client| client.request(request.unwrap()).await).unwrap();
+    }
+
+    /// Merges this YAML into the value at a dotted path.
+    pub fn set(&self, kind: Kind, name: &str, path: &str, yaml: &str) -> Value {
+        self.try_patch(kind, name, &json!({}).with(path, yaml)).unwrap()
+    }
+
+    fn try_delete(&self, kind: Kind, name: &str) -> Result<Value, String> {
+        let request = kind.collection(&self.namespace).delete(name, &DeleteParams::background()).unwrap();
+        self.connection.call(async |client| client.request(request).await)
+    }
+
+    /// Deletes an object, and leaves its dependents to the garbage collector.
+    pub fn delete(&self, kind: Kind, name: &str) {
+        self.try_delete(kind, name).unwrap();
+    }
+
+    /// Runs kubectl in the namespace, from the root of the repository.
+    pub fn kubectl(&self, arguments: &str) -> String {
+        output(self.connection.kubectl().args(["--namespace", &self.namespace]).args(arguments.split(' ')))
+    }
+
+    /// Polls until there is a value.
+    pub fn wait<T>(&self, what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            if let Some(value) = probe() {
+                return value;
+            }
+            assert!(start.elapsed() < PATIENCE, "timed out in {}, waiting for {what}", self.namespace);
+            thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    /// Waits until the object has this YAML at a dotted path.
+    pub fn wait_for(&self, kind: Kind, name: &str, path: &str, yaml: &str) -> Value {
+        let wanted = parse(yaml);
+        self.wait(&format!("{kind:?} {name} to have {path}: {yaml}"), || {
+            self.find(kind, name).filter(|object| *object.at(path) == wanted)
+        })
+    }
+
+    /// Waits until the object is gone.
+    pub fn wait_until_gone(&self, kind: Kind, name: &str) {
+        self.wait(&format!("{kind:?} {name} to go"), || self.find(kind, name).is_none().then_some(()));
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            let summary = r"jsonpath={range .items[*]}{.kind} {.metadata.name} {.status}{.message}{'\n'}{end}";
+            let everything = ["get", "trainjobs,jobsets,jobs,pods,events", "-n", &self.namespace, "-o", summary];
+            if let Ok(output) = self.connection.kubectl().args(everything).output() {
+                eprintln!("{}", String::from_utf8_lossy(&output.stdout));
+            }
+            eprintln!("the cluster's logs are in {}", self.connection.access.join("log").display());
+        }
+        if !self.namespace.is_empty() {
+            let _ = self.try_delete(Kind::Namespace, &self.namespace);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! What the cluster tests share. Objects are plain JSON, so that the tests see what any client sees.
+#![expect(clippy::unwrap_used, clippy::panic, clippy::missing_panics_doc, reason = "a panic is how a test fails")]
+
+mod audit;
+mod client;
+mod faults;
+mod jobs;
+mod json;
+mod lab;
+mod pods;
+
+pub use crate::client::{Cluster, Kind};
+pub use crate::faults::{Refusal, Stopped};
+pub use crate::jobs::{conditions, example};
+pub use crate::json::{Json, parse};
+pub use crate::lab::Lab;
+pub use crate::pods::Phase;
+
+/// The root of the repository.
+pub const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");

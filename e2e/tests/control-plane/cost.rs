@@ -1,0 +1,51 @@
+//! What the operator asks of the API server, counted in its audit log.
+
+use trainyard_e2e::{Json, Kind, Lab, Phase};
+
+use crate::{job, lab, suspended_job};
+
+#[test]
+fn a_suspended_job_costs_at_most_four_writes_and_no_read() {
+    let lab = lab();
+    let names: Vec<_> = (0..20).map(|index| format!("queued{index}")).collect();
+    for name in &names {
+        lab.create(&suspended_job().with("metadata.name", name));
+    }
+    for name in &names {
+        lab.wait_for(Kind::TrainJob, name, "status.jobsStatus.0.suspended", "1");
+    }
+    lab.wait_for_the_operator();
+    let most = ["create configmaps 201", "create jobsets 201", "patch trainjobs 200", "patch trainjobs 200"];
+    for name in &names {
+        let calls = lab.calls_about(name);
+        assert!(calls == most || calls == most[..3], "{name}: {calls:?}");
+    }
+}
+
+#[test]
+fn a_whole_run_needs_no_read() {
+    let lab = lab();
+    lab.create(&job());
+    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.wait_for_event("j", "Complete");
+    let calls = lab.calls_about("j");
+    assert!(calls.len() > 4);
+    assert!(calls.iter().all(|call| call.starts_with("create ") || call.starts_with("patch ")), "{calls:?}");
+}
+
+#[test]
+fn a_restart_of_the_operator_changes_nothing_for_settled_jobs() {
+    let lab = Lab::alone();
+    let names = ["running", "queued"];
+    lab.create(&job().with("metadata.name", "running"));
+    lab.create(&suspended_job().with("metadata.name", "queued"));
+    lab.start_both_pods("running");
+    lab.wait_for(Kind::TrainJob, "running", "status.readyNodes", "2");
+    lab.wait_for(Kind::TrainJob, "queued", "status.jobsStatus.0.suspended", "1");
+
+    let stopped = lab.stop("operator");
+    let before = names.map(|name| lab.calls_about(name));
+    drop(stopped);
+    lab.wait_for_the_operator();
+    assert_eq!(names.map(|name| lab.calls_about(name)), before);
+}

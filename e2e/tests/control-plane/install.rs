@@ -1,0 +1,48 @@
+//! `config/`, as the API server takes it.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::json;
+use trainyard_e2e::{CHECKOUT, Json, Kind, parse};
+
+use crate::{assert_contains, lab};
+
+const OPERATOR: &str = "system:serviceaccount:kubeflow-system:kubeflow-trainer-controller-manager";
+
+#[test]
+fn the_operators_pod_is_admitted_under_the_restricted_standard() {
+    let lab = lab();
+    lab.set(Kind::Namespace, &lab.namespace, "metadata.labels", "{pod-security.kubernetes.io/enforce: restricted}");
+    let deployment = parse(&fs::read_to_string(format!("{CHECKOUT}/config/deployment.yaml")).unwrap());
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": deployment.at("spec.template.spec")})
+        .with("spec.serviceAccountName", "default");
+    let lax = pod.clone().with("spec.securityContext", "{}");
+    lab.wait("the standard to be in force", || {
+        lab.try_create(&lax, true).err().filter(|it| it.contains("PodSecurity"))
+    });
+    let admitted = lab.try_create(&pod, true).unwrap();
+    assert_eq!(admitted.at("spec.containers.0.securityContext.readOnlyRootFilesystem"), true);
+}
+
+#[test]
+fn the_operator_has_no_right_to_secrets_pods_or_a_jobs_spec() {
+    let rights = lab().kubectl(&format!("auth can-i --list --as {OPERATOR}"));
+    let of = |resource: &str| rights.lines().find(|line| line.split(' ').next() == Some(resource));
+    assert_eq!([of("secrets"), of("pods"), of("*"), of("*.*")], [None; 4]);
+    assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch]");
+}
+
+#[test]
+fn an_operator_without_its_role_stops_at_once_with_the_fix() {
+    let lab = lab();
+    let admin = parse(&lab.kubectl("config view --raw"));
+    let nobody = admin.with("users.0.user", &format!("{{token: {}}}", lab.kubectl("create token default")));
+    let kubeconfig = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), lab.namespace);
+    fs::write(&kubeconfig, nobody.to_string()).unwrap();
+    let operator = format!("{CHECKOUT}/.cluster/control-plane/log/../operator/trainyard");
+    let output = Command::new(operator).env_clear().args(["run", "--kubeconfig", &kubeconfig]).output().unwrap();
+    fs::remove_file(kubeconfig).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_contains(&String::from_utf8_lossy(&output.stderr), "config/rbac.yaml");
+}

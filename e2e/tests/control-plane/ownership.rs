@@ -1,0 +1,91 @@
+//! The operator touches what is the job's, and nothing else.
+
+use serde_json::{Value, json};
+use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, parse};
+
+use crate::{job, lab, uid};
+
+fn foreign_jobset(lab: &Lab) -> Value {
+    let jobs = lab.copy_of_runtime("torch").at("spec.template.spec.replicatedJobs").clone();
+    let spec = json!({"replicatedJobs": jobs});
+    lab.create(
+        &json!({"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": {"name": "j"}, "spec": spec}),
+    )
+}
+
+#[test]
+fn deleting_a_job_removes_everything_that_was_made_for_it() {
+    let lab = lab();
+    lab.create(&job());
+    let pods = lab.start_both_pods("j");
+    lab.delete(Kind::TrainJob, "j");
+    let made =
+        [(Kind::ConfigMap, "j-runtime-snapshot"), (Kind::JobSet, "j"), (Kind::Job, "j-node-0"), (Kind::Service, "j")];
+    for (kind, name) in made.into_iter().chain(pods.iter().map(|pod| (Kind::Pod, pod.text("metadata.name")))) {
+        lab.wait_until_gone(kind, name);
+    }
+}
+
+#[test]
+fn the_result_of_a_foreign_jobset_is_not_copied_and_the_job_starts_once_the_name_is_free() {
+    let lab = lab();
+    foreign_jobset(&lab);
+    lab.report(&lab.wait_for_pending_pods("j", 1), Phase::Succeeded);
+    let foreign = lab.wait_for(Kind::JobSet, "j", "status.terminalState", "Completed");
+    lab.create(&job());
+    let blocked = lab.wait_for_reason("j", "NameConflict");
+    assert_eq!(conditions(&blocked), ["Misconfigured=True/NameConflict"]);
+    assert_eq!(blocked.at("status.jobsStatus"), &Value::Null);
+    assert_eq!(lab.get(Kind::JobSet, "j").at("metadata.generation"), foreign.at("metadata.generation"));
+
+    lab.kubectl("delete jobset j --cascade=foreground");
+    lab.start_both_pods("j");
+}
+
+#[test]
+fn a_deadline_spares_a_foreign_jobset() {
+    let lab = lab();
+    let foreign = foreign_jobset(&lab);
+    lab.create(&job().with("spec.activeDeadlineSeconds", "1"));
+    lab.wait_for_reason("j", "DeadlineExceeded");
+    lab.after_another_look("j");
+    let after = lab.get(Kind::JobSet, "j");
+    assert_eq!((uid(&after), after.at("metadata.deletionTimestamp")), (uid(&foreign), &Value::Null));
+}
+
+#[test]
+fn a_foreign_config_map_is_not_taken_for_the_snapshot() {
+    let lab = lab();
+    let foreign =
+        lab.create(&parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: j-runtime-snapshot}, data: {a: b}}"));
+    lab.create(&job());
+    lab.wait_for_reason("j", "NameConflict");
+    assert_eq!(lab.get(Kind::ConfigMap, "j-runtime-snapshot"), foreign);
+    lab.delete(Kind::ConfigMap, "j-runtime-snapshot");
+    lab.wait_for_pending_pods("j", 2);
+}
+
+#[test]
+fn a_job_submitted_again_waits_for_its_predecessors_objects_and_runs_anew() {
+    let lab = lab();
+    lab.create(&job());
+    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.wait_for_state("j", "Complete");
+    lab.set(Kind::JobSet, "j", "metadata.finalizers", "[example.com/slow]");
+    lab.delete(Kind::TrainJob, "j");
+    lab.create(&job());
+    let waiting = lab.wait_for_reason("j", "WaitingForCleanup");
+    assert_eq!((waiting.text("status.state"), waiting.at("status.conditions")), ("Pending", &Value::Null));
+
+    lab.set(Kind::JobSet, "j", "metadata.finalizers", "null");
+    lab.start_both_pods("j");
+}
+
+#[test]
+fn a_job_that_another_controller_manages_is_left_alone() {
+    let lab = lab();
+    let created = lab.create(&job().with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
+    lab.wait_for_the_operator();
+    assert_eq!(lab.get(Kind::TrainJob, "j"), created);
+    assert_eq!(lab.calls_about("j"), [] as [&str; 0]);
+}

@@ -1,0 +1,117 @@
+//! From submission to Complete.
+
+use serde_json::{Value, json};
+use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, example, parse};
+
+use crate::{POD, assert_contains, job, lab, patches, variable};
+
+/// The name that the cluster's DNS gives the pod, provided that its Service is as DNS needs it.
+fn dns_name(lab: &Lab, pod: &Value) -> String {
+    let service = lab.wait("the Service", || lab.find(Kind::Service, pod.text("spec.subdomain")));
+    assert_eq!(service.text("spec.clusterIP"), "None");
+    assert_eq!(service.at("spec.publishNotReadyAddresses"), true);
+    for (key, value) in service.at("spec.selector").as_object().unwrap() {
+        assert_eq!(&pod.at("metadata.labels")[key], value);
+    }
+    format!("{}.{}", pod.text("spec.hostname"), pod.text("spec.subdomain"))
+}
+
+#[test]
+fn a_job_is_pending_then_running_with_no_condition_then_complete() {
+    let lab = lab();
+    lab.create(&job());
+    let pods = lab.wait_for_pending_pods("j", 2);
+
+    lab.report(&pods[..1], Phase::Running);
+    let half = lab.wait_for(Kind::TrainJob, "j", "status.readyNodes", "1");
+    assert_eq!((half.text("status.state"), half.at("status.totalNodes")), ("Pending", &json!(2)));
+
+    lab.report(&pods[1..], Phase::Running);
+    let running = lab.wait_for_state("j", "Running");
+    assert_eq!(running.at("status.conditions"), &Value::Null);
+    let counts = "[{name: node, active: 1, ready: 1, succeeded: 0, failed: 0, suspended: 0}]";
+    assert_eq!(running.at("status.jobsStatus"), &parse(counts));
+    assert_eq!(running.at("status.jobSetUID"), lab.get(Kind::JobSet, "j").at("metadata.uid"));
+
+    lab.report(&pods, Phase::Succeeded);
+    assert_eq!(conditions(&lab.wait_for_state("j", "Complete")), ["Complete=True/AllJobsCompleted"]);
+    let counts = "[{name: node, active: 0, ready: 0, succeeded: 1, failed: 0, suspended: 0}]";
+    let complete = lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus", counts);
+    assert!(complete.text("status.completionTime") >= complete.text("status.startTime"));
+    assert!(lab.wait_for_event("j", "Complete")["firstTimestamp"].is_string());
+    assert_eq!(lab.kubectl("get trainjob j --no-headers").split_whitespace().nth(1), Some("Complete"));
+}
+
+#[test]
+fn each_framework_is_told_the_name_of_its_first_pod() {
+    for (framework, name, port) in [
+        ("torch", "PET_MASTER_ADDR", ""),
+        ("jax", "JAX_COORDINATOR_ADDRESS", ":29500"),
+        ("xgboost", "DMLC_TRACKER_URI", ""),
+    ] {
+        let lab = lab();
+        lab.create(&example(framework));
+        let pods = lab.wait_for_pending_pods("j", 2);
+        for pod in &pods {
+            assert_eq!(variable(pod, name), dns_name(&lab, &pods[0]) + port);
+        }
+    }
+}
+
+#[test]
+fn the_address_follows_a_custom_subdomain_and_job_name_with_no_trainer_given() {
+    let lab = lab();
+    let runtime = lab
+        .copy_of_runtime("torch")
+        .with("spec.mlPolicy.numNodes", "2")
+        .with("spec.template.spec.network.subdomain", "ring")
+        .with("spec.template.spec.replicatedJobs.0.name", "workers");
+    lab.submit_with(&runtime, job().with("spec.trainer", "null"));
+    let pods = lab.wait_for_pending_pods("j", 2);
+    assert_eq!(dns_name(&lab, &pods[0]), "j-workers-0-0.ring");
+    assert_eq!(variable(&pods[1], "PET_MASTER_ADDR"), "j-workers-0-0.ring");
+}
+
+#[test]
+fn pods_are_admitted_with_replaced_sources_and_unnamed_ports() {
+    let lab = lab();
+    let runtime = lab
+        .copy_of_runtime("torch")
+        .with(&format!("{POD}.volumes"), "[{name: data, configMap: {name: old}}]")
+        .with(&format!("{POD}.containers.0.ports"), "[{containerPort: 80}, {containerPort: 81}]")
+        .with(&format!("{POD}.containers.0.env"), "[{name: WHERE, value: here}]");
+    let job = job()
+        .with("spec.runtimePatches", &patches("{volumes: [{name: data, emptyDir: {}}]}"))
+        .with("spec.trainer.env", "[{name: WHERE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]");
+    lab.submit_with(&runtime, job);
+    let pod = lab.wait_for_pending_pods("j", 2).remove(0);
+    assert_eq!(pod.at("spec.volumes.0"), &parse("{name: data, emptyDir: {}}"));
+    let ports = pod.items("spec.containers.0.ports").iter().map(|port| port["containerPort"].clone());
+    assert_eq!(ports.collect::<Value>(), json!([80, 81, 29500]));
+    assert_eq!(variable(&pod, "WHERE"), "");
+}
+
+#[test]
+fn the_trainer_follows_its_initializer() {
+    let lab = lab();
+    let runtime = lab.copy_of_runtime("torch");
+    let trainer = runtime.at("spec.template.spec.replicatedJobs.0").clone();
+    let initializer = parse(
+        "name: dataset-initializer
+template:
+  metadata: {labels: {trainer.kubeflow.org/trainjob-ancestor-step: dataset-initializer}}
+  spec: {template: {spec: {containers: [{name: dataset-initializer, image: fetch}]}}}",
+    );
+    let jobs = json!([initializer, trainer.with("dependsOn", "[{name: dataset-initializer, status: Complete}]")]);
+    let runtime = runtime.with("spec.template.spec.replicatedJobs", &jobs.to_string());
+    lab.submit_with(&runtime, job().with("spec.initializer.dataset.storageUri", "s3://bucket/data"));
+
+    let fetching = lab.wait_for_pending_pods("j", 1);
+    assert_eq!(variable(&fetching[0], "STORAGE_URI"), "s3://bucket/data");
+    lab.report(&fetching, Phase::Running);
+    lab.wait_for_state("j", "Initializing");
+    assert_contains(lab.wait_for_event("j", "SuspectInput").text("message"), "volume");
+    lab.report(&fetching, Phase::Succeeded);
+    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.wait_for_state("j", "Complete");
+}

@@ -1,0 +1,75 @@
+//! The examples, trained on real pods by the operator's own Deployment.
+#![cfg(test)]
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use trainyard_e2e::{Cluster, Json, Kind, Lab, example};
+
+/// One rank's closing line: `result rank=0 world=2 data=... weights=... accuracy=...`.
+type Report = BTreeMap<String, String>;
+
+fn reports(log: &str) -> impl Iterator<Item = Report> {
+    let fields =
+        |line: &str| line.split(' ').filter_map(|it| it.split_once('=')).map(|(k, v)| (k.into(), v.into())).collect();
+    log.lines().filter_map(|line| line.strip_prefix("result ")).map(fields)
+}
+
+/// Ranks that trained on different data end with the same weights only if they exchanged their updates.
+fn assert_trained_together(lab: &Lab, ranks_per_pod: usize) {
+    let job = lab.wait("the job to end", || {
+        lab.find(Kind::TrainJob, "j").filter(|it| it.at("status.completionTime").is_string())
+    });
+    let pods = lab.pods("j", "");
+    let logs: Vec<_> = pods.iter().map(|pod| lab.kubectl(&format!("logs {}", pod.text("metadata.name")))).collect();
+    assert_eq!(job.text("status.state"), "Complete", "{logs:#?}");
+    assert_eq!(job.at("status.restarts"), 0);
+    assert_eq!(logs.iter().map(|log| reports(log).count()).collect::<Vec<_>>(), [ranks_per_pod; 2], "{logs:#?}");
+
+    let world = 2 * ranks_per_pod;
+    let all: Vec<_> = logs.iter().flat_map(|log| reports(log)).collect();
+    let distinct = |field: &str| all.iter().map(|report| report[field].clone()).collect::<BTreeSet<_>>();
+    assert_eq!(distinct("world"), [world.to_string()].into());
+    assert_eq!(distinct("rank"), (0..world).map(|rank| rank.to_string()).collect());
+    assert_eq!(distinct("data").len(), world);
+    assert_eq!(distinct("weights").len(), 1);
+    assert!(distinct("accuracy").iter().all(|accuracy| accuracy.parse::<f64>().unwrap() > 0.9), "{all:?}");
+}
+
+fn train_example(framework: &str) {
+    let lab = Lab::on(Cluster::Node);
+    lab.create(&example(framework));
+    assert_trained_together(&lab, 1);
+}
+
+#[test]
+fn torch_trains_on_two_pods() {
+    train_example("torch");
+}
+
+#[test]
+fn jax_trains_on_two_pods() {
+    train_example("jax");
+}
+
+#[test]
+fn xgboost_trains_on_two_pods() {
+    train_example("xgboost");
+}
+
+#[test]
+fn torch_trains_with_two_processes_in_each_pod() {
+    let lab = Lab::on(Cluster::Node);
+    lab.create(&example("torch").with("spec.trainer.numProcPerNode", "2"));
+    assert_trained_together(&lab, 2);
+}
+
+#[test]
+fn torch_trains_under_a_custom_subdomain() {
+    let lab = Lab::on(Cluster::Node);
+    lab.submit_with(
+        &lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", "ring"),
+        example("torch"),
+    );
+    assert_trained_together(&lab, 1);
+    assert_eq!(lab.pods("j", "")[0].text("spec.subdomain"), "ring");
+}
