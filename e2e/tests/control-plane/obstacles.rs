@@ -41,7 +41,7 @@ fn a_runtime_that_does_not_render_is_not_copied_and_can_be_mended() {
     let lab = lab();
     let sound = lab.copy_of_runtime("torch");
     lab.submit_with(&sound.clone().with(&format!("{TRAINER}.metadata"), "{}"), job());
-    assert_contains(&held_up(&lab, "j", "InvalidRuntime"), "trainjob-ancestor-step");
+    assert_contains(&held_up(&lab, "j", "InvalidRuntime"), "no job is the trainer");
     assert_eq!(lab.find(Kind::ConfigMap, "j-runtime-snapshot"), None);
     lab.set(Kind::TrainingRuntime, "own", "spec", &sound["spec"].to_string());
     assert_starts(&lab);
