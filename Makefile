@@ -35,6 +35,7 @@ test-cluster: prerequisites ## Test against a real control plane and JobSet; sta
 
 test-heavy: ## Train on real pods, in a new local cluster that replaces a running one
 	@$(NODE)/preflight.sh
+	@$(NODE)/cluster.sh down
 	cargo test --locked --test pods --no-run
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
 

@@ -30,9 +30,10 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, list, watch, create, patch]
+  # JobSet tells of a Job that it cannot create only in an Event.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create]
+    verbs: [list, watch, create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

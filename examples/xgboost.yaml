@@ -14,6 +14,7 @@ spec:
         import hashlib
         import os
         import socket
+        import time
         import numpy as np
         import xgboost
         from xgboost.tracker import RabitTracker
@@ -31,7 +32,13 @@ spec:
             tracker = RabitTracker(world, socket.gethostbyname(socket.gethostname()), port, sortby="task")
             tracker.start()
 
-        # The tracker's pod may start a while after this one.
+        # The tracker's pod may start a while after this one. XGBoost retries the connection, but not the name.
+        for _ in range(300):
+            try:
+                host = socket.gethostbyname(host)
+                break
+            except socket.gaierror:
+                time.sleep(1)
         meeting = {"dmlc_tracker_uri": host, "dmlc_tracker_port": port, "dmlc_task_id": task, "dmlc_retry": 8}
         with xgboost.collective.CommunicatorContext(**meeting):
             rank = xgboost.collective.get_rank()

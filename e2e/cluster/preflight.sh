@@ -51,5 +51,8 @@ check_room
 if ! is_running && (: <>"/dev/tcp/127.0.0.1/$API_PORT") 2>/dev/null; then
   missing+=("port $API_PORT of 127.0.0.1: free it, or move the cluster with TRAINYARD_API_PORT")
 fi
+if ! has_node && RUN=$CACHE/run-node is_running; then
+  step "The local cluster is running too; on a small machine, stop it first with 'make cluster-down'"
+fi
 
 ((${#missing[@]} == 0)) || fail "the local cluster needs$(printf '\n  - %s' "${missing[@]}")"

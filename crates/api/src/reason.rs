@@ -21,6 +21,8 @@ pub enum Reason {
     WaitingForCleanup,
     /// The API server refused the JobSet, or a change to it.
     JobSetRefused,
+    /// The API server refused a Job, Service or claim that JobSet tried to create.
+    JobRefused,
     /// The API server refused the job's copy of its runtime.
     SnapshotRefused,
     /// The operator cannot parse the TrainJob or its JobSet.

@@ -46,7 +46,8 @@ pub(crate) fn due(observed: &Observed, status: &TrainJobStatus) -> Option<Action
 fn prepare_to_resume(observed: &Observed, jobset: &JobSet) -> Option<Action> {
     let placements = placement::changes(observed.job, jobset, observed.placements?);
     let stale = placement::stale_children(jobset, &placements, observed.children);
-    let suspend = observed.job.spec.suspend || !stale.is_empty();
+    let unseen = placement::may_have_unseen_stale_child(jobset, &placements, observed.children);
+    let suspend = observed.job.spec.suspend || !stale.is_empty() || unseen;
     if !suspend || !placements.is_empty() {
         return Some(Action::UpdateJobSet { suspend, placements });
     }

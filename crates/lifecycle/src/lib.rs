@@ -5,6 +5,7 @@
 
 mod action;
 mod cause;
+mod children;
 mod conditions;
 mod notice;
 mod observed;
@@ -20,7 +21,7 @@ use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
 pub use crate::action::Action;
 pub use crate::cause::Cause;
 pub use crate::notice::{Notice, can_wait, notices};
-pub use crate::observed::{ChildJob, Observed};
+pub use crate::observed::{ChildJob, Observed, Warning};
 pub use crate::placement::PLACEMENT_GENERATION_ANNOTATION;
 
 /// What follows from one look at a job.

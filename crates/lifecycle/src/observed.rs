@@ -16,6 +16,8 @@ pub struct Observed<'a> {
     pub jobset: Option<&'a JobSet>,
     /// That JobSet's Jobs.
     pub children: &'a [ChildJob],
+    /// That JobSet's warning Events, the oldest first.
+    pub jobset_warnings: &'a [Warning],
     /// Where the pods should go. Only read while the JobSet is suspended, which it stays until this is known.
     pub placements: Option<&'a Placements>,
     /// What kept the caller from rendering, or from performing the last action.
@@ -31,7 +33,7 @@ pub struct ChildJob {
     pub uid: String,
     /// The replicated job that it was made from.
     pub replicated_job: String,
-    /// Where its pods go.
+    /// Where its pods go, without the labels and annotations that JobSet and Kubernetes add.
     pub placement: Placement,
     /// How many of its pods are ready.
     pub ready_pods: i32,
@@ -41,6 +43,15 @@ pub struct ChildJob {
     pub finished: bool,
     /// Whether it is being deleted.
     pub deleting: bool,
+}
+
+/// What matters about a warning Event.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Warning {
+    /// One word.
+    pub reason: String,
+    /// What happened.
+    pub message: String,
 }
 
 impl<'a> Observed<'a> {

@@ -53,7 +53,8 @@ fn from_jobset(job: &TrainJob, result: &Condition) -> Outcome {
     let failed = result.type_ == "Failed";
     let type_ = if failed { ConditionType::Failed } else { ConditionType::Complete };
     let name = job.metadata.name.as_deref().unwrap_or_default();
-    let hint = format!("read the pods' logs: kubectl logs --prefix -l {NAME_LABEL}={name}");
+    let namespace = job.metadata.namespace.as_deref().unwrap_or_default();
+    let hint = format!("read the pods' logs: kubectl logs -n {namespace} --prefix --tail=100 -l {NAME_LABEL}={name}");
     Outcome {
         condition: Condition { type_: type_.as_ref().into(), observed_generation: None, ..result.clone() },
         cause: failed.then(|| Cause::new(Reason::JobSetFailed, &result.message, hint)),

@@ -1,6 +1,6 @@
 //! Moves a suspended job to where its patches now want it.
 //!
-//! On resume, JobSet only adds its template's selectors, tolerations and gates to the Jobs that exist. A Job that
+//! On resume, JobSet only adds its template's placement to the Jobs that exist. A Job that
 //! holds an old one must therefore be made again, or a job that a queue moves to other nodes never fits there.
 
 use trainyard_api::jobset::JobSet;
@@ -8,6 +8,7 @@ use trainyard_api::pod::{Placement, Placements};
 use trainyard_api::trainjob::TrainJob;
 
 use crate::ChildJob;
+use crate::children::is_incomplete;
 
 /// On a pod template, the TrainJob generation that last changed its placement. It tells what is stale from what
 /// another webhook adds to every JobSet or Job, which would otherwise be undone for ever.
@@ -41,10 +42,27 @@ pub(crate) fn stale_children<'a>(jobset: &JobSet, changes: &Placements, children
     stale
 }
 
+/// Whether a Job that does not show yet could have been made from an earlier template. A resume would then merge
+/// the new placement into it, annotation and all, and it could never be told from a fresh one.
+pub(crate) fn may_have_unseen_stale_child(jobset: &JobSet, changes: &Placements, children: &[ChildJob]) -> bool {
+    jobset.spec.replicated_jobs.iter().any(|replicated| {
+        let template = replicated.template.spec.template.placement();
+        let moved = template.annotations.contains_key(PLACEMENT_GENERATION_ANNOTATION)
+            || changes.get(&replicated.name).is_some_and(|new| holds_more(&template, new));
+        moved && is_incomplete(jobset, replicated, children)
+    })
+}
+
 fn is_stale(child: &Placement, template: &Placement) -> bool {
     let [made_at, placed_at] = [child, template].map(|it| it.annotations.get(PLACEMENT_GENERATION_ANNOTATION));
-    made_at != placed_at
-        && (child.node_selector.iter().any(|(key, value)| template.node_selector.get(key) != Some(value))
-            || child.tolerations.iter().any(|toleration| !template.tolerations.contains(toleration))
-            || child.scheduling_gates.iter().any(|gate| !template.scheduling_gates.contains(gate)))
+    made_at != placed_at && holds_more(child, template)
+}
+
+/// Whether something of `old` would be left over if `new` were only added to it.
+fn holds_more(old: &Placement, new: &Placement) -> bool {
+    old.node_selector.iter().any(|(key, value)| new.node_selector.get(key) != Some(value))
+        || old.tolerations.iter().any(|toleration| !new.tolerations.contains(toleration))
+        || old.scheduling_gates.iter().any(|gate| !new.scheduling_gates.contains(gate))
+        || old.labels.keys().any(|key| !new.labels.contains_key(key))
+        || old.annotations.keys().any(|key| !new.annotations.contains_key(key))
 }

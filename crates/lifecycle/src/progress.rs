@@ -65,6 +65,6 @@ fn trainer_is_up(jobset: &JobSet) -> bool {
         && jobset.spec.job_for(Step::Trainer).map_or_else(|| jobset.spec.replicated_jobs.iter().all(is_up), is_up)
 }
 
-fn counts_of<'a>(jobset: &'a JobSet, job: &ReplicatedJob) -> Option<&'a JobCounts> {
+pub(crate) fn counts_of<'a>(jobset: &'a JobSet, job: &ReplicatedJob) -> Option<&'a JobCounts> {
     jobset.counts().iter().find(|counts| counts.name == job.name)
 }

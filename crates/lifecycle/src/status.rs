@@ -6,7 +6,7 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use crate::outcome::{self, Outcome};
-use crate::{Cause, Observed, conditions, progress};
+use crate::{Cause, Observed, children, conditions, progress};
 
 pub(crate) fn next(observed: &Observed, now: Timestamp) -> TrainJobStatus {
     let mut status = observed.job.status.clone().unwrap_or_default();
@@ -66,7 +66,8 @@ fn describe_unfinished(observed: &Observed, status: &mut TrainJobStatus, now: Ti
         Some(jobset) => progress::state(jobset, observed.job.status.as_ref()),
         None => State::Pending,
     });
-    diagnose(status, jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned()), now);
+    let cause = jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned());
+    diagnose(status, cause.or_else(|| children::refusal(observed)), now);
     // The SDK reports Running only for a job with no conditions at all.
     if status.state == Some(State::Running) {
         conditions::remove(status, ConditionType::Suspended);

@@ -34,6 +34,17 @@ fn a_whole_run_needs_no_read() {
 }
 
 #[test]
+fn a_job_that_waits_for_its_runtime_asks_for_it_once() {
+    let lab = lab();
+    lab.create(&job().with("spec.runtimeRef", "{kind: TrainingRuntime, name: j-missing}"));
+    lab.wait_for_event("j", "RuntimeNotFound");
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+    lab.wait_for(Kind::TrainJob, "j", "status.conditions.1.type", "Suspended");
+    let reads = lab.calls_about("j").into_iter().filter(|call| call.starts_with("get "));
+    assert_eq!(reads.collect::<Vec<_>>(), ["get trainingruntimes 404", "get configmaps 404"]);
+}
+
+#[test]
 fn a_restart_of_the_operator_changes_nothing_for_settled_jobs() {
     let lab = Lab::alone();
     let names = ["running", "queued"];

@@ -88,6 +88,20 @@ fn a_refusal_by_the_cluster_is_quoted_and_retried() {
 }
 
 #[test]
+fn a_job_or_service_that_jobset_cannot_create_is_named_until_it_can() {
+    for resource in ["jobs", "services"] {
+        let lab = lab();
+        let refusal = lab.refuse("CREATE", resource);
+        lab.create(&job());
+        let refused = lab.wait_for_reason("j", "JobRefused");
+        assert_eq!(conditions(&refused), ["Misconfigured=True/JobRefused"]);
+        assert_contains(refused.text("status.diagnosis.message"), Refusal::MESSAGE);
+        drop(refusal);
+        assert_starts(&lab);
+    }
+}
+
+#[test]
 fn a_jobset_controller_that_is_down_is_named() {
     let lab = Lab::alone();
     let stopped = lab.stop("jobset");

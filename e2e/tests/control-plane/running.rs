@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, example, parse};
 
-use crate::{POD, assert_contains, job, lab, patches, variable};
+use crate::{POD, assert_contains, job, lab, patches, uid, variable};
 
 /// The name that the cluster's DNS gives the pod, provided that its Service is as DNS needs it.
 fn dns_name(lab: &Lab, pod: &Value) -> String {
@@ -92,7 +92,7 @@ fn pods_are_admitted_with_replaced_sources_and_unnamed_ports() {
 }
 
 #[test]
-fn the_trainer_follows_its_initializer() {
+fn the_trainer_follows_its_initializer_which_does_not_run_again_when_the_job_is_moved() {
     let lab = lab();
     let runtime = lab.copy_of_runtime("torch");
     let trainer = runtime.at("spec.template.spec.replicatedJobs.0").clone();
@@ -112,6 +112,16 @@ template:
     lab.wait_for_state("j", "Initializing");
     assert_contains(lab.wait_for_event("j", "SuspectInput").text("message"), "volume");
     lab.report(&fetching, Phase::Succeeded);
+    lab.start_both_pods("j");
+
+    for pool in ["a", "b"] {
+        lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+        lab.wait("the trainer's pods to go", || (lab.pods("j", "").len() == 1).then_some(()));
+        let patches = patches(&format!("{{nodeSelector: {{{pool}: x}}}}"));
+        lab.set(Kind::TrainJob, "j", "spec", &format!("{{suspend: false, runtimePatches: {patches}}}"));
+        assert_eq!(lab.wait_for_pending_pods("j", 2)[0].at("spec.nodeSelector"), &json!({pool: "x"}));
+    }
+    assert_eq!(uid(&lab.pods("j", "")[0]), uid(&fetching[0]));
     lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
     lab.wait_for_state("j", "Complete");
 }

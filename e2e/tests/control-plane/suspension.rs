@@ -1,5 +1,7 @@
 //! Suspend and resume.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, parse};
 
@@ -94,11 +96,32 @@ fn a_job_that_a_queue_moves_keeps_nothing_of_its_old_place() {
         for pod in lab.start_both_pods("j") {
             assert_eq!(pod.at("spec.nodeSelector"), &json!({flavor: "here"}));
             let tolerated = pod.items("spec.tolerations").iter().map(|it| it.text("key"));
-            assert_eq!(tolerated.filter(|key| !key.starts_with("node.")).collect::<Vec<_>>(), ["gpu", flavor]);
+            let tolerated: BTreeSet<_> = tolerated.filter(|key| !key.starts_with("node.")).collect();
+            assert_eq!(tolerated, ["gpu", flavor].into());
         }
         suspend(&lab);
     }
     assert_eq!(lab.get(Kind::TrainJob, "j").at("status.restarts"), 0);
+}
+
+#[test]
+fn a_job_that_is_moved_the_moment_it_has_a_jobset_keeps_nothing_of_its_old_place() {
+    let lab = lab();
+    let place = |key: &str| {
+        let pod = "0.trainingRuntimeSpec.template.spec.replicatedJobs.0.template.spec.template";
+        let patches = parse(&patches(&format!("{{nodeSelector: {{{key}: x}}}}")));
+        patches.with(&format!("{pod}.metadata.labels.{key}"), "x").to_string()
+    };
+    let names: Vec<_> = (0..10).map(|index| format!("moved{index}")).collect();
+    for name in &names {
+        lab.create(&suspended_job().with("metadata.name", name).with("spec.runtimePatches", &place("old")));
+        lab.wait("the JobSet", || lab.find(Kind::JobSet, name));
+        lab.set(Kind::TrainJob, name, "spec", &format!("{{suspend: false, runtimePatches: {}}}", place("new")));
+    }
+    for pod in names.iter().flat_map(|name| lab.wait_for_pending_pods(name, 2)) {
+        assert_eq!(pod.at("spec.nodeSelector"), &json!({"new": "x"}));
+        assert_eq!([pod.text("metadata.labels.old"), pod.text("metadata.labels.new")], ["", "x"]);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Action, Cause};
+use trainyard_lifecycle::{Action, Cause, ChildJob, Warning};
 
 use crate::scene::{Scene, at};
 
@@ -58,6 +58,27 @@ fn someone_elses_jobset_is_never_adopted_mirrored_or_deleted() {
         scene.now = 10;
         assert_eq!((scene.settle(), scene.settled_state()), (vec![], State::Failed));
     }
+}
+
+#[test]
+fn a_job_that_jobset_cannot_make_is_named_until_it_exists() {
+    let warning = |message: &str| Warning { reason: "JobCreationFailed".into(), message: message.into() };
+    let mut scene = Scene::created(false);
+    scene.jobset_warnings = vec![warning("it already exists")];
+    assert_eq!(scene.settled_state(), State::Pending);
+
+    scene.jobset_warnings.extend([warning("earlier"), warning("over quota")]);
+    assert_eq!(scene.settled_state(), State::Misconfigured);
+    assert_eq!(scene.conditions(), ["Misconfigured=True:JobRefused"]);
+    assert!(scene.status().conditions[0].message.ends_with("over quota"));
+
+    scene.children =
+        ["fetch", "node"].map(|name| ChildJob { replicated_job: name.into(), ..ChildJob::default() }).into();
+    assert_eq!((scene.settled_state(), scene.conditions()), (State::Pending, vec![]));
+
+    scene.children.clear();
+    scene.jobset().status.get_or_insert_default().restarts = 1;
+    assert_eq!((scene.settled_state(), scene.conditions()), (State::Restarting, vec![]));
 }
 
 #[test]

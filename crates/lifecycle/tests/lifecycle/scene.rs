@@ -6,7 +6,7 @@ use serde_json::{Value, from_value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::{Placement, Placements};
 use trainyard_api::trainjob::{JobCounts, State, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::{Action, Cause, ChildJob, Decision, Observed, decide};
+use trainyard_lifecycle::{Action, Cause, ChildJob, Decision, Observed, Warning, decide};
 
 /// This many seconds after the job's creation.
 pub fn at(seconds: i64) -> Time {
@@ -18,6 +18,7 @@ pub struct Scene {
     pub job: TrainJob,
     pub jobset: Option<JobSet>,
     pub children: Vec<ChildJob>,
+    pub jobset_warnings: Vec<Warning>,
     pub placements: Option<Placements>,
     pub obstacle: Option<Cause>,
     pub now: i64,
@@ -36,6 +37,7 @@ impl Scene {
             job: from_value(json!({"metadata": metadata, "spec": {"runtimeRef": {"name": "base"}}})).unwrap(),
             jobset: None,
             children: Vec::new(),
+            jobset_warnings: Vec::new(),
             placements: Some([("node".into(), Placement::default())].into()),
             obstacle: None,
             now: 0,
@@ -91,6 +93,7 @@ impl Scene {
             job: &self.job,
             jobset: self.jobset.as_ref(),
             children: &self.children,
+            jobset_warnings: &self.jobset_warnings,
             placements: self.placements.as_ref(),
             obstacle: self.obstacle.as_ref(),
         };

@@ -107,7 +107,9 @@ fn a_first_admission_places_and_resumes_in_one_write() {
 fn a_job_that_holds_an_old_placement_is_made_again_before_the_resume() {
     let tolerating = Placement { tolerations: vec![Toleration::default()], ..Placement::default() };
     let gated = Placement { scheduling_gates: vec![PodSchedulingGate::default()], ..Placement::default() };
-    for old in [on("spot"), tolerating, gated] {
+    let labelled = Placement { labels: on("old").node_selector, ..Placement::default() };
+    let annotated = Placement { annotations: on("old").node_selector, ..Placement::default() };
+    for old in [on("spot"), tolerating, gated, labelled, annotated] {
         let mut scene = Scene::suspended_on(old);
         scene.want(on("on-demand"));
         scene.job.spec.suspend = false;
@@ -117,6 +119,24 @@ fn a_job_that_holds_an_old_placement_is_made_again_before_the_resume() {
         scene.make_child();
         assert_eq!(scene.settle(), [only_suspend(false)]);
     }
+}
+
+#[test]
+fn a_moved_job_is_not_resumed_before_its_jobs_show() {
+    let mut scene = Scene::created(true);
+    scene.jobset().spec.replicated_jobs[1].template.spec.template.place(on("spot"));
+    scene.make_child();
+    let late = std::mem::take(&mut scene.children);
+    scene.want(on("on-demand"));
+    scene.job.spec.suspend = false;
+    assert!(matches!(scene.settle()[..], [Action::UpdateJobSet { suspend: true, .. }]));
+
+    scene.children = late;
+    assert!(matches!(scene.settle()[..], [Action::DeleteJobs(_)]));
+    scene.children.clear();
+    assert_eq!(scene.settle(), []);
+    scene.make_child();
+    assert_eq!(scene.settle(), [only_suspend(false)]);
 }
 
 #[test]

@@ -35,26 +35,31 @@ impl Feed {
 
     /// Each watch retries by itself, so trouble with one kind holds up no other.
     pub async fn run(mut self, cluster: &Cluster, caches: &Caches) {
-        let Caches { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs } = caches;
+        let Caches { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs, warnings } =
+            caches;
         let watches = Watches { cluster, caches, due: &self.due };
-        let snapshot_label = format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1);
+        let all = Config::default;
+        let our_snapshots = all().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
+        let about_jobsets = all().fields("type=Warning,involvedObject.kind=JobSet");
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
         let owner = |object: &ObjectMeta| beside(object, controlling_trainjob(object).map(|owner| &owner.name));
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
+        let subject = |event: &ObjectMeta| beside(event, event.name.as_deref().and_then(|it| it.split('.').next()));
         let users = |runtime: &ObjectMeta| users_of(runtime, caches);
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
         tokio::join!(
-            watches.follow("", trainjobs_seen, store_trainjob, namesake),
-            watches.follow("", &runtimes.seen, runtimes.writer(trim::runtime::<TrainingRuntime>), users),
+            watches.follow(all(), trainjobs_seen, store_trainjob, namesake),
+            watches.follow(all(), &runtimes.seen, runtimes.writer(trim::runtime::<TrainingRuntime>), users),
             watches.follow(
-                "",
+                all(),
                 &cluster_runtimes.seen,
                 cluster_runtimes.writer(trim::runtime::<ClusterTrainingRuntime>),
                 users
             ),
-            watches.follow(&snapshot_label, &snapshots.seen, snapshots.writer(|snapshot| snapshot), owner),
-            watches.follow("", &jobsets.seen, jobsets.writer(trim::jobset), namesake),
-            watches.follow(jobset::NAME_LABEL, &jobs.seen, jobs.writer(trim::job), by_label),
+            watches.follow(our_snapshots, &snapshots.seen, snapshots.writer(|snapshot| snapshot), owner),
+            watches.follow(all(), &jobsets.seen, jobsets.writer(trim::jobset), namesake),
+            watches.follow(all().labels(jobset::NAME_LABEL), &jobs.seen, jobs.writer(trim::job), by_label),
+            watches.follow(about_jobsets, &warnings.seen, warnings.writer(trim::warning), subject),
         );
     }
 }
@@ -68,15 +73,14 @@ struct Watches<'a> {
 impl Watches<'_> {
     async fn follow<K>(
         &self,
-        selector: &str,
+        config: Config,
         seen: &Watermark,
         mut store: impl FnMut(Event<K>),
         concerned: impl Fn(&ObjectMeta) -> Vec<JobRef>,
     ) where
         K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug + Send + 'static,
     {
-        let config = Config::default().labels(selector).timeout(WATCH_SECONDS);
-        let events = watcher(self.cluster.all::<K>(), config).default_backoff();
+        let events = watcher(self.cluster.all::<K>(), config.timeout(WATCH_SECONDS)).default_backoff();
         let mut events = pin!(events.modify(|object| trim::metadata(object.meta_mut())));
         let mut version = 0;
         while let Some(event) = events.next().await {
@@ -117,8 +121,10 @@ impl Watches<'_> {
 }
 
 /// The job of this name in the object's namespace.
-fn beside(object: &ObjectMeta, name: Option<&String>) -> Vec<JobRef> {
-    Vec::from_iter(name.zip(object.namespace.as_ref()).map(|(name, namespace)| JobRef::new(name).within(namespace)))
+fn beside(object: &ObjectMeta, name: Option<impl AsRef<str>>) -> Vec<JobRef> {
+    Vec::from_iter(
+        name.zip(object.namespace.as_ref()).map(|(name, namespace)| JobRef::new(name.as_ref()).within(namespace)),
+    )
 }
 
 fn users_of(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {

@@ -15,7 +15,7 @@ use trainyard_api::trainjob::TrainJob;
 
 pub use self::feed::Feed;
 use self::table::Table;
-use self::trim::{OwnedJob, Parsed};
+use self::trim::{OwnedJob, Parsed, WarningAbout};
 pub use self::watermark::Watermark;
 
 /// A TrainJob, or only its metadata if the rest does not parse.
@@ -32,6 +32,8 @@ pub struct Caches {
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
     pub jobsets: Table<Parsed<JobSet>>,
     pub jobs: Table<OwnedJob>,
+    /// About JobSets. An Event's name is that of its object, a dot, and the time.
+    pub warnings: Table<WarningAbout>,
 }
 
 impl Caches {
@@ -46,15 +48,24 @@ impl Caches {
             snapshots: Table::default(),
             jobsets: Table::default(),
             jobs: Table::default(),
+            warnings: Table::default(),
         };
         (caches, Feed::new(writer, sender), due)
     }
 
     /// Waits until each kind has been listed once.
     pub async fn filled(&self) {
-        let Self { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs } = self;
-        for seen in [trainjobs_seen, &runtimes.seen, &cluster_runtimes.seen, &snapshots.seen, &jobsets.seen, &jobs.seen]
-        {
+        let Self { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs, warnings } =
+            self;
+        for seen in [
+            trainjobs_seen,
+            &runtimes.seen,
+            &cluster_runtimes.seen,
+            &snapshots.seen,
+            &jobsets.seen,
+            &jobs.seen,
+            &warnings.seen,
+        ] {
             seen.reach(0).await;
         }
     }

@@ -1,13 +1,14 @@
 //! Cuts objects down to what decisions read, before they are cached.
 
 use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::api::core::v1::Event;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::core::DeserializeGuard;
 use trainyard_api::jobset::{JobSet, JobSetSpec, REPLICATED_JOB_LABEL};
 use trainyard_api::pod::{Placement, PodSpec};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::controlling_trainjob;
-use trainyard_lifecycle::{ChildJob, PLACEMENT_GENERATION_ANNOTATION};
+use trainyard_lifecycle::{ChildJob, Warning};
 
 /// An object, or why it does not parse.
 pub type Parsed<T> = Result<T, String>;
@@ -15,6 +16,11 @@ pub type Parsed<T> = Result<T, String>;
 pub struct OwnedJob {
     pub jobset_uid: Option<String>,
     pub job: ChildJob,
+}
+
+pub struct WarningAbout {
+    pub uid: Option<String>,
+    pub warning: Warning,
 }
 
 pub(super) fn metadata(metadata: &mut ObjectMeta) {
@@ -54,8 +60,9 @@ fn name_only(metadata: ObjectMeta) -> JobSet {
 pub(super) fn job(Job { metadata, spec, status }: Job) -> OwnedJob {
     let (spec, status) = (spec.unwrap_or_default(), status.unwrap_or_default());
     let pod = spec.template.spec.unwrap_or_default();
-    let mut annotations = spec.template.metadata.and_then(|it| it.annotations).unwrap_or_default();
-    annotations.retain(|key, _| key == PLACEMENT_GENERATION_ANNOTATION);
+    let pod_metadata = spec.template.metadata.unwrap_or_default();
+    let [labels, annotations] = [pod_metadata.labels, pod_metadata.annotations]
+        .map(|entries| entries.into_iter().flatten().filter(|(key, _)| !is_controllers_key(key)).collect());
     let mut results = status.conditions.iter().flatten().filter(|it| matches!(&*it.type_, "Complete" | "Failed"));
     let controller = metadata.owner_references.into_iter().flatten().find(|owner| owner.controller == Some(true));
     let job = ChildJob {
@@ -63,11 +70,11 @@ pub(super) fn job(Job { metadata, spec, status }: Job) -> OwnedJob {
         uid: metadata.uid.unwrap_or_default(),
         replicated_job: metadata.labels.and_then(|mut labels| labels.remove(REPLICATED_JOB_LABEL)).unwrap_or_default(),
         placement: Placement {
+            labels,
             annotations,
             node_selector: pod.node_selector.unwrap_or_default(),
             tolerations: pod.tolerations.unwrap_or_default(),
             scheduling_gates: pod.scheduling_gates.unwrap_or_default(),
-            ..Placement::default()
         },
         ready_pods: status.ready.unwrap_or(0),
         idle: spec.suspend == Some(true) && status.active.unwrap_or(0) == 0,
@@ -75,4 +82,17 @@ pub(super) fn job(Job { metadata, spec, status }: Job) -> OwnedJob {
         deleting: metadata.deletion_timestamp.is_some(),
     };
     OwnedJob { jobset_uid: controller.map(|owner| owner.uid), job }
+}
+
+/// Whether JobSet or Kubernetes puts this label or annotation on a Job's pod template.
+fn is_controllers_key(key: &str) -> bool {
+    let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+    domain.ends_with("jobset.sigs.k8s.io")
+        || domain == "batch.kubernetes.io"
+        || matches!(key, "controller-uid" | "job-name")
+}
+
+pub(super) fn warning(event: Event) -> WarningAbout {
+    let warning = Warning { reason: event.reason.unwrap_or_default(), message: event.message.unwrap_or_default() };
+    WarningAbout { uid: event.involved_object.uid, warning }
 }

@@ -22,8 +22,12 @@ impl Pass<'_> {
         // A JobSet that was deleted comes back as it was. Otherwise a mended runtime must get its chance.
         let again =
             job.status.as_ref().is_some_and(|it| it.jobset_uid.is_some() && !it.is(ConditionType::Misconfigured));
-        let live = if again { None } else { self.live_runtime(job).await? };
-        let Some(runtime) = live else { return rendered(job, &self.pinned_runtime(job).await?) };
+        if again {
+            return rendered(job, &self.pinned_runtime(job).await?);
+        }
+        let Some(runtime) = self.live_runtime(job).await? else {
+            return rendered(job, &self.runtime_in_snapshot(job).await?.ok_or_else(|| not_found(job))?);
+        };
         let jobset = rendered(job, &runtime)?;
         self.store_snapshot(job, &runtime).await?;
         Ok(jobset)
@@ -31,19 +35,26 @@ impl Pass<'_> {
 
     /// The runtime in the job's snapshot. A snapshot that was lost is taken again.
     pub(super) async fn pinned_runtime(&mut self, job: &TrainJob) -> Result<Runtime, Setback> {
-        if let Some(stored) = self.own_snapshot(job).await? {
-            return snapshot::read(job, &stored).map_err(|error| {
-                let message = format!("ConfigMap {:?} cannot be used: {error}", stored.name_any());
-                let hint = "delete it, and it is taken again from the runtime";
-                Setback::Blocked(Cause::new(Reason::InvalidSnapshot, message, hint))
-            });
+        if let Some(runtime) = self.runtime_in_snapshot(job).await? {
+            return Ok(runtime);
         }
-        let runtime = self.live_runtime(job).await?;
-        let runtime = runtime.ok_or_else(|| Setback::Blocked(Cause::runtime_not_found(&job.spec.runtime_ref)))?;
+        let runtime = self.live_runtime(job).await?.ok_or_else(|| not_found(job))?;
         if render(job, &runtime).jobset.is_some() {
             self.store_snapshot(job, &runtime).await?;
         }
         Ok(runtime)
+    }
+
+    async fn runtime_in_snapshot(&mut self, job: &TrainJob) -> Result<Option<Runtime>, Setback> {
+        if waits_for_runtime(job) && self.caches.snapshots.get(self.namespace, &snapshot::name(job)).is_none() {
+            return Ok(None);
+        }
+        let Some(stored) = self.own_snapshot(job).await? else { return Ok(None) };
+        snapshot::read(job, &stored).map(Some).map_err(|error| {
+            let message = format!("ConfigMap {:?} cannot be used: {error}", stored.name_any());
+            let hint = "delete it, and it is taken again from the runtime";
+            Setback::Blocked(Cause::new(Reason::InvalidSnapshot, message, hint))
+        })
     }
 
     async fn live_runtime(&self, job: &TrainJob) -> Result<Option<Runtime>, Setback> {
@@ -57,7 +68,7 @@ impl Pass<'_> {
         // One that was applied together with the job may not have reached the cache yet.
         let found = match cached {
             Some(cached) => Some(Arc::unwrap_or_clone(cached)),
-            None if !is_object_name(name) => None,
+            None if waits_for_runtime(job) || !is_object_name(name) => None,
             None if namespaced => {
                 call(self.cluster.within(self.namespace).get_opt(name)).await?.map(trim::runtime::<TrainingRuntime>)
             }
@@ -114,6 +125,15 @@ impl Pass<'_> {
         let refused = |error| Setback::of_write(Reason::SnapshotRefused, "store the job's copy of its runtime", error);
         written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.snapshots.seen, written))
     }
+}
+
+fn not_found(job: &TrainJob) -> Setback {
+    Setback::Blocked(Cause::runtime_not_found(&job.spec.runtime_ref))
+}
+
+/// Such a job has asked the server once; from then on the watches tell it.
+fn waits_for_runtime(job: &TrainJob) -> bool {
+    job.status.as_ref().and_then(|it| it.diagnosis.as_ref()).is_some_and(|it| it.reason == Reason::RuntimeNotFound)
 }
 
 /// `runtimeRef.name` is free text, and must not steer a request to another path.
