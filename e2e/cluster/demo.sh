@@ -7,15 +7,15 @@ source "$(dirname "$0")/env.sh"
 EXAMPLE=$CHECKOUT/examples/torch.yaml
 JOB=$(kubectl create --dry-run=client -f "$EXAMPLE" -o jsonpath='{.metadata.name}')
 PODS=jobset.sigs.k8s.io/jobset-name=$JOB
-declare -A followers=()
+declare -A followed=()
 shown=
 
 follow_new_pods() {
   local pod
   for pod in $(kubectl get pods -l "$PODS" --field-selector 'status.phase!=Pending' -o name); do
-    [ -z "${followers[$pod]:-}" ] || continue
+    [ -z "${followed[$pod]:-}" ] || continue
     kubectl logs --follow --prefix "$pod" &
-    followers[$pod]=$!
+    followed[$pod]=yes
   done
 }
 

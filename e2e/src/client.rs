@@ -5,8 +5,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use kube::config::{KubeConfigOptions, Kubeconfig};
-use kube::core::Request;
-use kube::{Client, Config};
+use kube::core::{ApiResource, DynamicObject, GroupVersion, Request};
+use kube::{Client, Config, Resource};
 use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
 
@@ -55,12 +55,9 @@ pub(crate) fn collection_of(object: &Value, namespace: &str) -> Request {
 }
 
 fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
-    let root = if api_version == "v1" { "api" } else { "apis" };
+    let resource = ApiResource::from_gvk(&api_version.parse::<GroupVersion>().unwrap().with_kind(kind));
     let cluster_wide = kind == "Namespace" || kind.starts_with("Cluster") || kind.starts_with("Validating");
-    let scope = if cluster_wide { String::new() } else { format!("/namespaces/{namespace}") };
-    let kind = kind.to_lowercase();
-    let plural = kind.strip_suffix('y').map_or(format!("{kind}s"), |stem| format!("{stem}ies"));
-    format!("/{root}/{api_version}{scope}/{plural}")
+    DynamicObject::url_path(&resource, (!cluster_wide).then_some(namespace))
 }
 
 pub(crate) struct Connection {
@@ -89,8 +86,8 @@ impl Connection {
     }
 
     /// The error is the server's message.
-    pub fn call(&self, request: impl AsyncFnOnce(&Client) -> kube::Result<Value>) -> Result<Value, String> {
-        self.runtime.block_on(request(&self.client)).map_err(|error| match error {
+    pub fn call(&self, request: http::Request<Vec<u8>>) -> Result<Value, String> {
+        self.runtime.block_on(self.client.request(request)).map_err(|error| match error {
             kube::Error::Api(status) => format!("{}: {}", status.reason, status.message),
             other => format!("no answer: {other}"),
         })

@@ -53,7 +53,7 @@ impl Lab {
     pub fn try_create(&self, object: &Value, dry_run: bool) -> Result<Value, String> {
         let params = PostParams { dry_run, ..PostParams::default() };
         let request = collection_of(object, &self.namespace).create(&params, object.to_string().into()).unwrap();
-        self.connection.call(async |client| client.request(request).await)
+        self.connection.call(request)
     }
 
     /// Creates an object.
@@ -64,7 +64,7 @@ impl Lab {
     /// The object, if it exists.
     pub fn find(&self, kind: Kind, name: &str) -> Option<Value> {
         let request = kind.collection(&self.namespace).get(name, &GetParams::default()).unwrap();
-        match self.connection.call(async |client| client.request(request).await) {
+        match self.connection.call(request) {
             Err(error) if error.starts_with("NotFound") => None,
             found => Some(found.unwrap()),
         }
@@ -78,20 +78,20 @@ impl Lab {
     /// The objects that match a label selector, in the order of their names.
     pub fn list(&self, kind: Kind, selector: &str) -> Vec<Value> {
         let request = kind.collection(&self.namespace).list(&ListParams::default().labels(selector)).unwrap();
-        self.connection.call(async |client| client.request(request).await).unwrap().items("items").to_vec()
+        self.connection.call(request).unwrap().items("items").to_vec()
     }
 
     /// Sends a merge patch, or returns the server's refusal.
     pub fn try_patch(&self, kind: Kind, name: &str, patch: &Value) -> Result<Value, String> {
         let request = kind.collection(&self.namespace).patch(name, &PatchParams::default(), &Patch::Merge(patch));
-        self.connection.call(async |client| client.request(request.unwrap()).await)
+        self.connection.call(request.unwrap())
     }
 
     pub(crate) fn patch_status(&self, kind: Kind, name: &str, status: &Value) {
         let patch = Patch::Merge(json!({"status": status}));
         let request =
             kind.collection(&self.namespace).patch_subresource("status", name, &PatchParams::default(), &patch);
-        self.connection.call(async |client| client.request(request.unwrap()).await).unwrap();
+        self.connection.call(request.unwrap()).unwrap();
     }
 
     /// Merges this YAML into the value at a dotted path.
@@ -101,7 +101,7 @@ impl Lab {
 
     fn try_delete(&self, kind: Kind, name: &str) -> Result<Value, String> {
         let request = kind.collection(&self.namespace).delete(name, &DeleteParams::background()).unwrap();
-        self.connection.call(async |client| client.request(request).await)
+        self.connection.call(request)
     }
 
     /// Deletes an object, and leaves its dependents to the garbage collector.

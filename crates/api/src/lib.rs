@@ -4,6 +4,7 @@
 
 pub mod crd;
 pub mod jobset;
+pub mod metadata;
 pub mod pod;
 pub mod quantity;
 pub mod reason;

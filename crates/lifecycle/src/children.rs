@@ -24,11 +24,11 @@ pub(crate) fn is_incomplete(jobset: &JobSet, job: &ReplicatedJob, children: &[Ch
 pub(crate) fn refusal(observed: &Observed) -> Option<Cause> {
     // During a restart the Jobs are missing for a while, so an old Event would count again.
     let jobset = observed.live_jobset().filter(|jobset| jobset.restarts() == 0)?;
-    jobset.spec.replicated_jobs.iter().find(|job| is_incomplete(jobset, job, observed.children))?;
     // "already exists" is JobSet racing its own cache.
     let mut latest_first = observed.jobset_warnings.iter().rev();
     let warning =
         latest_first.find(|it| it.reason.ends_with("CreationFailed") && !it.message.contains("already exists"))?;
+    jobset.spec.replicated_jobs.iter().find(|job| is_incomplete(jobset, job, observed.children))?;
     let hint = "if the fault is in the TrainJob or its runtime, mend it and submit the job again; if it is in the \
         cluster, JobSet keeps trying";
     Some(Cause::new(Reason::JobRefused, format!("JobSet cannot make the job's Jobs: {}", warning.message), hint))

@@ -1,5 +1,7 @@
 //! What a change of status is worth: an Event, a write at once, or a write that can wait for the next change.
 
+use std::fmt::Display;
+
 use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use crate::cause::shorten;
@@ -21,6 +23,11 @@ impl Notice {
         Self { is_warning: true, reason: reason.into(), message: shorten(message.into()) }
     }
 
+    /// A warning that ends with what to do about it.
+    pub fn with_fix(reason: &str, fault: impl Display, fix: &str) -> Self {
+        Self::warning(reason, format!("{fault}. Fix: {fix}"))
+    }
+
     fn normal(reason: &str, message: &str) -> Self {
         Self { is_warning: false, ..Self::warning(reason, message) }
     }
@@ -30,7 +37,6 @@ impl Notice {
 /// thousands of those.
 pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     let mut notices = Vec::new();
-    let entered = |state| new.state == Some(state) && old.state != new.state;
     if new.is(ConditionType::Suspended) && !old.is(ConditionType::Suspended) && old.has_started() {
         notices.push(Notice::normal("Suspended", "the job is suspended, and its pods are being stopped"));
     }
@@ -40,7 +46,7 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     if let Some(restarts) = new.restarts.filter(|&restarts| restarts > old.restarts.unwrap_or(restarts)) {
         notices.push(Notice::warning("Restarting", format!("all pods are being made again; restart {restarts}")));
     }
-    if entered(State::Running) {
+    if new.state == Some(State::Running) && old.state != new.state {
         notices.push(Notice::normal("Running", "the training pods all run"));
     }
     if new.is(ConditionType::Complete) && !old.is_finished() {
@@ -49,8 +55,7 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     if let Some(diagnosis) = &new.diagnosis
         && old.diagnosis.as_ref().is_none_or(|old| old.reason != diagnosis.reason)
     {
-        let notice =
-            Notice::warning(&diagnosis.reason.to_string(), format!("{}. Fix: {}", diagnosis.message, diagnosis.hint));
+        let notice = Notice::with_fix(&diagnosis.reason.to_string(), &diagnosis.message, &diagnosis.hint);
         notices.push(Notice { is_warning: new.is(ConditionType::Misconfigured) || new.is_finished(), ..notice });
     }
     notices

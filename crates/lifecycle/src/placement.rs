@@ -1,7 +1,7 @@
 //! Moves a suspended job to where its patches now want it.
 //!
-//! On resume, JobSet only adds its template's placement to the Jobs that exist. A Job that
-//! holds an old one must therefore be made again, or a job that a queue moves to other nodes never fits there.
+//! On resume, JobSet only adds its template's placement to the Jobs that exist. A Job that holds an old one must
+//! therefore be made again, or a job that a queue moves to other nodes never fits there.
 
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::{Placement, Placements};

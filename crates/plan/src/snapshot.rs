@@ -4,6 +4,7 @@
 
 use k8s_openapi::api::core::v1::ConfigMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::{API_VERSION, yaml};
@@ -36,11 +37,7 @@ pub fn name(job: &TrainJob) -> String {
 /// Takes a snapshot.
 pub fn write(job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::WriteError> {
     let mut copy = runtime.clone();
-    // Both only repeat the spec, and would triple the size.
-    copy.metadata.managed_fields = None;
-    if let Some(annotations) = &mut copy.metadata.annotations {
-        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
-    }
+    drop_bookkeeping(&mut copy.metadata);
     Ok(ConfigMap {
         metadata: ObjectMeta {
             labels: Some([(LABEL.0.into(), LABEL.1.into())].into()),

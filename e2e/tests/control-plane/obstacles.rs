@@ -17,11 +17,10 @@ fn held_up(lab: &Lab, name: &str, reason: &str) -> String {
     job.text("status.diagnosis.message").into()
 }
 
-fn assert_starts(lab: &Lab) -> Vec<Value> {
-    let pods = lab.wait_for_pending_pods("j", 2);
+fn assert_starts(lab: &Lab) {
+    lab.wait_for_pending_pods("j", 2);
     let job = lab.wait_for_state("j", "Pending");
     assert_eq!([job.at("status.conditions"), job.at("status.diagnosis")], [&Value::Null; 2]);
-    pods
 }
 
 #[test]

@@ -13,6 +13,7 @@ use kube::runtime::watcher::{Config, Event};
 use kube::runtime::{WatchStreamExt, watcher};
 use serde::de::DeserializeOwned;
 use trainyard_api::jobset;
+use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::controlling_trainjob;
 use trainyard_plan::snapshot;
@@ -81,7 +82,7 @@ impl Watches<'_> {
         K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug + Send + 'static,
     {
         let events = watcher(self.cluster.all::<K>(), config.timeout(WATCH_SECONDS)).default_backoff();
-        let mut events = pin!(events.modify(|object| trim::metadata(object.meta_mut())));
+        let mut events = pin!(events.modify(|object| drop_bookkeeping(object.meta_mut())));
         let mut version = 0;
         while let Some(event) = events.next().await {
             let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, "the watch of {}s failed", K::kind(&())))

@@ -23,13 +23,6 @@ pub struct WarningAbout {
     pub warning: Warning,
 }
 
-pub(super) fn metadata(metadata: &mut ObjectMeta) {
-    metadata.managed_fields = None;
-    if let Some(annotations) = &mut metadata.annotations {
-        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
-    }
-}
-
 pub fn runtime<K: Into<Runtime>>(stored: DeserializeGuard<K>) -> Parsed<Runtime> {
     stored.0.map(K::into).map_err(|invalid| invalid.error)
 }

@@ -37,7 +37,7 @@ impl Pass<'_> {
     pub(super) async fn warn_of_input(&mut self, job: &TrainJob) {
         let Ok(runtime) = self.pinned_runtime(job).await else { return };
         for problem in trainyard_plan::render(job, &runtime).problems.iter().take(MAX_INPUT_WARNINGS) {
-            self.publish(Notice::warning("SuspectInput", format!("{problem}. Fix: {}", problem.fix))).await;
+            self.publish(Notice::with_fix("SuspectInput", problem, &problem.fix)).await;
         }
     }
 
