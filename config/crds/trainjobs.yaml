@@ -334,7 +334,7 @@ spec:
                                         description: Changes to its Job template.
                                         properties:
                                           metadata:
-                                            description: Labels and annotations for the Job.
+                                            description: Labels and annotations for the Job. Immutable.
                                             properties:
                                               annotations:
                                                 additionalProperties:
@@ -383,7 +383,7 @@ spec:
                                                     description: Changes to the pods' spec.
                                                     properties:
                                                       affinity:
-                                                        description: Merged into the pod's affinity. A list in it replaces the runtime's.
+                                                        description: Merged into the pod's affinity. A list in it replaces the runtime's. Immutable.
                                                         properties:
                                                           nodeAffinity:
                                                             properties:

@@ -2,6 +2,7 @@
 //!
 //! A doc comment on a field of a custom resource is also its `kubectl explain` text.
 
+pub mod configuration;
 pub mod crd;
 pub mod jobset;
 pub mod metadata;
@@ -10,6 +11,9 @@ pub mod quantity;
 pub mod reason;
 pub mod runtime;
 mod schema;
+pub mod settings;
+pub mod spelling;
+pub mod syntax;
 pub mod trainjob;
 pub mod yaml;
 

@@ -2,6 +2,11 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
+/// Whether the object has this label with this value.
+pub fn has_label(metadata: &ObjectMeta, (key, value): (&str, &str)) -> bool {
+    metadata.labels.as_ref().and_then(|labels| labels.get(key)).is_some_and(|its| its == value)
+}
+
 /// Drops what appliers keep for themselves. It only repeats the spec, and would triple the size of a copy.
 pub fn drop_bookkeeping(metadata: &mut ObjectMeta) {
     metadata.managed_fields = None;

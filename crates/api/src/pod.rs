@@ -63,6 +63,13 @@ pub struct PodSpec {
     pub rest: JsonObject,
 }
 
+impl PodSpec {
+    /// Its init containers, then the others.
+    pub fn all_containers(&self) -> impl Iterator<Item = &Container> {
+        self.init_containers.iter().chain(&self.containers)
+    }
+}
+
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

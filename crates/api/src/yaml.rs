@@ -1,19 +1,25 @@
 //! YAML as kubectl reads it, and as kubectl can read it back.
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use serde_saphyr::{Error as ReadError, SerializeError as WriteError};
 
 /// Reads every document of a YAML or JSON stream. Empty documents are left out, and so are fields
 /// set to null, which the API server also drops.
-pub fn read(mut input: impl std::io::Read) -> Result<Vec<Value>, ReadError> {
-    // `defaultMode: 0644` is octal to kubectl.
-    let options = serde_saphyr::options! { legacy_octal_numbers: true };
-    let mut documents = serde_saphyr::read_with_options(&mut input, options).collect::<Result<Vec<Value>, _>>()?;
+pub fn read(input: impl std::io::Read) -> Result<Vec<Value>, ReadError> {
+    let mut documents: Vec<Value> = read_as(input)?;
     documents.retain(|document| !document.is_null());
     documents.iter_mut().for_each(drop_null_fields);
     Ok(documents)
+}
+
+/// Reads every document into a type of the caller's.
+pub fn read_as<T: DeserializeOwned>(mut input: impl std::io::Read) -> Result<Vec<T>, ReadError> {
+    // `defaultMode: 0644` is octal to kubectl.
+    let options = serde_saphyr::options! { legacy_octal_numbers: true };
+    serde_saphyr::read_with_options(&mut input, options).collect()
 }
 
 /// Writes one document.

@@ -1,28 +1,47 @@
 //! Gives each container its image, command, port and environment.
 
+use std::collections::BTreeSet;
+
 use k8s_openapi::api::core::v1::ContainerPort;
 use serde_json::json;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::{Container, EnvVar};
-use trainyard_api::runtime::Step;
+use trainyard_api::runtime::{Runtime, Step};
+use trainyard_api::syntax;
 use trainyard_api::trainjob::{Initializer, TrainJob, Trainer};
 
 use crate::env::Environment;
 use crate::framework::{COORDINATOR_PORT, Wiring};
-use crate::problem::{Field, Problems};
+use crate::launch::{Origins, Tally, sdk};
+use crate::problem::{Field, Problems, Severity};
+use crate::scratch::HOME;
 use crate::site::{self, Site};
 
 const STORAGE_URI: &str = "STORAGE_URI";
 
-pub(crate) fn apply(job: &TrainJob, wiring: Option<&Wiring>, spec: &mut JobSetSpec, problems: &mut Problems) {
-    site::each_container(job, spec, |site, container| {
+/// `with_home` names the jobs whose step's container has a home from us.
+pub(crate) fn apply(
+    job: &TrainJob,
+    runtime: &Runtime,
+    wiring: Option<&Wiring>,
+    with_home: &BTreeSet<String>,
+    spec: &mut JobSetSpec,
+    problems: &mut Problems,
+) {
+    let mut tally = Tally::default();
+    site::each_container(job, runtime, spec, |site, container| {
         let is_trainer = site.step == Some(Step::Trainer);
+        let trainer = job.spec.trainer.as_ref().filter(|_| is_trainer);
+        let has_home = site.step.is_some() && with_home.contains(site.job_name);
         let wiring = wiring.filter(|wiring| is_trainer || is_injected(wiring, site, container));
 
         let mut env = Environment::new(wiring);
         // `env` beats `envFrom`, so a default could hide the user's own value.
         if is_trainer && container.env_from.is_empty() {
             env.set_default(EnvVar::literal("PYTHONUNBUFFERED", "1"));
+        }
+        if has_home {
+            env.set_default(EnvVar::literal("HOME", HOME));
         }
         env.set_all(&site.field, &container.env, problems);
         for (field, patch) in &site.patches {
@@ -37,16 +56,26 @@ pub(crate) fn apply(job: &TrainJob, wiring: Option<&Wiring>, spec: &mut JobSetSp
         if let Some((field, initializer)) = site.step.and_then(|step| site::initializer(job, step)) {
             set_up_initializer(&field, initializer, container, &mut env, problems);
         }
-        if let Some(trainer) = job.spec.trainer.as_ref().filter(|_| is_trainer) {
+        if let Some(trainer) = trainer {
             set_up_trainer(trainer, container);
             env.set_all(&site::settings_field(Step::Trainer), &trainer.env, problems);
         }
         if is_trainer && wiring.is_some() {
             declare_coordinator_port(container);
         }
-        container.env = env.finish(!container.env_from.is_empty(), problems);
-        check_image(site, container, problems);
+        if has_home {
+            sdk::make_movable(container);
+        }
+        let (variables, env) = env.finish(!container.env_from.is_empty(), problems);
+        container.env = variables;
+        let owner = |is_given: fn(&Trainer) -> bool| {
+            if trainer.is_some_and(is_given) { site::settings_field(Step::Trainer) } else { site.field.clone() }
+        };
+        let origins = Origins { command: owner(|it| it.command.is_some()), args: owner(|it| it.args.is_some()), env };
+        tally.fit(container, &origins, problems);
+        check_image(&owner(|it| it.image.is_some()), is_trainer, container, problems);
     });
+    tally.check_total(problems);
 }
 
 fn is_injected(wiring: &Wiring, site: &Site, container: &Container) -> bool {
@@ -70,6 +99,8 @@ fn set_up_initializer(
     if let Some(secret) = &initializer.secret_ref {
         if secret.name.is_empty() {
             problems.fatal(field.child("secretRef.name"), "is empty", "name a Secret, or remove secretRef");
+        } else {
+            problems.check(Severity::Fatal, || field.child("secretRef.name"), syntax::object_name(&secret.name));
         }
         container.env_from.push(json!({"secretRef": {"name": secret.name}}));
     }
@@ -94,10 +125,15 @@ fn declare_coordinator_port(container: &mut Container) {
     }
 }
 
-fn check_image(site: &Site, container: &Container, problems: &mut Problems) {
-    if container.image.as_ref().is_none_or(|image| image.trim().is_empty()) {
-        let is_trainer = site.step == Some(Step::Trainer);
-        let field = if is_trainer { Field::in_job("spec.trainer.image") } else { site.field.child("image") };
-        problems.fatal(field, format!("container {:?} has no image", container.name), "name one");
+fn check_image(owner: &Field, is_trainer: bool, container: &Container, problems: &mut Problems) {
+    let image = container.image.as_deref().unwrap_or_default();
+    if image.trim().is_empty() {
+        let field = if is_trainer { Field::in_job("spec.trainer.image") } else { owner.child("image") };
+        // Under MPI, the workers take the trainer's image too.
+        let is_node = container.name == Step::Trainer.container_name();
+        let severity = if is_node { problems.fatal_for_jobs() } else { Severity::Fatal };
+        problems.add(severity, field, format!("container {:?} has no image", container.name), "name one");
+    } else if image.contains(char::is_whitespace) {
+        problems.fatal(owner.child("image"), format!("{image:?} holds white space"), "remove it from the image's name");
     }
 }

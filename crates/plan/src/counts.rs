@@ -26,6 +26,11 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
         let policy = runtime.spec.ml_policy.as_ref().filter(|_| is_trainer);
         let default = runtime_count(&field, replicated, policy, problems);
         let count = requested_nodes.filter(|_| is_trainer).unwrap_or(default);
+        let (replicas, pods) = (replicated.replicas(), i64::from(replicated.replicas()) * i64::from(count));
+        if replicas <= MAX_COUNT && count <= MAX_COUNT && pods > MAX_COUNT.into() {
+            let message = format!("{replicas} Jobs of {count} pods are too many");
+            problems.fatal(field.child("replicas"), message, format!("use at most {MAX_COUNT} pods in all"));
+        }
         replicated.template.spec.parallelism = Some(count);
         replicated.template.spec.completions = Some(count);
     }

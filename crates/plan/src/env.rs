@@ -8,6 +8,7 @@ use trainyard_api::pod::EnvVar;
 
 use crate::framework::Wiring;
 use crate::problem::{Field, Problems, Subject};
+use crate::{expansion, validate};
 
 struct Entry {
     variable: EnvVar,
@@ -44,6 +45,7 @@ impl<'a> Environment<'a> {
     }
 
     pub(crate) fn set(&mut self, field: Field, variable: EnvVar, problems: &mut Problems) {
+        validate::variable(&field, &variable, problems);
         let name = &variable.name;
         if variable.value_from.is_some() && variable.value.as_ref().is_some_and(|value| !value.is_empty()) {
             problems.fatal(field.clone(), format!("{name} has both value and valueFrom"), "keep one of the two");
@@ -75,7 +77,8 @@ impl<'a> Environment<'a> {
         }
     }
 
-    pub(crate) fn finish(self, has_env_from: bool, problems: &mut Problems) -> Vec<EnvVar> {
+    /// The variables in order, and where each was written.
+    pub(crate) fn finish(self, has_env_from: bool, problems: &mut Problems) -> (Vec<EnvVar>, Vec<Option<Field>>) {
         let order = self.order();
         let mut expanded = vec![false; self.entries.len()];
         for &place in &order {
@@ -90,7 +93,7 @@ impl<'a> Environment<'a> {
             }
             expanded[place] = true;
         }
-        order.into_iter().map(|place| self.entries[place].variable.clone()).collect()
+        order.into_iter().map(|place| &self.entries[place]).map(|it| (it.variable.clone(), it.field.clone())).unzip()
     }
 
     /// An override stands earlier than it was written, so what it refers to moves ahead of it.
@@ -125,18 +128,6 @@ impl<'a> Environment<'a> {
     }
 }
 
-/// The names in a value's `$(NAME)` references. `$$` is an escaped dollar sign.
 fn references(variable: &EnvVar) -> impl Iterator<Item = &str> {
-    let mut rest = variable.value.as_deref().unwrap_or_default();
-    std::iter::from_fn(move || {
-        loop {
-            let (_, after_dollar) = rest.split_once('$')?;
-            if let Some(inside) = after_dollar.strip_prefix('(') {
-                let (name, after) = inside.split_once(')')?;
-                rest = after;
-                return Some(name);
-            }
-            rest = after_dollar.strip_prefix('$').unwrap_or(after_dollar);
-        }
-    })
+    expansion::references(variable.value.as_deref().unwrap_or_default())
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
+use trainyard_api::metadata::has_label;
 use trainyard_api::pod::Metadata;
-use trainyard_api::runtime::{Runtime, STEP_LABEL, Step};
+use trainyard_api::runtime::{DEPRECATED_LABEL, Runtime, STEP_LABEL, Step};
 use trainyard_api::trainjob::TrainJob;
 
 use crate::problem::{Field, Problems, Severity, quoted};
@@ -25,6 +26,10 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
     if spec.suspend == Some(true) {
         let field = Field::in_runtime("spec.template.spec.suspend");
         problems.warning(field, "has no effect", "set spec.suspend on the TrainJob");
+    }
+    if has_label(&runtime.metadata, DEPRECATED_LABEL) {
+        let field = Field::in_runtime("metadata").item("labels", DEPRECATED_LABEL.0);
+        problems.warning(field, "this runtime is deprecated, and may be removed", "move to another runtime");
     }
 }
 
@@ -77,6 +82,11 @@ fn check_initializers(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems
             problems.fatal(field, format!("the runtime has no {step} step, so this would go unused"), fix);
             continue;
         };
+        if initializer.name != step.to_string() {
+            let message =
+                format!("the runtime's {step} job is named {:?}, so the Kubeflow SDK cannot find it", initializer.name);
+            problems.policy(field.clone(), message, format!("in the runtime, name that job \"{step}\""));
+        }
         let Some(trainer) = spec.job_for(Step::Trainer) else { continue };
         if mounted_volumes(job, initializer).is_disjoint(&mounted_volumes(job, trainer)) {
             let message = format!("the trainer mounts none of the {step}'s volumes, so it will not see fetched files");
@@ -109,6 +119,11 @@ fn label_fix(step: Step) -> String {
 fn check_jobset_metadata(template: &Field, metadata: &Metadata, problems: &mut Problems) {
     for key in metadata.rest.keys() {
         let message = "has no effect: only labels and annotations reach the JobSet";
-        problems.warning(template.child("metadata").child(key), message, "remove it");
+        problems.add(
+            Severity::of_ignored(template.subject),
+            template.child("metadata").child(key),
+            message,
+            "remove it",
+        );
     }
 }

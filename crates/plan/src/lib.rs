@@ -2,25 +2,35 @@
 //!
 //! Everything here is pure, so the operator and the command line cannot disagree.
 
+pub mod admission;
 mod containers;
 mod counts;
 mod env;
+mod expansion;
+mod facts;
 mod framework;
 mod hardware;
+mod launch;
 mod layout;
+mod mesh;
 mod names;
+mod network;
 mod patch;
 mod problem;
 mod resources;
+mod scratch;
+mod settings;
 mod site;
 pub mod snapshot;
 mod unsupported;
+mod validate;
 
 use trainyard_api::jobset::{JobSet, JobSetSpec, WITHHELD_TTL_ANNOTATION};
 use trainyard_api::pod::Placements;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
+pub use crate::facts::{Facts, NamespaceFacts};
 use crate::problem::Problems;
 pub use crate::problem::{Field, Problem, Severity, Subject};
 
@@ -33,26 +43,37 @@ pub struct Plan {
     pub problems: Vec<Problem>,
 }
 
-/// Renders a job with its runtime.
+/// Renders a job with its runtime, for an ordinary namespace and an operator with no configuration file.
 pub fn render(job: &TrainJob, runtime: &Runtime) -> Plan {
+    render_with(job, runtime, &Facts::default())
+}
+
+/// Renders a job with its runtime.
+pub fn render_with(job: &TrainJob, runtime: &Runtime, facts: &Facts) -> Plan {
     let mut problems = Problems::default();
-    unsupported::check(job, runtime, &mut problems);
-    layout::check(job, runtime, &mut problems);
-    patch::check(job, runtime, &mut problems);
-
-    let mut spec = runtime.spec.template.spec.clone();
-    counts::apply(job, runtime, &mut spec, &mut problems);
-    names::check(job, &spec, &mut problems);
-    resources::apply(job, &mut spec, &mut problems);
-    let wiring = framework::wire(job, runtime, &spec, &mut problems);
-    containers::apply(job, wiring.as_ref(), &mut spec, &mut problems);
-    // Last, because a patch can reorder containers, and the steps above report them by their place in the runtime.
-    patch::apply(job, &mut spec);
-
-    let jobset = assemble(job, runtime, spec);
+    let spec = render_into(job, runtime, facts, &mut problems);
     let problems = problems.into_sorted();
     let fatal = problems.iter().any(|problem| problem.severity == Severity::Fatal);
-    Plan { jobset: (!fatal).then_some(jobset), problems }
+    Plan { jobset: (!fatal).then(|| assemble(job, runtime, spec)), problems }
+}
+
+fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut Problems) -> JobSetSpec {
+    unsupported::check(job, runtime, problems);
+    layout::check(job, runtime, problems);
+    patch::check(job, runtime, problems);
+
+    let mut spec = runtime.spec.template.spec.clone();
+    counts::apply(job, runtime, &mut spec, problems);
+    names::check(job, &spec, problems);
+    patch::apply(job, &mut spec);
+    resources::apply(job, runtime, &mut spec, problems);
+    let with_home = scratch::apply(job, runtime, facts, &mut spec, problems);
+    // Before the TrainJob's commands and variables go in, which are large and have checks of their own.
+    validate::jobset(job, runtime, &spec, problems);
+    let wiring = framework::wire(job, runtime, &spec, problems);
+    network::check(&spec, wiring.is_some(), facts, problems);
+    containers::apply(job, runtime, wiring.as_ref(), &with_home, &mut spec, problems);
+    spec
 }
 
 /// Where the job's pods should go now. It cannot fail, so no later rule of rendering can keep a job from resuming.

@@ -1,14 +1,14 @@
 //! The names that JobSet derives from the job's, and their limits.
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
+use trainyard_api::syntax::host_label;
 use trainyard_api::trainjob::TrainJob;
 
-use crate::problem::{Field, Problems};
+use crate::problem::{Field, Problems, Severity};
 
 const MAX_LABEL: usize = 63;
 /// A pod's name is its host name, a dash and five random characters.
 const POD_NAME_SUFFIX: usize = 6;
-const LABEL_RULE: &str = "start with a letter, end with a letter or digit, and use at most 63 of a-z, 0-9 and '-'";
 
 pub(crate) fn of(job: &TrainJob) -> &str {
     job.metadata.name.as_deref().unwrap_or_default()
@@ -25,30 +25,38 @@ fn subdomain(spec: &JobSetSpec) -> Option<&str> {
 
 pub(crate) fn check(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems) {
     let name = of(job);
-    let tightest = spec.replicated_jobs.iter().map(|job| (room_for_name(job), job)).min_by_key(|(room, _)| *room);
-    if let Some((room, replicated)) = tightest.filter(|(room, _)| name.len() > *room) {
-        let message =
-            format!("{} characters are too many for the names of job {:?}'s pods", name.len(), replicated.name);
+    let pods = spec.replicated_jobs.iter().map(room_beside_pods);
+    let tightest = pods.chain(room_beside_claims(spec)).chain(room_in_coordinator(spec)).min_by_key(|(room, _)| *room);
+    if let Some((room, what)) = tightest.filter(|(room, _)| name.len() > *room) {
+        let message = format!("{} characters are too many for {what}", name.len());
         problems.fatal(Field::in_job("metadata.name"), message, format!("use a name of at most {room} characters"));
-    } else if !is_label(name) {
-        problems.fatal(Field::in_job("metadata.name"), format!("{name:?} cannot begin a host name"), LABEL_RULE);
+    } else {
+        problems.check(Severity::Fatal, || Field::in_job("metadata.name"), host_label(name));
     }
-    if let Some(subdomain) = subdomain(spec).filter(|subdomain| !is_label(subdomain)) {
-        let field = Field::in_runtime("spec.template.spec.network.subdomain");
-        problems.fatal(field, format!("{subdomain:?} cannot name a Service"), LABEL_RULE);
-    }
+    let field = || Field::in_runtime("spec.template.spec.network.subdomain");
+    problems.check(Severity::Fatal, field, subdomain(spec).map_or(Ok(()), host_label));
 }
 
-fn room_for_name(job: &ReplicatedJob) -> usize {
+/// The longest name that fits, and what it has to fit in.
+type Room = (usize, String);
+
+fn room_beside_pods(job: &ReplicatedJob) -> Room {
     let last = |count: i32| count.max(1) - 1;
     let suffix = format!("-{}-{}-{}", job.name, last(job.replicas()), last(job.parallelism()));
-    MAX_LABEL.saturating_sub(suffix.len() + POD_NAME_SUFFIX)
+    (MAX_LABEL.saturating_sub(suffix.len() + POD_NAME_SUFFIX), format!("the names of job {:?}'s pods", job.name))
 }
 
-/// Whether a name is a DNS-1035 label.
-fn is_label(name: &str) -> bool {
-    name.len() <= MAX_LABEL
-        && name.starts_with(|c: char| c.is_ascii_lowercase())
-        && !name.ends_with('-')
-        && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+fn room_beside_claims(spec: &JobSetSpec) -> impl Iterator<Item = Room> {
+    let templates = spec.volume_claim_policies.iter().flat_map(|policy| &policy.templates);
+    let names = templates.filter_map(|template| template.get("metadata")?["name"].as_str());
+    names.map(|name| (MAX_LABEL.saturating_sub(name.len() + "-".len()), format!("the name of claim {name:?}")))
+}
+
+/// JobSet puts that address in a label.
+fn room_in_coordinator(spec: &JobSetSpec) -> Option<Room> {
+    let coordinator = spec.coordinator.as_ref()?;
+    let [job, pod] = [coordinator.job_index, coordinator.pod_index].map(Option::unwrap_or_default);
+    let left = MAX_LABEL.saturating_sub(format!("-{}-{job}-{pod}.", coordinator.replicated_job).len());
+    let room = subdomain(spec).map_or(left / 2, |subdomain| left.saturating_sub(subdomain.len()));
+    Some((room, "the address of the runtime's coordinator".into()))
 }

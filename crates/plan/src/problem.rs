@@ -3,6 +3,10 @@
 use std::fmt::{self, Display};
 
 use trainyard_api::reason::Reason;
+use trainyard_api::syntax::BadValue;
+
+/// More than anyone reads. Finding the place and the fix of thousands would hold up the webhook.
+const MAX_PER_SEVERITY: usize = 100;
 
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +17,13 @@ pub enum Severity {
     Policy,
     /// The input is suspect.
     Warning,
+}
+
+impl Severity {
+    /// Of a field that has no effect. A job's author can remove it; a runtime may have to serve other operators too.
+    pub(crate) fn of_ignored(subject: Subject) -> Self {
+        if subject == Subject::TrainJob { Self::Policy } else { Self::Warning }
+    }
 }
 
 /// The object that holds a field.
@@ -72,6 +83,13 @@ pub struct Problem {
     pub fix: String,
 }
 
+impl Problem {
+    /// Whether admission refuses the object for it.
+    pub fn refuses(&self) -> bool {
+        self.severity != Severity::Warning
+    }
+}
+
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let owner = if self.field.subject == Subject::Runtime { "the runtime's " } else { "" };
@@ -81,15 +99,46 @@ impl Display for Problem {
 
 /// Collects problems, so that all are reported at once.
 #[derive(Default)]
-pub(crate) struct Problems(Vec<Problem>);
+pub(crate) struct Problems {
+    found: Vec<Problem>,
+    /// By severity.
+    counts: [usize; 3],
+    is_runtime_alone: bool,
+}
 
 impl Problems {
+    /// For when a runtime is judged, with no real job.
+    pub(crate) fn of_runtime_alone() -> Self {
+        Self { is_runtime_alone: true, ..Self::default() }
+    }
+
+    /// The severity of what stops a job, but is no reason to refuse its runtime: a job may supply what is missing.
+    pub(crate) fn fatal_for_jobs(&self) -> Severity {
+        if self.is_runtime_alone { Severity::Warning } else { Severity::Fatal }
+    }
+
+    /// The severity of what a runtime is refused for, but a job on a runtime that exists can live with.
+    pub(crate) fn refused_in_runtimes(&self) -> Severity {
+        if self.is_runtime_alone { Severity::Policy } else { Severity::Warning }
+    }
+
+    pub(crate) fn has_room(&self, severity: Severity) -> bool {
+        self.counts[severity as usize] < MAX_PER_SEVERITY
+    }
+
+    fn push(&mut self, problem: Problem) {
+        if self.has_room(problem.severity) {
+            self.counts[problem.severity as usize] += 1;
+            self.found.push(problem);
+        }
+    }
+
     pub(crate) fn add(&mut self, severity: Severity, field: Field, message: impl Into<String>, fix: impl Into<String>) {
         let reason = match field.subject {
             Subject::TrainJob => Reason::InvalidTrainJob,
             Subject::Runtime => Reason::InvalidRuntime,
         };
-        self.0.push(Problem { severity, reason, field, message: message.into(), fix: fix.into() });
+        self.push(Problem { severity, reason, field, message: message.into(), fix: fix.into() });
     }
 
     pub(crate) fn fatal(&mut self, field: Field, message: impl Into<String>, fix: impl Into<String>) {
@@ -104,9 +153,15 @@ impl Problems {
         self.add(Severity::Warning, field, message, fix);
     }
 
-    pub(crate) fn unsupported(&mut self, field: Field, feature: &str, fix: &str) {
-        self.0.push(Problem {
-            severity: Severity::Fatal,
+    pub(crate) fn check(&mut self, severity: Severity, field: impl FnOnce() -> Field, result: Result<(), BadValue>) {
+        if let Err(BadValue { message, fix }) = result {
+            self.add(severity, field(), message, fix);
+        }
+    }
+
+    pub(crate) fn unsupported(&mut self, severity: Severity, field: Field, feature: &str, fix: &str) {
+        self.push(Problem {
+            severity,
             reason: Reason::FeatureNotSupported,
             field,
             message: format!("this release of Trainyard does not support {feature}"),
@@ -114,10 +169,15 @@ impl Problems {
         });
     }
 
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&Problem) -> bool) {
+        self.found.retain(keep);
+    }
+
     pub(crate) fn into_sorted(mut self) -> Vec<Problem> {
         // What an unsupported feature would have supplied shows up as other problems, so it leads.
-        self.0.sort_by_key(|problem| (problem.severity, problem.reason != Reason::FeatureNotSupported));
-        self.0
+        self.found.sort_by_key(|problem| (problem.severity, problem.reason != Reason::FeatureNotSupported));
+        self.found.dedup();
+        self.found
     }
 }
 

@@ -6,11 +6,14 @@ use k8s_openapi::api::core::v1::ResourceRequirements;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::quantity::Amount;
-use trainyard_api::runtime::Step;
+use trainyard_api::runtime::{Runtime, Step};
+use trainyard_api::syntax::{self, BadValue};
 use trainyard_api::trainjob::TrainJob;
 
-use crate::problem::{Field, Problems, Subject};
+use crate::problem::{Field, Problems, Severity, Subject};
 use crate::site::each_container;
+
+const HUGE_PAGES: &str = "hugepages-";
 
 /// The last word on one request or limit.
 struct Entry<'a> {
@@ -21,9 +24,9 @@ struct Entry<'a> {
 type Merged<'a> = BTreeMap<&'a str, Entry<'a>>;
 
 /// The runtime's come first, then each patch's, then `resourcesPerNode`; the later wins, key by key.
-pub(crate) fn apply(job: &TrainJob, spec: &mut JobSetSpec, problems: &mut Problems) {
+pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
     let per_node = job.spec.trainer.as_ref().and_then(|trainer| trainer.resources_per_node.as_ref());
-    each_container(job, spec, |site, container| {
+    each_container(job, runtime, spec, |site, container| {
         let mut layers = vec![(site.field.child("resources"), container.resources.as_ref())];
         layers.extend(site.patches.iter().map(|(field, patch)| (field.child("resources"), patch.resources.as_ref())));
         if site.step == Some(Step::Trainer) {
@@ -58,6 +61,13 @@ fn quantities(merged: &Merged) -> Option<BTreeMap<String, Quantity>> {
 }
 
 fn check(requests: &Merged, limits: &Merged, problems: &mut Problems) {
+    let has = |name| requests.contains_key(name) || limits.contains_key(name);
+    for (name, entry) in limits.iter().chain(requests.iter().filter(|(name, _)| !limits.contains_key(*name))) {
+        problems.check(Severity::Fatal, || entry.field.clone(), check_name(name));
+        if name.starts_with(HUGE_PAGES) && !has("cpu") && !has("memory") {
+            problems.fatal(entry.field.clone(), "huge pages need cpu or memory beside them", "ask for memory too");
+        }
+    }
     let limit_amounts: BTreeMap<_, _> = limits.iter().map(|(name, it)| (name, parse(name, it, problems))).collect();
     for (name, request) in requests {
         let Some(requested) = parse(name, request, problems) else { continue };
@@ -77,9 +87,25 @@ fn check(requests: &Merged, limits: &Merged, problems: &mut Problems) {
     }
 }
 
+fn check_name(name: &str) -> Result<(), BadValue> {
+    if name.contains('/') || name.starts_with(HUGE_PAGES) {
+        return syntax::qualified_name(name);
+    }
+    let unknown = |error: BadValue| {
+        let is_device = name.to_lowercase().contains("gpu");
+        let fix = if is_device { "name the device with its vendor, as in nvidia.com/gpu".into() } else { error.fix };
+        BadValue::new(format!("{name:?} is not a resource"), fix)
+    };
+    syntax::one_of(name, &["cpu", "memory", "ephemeral-storage"]).map_err(unknown)
+}
+
 fn parse(name: &str, entry: &Entry, problems: &mut Problems) -> Option<Amount> {
     let text = &entry.quantity.0;
+    let page = name.strip_prefix(HUGE_PAGES).and_then(|size| size.parse().ok()).map(Amount::ceil);
     let (message, fix) = match text.parse::<Amount>() {
+        Ok(amount) if page.is_some_and(|page| !amount.ceil().is_multiple_of(page)) => {
+            (format!("{text} is not a whole number of pages"), "ask for a multiple of the page's size")
+        }
         Ok(amount) if amount.is_whole() || !is_extended(name) => return Some(amount),
         Ok(_) => (format!("{text} is not a whole number of devices"), "ask for whole devices, or for a MIG slice"),
         Err(error) => (format!("{text:?} {error}"), "write a quantity such as 2, 500m or 16Gi"),
@@ -107,5 +133,5 @@ fn is_extended(name: &str) -> bool {
 }
 
 fn can_overcommit(name: &str) -> bool {
-    !is_extended(name) && !name.starts_with("hugepages-")
+    !is_extended(name) && !name.starts_with(HUGE_PAGES)
 }

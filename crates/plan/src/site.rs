@@ -1,8 +1,9 @@
 //! Walks the containers of a JobSet, together with the parts of the TrainJob that speak about each.
 
-use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::pod::{Container, PodSpec};
-use trainyard_api::runtime::Step;
+use trainyard_api::runtime::{Runtime, Step};
+use trainyard_api::syntax::same_path;
 use trainyard_api::trainjob::{ContainerPatch, Initializer, PodSpecPatch, ReplicatedJobPatch, TrainJob};
 
 use crate::problem::Field;
@@ -53,41 +54,78 @@ pub(crate) struct Site<'a> {
     pub patches: Vec<(Field, &'a ContainerPatch)>,
 }
 
-pub(crate) fn each_container(job: &TrainJob, spec: &mut JobSetSpec, mut visit: impl FnMut(&Site, &mut Container)) {
-    for (job_index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
-        let step = replicated.step();
-        let job_name = replicated.name.as_str();
+/// Where a replicated job stands.
+pub(crate) struct PodSite<'a> {
+    /// As the runtime has it.
+    pub original: &'a ReplicatedJob,
+    /// Its place in the runtime.
+    pub field: Field,
+    /// The patches that name it, in order.
+    pub patches: Vec<(Field, &'a ReplicatedJobPatch)>,
+}
+
+impl<'a> PodSite<'a> {
+    /// In the runtime's order, which is also the JobSet's.
+    pub(crate) fn all(job: &'a TrainJob, runtime: &'a Runtime) -> impl Iterator<Item = Self> {
+        runtime.spec.template.spec.replicated_jobs.iter().enumerate().map(|(index, original)| Self {
+            original,
+            field: Field::runtime_job(index),
+            patches: job_patches(job).filter(|(_, patch)| patch.name == original.name).collect(),
+        })
+    }
+
+    fn pod_patches(&self) -> impl DoubleEndedIterator<Item = (Field, &'a PodSpecPatch)> {
+        self.patches.iter().map(|(field, patch)| (field.child(POD_SPEC), &patch.template.spec.template.spec))
+    }
+
+    fn container_patches(&self, list: List, name: &str) -> Vec<(Field, &'a ContainerPatch)> {
+        let mut found = Vec::new();
+        for (field, pod) in self.pod_patches() {
+            for (index, container) in list.of_patch(pod).iter().enumerate().filter(|(_, it)| it.name == name) {
+                found.push((field.item(list.field_name(), index), container));
+            }
+        }
+        found
+    }
+
+    /// Whether a patch gives this container a mount at this path.
+    pub(crate) fn patches_mount(&self, container: &str, path: &str) -> bool {
+        let patches = self.container_patches(List::Regular, container);
+        patches.iter().flat_map(|(_, patch)| &patch.volume_mounts).any(|mount| same_path(&mount.mount_path, path))
+    }
+
+    /// The last place that names this volume.
+    pub(crate) fn volume_field(&self, name: &str) -> Option<Field> {
+        let patched = self.pod_patches().rev().map(|(field, pod)| (field, &pod.volumes));
+        let mut lists = patched.chain([(self.field.child(POD_SPEC), &self.original.pod().volumes)]);
+        lists.find_map(|(field, volumes)| Some(field.item("volumes", volumes.iter().position(|it| it.name == name)?)))
+    }
+}
+
+pub(crate) fn each_container(
+    job: &TrainJob,
+    runtime: &Runtime,
+    spec: &mut JobSetSpec,
+    mut visit: impl FnMut(&Site, &mut Container),
+) {
+    for (pod_site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
+        let original = pod_site.original;
         let pod = &mut replicated.template.spec.template.spec;
-        let pod_field = Field::runtime_job(job_index).child(POD_SPEC);
         for (list, containers) in [(List::Init, &mut pod.init_containers), (List::Regular, &mut pod.containers)] {
-            for (index, container) in containers.iter_mut().enumerate() {
+            for container in containers {
+                // A patch can reorder containers.
+                let index = list.of(original.pod()).iter().position(|it| it.name == container.name).unwrap_or(0);
+                let is_main = |step: &Step| list == List::Regular && step.container_name() == container.name;
                 let site = Site {
-                    job_name,
-                    step: step.filter(|step| list == List::Regular && step.container_name() == container.name),
-                    field: pod_field.item(list.field_name(), index),
-                    patches: container_patches(job, job_name, list, &container.name),
+                    job_name: &original.name,
+                    step: original.step().filter(is_main),
+                    field: pod_site.field.child(POD_SPEC).item(list.field_name(), index),
+                    patches: pod_site.container_patches(list, &container.name),
                 };
                 visit(&site, container);
             }
         }
     }
-}
-
-fn container_patches<'a>(
-    job: &'a TrainJob,
-    job_name: &str,
-    list: List,
-    name: &str,
-) -> Vec<(Field, &'a ContainerPatch)> {
-    let mut found = Vec::new();
-    for (field, patch) in job_patches(job).filter(|(_, patch)| patch.name == job_name) {
-        for (index, container) in list.of_patch(&patch.template.spec.template.spec).iter().enumerate() {
-            if container.name == name {
-                found.push((field.child(POD_SPEC).item(list.field_name(), index), container));
-            }
-        }
-    }
-    found
 }
 
 /// The JobSet template within the patch at this index.

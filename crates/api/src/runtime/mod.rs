@@ -18,6 +18,11 @@ use crate::schema::rule;
 /// The label, on a job's Job template, that says which step of a TrainJob it is.
 pub const STEP_LABEL: &str = "trainer.kubeflow.org/trainjob-ancestor-step";
 
+/// With this label, a runtime draws a warning, and so does each job that uses it.
+pub const DEPRECATED_LABEL: (&str, &str) = ("trainer.kubeflow.org/support", "deprecated");
+/// With this label, a runtime is stored without a check.
+pub const UNCHECKED_LABEL: (&str, &str) = ("trainer.kubeflow.org/webhook-validation", "disabled");
+
 /// A value of [`STEP_LABEL`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]

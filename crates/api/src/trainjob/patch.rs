@@ -73,7 +73,7 @@ pub struct ReplicatedJobPatch {
 /// Changes to a Job template.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct JobPatch {
-    /// Labels and annotations for the Job.
+    /// Labels and annotations for the Job. Immutable.
     #[serde(default, skip_serializing_if = "is_default")]
     pub metadata: Metadata,
     /// Changes to the Job's spec.
@@ -134,7 +134,7 @@ pub struct PodSpecPatch {
     /// Node labels to require, merged key by key. They may change while the job is suspended.
     #[serde(default, skip_serializing_if = "StringMap::is_empty")]
     pub node_selector: StringMap,
-    /// Merged into the pod's affinity. A list in it replaces the runtime's.
+    /// Merged into the pod's affinity. A list in it replaces the runtime's. Immutable.
     #[schemars(with = "Option<Builtin<core::Affinity>>")]
     pub affinity: Option<JsonObject>,
     /// Tolerations to add to the runtime's. They may change while the job is suspended.

@@ -13,10 +13,12 @@ use trainyard_api::trainjob::TrainJob;
 
 use crate::hardware::{self, Hardware};
 use crate::names;
-use crate::problem::{Field, Problems};
+use crate::problem::{Field, Problems, Severity};
 
 /// Where the first node listens.
 pub(crate) const COORDINATOR_PORT: i32 = 29500;
+
+const TRAINER_JOB: &str = "node";
 
 /// The shape of the training job, read from the rendered JobSet.
 struct Topology {
@@ -59,9 +61,16 @@ pub(crate) fn wire(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problem
         _ => None,
     };
 
-    if topology.requested_processes.is_some() && !wiring.as_ref().is_some_and(|it| it.honours_process_count) {
+    if let Some(wiring) = &wiring {
+        check_trainer_name(spec, wiring, problems);
+    }
+    if let Some(processes) = topology.requested_processes
+        && !wiring.as_ref().is_some_and(|it| it.honours_process_count)
+    {
+        // One process is what the job gets anyway.
+        let severity = if processes == 1 { Severity::Warning } else { Severity::Policy };
         let message = "has no effect: only the Torch policy starts a chosen number of processes";
-        problems.warning(Field::in_job("spec.trainer.numProcPerNode"), message, "remove it");
+        problems.add(severity, Field::in_job("spec.trainer.numProcPerNode"), message, "remove it");
     }
     if wiring.as_ref().is_some_and(|it| it.counted_hardware)
         && let Some(share) = resources.and_then(hardware::lone_gpu_share)
@@ -73,8 +82,20 @@ pub(crate) fn wire(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problem
     wiring
 }
 
+/// The addresses follow any name, so a job on a runtime that exists still trains.
+fn check_trainer_name(spec: &JobSetSpec, wiring: &Wiring, problems: &mut Problems) {
+    for (index, job) in spec.replicated_jobs.iter().enumerate() {
+        if job.step() == Some(Step::Trainer) && job.name != TRAINER_JOB {
+            let message =
+                format!("the trainer job is named {:?}, and the Kubeflow SDK finds no pod or log of it", job.name);
+            let fix = format!("name it {TRAINER_JOB:?}, as every {} runtime must", wiring.framework);
+            problems.add(problems.refused_in_runtimes(), Field::runtime_job(index).child("name"), message, fix);
+        }
+    }
+}
+
 /// A variable that holds the pod's index, from 0.
-fn node_rank(name: &str) -> EnvVar {
+pub(crate) fn node_rank(name: &str) -> EnvVar {
     let source = json!({"fieldRef": {"fieldPath": "metadata.annotations['batch.kubernetes.io/job-completion-index']"}});
     EnvVar { name: name.into(), value: None, value_from: Some(source) }
 }

@@ -42,7 +42,7 @@ fn check_targets(targets: &[EnvInjectionTarget], spec: &JobSetSpec, problems: &m
             problems.fatal(field.child("jobName"), format!("there is no job {:?}", target.job_name), fix);
             continue;
         };
-        let names = || job.pod().init_containers.iter().chain(&job.pod().containers).map(|container| &container.name);
+        let names = || job.pod().all_containers().map(|container| &container.name);
         for (index, name) in target.container_names.iter().enumerate() {
             if !names().any(|known| known == name) {
                 let message = format!("job {:?} has no container {name:?}", job.name);

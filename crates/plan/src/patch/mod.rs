@@ -6,13 +6,15 @@ mod merge;
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::pod::{Container, Metadata, PodSpec, Volume, VolumeMount};
 use trainyard_api::runtime::{Runtime, STEP_LABEL};
+use trainyard_api::syntax;
 use trainyard_api::trainjob::{ContainerPatch, PodSpecPatch, TrainJob};
 
-use crate::problem::{Field, Problems, quoted};
+use crate::problem::{Field, Problems, Severity, quoted};
 use crate::site::{List, POD_SPEC, job_patches};
 
 /// Checks against the runtime as it is before any patch, where a misspelt name still shows.
 pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
+    check_managers(job, problems);
     let jobs = &runtime.spec.template.spec.replicated_jobs;
     for (field, patch) in job_patches(job) {
         let Some(target) = jobs.iter().find(|job| job.name == patch.name) else {
@@ -26,6 +28,13 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
             problems.fatal(field, "a patch cannot change which step a job is", "set the label in the runtime");
         }
         check_containers(&field.child(POD_SPEC), &patch.template.spec.template.spec, target, problems);
+    }
+}
+
+pub(crate) fn check_managers(job: &TrainJob, problems: &mut Problems) {
+    for (index, patch) in job.spec.runtime_patches.iter().enumerate() {
+        let field = || Field::in_job("spec").item("runtimePatches", index).child("manager");
+        problems.check(Severity::Policy, field, syntax::domain_and_path(&patch.manager));
     }
 }
 

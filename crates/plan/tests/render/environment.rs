@@ -84,7 +84,7 @@ fn under_torch_a_rank_may_be_derived_but_not_fixed() {
         let with = |source: &str| Case::with("torch").trainer("env", &format!("[{{name: {name}, {source}}}]"));
         with("value: '0'").rendered_despite(Policy, "spec.trainer.env[0]", name);
         assert_eq!(with("value: $(PET_NODE_RANK)").rendered().var(name), "$(PET_NODE_RANK)");
-        assert!(with("valueFrom: {fieldRef: {fieldPath: x}}").rendered().var(name).contains("fieldRef"));
+        assert!(with("valueFrom: {fieldRef: {fieldPath: spec.nodeName}}").rendered().var(name).contains("fieldRef"));
     }
 }
 
@@ -97,7 +97,7 @@ fn a_source_of_any_kind_is_copied_unchanged() {
 
 #[test]
 fn a_variable_with_two_sources_is_refused() {
-    let case = Case::plain().trainer("env", "[{name: A, value: x, valueFrom: {fieldRef: {fieldPath: x}}}]");
+    let case = Case::plain().trainer("env", "[{name: A, value: x, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]");
     case.refused("spec.trainer.env[0]", "both value and valueFrom");
 }
 
@@ -108,9 +108,12 @@ fn a_patch_replaces_a_sidecars_variable_whole() {
             "containers",
             &format!("[{{name: node, image: base}}, {{name: side, image: base, env: {}}}]", env("A=1 B=2")),
         )
-        .patch("node", "containers: [{name: side, env: [{name: C, value: '3'}, {name: A, valueFrom: {fieldRef: {}}}]}]")
+        .patch("node", "containers: [{name: side, env: [{name: C, value: '3'}, {name: A, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}]}]")
         .rendered();
-    assert_eq!(env_of(&rendered.pod(0)["containers"][1]), [r#"A={"fieldRef":{}}"#, "B=2", "C=3"]);
+    assert_eq!(
+        env_of(&rendered.pod(0)["containers"][1]),
+        [r#"A={"fieldRef":{"fieldPath":"metadata.uid"}}"#, "B=2", "C=3"]
+    );
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The variables and the port by which ranks meet.
 
-use trainyard_plan::Severity::Warning;
+use trainyard_plan::Severity::{Policy, Warning};
 
-use crate::support::{Case, env_of, value};
+use crate::support::{Case, JOBS, env_of, value};
 
 const TORCH: [&str; 5] = [
     "PET_NNODES=2",
@@ -35,15 +35,16 @@ fn a_plain_runtime_gets_no_rendezvous() {
 
 #[test]
 fn the_coordinator_address_uses_the_real_job_name_and_subdomain() {
+    let despite_name = |case: &Case| case.rendered_despite(Warning, &format!("{JOBS}[0].name"), "SDK");
     for (framework, name, port) in [
         ("torch", "PET_MASTER_ADDR", ""),
         ("jax", "JAX_COORDINATOR_ADDRESS", ":29500"),
         ("xgboost", "DMLC_TRACKER_URI", ""),
     ] {
         let renamed = Case::with(framework).node("name", "worker");
-        assert_eq!(renamed.rendered().var(name), format!("demo-worker-0-0.demo{port}"));
+        assert_eq!(despite_name(&renamed).var(name), format!("demo-worker-0-0.demo{port}"));
         let moved = renamed.runtime("spec.template.spec.network.subdomain", "mesh");
-        assert_eq!(moved.rendered().var(name), format!("demo-worker-0-0.mesh{port}"));
+        assert_eq!(despite_name(&moved).var(name), format!("demo-worker-0-0.mesh{port}"));
     }
 }
 
@@ -68,9 +69,14 @@ fn a_declared_coordinator_port_is_kept_as_it_is() {
 }
 
 #[test]
-fn a_process_count_that_would_be_ignored_draws_a_warning() {
+fn a_process_count_that_would_be_ignored_breaks_a_rule_unless_it_is_one() {
     for case in [Case::plain(), Case::with("jax"), Case::with("xgboost")] {
-        case.trainer("numProcPerNode", "4").rendered_despite(Warning, "spec.trainer.numProcPerNode", "no effect");
+        case.clone().trainer("numProcPerNode", "4").rendered_despite(
+            Policy,
+            "spec.trainer.numProcPerNode",
+            "no effect",
+        );
+        case.trainer("numProcPerNode", "1").rendered_despite(Warning, "spec.trainer.numProcPerNode", "no effect");
     }
 }
 
@@ -85,7 +91,7 @@ fn injecting(targets: &str) -> Case {
 #[test]
 fn env_injection_reaches_the_listed_containers_alone_and_opens_no_port() {
     let targets = "[{jobName: node, containerNames: [probe]}, {jobName: monitor, containerNames: [monitor]}]";
-    let rendered = injecting(targets).rendered();
+    let rendered = injecting(targets).without_shared_memory().rendered();
     assert_eq!(env_of(&rendered.pod(0)["initContainers"][0]), [&TORCH[..], &["OWN=$(PET_NNODES)"]].concat());
     assert_eq!(env_of(&rendered.pod(1)["containers"][0]), TORCH);
     assert_eq!(rendered.pod(1)["containers"][0].get("ports"), None);

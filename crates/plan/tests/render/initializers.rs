@@ -1,6 +1,6 @@
 //! The dataset and model initializers.
 
-use trainyard_plan::Severity::Warning;
+use trainyard_plan::Severity::{Policy, Warning};
 
 use crate::support::{Case, JOBS, POD, env_of, value};
 
@@ -9,7 +9,10 @@ const MOUNT: &str = "[{name: shared, mountPath: /workspace}]";
 /// Job 1 is the step's initializer, and shares a volume with the trainer.
 fn with_initializer(kind: &str) -> Case {
     let step = format!("{kind}-initializer");
+    let claim =
+        "{metadata: {name: shared}, spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}}";
     Case::with("torch")
+        .runtime("spec.template.spec.volumeClaimPolicies", &format!("[{{templates: [{claim}]}}]"))
         .container("volumeMounts", MOUNT)
         .extra_job(&step, Some(&step))
         .runtime(&format!("{JOBS}.1.{POD}.containers.0.volumeMounts"), MOUNT)
@@ -26,7 +29,11 @@ fn the_jobs_settings_reach_the_labelled_container() {
             .runtime(&format!("{container}.env"), "[{name: REGION, value: us}, {name: STORAGE_URI, value: 'hf://old'}]")
             .runtime(&format!("{container}.envFrom"), "[{configMapRef: {name: proxy}}]")
             .job(&format!("spec.initializer.{kind}"), settings)
-            .rendered();
+            .rendered_despite(
+                Policy,
+                &format!("spec.initializer.{kind}"),
+                &format!("name that job \"{kind}-initializer"),
+            );
         let container = &rendered.pod(1)["containers"][0];
         assert_eq!(env_of(container), ["REGION=eu", "STORAGE_URI=s3://new", r#"TOKEN={"fileKeyRef":{"key":"k"}}"#]);
         assert_eq!(container["envFrom"], value("[{configMapRef: {name: proxy}}, {secretRef: {name: keys}}]"));
@@ -53,7 +60,9 @@ fn settings_for_a_step_that_the_runtime_lacks_are_refused() {
 fn sharing_no_volume_with_the_trainer_is_only_a_warning() {
     let case = with_initializer("dataset").job("spec.initializer.dataset.storageUri", "cache://a/b");
     let unmounted = case.clone().container("volumeMounts", "[]");
-    let private = case.pod("volumes", "[{name: shared, emptyDir: {}}]");
+    let own = "[{name: shared, emptyDir: {}}]";
+    let private = case.runtime("spec.template.spec.volumeClaimPolicies", "[]");
+    let private = private.pod("volumes", own).runtime(&format!("{JOBS}.1.{POD}.volumes"), own);
     for case in [&unmounted, &private] {
         case.rendered_despite(Warning, "spec.initializer.dataset", "will not see");
     }

@@ -1,9 +1,14 @@
 //! Objects go in; the tests assert what comes out.
 #![cfg(test)]
 
+mod admission;
+mod edits;
 mod environment;
 mod frameworks;
+mod home;
 mod initializers;
+mod long_arguments;
+mod network;
 mod patches;
 mod properties;
 mod refusals;
@@ -11,3 +16,4 @@ mod resources;
 mod shape;
 mod snapshots;
 mod support;
+mod volumes;

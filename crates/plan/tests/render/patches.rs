@@ -1,14 +1,20 @@
 //! `runtimePatches`.
 
-use trainyard_plan::Severity::Warning;
+use trainyard_plan::Severity::{Policy, Warning};
 
-use crate::support::{Case, PATCHED_JOB, POD, value};
+use crate::support::{Case, PATCHED_JOB, POD, Rendered, value};
 
 /// Asserts what one field of the pod's spec becomes.
 #[track_caller]
 fn merges(field: &str, runtime: &str, patch: &str, expected: &str) {
-    let rendered = Case::plain().pod(field, runtime).patch("node", &format!("{field}: {patch}")).rendered();
-    assert_eq!(rendered.pod(0)[field], value(expected), "{field}");
+    let plan =
+        Case::plain().without_shared_memory().pod(field, runtime).patch("node", &format!("{field}: {patch}")).plan();
+    assert!(
+        plan.problems.iter().all(|it| it.severity == Warning && it.message.contains("unused")),
+        "{:?}",
+        plan.problems
+    );
+    assert_eq!(Rendered::new(&plan.jobset.unwrap()).pod(0)[field], value(expected), "{field}");
 }
 
 #[test]
@@ -58,6 +64,8 @@ fn a_changed_source_replaces_its_item() {
 #[test]
 fn mounts_match_on_their_path() {
     let rendered = Case::plain()
+        .without_shared_memory()
+        .pod("volumes", "[{name: a}, {name: b}, {name: c}]")
         .container("volumeMounts", "[{name: a, mountPath: /one, subPath: s}, {name: a, mountPath: /two, subPath: s}]")
         .patch(
             "node",
@@ -117,9 +125,9 @@ fn a_patch_cannot_relabel_a_step() {
 }
 
 #[test]
-fn a_name_for_the_jobset_draws_a_warning() {
+fn a_name_for_the_jobset_breaks_a_rule() {
     let path = "spec.runtimePatches[0].trainingRuntimeSpec.template.metadata.name";
-    let rendered = Case::plain().patch_template("metadata: {name: other}").rendered_despite(Warning, path, "no effect");
+    let rendered = Case::plain().patch_template("metadata: {name: other}").rendered_despite(Policy, path, "no effect");
     assert_eq!(rendered.0["metadata"]["name"], "demo");
 }
 

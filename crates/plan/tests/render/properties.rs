@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use trainyard_plan::Severity;
+use trainyard_plan::{Severity, admission};
 
 use crate::support::{Case, Rendered};
 
@@ -31,6 +31,29 @@ fn count() -> impl Strategy<Value = String> {
     prop_oneof![8 => 1..4, 1 => select(vec![i32::MIN, 0, 100_000, i32::MAX])].prop_map(|count: i32| count.to_string())
 }
 
+/// Text with all that names, paths, quantities and references are made of.
+const TEXT: &str = r"([a-c]|[/.$() -]|\$\(A\)|/tmp|/dev/shm|dot-|1Gi|never|\PC){0,5}";
+
+/// Some fields that users can set, with any text in them.
+fn oddities() -> impl Strategy<Value = Vec<(usize, String, String)>> {
+    vec((0..9_usize, TEXT, TEXT), 0..4)
+}
+
+fn with_oddity(case: Case, (kind, a, b): &(usize, String, String)) -> Case {
+    let patch = |pod: Value| case.clone().patch("node", &pod.to_string());
+    match kind {
+        0 => case.setting("empty-dirs", &json!([{"mountPath": a, "name": b}]).to_string()),
+        1 => case.setting("shared-memory", a).runtime_setting(b, a),
+        2 => case.runtime_setting("empty-dirs", a).setting("writable-home", "always"),
+        3 => patch(json!({"containers": [{"name": "node", "volumeMounts": [{"name": a, "mountPath": b}]}]})),
+        4 => patch(json!({"volumes": [{"name": a}]})).job("metadata.labels", "kubeflow-mcp/managed-by: mcp"),
+        5 => patch(json!({"nodeSelector": {a: b}, "tolerations": [{"key": a, "operator": b}]})),
+        6 => case.job_value("spec.trainer.command", json!(["bash", format!("-{a}"), "-c", b.repeat(30_000)])),
+        7 => case.job_value("spec.trainer.args", json!(["mpirun", "python", format!("-{a}c"), b.repeat(30_000), a])),
+        _ => case.job_value("spec.trainer.env", json!([{"name": a, "value": b}])),
+    }
+}
+
 prop_compose! {
     fn cases()(
         framework in select(vec!["torch", "jax", "xgboost"]),
@@ -41,6 +64,7 @@ prop_compose! {
         with_resources in any::<bool>(),
         patched in select(vec!["node", "node", "helper", "missing"]),
         zone in "[a-z]{1,3}",
+        oddities in oddities(),
     ) -> Case {
         let case = Case::with(framework)
             .extra_job("helper", None)
@@ -51,6 +75,7 @@ prop_compose! {
             .container("env", &as_env(&env[0]))
             .trainer("env", &as_env(&env[1]))
             .patch(patched, &json!({"nodeSelector": {"zone": zone}, "tolerations": [{"key": zone}]}).to_string());
+        let case = oddities.iter().fold(case, with_oddity);
         if with_resources {
             case.container("resources", &resources[0]).trainer("resourcesPerNode", &resources[1])
         } else {
@@ -67,6 +92,15 @@ proptest! {
         let plan = case.plan();
         prop_assert_eq!(plan.jobset.is_none(), plan.problems.iter().any(|it| it.severity == Severity::Fatal));
         prop_assert_eq!(plan, case.plan());
+    }
+
+    #[test]
+    fn admission_refuses_what_does_not_render_and_never_an_edit_that_changes_nothing(case in cases()) {
+        let ((job, runtime), facts) = (case.objects(), case.facts());
+        let refused = admission::refuses(&admission::review_job(&job, Some(&runtime), &facts));
+        prop_assert!(refused || case.plan().jobset.is_some());
+        prop_assert_eq!(admission::review_job_update(&job, &job, Some(&runtime), &facts, true), []);
+        prop_assert!(!admission::refuses(&admission::review_runtime(&runtime, Some(&runtime))));
     }
 
     #[test]

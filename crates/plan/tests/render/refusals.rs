@@ -5,6 +5,15 @@ use trainyard_plan::Severity::{self, Policy};
 
 use crate::support::{Case, JOBS, PATCHED_JOB, POD};
 
+fn with_claim(name: &str) -> Case {
+    let claim = format!(
+        "{{metadata: {{name: {name}}}, spec: {{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: 1}}}}}}}}"
+    );
+    Case::plain()
+        .runtime("spec.template.spec.volumeClaimPolicies", &format!("[{{templates: [{claim}]}}]"))
+        .container("volumeMounts", &format!("[{{name: {name}, mountPath: /data}}]"))
+}
+
 #[test]
 fn the_longest_name_that_fits_is_accepted_and_stated() {
     let initializer = |step| Case::plain().extra_job(step, Some(step));
@@ -13,6 +22,8 @@ fn the_longest_name_that_fits_is_accepted_and_stated() {
         (Case::plain().trainer("numNodes", "11"), 47),
         (initializer("model-initializer"), 35),
         (initializer("dataset-initializer"), 33),
+        (Case::plain().runtime("spec.template.spec.coordinator.replicatedJob", "node"), 26),
+        (with_claim("a-claim-with-a-long-name"), 38),
     ] {
         case.clone().job("metadata.name", &"a".repeat(longest)).rendered();
         case.job("metadata.name", &"a".repeat(longest + 1)).refused("metadata.name", &format!("at most {longest} "));
@@ -77,6 +88,103 @@ fn a_feature_that_is_not_built_is_named_and_nothing_is_rendered() {
     ] {
         assert_eq!(case.refused(path, "does not support").problems[0].reason, Reason::FeatureNotSupported);
     }
+}
+
+#[test]
+fn what_no_pod_can_have_is_refused_in_the_patch_or_the_runtime_that_says_it() {
+    let mount = |fields: &str| format!("[{{name: node, image: base, volumeMounts: [{fields}]}}]");
+    let expression = "{nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
+                      {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In}]}]}}}";
+    for (field, written, below, words) in [
+        ("nodeSelector", "{zone: 'eu west'}".into(), "[zone]", "not a label value"),
+        ("tolerations", "[{key: a}, {key: b, operator: Exists, value: c}]".into(), "[1]", "takes no value"),
+        ("tolerations", "[{value: c}]".into(), "[0]", "needs the operator Exists"),
+        ("tolerations", "[{key: a, operator: exists}]".into(), "[0].operator", r#"did you mean "Exists"?"#),
+        ("tolerations", "[{key: a, effect: Never}]".into(), "[0].effect", "NoSchedule"),
+        ("tolerations", "[{key: a, tolerationSeconds: 5}]".into(), "[0]", "NoExecute"),
+        ("serviceAccountName", "My_Account".into(), "", "not a valid name"),
+        ("securityContext", "{runAsUser: 0, runAsNonRoot: true}".into(), ".runAsUser", "would run as root"),
+        ("securityContext", "{fsGroup: -1}".into(), ".fsGroup", "out of range"),
+        (
+            "affinity",
+            expression.into(),
+            ".nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0].matchExpressions[0]",
+            "at least one value",
+        ),
+        ("containers", mount("{name: dta, mountPath: /d}"), "[0].volumeMounts[0].name", r#"did you mean "data"?"#),
+        ("containers", mount("{name: data, mountPath: ''}"), "[0].volumeMounts[0]", "mountPath is missing"),
+        ("containers", mount("{name: data, mountPath: /d, subPath: ../x}"), "[0].volumeMounts[0].subPath", "'..'"),
+        (
+            "containers",
+            mount("{name: data, mountPath: /d}, {name: data, mountPath: /d/}"),
+            "[0].volumeMounts[1].mountPath",
+            "two mounts",
+        ),
+        (
+            "volumes",
+            "[{name: data, secret: {secretName: s, defaultMode: 644}}]".into(),
+            "[0].secret.defaultMode",
+            "0644",
+        ),
+        ("volumes", "[{name: data, emptyDir: {medium: memory}}]".into(), "[0].emptyDir.medium", r#""Memory"?"#),
+        ("volumes", "[{name: data, emptyDir: {sizeLimit: -1Gi}}]".into(), "[0].emptyDir.sizeLimit", "negative"),
+        ("volumes", "[{name: data, emptyDir: {}, nfs: {server: s, path: /p}}]".into(), "[0]", "more than one source"),
+    ] {
+        let base = Case::plain()
+            .pod("volumes", "[{name: data}]")
+            .pod("initContainers", "[{name: fetch, image: base, volumeMounts: [{name: data, mountPath: /d}]}]");
+        let patched = base.clone().patch("node", &format!("{field}: {written}"));
+        patched.refused(&format!("{PATCHED_JOB}.{POD}.{field}{below}"), words);
+        base.pod(field, &written).refused(&format!("{JOBS}[0].{POD}.{field}{below}"), words);
+    }
+}
+
+#[test]
+fn a_fault_keeps_its_place_when_a_patch_reorders_the_containers() {
+    let containers = "[{name: node, image: base}, {name: side, image: base, imagePullPolicy: always}]";
+    let case = Case::plain().pod("containers", containers).patch("node", "containers: [{name: side}, {name: node}]");
+    case.refused(&format!("{JOBS}[0].{POD}.containers[1].imagePullPolicy"), r#""Always"?"#);
+}
+
+#[test]
+fn what_jobset_would_refuse_is_refused() {
+    for (field, written, below, words) in [
+        ("successPolicy", "{operator: All, targetReplicatedJobs: [nod]}", ".targetReplicatedJobs[0]", r#""node"?"#),
+        ("failurePolicy", "{rules: [{name: on-error, action: FailJobSet}]}", ".rules[0].name", "cannot name a rule"),
+        ("coordinator", "{replicatedJob: node, podIndex: 1}", ".podIndex", "from 0 to 0"),
+        ("managedBy", "me", "", "example.com/team"),
+    ] {
+        let path = format!("spec.template.spec.{field}");
+        Case::plain().runtime(&path, written).refused(&format!("{path}{below}"), words);
+    }
+    let waiting = Case::plain().extra_job("later", None).node("dependsOn", "[{name: later, status: Ready}]");
+    waiting.refused(&format!("{JOBS}[0].dependsOn[0].name"), "no earlier job");
+    let path = "spec.template.spec.volumeClaimPolicies[0].templates[0].metadata.name";
+    with_claim("work").container("volumeMounts", "[]").refused(path, "no container mounts");
+}
+
+#[test]
+fn a_variable_or_an_image_that_no_pod_can_have_is_refused() {
+    for (variable, below, words) in [
+        ("{name: A=B}", "", "cannot name a variable"),
+        ("{name: A, valueFrom: {}}", ".valueFrom", "exactly one"),
+        ("{name: A, valueFrom: {secretKeyRef: {key: k}}}", ".valueFrom.secretKeyRef", "name is missing"),
+        (
+            "{name: A, valueFrom: {fieldRef: {fieldPath: status.podIp}}}",
+            ".valueFrom.fieldRef.fieldPath",
+            "status.podIP",
+        ),
+        (r#"{name: A, value: "\0"}"#, "", "NUL"),
+    ] {
+        Case::plain().trainer("env", &format!("[{variable}]")).refused(&format!("spec.trainer.env[0]{below}"), words);
+    }
+    Case::plain().trainer("image", "'base:1 '").refused("spec.trainer.image", "white space");
+}
+
+#[test]
+fn a_flood_of_faults_is_cut_short() {
+    let mounts: Vec<_> = (0..5000).map(|index| format!("{{name: v{index}, mountPath: /{index}}}")).collect();
+    assert_eq!(Case::plain().container("volumeMounts", &format!("[{}]", mounts.join(", "))).plan().problems.len(), 100);
 }
 
 #[test]

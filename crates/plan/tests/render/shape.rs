@@ -75,6 +75,7 @@ fn image_command_and_args_are_replaced_one_by_one() {
 #[test]
 fn every_other_field_passes_through_and_no_policy_is_added() {
     let rendered = Case::plain()
+        .without_shared_memory()
         .runtime("spec.template.spec.futureField", "a")
         .node("template.spec.backoffLimit", "4")
         .pod("hostnameOverride", "b")

@@ -1,11 +1,12 @@
 //! Builds a job and a runtime from small pieces of YAML.
 
 use serde_json::{Value, json};
+use trainyard_api::configuration::Defaults;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
-use trainyard_plan::{Plan, Severity};
+use trainyard_plan::{Facts, NamespaceFacts, Plan, Problem, Severity};
 
 pub const JOBS: &str = "spec.template.spec.replicatedJobs";
 pub const POD: &str = "template.spec.template.spec";
@@ -41,6 +42,8 @@ fn replicated_job(name: &str, step: Option<&str>, container: &str) -> Value {
 pub struct Case {
     job: Value,
     runtime: Value,
+    namespace: NamespaceFacts,
+    defaults: Defaults,
 }
 
 impl Case {
@@ -57,6 +60,8 @@ impl Case {
                 "metadata": {"name": "base"},
                 "spec": {"template": {"spec": {"replicatedJobs": [replicated_job("node", Some("trainer"), "node")]}}},
             }),
+            namespace: NamespaceFacts::default(),
+            defaults: Defaults::default(),
         }
     }
 
@@ -67,6 +72,45 @@ impl Case {
 
     pub fn job(mut self, path: &str, yaml: &str) -> Self {
         set(&mut self.job, path, value(yaml));
+        self
+    }
+
+    /// Gives the job a `trainyard.dev/` annotation.
+    pub fn setting(mut self, name: &str, text: &str) -> Self {
+        self.job["metadata"]["annotations"][format!("trainyard.dev/{name}")] = text.into();
+        self
+    }
+
+    pub fn runtime_setting(mut self, name: &str, text: &str) -> Self {
+        self.runtime["metadata"]["annotations"][format!("trainyard.dev/{name}")] = text.into();
+        self
+    }
+
+    /// So that the pod holds only the volumes that the test wrote.
+    pub fn without_shared_memory(self) -> Self {
+        self.setting("shared-memory", "never")
+    }
+
+    pub fn in_namespace(self, metadata: &str) -> Self {
+        Self { namespace: NamespaceFacts::of(&serde_json::from_value(value(metadata)).unwrap()), ..self }
+    }
+
+    pub fn configured(self, defaults: &str) -> Self {
+        Self { defaults: serde_json::from_value(value(defaults)).unwrap(), ..self }
+    }
+
+    pub fn facts(&self) -> Facts {
+        Facts::new(self.namespace, self.defaults.clone())
+    }
+
+    /// Sets a field of the job to a value that is too large or too odd to write as YAML.
+    pub fn job_value(mut self, path: &str, new: Value) -> Self {
+        set(&mut self.job, path, new);
+        self
+    }
+
+    pub fn runtime_value(mut self, path: &str, new: Value) -> Self {
+        set(&mut self.runtime, path, new);
         self
     }
 
@@ -117,7 +161,7 @@ impl Case {
 
     pub fn plan(&self) -> Plan {
         let (job, runtime) = self.objects();
-        trainyard_plan::render(&job, &runtime)
+        trainyard_plan::render_with(&job, &runtime, &self.facts())
     }
 
     /// Renders, and expects no problem at all.
@@ -145,12 +189,17 @@ impl Case {
     #[track_caller]
     fn with_one_problem(&self, severity: Severity, path: &str, words: &str) -> Plan {
         let plan = self.plan();
-        let [problem] = plan.problems.as_slice() else { panic!("expected one problem: {:#?}", plan.problems) };
-        assert_eq!((problem.severity, problem.field.path.as_str()), (severity, path), "{problem}");
-        let text = format!("{}; {}", problem.message, problem.fix);
-        assert!(text.contains(words), "{text:?} lacks {words:?}");
+        assert_one(&plan.problems, severity, path, words);
         plan
     }
+}
+
+#[track_caller]
+pub fn assert_one(problems: &[Problem], severity: Severity, path: &str, words: &str) {
+    let [problem] = problems else { panic!("expected one problem at {path}: {problems:#?}") };
+    assert_eq!((problem.severity, problem.field.path.as_str()), (severity, path), "{problem}");
+    let text = format!("{}; {}", problem.message, problem.fix);
+    assert!(text.contains(words), "{text:?} lacks {words:?}");
 }
 
 /// A JobSet as it goes on the wire.
@@ -171,6 +220,13 @@ impl Rendered {
 
     pub fn trainer(&self) -> &Value {
         &self.pod(0)["containers"][0]
+    }
+
+    /// What is mounted at this path of the trainer: its volume, or null.
+    pub fn volume_at(&self, path: &str) -> &Value {
+        let mount = self.trainer()["volumeMounts"].as_array().into_iter().flatten().find(|it| it["mountPath"] == path);
+        let mut volumes = self.pod(0)["volumes"].as_array().into_iter().flatten();
+        mount.and_then(|mount| volumes.find(|it| it["name"] == mount["name"])).unwrap_or(&Value::Null)
     }
 
     pub fn env(&self) -> Vec<String> {

@@ -1,0 +1,170 @@
+//! Trainyard's own settings. They are annotations, because Kueue erases the spec fields that it does not know.
+
+use serde::Deserialize;
+use serde_json::Value;
+use strum::VariantNames;
+
+use crate::quantity::Amount;
+use crate::spelling::suggestion;
+use crate::syntax::{self, BadValue};
+use crate::{JsonObject, yaml};
+
+/// What a setting's name follows in an annotation's key.
+pub const PREFIX: &str = "trainyard.dev/";
+/// The settings that shape the pods, and so are fixed when a job is created.
+pub const NAMES: [&str; 3] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME];
+/// The name of [`Settings::empty_dirs`].
+pub const EMPTY_DIRS: &str = "empty-dirs";
+/// The name of [`Settings::shared_memory`].
+pub const SHARED_MEMORY: &str = "shared-memory";
+/// The name of [`Settings::writable_home`].
+pub const WRITABLE_HOME: &str = "writable-home";
+
+const MAX_EMPTY_DIRS: usize = 128;
+const EMPTY_DIR_FIELDS: [&str; 4] = ["mountPath", "name", "medium", "sizeLimit"];
+
+/// The settings that one TrainJob, runtime or Configuration gives.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "JsonObject")]
+#[non_exhaustive]
+pub struct Settings {
+    /// Scratch volumes for the training container.
+    pub empty_dirs: Option<Vec<EmptyDir>>,
+    /// What backs `/dev/shm`.
+    pub shared_memory: Option<SharedMemory>,
+    /// Whether containers get a home directory from us.
+    pub writable_home: Option<WritableHome>,
+}
+
+/// One item of `empty-dirs`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EmptyDir {
+    /// An absolute path.
+    pub mount_path: String,
+    /// The volume's name.
+    pub name: Option<String>,
+    /// As in a pod's volume.
+    pub medium: Option<String>,
+    /// As in a pod's volume.
+    pub size_limit: Option<String>,
+}
+
+/// A value of `shared-memory`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SharedMemory {
+    /// As much as the memory limit allows.
+    Auto,
+    /// This quantity.
+    Size(String),
+    /// The container runtime's 64 MB.
+    Never,
+}
+
+/// A value of `writable-home`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum WritableHome {
+    /// Where the image's home cannot be written to.
+    Auto,
+    /// For every job.
+    Always,
+    /// For none.
+    Never,
+}
+
+impl Settings {
+    /// Sets one setting by its name, without the prefix.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), BadValue> {
+        match name {
+            EMPTY_DIRS => self.empty_dirs = Some(empty_dirs(text)?),
+            SHARED_MEMORY => self.shared_memory = Some(shared_memory(text.trim())?),
+            WRITABLE_HOME => {
+                let unknown = |_| syntax::unknown_choice(text, WritableHome::VARIANTS);
+                self.writable_home = Some(text.trim().parse().map_err(unknown)?);
+            }
+            _ => return Err(BadValue::new(format!("there is no setting {name:?}"), suggestion(name, &NAMES))),
+        }
+        Ok(())
+    }
+}
+
+impl TryFrom<JsonObject> for Settings {
+    type Error = String;
+
+    fn try_from(written: JsonObject) -> Result<Self, String> {
+        let mut settings = Self::default();
+        for (name, value) in &written {
+            settings.set(name, &as_text(value)).map_err(|error| format!("{name}: {error}"))?;
+        }
+        Ok(settings)
+    }
+}
+
+pub(crate) fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Checks a volume's size, which zero would leave without a limit.
+pub(crate) fn size(text: &str) -> Result<(), BadValue> {
+    let message = match text.parse::<Amount>() {
+        Ok(amount) if amount > Amount::default() && !text.ends_with('m') => return Ok(()),
+        Ok(_) if text.ends_with('m') => format!("{text} means thousandths of a byte"),
+        Ok(_) => format!("{text} is no size"),
+        Err(error) => format!("{text:?} {error}"),
+    };
+    Err(BadValue::new(message, "write a size such as 512Mi or 8Gi"))
+}
+
+fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
+    match text {
+        "auto" => Ok(SharedMemory::Auto),
+        "never" => Ok(SharedMemory::Never),
+        _ if text.starts_with(char::is_alphabetic) => {
+            Err(syntax::unknown_choice(text, &["auto", "never", "a size such as 8Gi"]))
+        }
+        _ => size(text).map(|()| SharedMemory::Size(text.into())),
+    }
+}
+
+fn empty_dirs(text: &str) -> Result<Vec<EmptyDir>, BadValue> {
+    const EXAMPLE: &str = "write a list such as [{mountPath: /scratch, sizeLimit: 10Gi}]";
+    let unreadable =
+        |error: yaml::ReadError| BadValue::new(format!("is not YAML: {}", error.without_snippet()), EXAMPLE);
+    let documents = yaml::read(text.as_bytes()).map_err(unreadable)?;
+    let [Value::Array(items)] = documents.as_slice() else { return Err(BadValue::new("is not a list", EXAMPLE)) };
+    if items.len() > MAX_EMPTY_DIRS {
+        return Err(BadValue::new(
+            format!("{} items are too many", items.len()),
+            format!("use at most {MAX_EMPTY_DIRS}"),
+        ));
+    }
+    let mut dirs: Vec<EmptyDir> = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        let in_item = |error: BadValue| BadValue::new(format!("item {}: {}", index + 1, error.message), error.fix);
+        let fields = item.as_object().ok_or_else(|| in_item(BadValue::new("has no fields", EXAMPLE)))?;
+        let dir = empty_dir(fields, &dirs).map_err(in_item)?;
+        dirs.push(dir);
+    }
+    Ok(dirs)
+}
+
+fn empty_dir(fields: &JsonObject, earlier: &[EmptyDir]) -> Result<EmptyDir, BadValue> {
+    if let Some(unknown) = fields.keys().find(|name| !EMPTY_DIR_FIELDS.contains(&name.as_str())) {
+        return Err(BadValue::new(format!("unknown field {unknown:?}"), suggestion(unknown, &EMPTY_DIR_FIELDS)));
+    }
+    let [mount_path, name, medium, size_limit] =
+        EMPTY_DIR_FIELDS.map(|field| fields.get(field).map(as_text).filter(|text| !text.is_empty()));
+    let mount_path = mount_path.ok_or_else(|| BadValue::new("mountPath is missing", "add it"))?;
+    syntax::absolute_path(&mount_path)?;
+    syntax::mount_path(&mount_path)?;
+    name.as_deref().map_or(Ok(()), syntax::dns_label)?;
+    medium.as_deref().map_or(Ok(()), syntax::medium)?;
+    size_limit.as_deref().map_or(Ok(()), size)?;
+    if earlier.iter().any(|other| syntax::same_path(&other.mount_path, &mount_path)) {
+        return Err(BadValue::new(format!("an earlier item is at {mount_path} too"), "keep one of the two"));
+    }
+    if name.is_some() && earlier.iter().any(|other| other.name == name) {
+        return Err(BadValue::new("an earlier item has that name too", "rename one of the two"));
+    }
+    Ok(EmptyDir { mount_path, name, medium, size_limit })
+}

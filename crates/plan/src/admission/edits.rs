@@ -1,0 +1,132 @@
+//! Which edits of a TrainJob its JobSet can follow. The CRD freezes everything but `suspend`, the patches and the
+//! metadata.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use serde_json::{Value, json};
+use trainyard_api::pod::Metadata;
+use trainyard_api::settings::NAMES;
+use trainyard_api::trainjob::{PodSpecPatch, RuntimePatch, TrainJob};
+
+use crate::problem::{Field, Problems, Subject};
+use crate::settings;
+use crate::site::{POD_SPEC, job_patches};
+
+const PATCHES: &str = "spec.runtimePatches";
+const SUBMIT_AGAIN: &str = "undo this, or delete the job and submit it again";
+
+/// Whether an edit touches the patches or the settings. Any other is admitted, whatever has become of the runtime.
+pub fn needs_review(job: &TrainJob, old: &TrainJob) -> bool {
+    patches_differ(job, old) || !settings::written(&job.metadata).eq(settings::written(&old.metadata))
+}
+
+fn patches_differ(job: &TrainJob, old: &TrainJob) -> bool {
+    let (new, old) = (&job.spec.runtime_patches, &old.spec.runtime_patches);
+    new.len() != old.len() || !new.iter().zip(old).all(|(new, old)| is_same(new, old))
+}
+
+fn is_same(new: &RuntimePatch, old: &RuntimePatch) -> bool {
+    new.manager == old.manager && new.training_runtime_spec == old.training_runtime_spec
+}
+
+/// The time to set on each patch that needs one, by the patch's index: that of its last change.
+pub fn patch_times(job: &TrainJob, old: Option<&TrainJob>, now: &Time) -> Vec<(usize, Time)> {
+    let time_of = |patch: &RuntimePatch| match old
+        .and_then(|old| old.spec.runtime_patches.iter().find(|before| before.manager == patch.manager))
+    {
+        Some(before) if is_same(patch, before) => before.time.clone(),
+        None if patch.time.is_some() => None,
+        _ => Some(now.clone()),
+    };
+    let patches = job.spec.runtime_patches.iter().enumerate();
+    patches
+        .filter_map(|(index, it)| Some((index, time_of(it).filter(|time| it.time.as_ref() != Some(time))?)))
+        .collect()
+}
+
+pub(super) fn check(job: &TrainJob, old: &TrainJob, has_active_pods: bool, problems: &mut Problems) {
+    for name in NAMES {
+        let [new, before] = [job, old].map(|it| settings::written(&it.metadata).find(|(its, _)| *its == name));
+        if new != before {
+            let message = "this setting shapes the pods, and is fixed when the job is created";
+            problems.policy(settings::field(Subject::TrainJob, name), message, SUBMIT_AGAIN);
+        }
+    }
+    if !patches_differ(job, old) {
+        return;
+    }
+    if !job.spec.suspend && !old.spec.suspend {
+        let message = "patches can change only while the job is suspended";
+        problems.policy(Field::in_job(PATCHES), message, "set spec.suspend, and wait until the pods have stopped");
+    } else if has_active_pods {
+        let fix = "suspend the job alone first, and wait until status.jobsStatus shows nothing active";
+        problems.policy(Field::in_job(PATCHES), "patches cannot change while the job has pods", fix);
+    }
+    check_frozen(job, old, problems);
+
+    let jobset_metadata = |job: &TrainJob| {
+        let all = job.spec.runtime_patches.iter().map(|patch| patch.training_runtime_spec.template.metadata.clone());
+        all.filter(|metadata| !metadata.is_empty()).collect::<Vec<_>>()
+    };
+    // Not refused, because a queue that tidies up its own patch would be stuck for good.
+    if jobset_metadata(job) != jobset_metadata(old) {
+        let message = "the JobSet keeps the labels and annotations that it was created with";
+        problems.warning(Field::in_job(PATCHES), message, "change them on the JobSet itself");
+    }
+}
+
+/// By replicated job and field, each value that the patches give it, in their order, and where.
+type Frozen<'a> = BTreeMap<(&'a str, String), Vec<(Value, Field)>>;
+
+fn frozen(job: &TrainJob) -> Frozen<'_> {
+    let mut frozen = Frozen::new();
+    for (field, patch) in job_patches(job) {
+        let pod = &patch.template.spec.template;
+        let spec = PodSpecPatch {
+            node_selector: <_>::default(),
+            tolerations: Vec::new(),
+            scheduling_gates: Vec::new(),
+            ..pod.spec.clone()
+        };
+        let pod_metadata = Metadata { rest: pod.metadata.rest.clone(), ..Metadata::default() };
+        for (path, part) in [
+            (POD_SPEC, json!(spec)),
+            ("template.metadata", json!(patch.template.metadata)),
+            ("template.spec.template.metadata", json!(pod_metadata)),
+        ] {
+            for (name, value) in part.as_object().into_iter().flatten().filter(|(_, value)| **value != json!({})) {
+                let path = format!("{path}.{name}");
+                let place = field.child(&path);
+                frozen.entry((&patch.name, path)).or_default().push((value.clone(), place));
+            }
+        }
+    }
+    frozen
+}
+
+fn check_frozen(job: &TrainJob, old: &TrainJob, problems: &mut Problems) {
+    const RULE: &str =
+        "JobSet lets only the pods' labels, annotations, nodeSelector, tolerations and schedulingGates change";
+    let mut before = frozen(old);
+    for (key, values) in frozen(job) {
+        let earlier = before.remove(&key).unwrap_or_default();
+        let is_changed = |index: &usize| values.get(*index).map(|it| &it.0) != earlier.get(*index).map(|it| &it.0);
+        if let Some(index) = (0..values.len().max(earlier.len())).find(is_changed) {
+            let field = values.get(index).map_or(Field::in_job(PATCHES), |(_, field)| field.clone());
+            problems.policy(
+                field,
+                format!("{} of job {:?} cannot change: {RULE}", last_part(&key.1), key.0),
+                SUBMIT_AGAIN,
+            );
+        }
+    }
+    for (name, path) in before.keys() {
+        let message = format!("{} of job {name:?} cannot be removed: {RULE}", last_part(path));
+        problems.policy(Field::in_job(PATCHES), message, SUBMIT_AGAIN);
+    }
+}
+
+fn last_part(path: &str) -> &str {
+    path.strip_prefix(POD_SPEC).and_then(|rest| rest.strip_prefix('.')).unwrap_or(path)
+}

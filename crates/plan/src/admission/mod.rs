@@ -1,0 +1,121 @@
+//! The verdicts of the webhooks and of `trainyard check`. Each renders, and so judges what would be created.
+
+mod edits;
+
+use std::collections::HashMap;
+
+use trainyard_api::runtime::{Runtime, RuntimeKind};
+use trainyard_api::syntax;
+use trainyard_api::trainjob::{CONTROLLER_NAME, RuntimeRef, TrainJob, TrainJobSpec};
+
+pub use self::edits::{needs_review, patch_times};
+use crate::problem::{Field, Problems};
+use crate::{Facts, Problem, Severity, Subject, patch, render_into, settings, validate};
+
+/// Whether these problems refuse the object. If not, they are its warnings.
+pub fn refuses(problems: &[Problem]) -> bool {
+    problems.iter().any(Problem::refuses)
+}
+
+/// Judges a new job. `runtime` is absent if the one that it names does not exist.
+pub fn review_job(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Vec<Problem> {
+    let mut problems = problems_of(job, runtime, facts);
+    validate::own_metadata(Subject::TrainJob, &job.metadata, &mut problems);
+    let RuntimeRef { name, api_group, kind } = &job.spec.runtime_ref;
+    match job.spec.runtime_ref.known_kind() {
+        None => {
+            let message = format!("{kind:?} of group {api_group:?} is not a kind of runtime");
+            let fix = "use ClusterTrainingRuntime or TrainingRuntime, of trainer.kubeflow.org";
+            problems.fatal(Field::in_job("spec.runtimeRef"), message, fix);
+        }
+        Some(kind) if runtime.is_none() => {
+            let place = if kind == RuntimeKind::TrainingRuntime { " in the job's namespace" } else { "" };
+            let fix = "create it first, or correct the name or spec.runtimeRef.kind";
+            problems.fatal(Field::in_job("spec.runtimeRef.name"), format!("there is no {kind} {name:?}{place}"), fix);
+        }
+        Some(_) => {}
+    }
+    problems.into_sorted()
+}
+
+/// Judges an edit of a job by what it brings in. `runtime` is the job's snapshot, or else the live one, if either is
+/// left. `has_active_pods` is about its JobSet.
+pub fn review_job_update(
+    job: &TrainJob,
+    old: &TrainJob,
+    runtime: Option<&Runtime>,
+    facts: &Facts,
+    has_active_pods: bool,
+) -> Vec<Problem> {
+    let mut known = Known::new(&problems_of(old, runtime, facts).into_sorted());
+    let mut problems = problems_of(job, runtime, facts);
+    problems.retain(|problem| !known.take(problem));
+    edits::check(job, old, has_active_pods, &mut problems);
+    problems.into_sorted()
+}
+
+fn problems_of(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Problems {
+    let mut problems = Problems::default();
+    if let Some(runtime) = runtime {
+        render_into(job, runtime, facts, &mut problems);
+    } else {
+        patch::check_managers(job, &mut problems);
+        settings::read(Subject::TrainJob, &job.metadata, &mut problems);
+        validate::placement_patches(job, &mut problems);
+    }
+    problems
+}
+
+/// Judges a runtime by how the plainest job would fare on it. A fault that `old` had already is only a warning, so
+/// that the runtime can still be edited.
+pub fn review_runtime(runtime: &Runtime, old: Option<&Runtime>) -> Vec<Problem> {
+    let mut known = Known::new(&old.map(runtime_problems).unwrap_or_default());
+    let mut problems = runtime_problems(runtime);
+    for problem in problems.iter_mut().filter(|problem| known.take(problem)) {
+        problem.severity = Severity::Warning;
+    }
+    problems.sort_by_key(|problem| problem.severity);
+    problems
+}
+
+fn runtime_problems(runtime: &Runtime) -> Vec<Problem> {
+    let name = runtime.metadata.name.clone().unwrap_or_default();
+    let mut problems = Problems::of_runtime_alone();
+    problems.check(Severity::Fatal, || Field::in_runtime("metadata.name"), syntax::object_name(&name));
+    validate::own_metadata(Subject::Runtime, &runtime.metadata, &mut problems);
+    let spec = TrainJobSpec {
+        runtime_ref: RuntimeRef { name, api_group: trainyard_api::GROUP.into(), kind: runtime.kind.to_string() },
+        initializer: None,
+        trainer: None,
+        runtime_patches: Vec::new(),
+        suspend: false,
+        active_deadline_seconds: None,
+        managed_by: CONTROLLER_NAME.into(),
+    };
+    render_into(&TrainJob::new("j", spec), runtime, &Facts::default(), &mut problems);
+    problems.retain(|problem| problem.field.subject == Subject::Runtime);
+    problems.into_sorted()
+}
+
+/// The problems of an object before an edit, counted. An edit can move a list's items, so indexes do not count.
+struct Known(HashMap<(bool, String, String), usize>);
+
+impl Known {
+    fn new(problems: &[Problem]) -> Self {
+        let mut counts = HashMap::new();
+        for problem in problems {
+            *counts.entry(Self::key(problem)).or_default() += 1;
+        }
+        Self(counts)
+    }
+
+    fn key(problem: &Problem) -> (bool, String, String) {
+        let path = problem.field.path.split(['[', ']']).filter(|part| part.parse::<usize>().is_err()).collect();
+        (problem.refuses(), path, problem.message.clone())
+    }
+
+    /// Whether the problem was there before. Each excuses one.
+    fn take(&mut self, problem: &Problem) -> bool {
+        self.0.get_mut(&Self::key(problem)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    }
+}

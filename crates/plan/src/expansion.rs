@@ -1,0 +1,60 @@
+//! `$(NAME)` and `$$`, as the kubelet reads them in a command, an argument or a variable's value.
+
+use std::collections::HashMap;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Piece<'a> {
+    /// What the process gets: `$$` has become `$`.
+    Text(&'a str),
+    /// The name between the parentheses. One that names no variable stays as written.
+    Reference(&'a str),
+}
+
+pub(crate) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
+    // Known ahead, or each of many `$(` with no `)` would scan to the end.
+    let unclosed_tail = text.rsplit(')').next().map_or(0, str::len);
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let piece;
+        if let Some(after) = rest.strip_prefix("$$") {
+            (piece, rest) = (Piece::Text("$"), after);
+        } else if rest.len() > unclosed_tail
+            && let Some((name, after)) = rest.strip_prefix("$(").and_then(|inside| inside.split_once(')'))
+        {
+            (piece, rest) = (Piece::Reference(name), after);
+        } else {
+            let first = rest.chars().next()?.len_utf8();
+            let (text, after) = rest.split_at(rest[first..].find('$').map_or(rest.len(), |at| first + at));
+            (piece, rest) = (Piece::Text(text), after);
+        }
+        Some(piece)
+    })
+}
+
+pub(crate) fn references(text: &str) -> impl Iterator<Item = &str> {
+    pieces(text).filter_map(|piece| if let Piece::Reference(name) = piece { Some(name) } else { None })
+}
+
+/// The size of each variable's value. One that only the kubelet knows counts as empty.
+#[derive(Default)]
+pub(crate) struct Sizes(HashMap<String, usize>);
+
+impl Sizes {
+    /// Returns the size of the value, expanded with the variables defined before.
+    pub(crate) fn define(&mut self, name: &str, value: &str) -> usize {
+        let size = self.of(value);
+        self.0.insert(name.into(), size);
+        size
+    }
+
+    pub(crate) fn of(&self, text: &str) -> usize {
+        pieces(text).fold(0, |sum, piece| sum.saturating_add(self.of_piece(piece)))
+    }
+
+    pub(crate) fn of_piece(&self, piece: Piece) -> usize {
+        match piece {
+            Piece::Text(text) => text.len(),
+            Piece::Reference(name) => self.0.get(name).copied().unwrap_or("$()".len() + name.len()),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Makes sure that Linux can start each container's process.
+
+mod script;
+pub(crate) mod sdk;
+mod split;
+
+use trainyard_api::pod::Container;
+
+use self::script::Script;
+use crate::expansion::Sizes;
+use crate::problem::{Field, Problems};
+
+/// The most that Linux takes in one argument or one `NAME=value`.
+pub(crate) const MAX_STRING_BYTES: usize = 131_071;
+/// Over all containers. A process gets 2 MiB by default, but etcd stores no JobSet above 1.5 MiB.
+const MAX_TOTAL_BYTES: usize = 1280 * 1024;
+const MOVE_IT: &str = "put the data in a ConfigMap, a volume or the image, and pass its path";
+
+/// Where a container's strings were written.
+pub(crate) struct Origins {
+    /// What holds `command`.
+    pub command: Field,
+    /// What holds `args`.
+    pub args: Field,
+    /// Of each variable that is not ours.
+    pub env: Vec<Option<Field>>,
+}
+
+/// Adds up the strings of one JobSet.
+#[derive(Default)]
+pub(crate) struct Tally {
+    total: usize,
+    largest: Option<(usize, Field)>,
+}
+
+impl Tally {
+    /// Cuts up a script that is too long, and refuses any other string that is.
+    pub(crate) fn fit(&mut self, container: &mut Container, origins: &Origins, problems: &mut Problems) {
+        let mut sizes = Sizes::default();
+        for (variable, field) in container.env.iter().zip(&origins.env) {
+            let (name, value) = (&variable.name, variable.value.as_deref().unwrap_or_default());
+            let size = sizes.define(name, value).saturating_add(name.len() + "=".len());
+            if let Some(field) = field
+                && self.count(value, size, field, problems)
+            {
+                refuse_oversized(&format!("{name} with its value"), size, field.clone(), problems);
+            }
+        }
+
+        let words: Vec<_> = container.command.iter().chain(&container.args).map(String::as_str).collect();
+        let mut oversized_script = None;
+        for (index, word) in words.iter().enumerate() {
+            let field = match index.checked_sub(container.command.len()) {
+                Some(index) => origins.args.item("args", index),
+                None => origins.command.item("command", index),
+            };
+            let size = sizes.of(word);
+            if self.count(word, size, &field, problems) {
+                match Script::find(&words).filter(|script| script.index == index) {
+                    Some(script) => oversized_script = Some(script),
+                    None => refuse_oversized("this argument", size, field, problems),
+                }
+            }
+        }
+        if let Some(script) = oversized_script {
+            split::apply(container, script, &sizes);
+        }
+    }
+
+    /// Returns whether the string is too long.
+    fn count(&mut self, text: &str, size: usize, field: &Field, problems: &mut Problems) -> bool {
+        if text.contains('\0') {
+            problems.fatal(field.clone(), "holds a NUL character, which no process can be given", "remove it");
+        }
+        self.total = self.total.saturating_add(size);
+        if self.largest.as_ref().is_none_or(|(largest, _)| size > *largest) {
+            self.largest = Some((size, field.clone()));
+        }
+        size > MAX_STRING_BYTES
+    }
+
+    pub(crate) fn check_total(self, problems: &mut Problems) {
+        if let Some((size, field)) = self.largest.filter(|_| self.total > MAX_TOTAL_BYTES) {
+            let message = format!(
+                "the job's commands and variables have {} bytes, {size} of them here, and the limit is {MAX_TOTAL_BYTES}",
+                self.total
+            );
+            problems.fatal(field, message, MOVE_IT);
+        }
+    }
+}
+
+pub(crate) fn refuse_oversized(what: &str, size: usize, field: Field, problems: &mut Problems) {
+    let message =
+        format!("{what} has {size} bytes, and Linux starts no process with more than {MAX_STRING_BYTES} in one");
+    problems.fatal(field, message, MOVE_IT);
+}
+
+/// The word at this index of `command` followed by `args`, in its list.
+fn list_of(container: &mut Container, index: usize) -> (&mut Vec<String>, usize) {
+    match index.checked_sub(container.command.len()) {
+        Some(index) => (&mut container.args, index),
+        None => (&mut container.command, index),
+    }
+}

@@ -1,0 +1,39 @@
+//! The Kubeflow SDK's command: a bash script that writes the training function to a file in the working directory,
+//! and runs it.
+
+use trainyard_api::pod::Container;
+
+use super::list_of;
+use super::script::Script;
+use crate::scratch::HOME;
+
+/// Begins the line that writes the file. One more line follows, which runs it.
+const WRITE: &str = "\nEOM\nprintf \"%s\" \"$SCRIPT\" > ";
+
+/// The file's quoted name, and the last line.
+fn parse(script: &str) -> Option<(&str, &str)> {
+    script.rsplit_once(WRITE)?.1.split_once('\n').filter(|(_, last)| !last.is_empty() && !last.contains('\n'))
+}
+
+/// Lets the command move when it starts in a directory that it cannot write to. The new one has a link to each
+/// thing in the old, so imports and relative paths still reach the image's code.
+pub(crate) fn make_movable(container: &mut Container) {
+    let words: Vec<_> = container.command.iter().chain(&container.args).map(String::as_str).collect();
+    let Some(script) = Script::find(&words) else { return };
+    let Some((file, _)) = parse(words[script.index]) else { return };
+    let work = format!("{HOME}/work");
+    // With no line of its own, so that the line numbers in errors hold.
+    let prelude = format!(
+        "[ -w . ] || {{ (shopt -s dotglob nullglob; mkdir -p {work}; ln -s \"$PWD\"/* {work}) 2>/dev/null; \
+         cd {work} && rm -f -- {file}; }};"
+    );
+    let (list, at) = list_of(container, script.index);
+    list[at].insert_str(0, &prelude);
+}
+
+/// bash replaces itself with the last command of `-c`, so that signals reach it, but not with that of an `eval`.
+pub(super) fn exec_last_line(script: &mut String) {
+    if let Some((_, last)) = parse(script) {
+        script.insert_str(script.len() - last.len(), "exec ");
+    }
+}

@@ -1,0 +1,47 @@
+//! The `empty-dirs` setting.
+
+use trainyard_api::pod::PodSpec;
+use trainyard_api::settings::EmptyDir;
+use trainyard_api::syntax::same_path;
+
+use super::{add_empty_dir, add_mount, has_volume, is_mounted};
+use crate::problem::{Problems, Subject};
+use crate::settings::Chosen;
+use crate::site::PodSite;
+
+pub(super) fn mount(
+    setting: &Chosen<Vec<EmptyDir>>,
+    site: &PodSite,
+    pod: &mut PodSpec,
+    trainer: usize,
+    problems: &mut Problems,
+) {
+    // Named ones first, so that no generated name can take theirs.
+    let (named, unnamed): (Vec<_>, Vec<_>) = setting.value.iter().partition(|dir| dir.name.is_some());
+    for dir in named.into_iter().chain(unnamed) {
+        let path = dir.mount_path.as_str();
+        let container = &mut pod.containers[trainer];
+        if is_mounted(container, path) {
+            let Some(field) = &setting.field else { continue };
+            let is_patched = site.patches_mount(&container.name, path);
+            match (field.subject, is_patched) {
+                (Subject::TrainJob, false) => container.volume_mounts.retain(|it| !same_path(&it.mount_path, path)),
+                (Subject::Runtime, true) => continue,
+                (Subject::TrainJob, true) | (Subject::Runtime, false) => {
+                    let message = format!("the container has another mount at {path}");
+                    problems.fatal(field.clone(), message, "keep one of the two");
+                    continue;
+                }
+            }
+        }
+        if let Some((name, field)) = dir.name.as_ref().zip(setting.field.as_ref())
+            && has_volume(pod, name)
+        {
+            let message = format!("the pod has a volume named {name:?} already");
+            problems.fatal(field.clone(), message, "choose another name, or give none");
+        }
+        let wanted = dir.name.as_deref().unwrap_or("trainyard-scratch");
+        let name = add_empty_dir(pod, wanted, dir.medium.as_deref(), dir.size_limit.as_deref());
+        add_mount(&mut pod.containers[trainer], &name, path);
+    }
+}

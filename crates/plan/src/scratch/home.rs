@@ -1,0 +1,34 @@
+//! A home directory, for a container that could not write to its image's.
+
+use serde_json::Value;
+use trainyard_api::JsonObject;
+use trainyard_api::pod::PodSpec;
+use trainyard_api::settings::WritableHome;
+
+use super::{add_empty_dir, add_mount, is_mounted};
+use crate::facts::Facts;
+
+/// A new path, so that it hides nothing in the image.
+pub(crate) const HOME: &str = "/trainyard/home";
+/// No image has a home for this UID or a higher one.
+const FIRST_HOMELESS_UID: u64 = 65536;
+
+/// Returns whether the container is to use [`HOME`].
+pub(super) fn mount(setting: WritableHome, facts: &Facts, pod: &mut PodSpec, container: usize) -> bool {
+    let own = pod.containers[container].security_context.as_ref();
+    let has_read_only_root = own.and_then(|it| it.get("readOnlyRootFilesystem")).is_some_and(|on| on == true);
+    let uid_in = |context: Option<&JsonObject>| context?.get("runAsUser").and_then(Value::as_u64);
+    let uid = uid_in(own).or_else(|| uid_in(pod.security_context.as_ref()));
+    let is_wanted = match setting {
+        WritableHome::Always => true,
+        WritableHome::Never => false,
+        WritableHome::Auto => has_read_only_root || facts.namespace.assigns_uids || uid >= Some(FIRST_HOMELESS_UID),
+    };
+    for (name, path, is_due) in [("trainyard-home", HOME, true), ("trainyard-tmp", "/tmp", has_read_only_root)] {
+        if is_wanted && is_due && !is_mounted(&pod.containers[container], path) {
+            let name = add_empty_dir(pod, name, None, None);
+            add_mount(&mut pod.containers[container], &name, path);
+        }
+    }
+    is_wanted
+}

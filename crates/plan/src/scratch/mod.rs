@@ -1,0 +1,79 @@
+//! The `emptyDir` volumes that make a pod fit to train in. A user's own mount at a path always wins over ours.
+
+mod empty_dirs;
+mod home;
+mod shared_memory;
+mod unmounted;
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use trainyard_api::JsonObject;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::{Container, PodSpec, Volume, VolumeMount};
+use trainyard_api::runtime::{Runtime, Step};
+use trainyard_api::syntax::same_path;
+use trainyard_api::trainjob::TrainJob;
+
+pub(crate) use self::home::HOME;
+use crate::facts::Facts;
+use crate::problem::Problems;
+use crate::settings;
+use crate::site::PodSite;
+
+/// Returns the names of the jobs whose step's container has a home at [`HOME`].
+pub(crate) fn apply(
+    job: &TrainJob,
+    runtime: &Runtime,
+    facts: &Facts,
+    spec: &mut JobSetSpec,
+    problems: &mut Problems,
+) -> BTreeSet<String> {
+    let settings = settings::resolve(job, runtime, facts, problems);
+    let mut with_home = BTreeSet::new();
+    for (site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
+        let step = replicated.step();
+        let pod = &mut replicated.template.spec.template.spec;
+        let main = step.and_then(|step| pod.containers.iter().position(|it| it.name == step.container_name()));
+        let trainer = main.filter(|_| step == Some(Step::Trainer));
+        if let Some(trainer) = trainer {
+            empty_dirs::mount(&settings.empty_dirs, &site, pod, trainer, problems);
+        }
+        unmounted::mount_or_report(job, runtime, &site, pod, trainer, problems);
+        if let Some(trainer) = trainer {
+            shared_memory::mount(&settings.shared_memory, facts, pod, trainer, problems);
+        }
+        if main.is_some_and(|main| home::mount(settings.writable_home.value, facts, pod, main)) {
+            with_home.insert(replicated.name.clone());
+        }
+    }
+    with_home
+}
+
+fn is_mounted(container: &Container, path: &str) -> bool {
+    container.volume_mounts.iter().any(|mount| same_path(&mount.mount_path, path))
+}
+
+fn add_mount(container: &mut Container, volume: &str, path: &str) {
+    container.volume_mounts.push(VolumeMount { name: volume.into(), mount_path: path.into(), rest: JsonObject::new() });
+}
+
+fn has_volume(pod: &PodSpec, name: &str) -> bool {
+    pod.volumes.iter().any(|volume| volume.name == name)
+}
+
+/// Adds an `emptyDir`, and returns its name, which has a number if the wanted one is taken.
+fn add_empty_dir(pod: &mut PodSpec, wanted: &str, medium: Option<&str>, size_limit: Option<&str>) -> String {
+    let mut name = wanted.to_owned();
+    for number in 2.. {
+        if !has_volume(pod, &name) {
+            break;
+        }
+        name = format!("{wanted}-{number}");
+    }
+    let given = [("medium", medium), ("sizeLimit", size_limit)].into_iter();
+    let source: JsonObject = given.filter_map(|(field, value)| Some((field.into(), json!(value?)))).collect();
+    let source = [("emptyDir".into(), Value::Object(source))].into_iter().collect();
+    pod.volumes.push(Volume { name: name.clone(), source });
+    name
+}

@@ -1,0 +1,62 @@
+//! Volumes that no container uses. kubeflow-mcp sends such `emptyDir`s, whose names say where they were meant to go.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use trainyard_api::pod::{Container, PodSpec, Volume};
+use trainyard_api::runtime::Runtime;
+use trainyard_api::trainjob::TrainJob;
+
+use super::{add_mount, is_mounted};
+use crate::problem::{Problems, Subject};
+use crate::site::PodSite;
+
+const MCP_LABEL: &str = "kubeflow-mcp/managed-by";
+
+pub(super) fn mount_or_report(
+    job: &TrainJob,
+    runtime: &Runtime,
+    site: &PodSite,
+    pod: &mut PodSpec,
+    trainer: Option<usize>,
+    problems: &mut Problems,
+) {
+    let is_from_mcp = job.metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(MCP_LABEL));
+    let under_mpi = runtime.spec.ml_policy.as_ref().is_some_and(|policy| policy.mpi.is_some());
+    // A volume whose mount was replaced on purpose is no surprise.
+    let containers = pod.all_containers().chain(site.original.pod().all_containers());
+    let used: BTreeSet<String> = containers.flat_map(volumes_of).map(str::to_owned).collect();
+    for volume in pod.volumes.iter().filter(|volume| !used.contains(&volume.name)) {
+        let Some(field) = site.volume_field(&volume.name) else { continue };
+        let (name, path) = (&volume.name, intended_path(&volume.name, under_mpi));
+        let is_meant = is_from_mcp && field.subject == Subject::TrainJob && is_empty_dir(volume);
+        if let Some(trainer) = trainer.filter(|&it| is_meant && !is_mounted(&pod.containers[it], &path)) {
+            add_mount(&mut pod.containers[trainer], name, &path);
+            let message = format!("nothing mounts volume {name:?}, so it is mounted at {path}");
+            problems.warning(field, message, "add a volumeMount to choose the path");
+        } else {
+            let message = format!("volume {name:?} is unused: no container mounts it");
+            problems.warning(field, message, "add a volumeMount, or remove the volume");
+        }
+    }
+}
+
+fn volumes_of(container: &Container) -> impl Iterator<Item = &str> {
+    let devices = container.rest.get("volumeDevices").and_then(Value::as_array).into_iter().flatten();
+    let mounts = container.volume_mounts.iter().map(|mount| mount.name.as_str());
+    mounts.chain(devices.filter_map(|device| device["name"].as_str()))
+}
+
+/// Kubernetes makes one of a volume with no source, which is how kubeflow-mcp's arrive.
+fn is_empty_dir(volume: &Volume) -> bool {
+    volume.source.keys().all(|kind| kind == "emptyDir")
+}
+
+fn intended_path(name: &str, under_mpi: bool) -> String {
+    match name.strip_prefix("dot-") {
+        Some(hidden) => format!("/.{hidden}"),
+        // An MPI image keeps its SSH settings under /home.
+        None if name == "tmp" || name == "workspace" || (name == "home" && !under_mpi) => format!("/{name}"),
+        None => format!("/mnt/{name}"),
+    }
+}

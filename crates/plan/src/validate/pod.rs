@@ -1,0 +1,98 @@
+//! The rules for a Job, its pod and its containers.
+
+use std::net::IpAddr;
+use std::ops::RangeInclusive;
+
+use trainyard_api::syntax::{self, BadValue};
+
+use super::node::{Node, Report};
+use crate::launch::{MAX_STRING_BYTES, refuse_oversized};
+use crate::site::POD_SPEC;
+
+pub(super) const CONTAINERS: &str = "initContainers|containers";
+const PROBES: &str = "livenessProbe|readinessProbe|startupProbe";
+const PORTS: RangeInclusive<i32> = 1..=65535;
+
+pub(super) fn check_job(replicated: &Node, report: &mut Report) {
+    let containers = replicated.texts(&format!("{POD_SPEC}.{CONTAINERS}.name"));
+    for job in replicated.select("template.spec") {
+        report.choice(&job, "completionMode", &["Indexed", "NonIndexed"]);
+        report.choice(&job, "podReplacementPolicy", &["TerminatingOrFailed", "Failed"]);
+        report.range(&job, "backoffLimit|backoffLimitPerIndex|ttlSecondsAfterFinished", 0..=i32::MAX);
+        report.choice(&job, "podFailurePolicy.rules.action", &["FailJob", "FailIndex", "Ignore", "Count"]);
+        report.exactly_one(&job, "podFailurePolicy.rules", &["onExitCodes", "onPodConditions"]);
+        report.choice(&job, "podFailurePolicy.rules.onExitCodes.operator", &["In", "NotIn"]);
+        report.references(&job, "podFailurePolicy.rules.onExitCodes.containerName", "container", &containers);
+        // JobSet's default is OnFailure.
+        if matches!(job.texts("template.spec.restartPolicy").as_slice(), [] | ["OnFailure"]) {
+            for policy in job.select("podFailurePolicy") {
+                report.fatal(&policy, "it needs pods that are not restarted", "set the pod's restartPolicy to Never");
+            }
+        }
+    }
+}
+
+pub(super) fn check(pod: &Node, report: &mut Report) {
+    report.choice(pod, "restartPolicy", &["Never", "OnFailure"]);
+    report.choice(pod, "dnsPolicy", &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]);
+    report.texts(pod, "serviceAccountName|priorityClassName|runtimeClassName|nodeName", syntax::object_name);
+    report.range(pod, "activeDeadlineSeconds", 1..=i32::MAX);
+    for policy in pod.select("dnsPolicy").iter().filter(|it| it.text() == "None" && !pod.has("dnsConfig")) {
+        report.fatal(policy, "the policy None needs name servers", "add dnsConfig.nameservers");
+    }
+    report.texts(pod, "hostAliases.ip", |ip| {
+        ip.parse::<IpAddr>().map(drop).map_err(|_| BadValue::new(format!("{ip:?} is not an IP address"), "write one"))
+    });
+    report.exactly_one(pod, "resourceClaims", &["resourceClaimName", "resourceClaimTemplateName"]);
+    for container in pod.select("ephemeralContainers") {
+        report.fatal(&container, "a pod cannot start with an ephemeral container", "remove it");
+    }
+
+    report.required(pod, CONTAINERS, &["name"]);
+    report.unique(pod, &format!("{CONTAINERS}.name"));
+    let claims = pod.texts("resourceClaims.name");
+    for container in pod.select(CONTAINERS) {
+        check_container(&container, report);
+        report.references(&container, "resources.claims.name", "entry of the pod's resourceClaims", &claims);
+    }
+    for container in pod.select("initContainers").iter().filter(|it| it.text_of("restartPolicy") != "Always") {
+        for field in container.select(&format!("{PROBES}|lifecycle")) {
+            let fix = "remove it, or make the container a sidecar with restartPolicy: Always";
+            report.fatal(&field, "an init container cannot have this", fix);
+        }
+    }
+}
+
+fn check_container(container: &Node, report: &mut Report) {
+    report.texts(container, "name", syntax::dns_label);
+    report.choice(container, "imagePullPolicy", &["Always", "IfNotPresent", "Never"]);
+    report.choice(container, "terminationMessagePolicy", &["File", "FallbackToLogsOnError"]);
+    report.range(container, "ports.containerPort", PORTS);
+    report.choice(container, "ports.protocol", &["TCP", "UDP", "SCTP"]);
+    report.texts(container, "ports.name", port_name);
+    report.unique(container, "ports.name");
+    report.exactly_one(container, PROBES, &["exec", "httpGet", "tcpSocket", "grpc"]);
+    report.range(container, &format!("{PROBES}.*.port"), PORTS);
+    report.range(
+        container,
+        &format!("{PROBES}.initialDelaySeconds|periodSeconds|timeoutSeconds|failureThreshold"),
+        0..=i32::MAX,
+    );
+    report.range(container, "livenessProbe|startupProbe.successThreshold", 0..=1);
+    report.exactly_one(container, "envFrom", &["configMapRef", "secretRef"]);
+    report.required(container, "envFrom.configMapRef|secretRef", &["name"]);
+    report.texts(container, "envFrom.configMapRef|secretRef.name", syntax::object_name);
+    for pattern in [format!("{PROBES}.exec.command"), "lifecycle.*.exec.command".into()] {
+        for word in container.select(&pattern).iter().filter(|word| word.text().len() > MAX_STRING_BYTES) {
+            refuse_oversized("this argument", word.text().len(), report.field_of(word), report.problems);
+        }
+    }
+}
+
+fn port_name(name: &str) -> Result<(), BadValue> {
+    if syntax::dns_label(name).is_ok() && name.len() <= 15 && name.contains(char::is_alphabetic) && !name.contains("--")
+    {
+        return Ok(());
+    }
+    Err(BadValue::new(format!("{name:?} cannot name a port"), "use at most 15 of a-z, 0-9 and '-', with a letter"))
+}
