@@ -28,13 +28,20 @@ spec:
         runAsNonRoot: true
         seccompProfile:
           type: RuntimeDefault
+      volumes:
+        - name: config
+          configMap: {name: kubeflow-trainer-config}
       containers:
         - name: manager
           image: localhost/trainyard:dev
-          args: [run]
+          args: [run, --config=/etc/trainyard/controller_manager_config.yaml]
           ports:
             - name: health
               containerPort: 8081
+            - name: webhook
+              containerPort: 9443
+          volumeMounts:
+            - {name: config, mountPath: /etc/trainyard, readOnly: true}
           livenessProbe:
             httpGet: {path: /healthz, port: health}
             timeoutSeconds: 5

@@ -7,3 +7,8 @@ resources:
   - namespace.yaml
   - rbac.yaml
   - deployment.yaml
+  - webhooks.yaml
+configMapGenerator:
+  - name: kubeflow-trainer-config
+    files: [controller_manager_config.yaml=configuration.yaml]
+    options: {disableNameSuffixHash: true}

@@ -34,6 +34,19 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [list, watch, create]
+  # A namespace says whether OpenShift assigns its pods' UIDs, and whether a service mesh joins them.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  # To have the API server trust the webhooks' certificate.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [defaulter.trainer.kubeflow.org]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [validator.trainer.kubeflow.org]
+    verbs: [get, list, watch, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -42,6 +55,29 @@ metadata:
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
+  name: kubeflow-trainer-controller-manager
+subjects:
+  - kind: ServiceAccount
+    name: kubeflow-trainer-controller-manager
+    namespace: kubeflow-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kubeflow-trainer-controller-manager
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [kubeflow-trainer-webhook-cert]
+    verbs: [get, list, watch, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: kubeflow-trainer-controller-manager
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
   name: kubeflow-trainer-controller-manager
 subjects:
   - kind: ServiceAccount

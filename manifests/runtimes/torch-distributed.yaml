@@ -39,6 +39,8 @@ spec:
               template:
                 spec:
                   restartPolicy: Never
+                  # Each Service in the namespace would add variables, until no process can start.
+                  enableServiceLinks: false
                   containers:
                     - name: node
                       image: pytorch/pytorch:2.13.0-cuda13.0-cudnn9-runtime

@@ -39,6 +39,8 @@ spec:
               template:
                 spec:
                   restartPolicy: Never
+                  # Each Service in the namespace would add variables, until no process can start.
+                  enableServiceLinks: false
                   containers:
                     - name: node
                       image: ghcr.io/kubeflow/trainer/xgboost-runtime:v2.3.0

@@ -98,8 +98,7 @@ impl Cluster {
 
     /// Sets the value at each JSON pointer, unless the object has changed since it was read.
     pub async fn set<K: Kind>(&self, read: &K, values: Vec<(String, Value)>) -> Result<K, CallError> {
-        let api = self.within::<K>(&read.namespace().unwrap_or_default());
-        call(async { api.patch(&read.name_any(), &patch_params(), &guarded_patch(read, values)?).await }).await
+        set_through(&self.within(&read.namespace().unwrap_or_default()), read, values).await
     }
 
     /// Replaces the status, unless the object has changed since it was read.
@@ -118,6 +117,14 @@ impl Cluster {
             _ => Ok(()),
         }
     }
+}
+
+/// As [`Cluster::set`], for a kind of any scope.
+pub async fn set_through<K>(api: &Api<K>, read: &K, values: Vec<(String, Value)>) -> Result<K, CallError>
+where
+    K: Resource + Clone + DeserializeOwned + Debug,
+{
+    call(async { api.patch(&read.name_any(), &patch_params(), &guarded_patch(read, values)?).await }).await
 }
 
 fn patch_params() -> PatchParams {

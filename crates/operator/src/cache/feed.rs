@@ -36,8 +36,17 @@ impl Feed {
 
     /// Each watch retries by itself, so trouble with one kind holds up no other.
     pub async fn run(mut self, cluster: &Cluster, caches: &Caches) {
-        let Caches { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs, warnings } =
-            caches;
+        let Caches {
+            trainjobs: _,
+            trainjobs_seen,
+            runtimes,
+            cluster_runtimes,
+            namespaces,
+            snapshots,
+            jobsets,
+            jobs,
+            warnings,
+        } = caches;
         let watches = Watches { cluster, caches, due: &self.due };
         let all = Config::default;
         let our_snapshots = all().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
@@ -57,6 +66,7 @@ impl Feed {
                 cluster_runtimes.writer(trim::runtime::<ClusterTrainingRuntime>),
                 users
             ),
+            watches.follow(all(), &namespaces.seen, namespaces.writer(trim::namespace), |_| Vec::new()),
             watches.follow(our_snapshots, &snapshots.seen, snapshots.writer(|snapshot| snapshot), owner),
             watches.follow(all(), &jobsets.seen, jobsets.writer(trim::jobset), namesake),
             watches.follow(all().labels(jobset::NAME_LABEL), &jobs.seen, jobs.writer(trim::job), by_label),

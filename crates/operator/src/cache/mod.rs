@@ -12,6 +12,7 @@ use kube::runtime::reflector::{self, ObjectRef, Store};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
+use trainyard_plan::NamespaceFacts;
 
 pub use self::feed::Feed;
 use self::table::Table;
@@ -28,6 +29,7 @@ pub struct Caches {
     pub trainjobs_seen: Watermark,
     pub runtimes: Table<Parsed<Runtime>>,
     pub cluster_runtimes: Table<Parsed<Runtime>>,
+    pub namespaces: Table<NamespaceFacts>,
     pub snapshots: Table<ConfigMap>,
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
     pub jobsets: Table<Parsed<JobSet>>,
@@ -45,6 +47,7 @@ impl Caches {
             trainjobs_seen: Watermark::default(),
             runtimes: Table::default(),
             cluster_runtimes: Table::default(),
+            namespaces: Table::default(),
             snapshots: Table::default(),
             jobsets: Table::default(),
             jobs: Table::default(),
@@ -55,12 +58,22 @@ impl Caches {
 
     /// Waits until each kind has been listed once.
     pub async fn filled(&self) {
-        let Self { trainjobs: _, trainjobs_seen, runtimes, cluster_runtimes, snapshots, jobsets, jobs, warnings } =
-            self;
+        let Self {
+            trainjobs: _,
+            trainjobs_seen,
+            runtimes,
+            cluster_runtimes,
+            namespaces,
+            snapshots,
+            jobsets,
+            jobs,
+            warnings,
+        } = self;
         for seen in [
             trainjobs_seen,
             &runtimes.seen,
             &cluster_runtimes.seen,
+            &namespaces.seen,
             &snapshots.seen,
             &jobsets.seen,
             &jobs.seen,

@@ -1,14 +1,15 @@
 //! Cuts objects down to what decisions read, before they are cached.
 
 use k8s_openapi::api::batch::v1::Job;
-use k8s_openapi::api::core::v1::Event;
+use k8s_openapi::api::core::v1::{Event, Namespace};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use kube::core::DeserializeGuard;
+use kube::core::{DeserializeGuard, PartialObjectMeta};
 use trainyard_api::jobset::{JobSet, JobSetSpec, REPLICATED_JOB_LABEL};
 use trainyard_api::pod::{Placement, PodSpec};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::controlling_trainjob;
 use trainyard_lifecycle::{ChildJob, Warning};
+use trainyard_plan::NamespaceFacts;
 
 /// An object, or why it does not parse.
 pub type Parsed<T> = Result<T, String>;
@@ -25,6 +26,10 @@ pub struct WarningAbout {
 
 pub fn runtime<K: Into<Runtime>>(stored: DeserializeGuard<K>) -> Parsed<Runtime> {
     stored.0.map(K::into).map_err(|invalid| invalid.error)
+}
+
+pub(super) fn namespace(PartialObjectMeta { metadata, .. }: PartialObjectMeta<Namespace>) -> NamespaceFacts {
+    NamespaceFacts::of(&metadata)
 }
 
 /// Of a JobSet that no TrainJob controls, only the name matters, and it need not parse.

@@ -24,20 +24,20 @@ use self::pacing::{Pace, Paces};
 use self::setback::Setback;
 use crate::cache::{Caches, Due, StoredJob, Watermark};
 use crate::cluster::Cluster;
+use crate::lookup::Lookup;
 
 const CONCURRENCY: u16 = 16;
 /// How long a reconcile waits for the watches to bring back its own writes.
 const ECHO_TIMEOUT: Duration = Duration::from_secs(2);
 
 struct Context {
-    cluster: Cluster,
-    caches: Arc<Caches>,
+    lookup: Arc<Lookup>,
     paces: Paces,
 }
 
-pub async fn run(cluster: Cluster, caches: Arc<Caches>, due: Due, stop: impl Future<Output = ()>) {
-    let store = caches.trainjobs.clone();
-    let context = Arc::new(Context { cluster, caches, paces: Paces::default() });
+pub async fn run(lookup: Arc<Lookup>, due: Due, stop: impl Future<Output = ()>) {
+    let store = lookup.caches.trainjobs.clone();
+    let context = Arc::new(Context { lookup, paces: Paces::default() });
     let results = applier(
         |job, context| Box::pin(async move { Ok::<_, Infallible>(reconcile(&job, &context).await) }),
         |_, never, _| match *never {},
@@ -53,8 +53,9 @@ pub async fn run(cluster: Cluster, caches: Arc<Caches>, due: Due, stop: impl Fut
 async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action {
     let uid = stored.uid().unwrap_or_default();
     let mut pass = Pass {
-        cluster: &context.cluster,
-        caches: &context.caches,
+        lookup: &context.lookup,
+        cluster: &context.lookup.cluster,
+        caches: &context.lookup.caches,
         stored,
         namespace: stored.meta().namespace.as_deref().unwrap_or_default(),
         name: stored.meta().name.as_deref().unwrap_or_default(),
@@ -77,6 +78,7 @@ async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action 
 
 /// What one reconcile works with.
 struct Pass<'a> {
+    lookup: &'a Lookup,
     cluster: &'a Cluster,
     caches: &'a Caches,
     stored: &'a StoredJob,

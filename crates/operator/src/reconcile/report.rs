@@ -36,7 +36,8 @@ impl Pass<'_> {
     /// Publishes the problems that did not stop the rendering.
     pub(super) async fn warn_of_input(&mut self, job: &TrainJob) {
         let Ok(runtime) = self.pinned_runtime(job).await else { return };
-        for problem in trainyard_plan::render(job, &runtime).problems.iter().take(MAX_INPUT_WARNINGS) {
+        let Ok(facts) = self.lookup.facts(self.namespace).await else { return };
+        for problem in trainyard_plan::render_with(job, &runtime, &facts).problems.iter().take(MAX_INPUT_WARNINGS) {
             self.publish(Notice::with_fix("SuspectInput", problem, &problem.fix)).await;
         }
     }

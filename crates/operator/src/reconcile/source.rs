@@ -7,28 +7,28 @@ use kube::ResourceExt;
 use serde_json::json;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
-use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
+use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{ConditionType, Ownership, TrainJob};
 use trainyard_lifecycle::Cause;
-use trainyard_plan::{Problem, Severity, render, snapshot};
+use trainyard_plan::{Facts, Problem, Severity, render_with, snapshot};
 
 use super::{Pass, Setback};
-use crate::cache::trim;
-use crate::cluster::{CallError, call};
+use crate::cluster::CallError;
 
 impl Pass<'_> {
     /// Renders the JobSet, and makes sure that the snapshot holds the runtime which it came from.
     pub(super) async fn prepare_jobset(&mut self, job: &TrainJob) -> Result<JobSet, Setback> {
+        let facts = self.lookup.facts(self.namespace).await?;
         // A JobSet that was deleted comes back as it was. Otherwise a mended runtime must get its chance.
         let again =
             job.status.as_ref().is_some_and(|it| it.jobset_uid.is_some() && !it.is(ConditionType::Misconfigured));
         if again {
-            return rendered(job, &self.pinned_runtime(job).await?);
+            return rendered(job, &self.pinned_runtime(job).await?, &facts);
         }
         let Some(runtime) = self.live_runtime(job).await? else {
-            return rendered(job, &self.runtime_in_snapshot(job).await?.ok_or_else(|| not_found(job))?);
+            return rendered(job, &self.runtime_in_snapshot(job).await?.ok_or_else(|| not_found(job))?, &facts);
         };
-        let jobset = rendered(job, &runtime)?;
+        let jobset = rendered(job, &runtime, &facts)?;
         self.store_snapshot(job, &runtime).await?;
         Ok(jobset)
     }
@@ -39,7 +39,7 @@ impl Pass<'_> {
             return Ok(runtime);
         }
         let runtime = self.live_runtime(job).await?.ok_or_else(|| not_found(job))?;
-        if render(job, &runtime).jobset.is_some() {
+        if render_with(job, &runtime, &self.lookup.facts(self.namespace).await?).jobset.is_some() {
             self.store_snapshot(job, &runtime).await?;
         }
         Ok(runtime)
@@ -58,21 +58,11 @@ impl Pass<'_> {
     }
 
     async fn live_runtime(&self, job: &TrainJob) -> Result<Option<Runtime>, Setback> {
-        let name = &job.spec.runtime_ref.name;
-        let namespaced = job.spec.runtime_ref.known_kind() == Some(RuntimeKind::TrainingRuntime);
-        let cached = if namespaced {
-            self.caches.runtimes.get(self.namespace, name)
-        } else {
-            self.caches.cluster_runtimes.get("", name)
-        };
-        // One that was applied together with the job may not have reached the cache yet.
-        let found = match cached {
+        let wanted = &job.spec.runtime_ref;
+        let found = match self.lookup.cached_runtime(self.namespace, wanted) {
             Some(cached) => Some(Arc::unwrap_or_clone(cached)),
-            None if waits_for_runtime(job) || !is_object_name(name) => None,
-            None if namespaced => {
-                call(self.cluster.within(self.namespace).get_opt(name)).await?.map(trim::runtime::<TrainingRuntime>)
-            }
-            None => call(self.cluster.all().get_opt(name)).await?.map(trim::runtime::<ClusterTrainingRuntime>),
+            None if waits_for_runtime(job) => None,
+            None => self.lookup.stored_runtime(self.namespace, wanted).await?,
         };
         found.transpose().map_err(|error| {
             let message = format!("the runtime cannot be read: {error}");
@@ -83,11 +73,7 @@ impl Pass<'_> {
     /// The job's snapshot. One that lacks our label, as Kubeflow Trainer's do, gets it, and is cached from then on.
     async fn own_snapshot(&mut self, job: &TrainJob) -> Result<Option<Arc<ConfigMap>>, Setback> {
         let name = snapshot::name(job);
-        let stored = match self.caches.snapshots.get(self.namespace, &name) {
-            Some(cached) => Some(cached),
-            None => call(self.cluster.within(self.namespace).get_opt(&name)).await?.map(Arc::new),
-        };
-        let Some(stored) = stored else { return Ok(None) };
+        let Some(stored) = self.lookup.snapshot(self.namespace, &name).await? else { return Ok(None) };
         let ownership = job.ownership_of(&stored.metadata);
         if ownership != Ownership::Own {
             return Err(Setback::Refused(Cause::name_taken("ConfigMap", &name, ownership)));
@@ -136,14 +122,8 @@ fn waits_for_runtime(job: &TrainJob) -> bool {
     job.status.as_ref().and_then(|it| it.diagnosis.as_ref()).is_some_and(|it| it.reason == Reason::RuntimeNotFound)
 }
 
-/// `runtimeRef.name` is free text, and must not steer a request to another path.
-fn is_object_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '.')
-}
-
-fn rendered(job: &TrainJob, runtime: &Runtime) -> Result<JobSet, Setback> {
-    let plan = render(job, runtime);
+fn rendered(job: &TrainJob, runtime: &Runtime, facts: &Facts) -> Result<JobSet, Setback> {
+    let plan = render_with(job, runtime, facts);
     plan.jobset.ok_or_else(|| {
         let fatal: Vec<_> = plan.problems.iter().filter(|problem| problem.severity == Severity::Fatal).collect();
         let reason = fatal.first().map_or(Reason::InvalidTrainJob, |first| first.reason);

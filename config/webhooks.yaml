@@ -1,0 +1,107 @@
+# The operator fills in the Secret and each webhook's caBundle.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: kubeflow-trainer-webhook-cert
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: kubeflow-trainer-controller-manager
+spec:
+  selector:
+    app.kubernetes.io/name: trainer
+    app.kubernetes.io/component: manager
+    app.kubernetes.io/part-of: kubeflow
+  ports:
+    - name: webhook-server
+      port: 443
+      targetPort: webhook
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: defaulter.trainer.kubeflow.org
+webhooks:
+  - name: defaulter.trainjob.trainer.kubeflow.org
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /mutate-trainer-kubeflow-org-v1alpha1-trainjob
+    rules:
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [trainjobs]
+        operations: [CREATE, UPDATE]
+    # All that it sets is the time of a patch.
+    matchConditions:
+      - name: has-new-patches
+        expression: >-
+          object.?spec.?runtimePatches.hasValue()
+          && (oldObject == null || object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches)
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: validator.trainer.kubeflow.org
+webhooks:
+  - name: validator.clustertrainingruntime.trainer.kubeflow.org
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime
+    rules:
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [clustertrainingruntimes]
+        operations: [CREATE, UPDATE]
+    objectSelector:
+      matchExpressions:
+        - {key: trainer.kubeflow.org/webhook-validation, operator: NotIn, values: [disabled]}
+  - name: validator.trainingruntime.trainer.kubeflow.org
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /validate-trainer-kubeflow-org-v1alpha1-trainingruntime
+    rules:
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [trainingruntimes]
+        operations: [CREATE, UPDATE]
+    objectSelector:
+      matchExpressions:
+        - {key: trainer.kubeflow.org/webhook-validation, operator: NotIn, values: [disabled]}
+  - name: validator.trainjob.trainer.kubeflow.org
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /validate-trainer-kubeflow-org-v1alpha1-trainjob
+    rules:
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [trainjobs]
+        operations: [CREATE, UPDATE]
+    # Any other edit is always admitted, so a job can be suspended, labelled or deleted while the operator is down.
+    matchConditions:
+      - name: is-new-or-has-new-patches-or-settings
+        expression: >-
+          oldObject == null || has(object.spec) != has(oldObject.spec)
+          || object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches
+          || [object, oldObject].exists(job, job.metadata.?annotations.orValue({}).exists(key,
+          key.startsWith('trainyard.dev/') && object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))

@@ -1,0 +1,173 @@
+//! Issues and renews the webhooks' certificate, and has the API server trust it. The Secret is the one record, so
+//! any number of processes agree.
+
+mod identity;
+
+use std::fmt::Debug;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use futures::stream::BoxStream;
+use futures::{StreamExt, future, stream};
+use k8s_openapi::ByteString;
+use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
+use k8s_openapi::api::core::v1::Secret;
+use kube::runtime::watcher::{Config, Event};
+use kube::runtime::{WatchStreamExt, watcher};
+use kube::{Api, Resource};
+use parking_lot::RwLock;
+use rustls::crypto::CryptoProvider;
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::CertifiedKey;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use self::identity::Identity;
+use crate::cluster::{Cluster, WATCH_SECONDS, call, set_through};
+
+const SERVICE: &str = "kubeflow-trainer-controller-manager";
+const SECRET: &str = "kubeflow-trainer-webhook-cert";
+const DEFAULTER: &str = "defaulter.trainer.kubeflow.org";
+const VALIDATOR: &str = "validator.trainer.kubeflow.org";
+const NAMESPACE_FILE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/namespace";
+const DEFAULT_NAMESPACE: &str = "kubeflow-system";
+
+const CHECK_INTERVAL: Duration = Duration::from_hours(1);
+const RETRY_INTERVAL: Duration = Duration::from_secs(5);
+/// For every API server to learn of a new authority, before its certificate is served.
+const HANDOVER: Duration = Duration::from_secs(5);
+
+#[expect(deprecated, reason = "it lacks post-quantum key exchange, but kube's client uses it, and one is enough")]
+pub fn provider() -> Arc<CryptoProvider> {
+    rustls::crypto::ring::default_provider().into()
+}
+
+/// The certificate that is served now.
+#[derive(Debug, Default)]
+pub struct Certificate {
+    key: RwLock<Option<Arc<CertifiedKey>>>,
+    is_settled: AtomicBool,
+}
+
+impl Certificate {
+    /// Whether it is served and trusted, or no webhook is installed that would need it.
+    pub fn is_settled(&self) -> bool {
+        self.is_settled.load(Ordering::Relaxed)
+    }
+
+    /// Looks again after each change to the Secret or the webhook configurations, and as time passes.
+    pub async fn keep(&self, cluster: &Cluster) {
+        let namespace = std::fs::read_to_string(NAMESPACE_FILE).unwrap_or_else(|_| DEFAULT_NAMESPACE.into());
+        let mut keeper = Keeper {
+            certificate: self,
+            host: format!("{SERVICE}.{namespace}.svc"),
+            secrets: cluster.within(&namespace),
+            defaulters: cluster.all(),
+            validators: cluster.all(),
+            served: None,
+        };
+        let watches = [
+            changes(&keeper.secrets, SECRET),
+            changes(&keeper.defaulters, DEFAULTER),
+            changes(&keeper.validators, VALIDATOR),
+        ];
+        let mut changes = pin!(stream::select_all(watches).ready_chunks(16));
+        loop {
+            let wait = match keeper.settle().await {
+                Ok(()) => {
+                    self.is_settled.store(true, Ordering::Relaxed);
+                    CHECK_INTERVAL
+                }
+                Err(error) => {
+                    tracing::warn!(
+                        cause = format!("{error:#}"),
+                        "the webhooks' certificate is not in order; will retry"
+                    );
+                    RETRY_INTERVAL
+                }
+            };
+            let _ = tokio::time::timeout(wait, changes.next()).await;
+        }
+    }
+}
+
+impl ResolvesServerCert for Certificate {
+    fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        self.key.read().clone()
+    }
+}
+
+trait Object: Resource<DynamicType = ()> + Clone + Debug + Serialize + DeserializeOwned + Send + 'static {}
+impl<K: Resource<DynamicType = ()> + Clone + Debug + Serialize + DeserializeOwned + Send + 'static> Object for K {}
+
+fn changes<K: Object>(api: &Api<K>, name: &str) -> BoxStream<'static, ()> {
+    let config = Config::default().fields(&format!("metadata.name={name}")).timeout(WATCH_SECONDS);
+    let is_change = |event: &_| matches!(event, Ok(Event::Apply(_) | Event::Delete(_) | Event::InitDone));
+    watcher(api.clone(), config)
+        .default_backoff()
+        .filter(move |event| future::ready(is_change(event)))
+        .map(drop)
+        .boxed()
+}
+
+struct Keeper<'a> {
+    certificate: &'a Certificate,
+    host: String,
+    secrets: Api<Secret>,
+    defaulters: Api<MutatingWebhookConfiguration>,
+    validators: Api<ValidatingWebhookConfiguration>,
+    served: Option<Identity>,
+}
+
+impl Keeper<'_> {
+    async fn settle(&mut self) -> Result<()> {
+        let defaulter = call(self.defaulters.get_opt(DEFAULTER)).await?;
+        let validator = call(self.validators.get_opt(VALIDATOR)).await?;
+        if defaulter.is_none() && validator.is_none() {
+            return Ok(());
+        }
+        let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH)?;
+        let identity = self.stored_or_renewed(now).await?;
+        trust(&self.defaulters, defaulter, &identity).await?;
+        trust(&self.validators, validator, &identity).await?;
+        if self.served.as_ref() != Some(&identity) {
+            if self.served.as_ref().is_some_and(|served| served.is_trusted(&identity.authorities, &self.host, now)) {
+                tokio::time::sleep(HANDOVER).await;
+            }
+            *self.certificate.key.write() = Some(identity.certified_key()?);
+            self.served = Some(identity);
+        }
+        Ok(())
+    }
+
+    async fn stored_or_renewed(&self, now: Duration) -> Result<Identity> {
+        let secret = call(self.secrets.get_opt(SECRET)).await?;
+        let secret = secret.with_context(|| format!("there is no Secret {SECRET}; apply config/ again"))?;
+        let stored = Identity::from_secret(secret.data.as_ref());
+        if !stored.is_due(&self.host, now) {
+            return Ok(stored);
+        }
+        let renewed = self.served.as_ref().unwrap_or(&stored).successor(&self.host, now)?;
+        set_through(&self.secrets, &secret, vec![("/data".into(), json!(renewed.to_secret()))]).await?;
+        tracing::info!("issued a certificate for {}", self.host);
+        Ok(renewed)
+    }
+}
+
+/// Gives each webhook of a configuration the identity's authorities.
+async fn trust<K: Object>(api: &Api<K>, configuration: Option<K>, identity: &Identity) -> Result<()> {
+    let Some(configuration) = configuration else { return Ok(()) };
+    let (written, bundle) = (json!(configuration), json!(ByteString(identity.authorities.clone().into())));
+    let webhooks = written["webhooks"].as_array().into_iter().flatten().enumerate();
+    let outdated = webhooks.filter(|(_, webhook)| webhook["clientConfig"]["caBundle"] != bundle);
+    let values: Vec<_> =
+        outdated.map(|(at, _)| (format!("/webhooks/{at}/clientConfig/caBundle"), bundle.clone())).collect();
+    if !values.is_empty() {
+        set_through(api, &configuration, values).await?;
+    }
+    Ok(())
+}

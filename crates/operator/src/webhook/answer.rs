@@ -1,0 +1,80 @@
+//! Words a verdict as the API server and kubectl show it best.
+
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{AddOperation, Patch, PatchOperation};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use kube::core::Status;
+use kube::core::admission::AdmissionResponse;
+use kube::core::response::{StatusCause, StatusDetails};
+use serde_json::json;
+use trainyard_plan::{Problem, Subject};
+
+use super::Request;
+use super::review::{Undecided, Verdict};
+
+/// A message can quote a user's text, which can have a megabyte.
+const MAX_TEXT_BYTES: usize = 512;
+
+pub(super) fn with_times(request: &Request, times: Vec<(usize, Time)>) -> AdmissionResponse {
+    let response = AdmissionResponse::from(request);
+    let set = |(index, time): (usize, Time)| {
+        let path = PointerBuf::from_tokens(["spec", "runtimePatches", &index.to_string(), "time"]);
+        PatchOperation::Add(AddOperation { path, value: json!(time) })
+    };
+    if times.is_empty() {
+        return response;
+    }
+    response.clone().with_patch(Patch(times.into_iter().map(set).collect())).unwrap_or(response)
+}
+
+pub(super) fn with_verdict(request: &Request, verdict: Verdict) -> AdmissionResponse {
+    let mut response = AdmissionResponse::from(request);
+    let causes = match verdict {
+        Ok(problems) => {
+            let (refusals, warnings): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.refuses());
+            response.warnings = Some(warnings.into_iter().map(|it| line(&cause_of(request, it))).collect());
+            refusals.into_iter().map(|it| cause_of(request, it)).collect()
+        }
+        Err(Undecided::Unreadable { field, cause: why }) => {
+            vec![cause(&field, &format!("cannot be read: {why}"), "correct it")]
+        }
+        Err(Undecided::Call(error)) => {
+            tracing::warn!(cause = error.to_string(), name = request.name, "cannot review a TrainJob");
+            let message = format!("Trainyard cannot read what it needs to check this job: {error}; try again");
+            response.allowed = false;
+            response.result = Status::failure(&message, "ServiceUnavailable").with_code(503);
+            return response;
+        }
+    };
+    if !causes.is_empty() {
+        let message = causes.iter().map(line).collect::<Vec<_>>().join("\n");
+        let (name, group, kind) = (request.name.clone(), request.kind.group.clone(), request.kind.kind.clone());
+        let details = StatusDetails { name, group, kind, uid: String::new(), causes, retry_after_seconds: 0 };
+        response.allowed = false;
+        response.result = Status::failure(&message, "Invalid").with_code(422).with_details(details);
+    }
+    response
+}
+
+fn cause_of(request: &Request, Problem { field, message, fix, .. }: &Problem) -> StatusCause {
+    if field.subject == Subject::Runtime && request.kind.kind == "TrainJob" {
+        return cause("spec.runtimeRef", &format!("in the runtime, {}: {message}", field.path), fix);
+    }
+    cause(&field.path, message, fix)
+}
+
+fn cause(field: &str, message: &str, fix: &str) -> StatusCause {
+    let message = format!("{}. Fix: {}", plain(message), plain(fix));
+    StatusCause { reason: "FieldValueInvalid".into(), message, field: plain(field) }
+}
+
+fn line(cause: &StatusCause) -> String {
+    format!("{}: {}", cause.field, cause.message)
+}
+
+/// Short, and with no control character, for which the API server would drop a warning.
+fn plain(text: &str) -> String {
+    let end = text.floor_char_boundary(MAX_TEXT_BYTES);
+    let ellipsis = if end < text.len() { "..." } else { "" };
+    text[..end].replace(char::is_control, "\u{fffd}") + ellipsis
+}

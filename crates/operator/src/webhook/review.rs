@@ -1,0 +1,121 @@
+//! Gathers what each verdict needs. `trainyard_plan::admission` gives the verdicts.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use k8s_openapi::jiff::Timestamp;
+use kube::core::DynamicObject;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+use trainyard_api::jobset::JobSet;
+use trainyard_api::runtime::Runtime;
+use trainyard_api::trainjob::{Ownership, TrainJob};
+use trainyard_plan::{Problem, admission, snapshot};
+
+use super::Request;
+use crate::cache::trim::{self, Parsed};
+use crate::cluster::{CallError, call};
+use crate::lookup::Lookup;
+
+/// Why there is no verdict.
+pub(super) enum Undecided {
+    /// The object passed the schema, but this field does not parse.
+    Unreadable {
+        field: String,
+        cause: String,
+    },
+    Call(CallError),
+}
+
+impl From<CallError> for Undecided {
+    fn from(error: CallError) -> Self {
+        Self::Call(error)
+    }
+}
+
+pub(super) type Verdict = Result<Vec<Problem>, Undecided>;
+
+fn parse<T: DeserializeOwned>(object: Option<&DynamicObject>) -> Result<T, Undecided> {
+    let mut value = json!(object);
+    // An edit cannot change the status, and so cannot be refused for it.
+    value.as_object_mut().map(|fields| fields.remove("status"));
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let field = if error.path().iter().len() == 0 { "spec".into() } else { error.path().to_string() };
+        Undecided::Unreadable { field, cause: error.into_inner().to_string() }
+    })
+}
+
+/// The new object and the old one, or nothing if the edit is always admitted.
+fn objects<T: DeserializeOwned>(request: &Request) -> Result<Option<(T, Option<T>)>, Undecided> {
+    let Some(old) = &request.old_object else { return Ok(Some((parse(request.object.as_ref())?, None))) };
+    match parse(Some(old)) {
+        Ok(parsed) if old.metadata.deletion_timestamp.is_none() => {
+            Ok(Some((parse(request.object.as_ref())?, Some(parsed))))
+        }
+        // What an edit brings in to an unreadable object cannot be told, and the edit may be the cure.
+        _ => Ok(None),
+    }
+}
+
+pub(super) fn patch_times(request: &Request) -> Vec<(usize, Time)> {
+    let Ok(Some((job, old))) = objects(request) else { return Vec::new() };
+    let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
+    admission::patch_times(&job, old.as_ref(), &Time(now))
+}
+
+pub(super) fn runtime(request: &Request) -> Verdict {
+    Ok(objects(request)?.map(|(runtime, old)| admission::review_runtime(&runtime, old.as_ref())).unwrap_or_default())
+}
+
+pub(super) async fn job(lookup: &Lookup, request: &Request) -> Verdict {
+    let namespace = request.namespace.as_deref().unwrap_or_default();
+    match objects(request)? {
+        Some((job, None)) => new_job(lookup, namespace, &job).await,
+        Some((job, Some(old))) if admission::needs_review(&job, &old) => {
+            edited_job(lookup, namespace, &job, &old).await
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+async fn new_job(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Verdict {
+    let facts = lookup.facts(namespace).await?;
+    if let Some(Ok(cached)) = lookup.cached_runtime(namespace, &job.spec.runtime_ref).as_deref() {
+        let problems = admission::review_job(job, Some(cached), &facts);
+        if !admission::refuses(&problems) {
+            return Ok(problems);
+        }
+    }
+    // No job is refused on the word of a cache: the runtime may have been created or mended a moment ago.
+    let runtime = lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.transpose().map_err(|cause| {
+        Undecided::Unreadable { field: "spec.runtimeRef".into(), cause: format!("in the runtime, {cause}") }
+    })?;
+    Ok(admission::review_job(job, runtime.as_ref(), &facts))
+}
+
+async fn edited_job(lookup: &Lookup, namespace: &str, job: &TrainJob, old: &TrainJob) -> Verdict {
+    let facts = lookup.facts(namespace).await?;
+    let runtime = pinned_runtime(lookup, namespace, job).await?;
+    let has_active_pods = has_active_pods(lookup, namespace, job).await?;
+    Ok(admission::review_job_update(job, old, runtime.as_ref(), &facts, has_active_pods))
+}
+
+async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<Option<Runtime>, CallError> {
+    let stored = lookup.snapshot(namespace, &snapshot::name(job)).await?;
+    let own = stored.filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
+    match own.and_then(|own| snapshot::read(job, &own).ok()) {
+        Some(runtime) => Ok(Some(runtime)),
+        None => Ok(lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.and_then(Result::ok)),
+    }
+}
+
+async fn has_active_pods(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<bool, CallError> {
+    let name = job.metadata.name.as_deref().unwrap_or_default();
+    let is_active = |jobset: &Parsed<JobSet>| {
+        let own = jobset.as_ref().ok().filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
+        own.is_some_and(|own| own.counts().iter().any(|counts| counts.active > 0))
+    };
+    if !lookup.caches.jobsets.get(namespace, name).is_some_and(|cached| is_active(&cached)) {
+        return Ok(false);
+    }
+    let stored = call(lookup.cluster.within(namespace).get_opt(name)).await?;
+    Ok(stored.map(trim::jobset).is_some_and(|stored| is_active(&stored)))
+}
