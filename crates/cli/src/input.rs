@@ -1,120 +1,109 @@
-//! Reads TrainJobs and runtimes from files, passing over other kinds.
+//! The TrainJobs, runtimes and namespaces among the objects that were read. Other kinds are passed over.
 
-use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
-use trainyard_api::runtime::{Runtime, RuntimeKind};
+use trainyard_api::configuration::Defaults;
+use trainyard_api::runtime::Runtime;
+use trainyard_api::spelling::suggestion;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_api::{API_VERSION, GROUP, yaml};
+use trainyard_api::{API_VERSION, GROUP};
+use trainyard_plan::{Facts, NamespaceFacts};
 
-const MAX_FILE_MIB: u64 = 16;
-const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+use crate::files::{Document, Origin};
 
-/// Where an object was read.
-pub struct Origin {
-    file: String,
-    kind: String,
-    name: String,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {} {:?}", self.file, self.kind, self.name)
-    }
-}
+const KINDS: [&str; 3] = ["TrainJob", "TrainingRuntime", "ClusterTrainingRuntime"];
+/// Stands for the five random characters that the API server adds to `generateName`.
+const GENERATED_SUFFIX: &str = "xxxxx";
+/// What the API server keeps of a `generateName`.
+const MAX_GENERATED_PREFIX: usize = 58;
 
 pub struct Loaded<T> {
     pub object: T,
     pub origin: Origin,
 }
 
+/// What is wrong with one field, short of rendering.
+pub struct Fault {
+    pub field: String,
+    pub message: String,
+    pub fix: String,
+}
+
+impl Fault {
+    pub fn new(field: impl Into<String>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { field: field.into(), message: message.into(), fix: fix.into() }
+    }
+}
+
 #[derive(Default)]
 pub struct Inputs {
     pub jobs: Vec<Loaded<TrainJob>>,
     pub runtimes: Vec<Loaded<Runtime>>,
+    namespaces: BTreeMap<String, NamespaceFacts>,
 }
 
 impl Inputs {
-    /// Each path is a file, a directory of files, or `-` for standard input.
-    pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let mut inputs = Self::default();
-        for path in paths {
-            if path == Path::new("-") {
-                inputs.add_file("standard input", io::stdin().lock())?;
-                continue;
-            }
-            for file in files_at(path).with_context(|| format!("cannot list {}", path.display()))? {
-                let name = file.display().to_string();
-                inputs.add_file(&name, File::open(&file).with_context(|| format!("cannot open {name}"))?)?;
-            }
+    /// Returns the document if it is a TrainJob or a runtime, named as the API server would name it.
+    pub fn sort_out(&mut self, mut document: Document) -> Result<Option<Document>, Fault> {
+        let Document { value, api_version, origin: Origin { kind, name, .. } } = &mut document;
+        if kind == "Namespace" && api_version == "v1" {
+            let metadata = serde_json::from_value(value["metadata"].take()).unwrap_or_default();
+            self.namespaces.insert(name.clone(), NamespaceFacts::of(&metadata));
         }
-        Ok(inputs)
+        if !KINDS.contains(&kind.as_str()) {
+            if api_version.split('/').next() != Some(GROUP) {
+                return Ok(None);
+            }
+            let message = "kind must be TrainJob, TrainingRuntime or ClusterTrainingRuntime";
+            return Err(Fault::new("kind", message, suggestion(kind, &KINDS)));
+        }
+        if api_version != API_VERSION {
+            let message = format!("apiVersion must be {API_VERSION}, not {api_version:?}");
+            return Err(Fault::new("apiVersion", message, "correct it"));
+        }
+        if name.is_empty() {
+            return Err(Fault::new("metadata.name", "metadata.name is missing, or is not text", "name the object"));
+        }
+        if value["metadata"]["name"].as_str().is_none_or(str::is_empty) {
+            let prefix = &name[..name.floor_char_boundary(MAX_GENERATED_PREFIX)];
+            value["metadata"]["name"] = format!("{prefix}{GENERATED_SUFFIX}").into();
+        }
+        Ok(Some(document))
     }
 
-    fn add_file(&mut self, file: &str, reader: impl Read) -> Result<()> {
-        let limit = MAX_FILE_MIB << 20;
-        let mut bytes = Vec::new();
-        let size = reader.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {file}"))?;
-        ensure!(size as u64 <= limit, "{file} is larger than {MAX_FILE_MIB} MiB");
-        let documents = yaml::read(bytes.as_slice()).with_context(|| format!("{file} is not YAML or JSON"))?;
-        documents.into_iter().try_for_each(|document| self.add_document(file, document))
-    }
-
-    fn add_document(&mut self, file: &str, mut document: Value) -> Result<()> {
-        let text = |pointer| document.pointer(pointer).and_then(Value::as_str).unwrap_or_default().to_owned();
-        let (api_version, kind) = (text("/apiVersion"), text("/kind"));
-        let name = [text("/metadata/name"), text("/metadata/generateName")].into_iter().find(|name| !name.is_empty());
-        let origin = Origin { file: file.into(), kind: kind.clone(), name: name.unwrap_or_default() };
-
-        if kind.ends_with("List")
-            && let Some(Value::Array(items)) = document.get_mut("items").map(Value::take)
-        {
-            return items.into_iter().try_for_each(|item| self.add_document(file, item));
-        }
-        let (is_job, is_runtime) = (kind == "TrainJob", kind.parse::<RuntimeKind>().is_ok());
-        if !is_job && !is_runtime {
-            let in_our_group = api_version.split('/').next() == Some(GROUP);
-            ensure!(!in_our_group, "{origin}: kind must be TrainJob, TrainingRuntime or ClusterTrainingRuntime");
-            return Ok(());
-        }
-        ensure!(api_version == API_VERSION, "{origin}: apiVersion must be {API_VERSION}, not {api_version:?}");
-        ensure!(!origin.name.is_empty(), "{origin}: metadata.name is missing");
-        if is_job {
-            self.jobs.push(parse(&document, origin)?);
+    /// Adds a document that was sorted out.
+    pub fn add(&mut self, document: Document) -> Result<(), Fault> {
+        if document.origin.kind == "TrainJob" {
+            self.jobs.push(parse(document)?);
         } else {
-            self.runtimes.push(parse(&document, origin)?);
+            self.runtimes.push(parse(document)?);
         }
         Ok(())
     }
-}
 
-fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
+    /// A job with no namespace is taken to go into the one that the files hold, if they hold just one.
+    pub fn facts(&self, job: &TrainJob, defaults: &Defaults) -> Facts {
+        let namespace = match &job.metadata.namespace {
+            Some(name) => self.namespaces.get(name),
+            None => self.namespaces.values().next().filter(|_| self.namespaces.len() == 1),
+        };
+        Facts::new(namespace.copied().unwrap_or_default(), defaults.clone())
     }
-    let mut files = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known)));
-    files.sort();
-    Ok(files)
 }
 
 /// Refuses a field that would be dropped, as kubectl does.
-fn parse<T: DeserializeOwned>(document: &Value, origin: Origin) -> Result<Loaded<T>> {
+pub fn parse<T: DeserializeOwned>(Document { value, origin, .. }: Document) -> Result<Loaded<T>, Fault> {
     let mut unknown = Vec::new();
     let mut note = |path: serde_ignored::Path| unknown.push(field_path(&path));
-    let parsed = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(document, &mut note));
-    let object = parsed.with_context(|| origin.to_string())?;
+    let parsed = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(&value, &mut note));
+    let object = parsed.map_err(|error| Fault::new(error.path().to_string(), error.to_string(), "correct it"))?;
     // The TrainJob type implies these two, and so does not read them.
     unknown.retain(|field| field != "apiVersion" && field != "kind");
-    if !unknown.is_empty() {
-        bail!("{origin}: unknown field {}", unknown.join(", "));
+    match unknown.first() {
+        Some(first) => Err(Fault::new(first, format!("unknown field {}", unknown.join(", ")), "remove it")),
+        None => Ok(Loaded { object, origin }),
     }
-    Ok(Loaded { object, origin })
 }
 
 fn field_path(path: &serde_ignored::Path) -> String {

@@ -1,13 +1,20 @@
 //! The `trainyard` command.
 
+mod check;
+mod configuration;
+mod files;
 mod input;
 mod render;
 mod report;
 mod run;
+mod runtimes;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+/// The exit code that clap gives too.
+const BAD_CALL: u8 = 2;
 
 /// Runs TrainJobs on Kubernetes. A job trains, or says why not.
 #[derive(Parser)]
@@ -23,15 +30,18 @@ enum Command {
     Run(run::Options),
     /// Print the objects that the operator would create, with no cluster
     Render(render::Options),
+    /// Judge TrainJobs and runtimes as the cluster would, with no cluster
+    Check(check::Options),
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
-        Command::Run(options) => run::run(options),
-        Command::Render(options) => render::run(&options),
+    let (result, on_error) = match Cli::parse().command {
+        Command::Run(options) => (run::run(options), ExitCode::FAILURE),
+        Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
+        Command::Check(options) => (check::run(&options), ExitCode::from(BAD_CALL)),
     };
     result.unwrap_or_else(|error| {
         report::error(&error);
-        ExitCode::FAILURE
+        on_error
     })
 }

@@ -1,8 +1,19 @@
-//! Messages on standard error.
+//! Writes to the terminal.
 
-use trainyard_plan::{Problem, Severity};
+use std::io::{self, Write};
 
-use crate::input::Origin;
+use anyhow::{Context, Result};
+use trainyard_plan::Problem;
+
+use crate::files::Origin;
+
+/// Writes to standard output, whose reader may have seen enough.
+pub fn output(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
+        _ => Ok(()),
+    }
+}
 
 pub fn error(error: &anyhow::Error) {
     print(&format!("error: {error:#}"));
@@ -10,7 +21,7 @@ pub fn error(error: &anyhow::Error) {
 
 /// Prints a problem, with the file and the object that hold its field.
 pub fn problem(problem: &Problem, origin: &Origin, while_rendering: Option<&Origin>) {
-    let level = if problem.severity == Severity::Warning { "warning" } else { "error" };
+    let level = if problem.refuses() { "error" } else { "warning" };
     let context = while_rendering.map(|job| format!("\n  for: {job}")).unwrap_or_default();
     print(&format!(
         "{level}: {}: {}\n   in: {origin}{context}\n  fix: {}",
@@ -18,8 +29,12 @@ pub fn problem(problem: &Problem, origin: &Origin, while_rendering: Option<&Orig
     ));
 }
 
-/// Messages quote the user's files, whose control characters must not reach the terminal.
 fn print(text: &str) {
+    eprintln!("{}", printable(text));
+}
+
+/// Messages quote the user's files, whose control characters must not reach the terminal.
+pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() && character != '\n' {
@@ -28,5 +43,5 @@ fn print(text: &str) {
             safe.push(character);
         }
     }
-    eprintln!("{safe}");
+    safe
 }

@@ -1,38 +1,13 @@
-//! `trainyard render`, run as a user runs it.
-#![cfg(test)]
+//! `trainyard render`.
 
 use std::fs;
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
 use trainyard_api::yaml;
 
+use crate::{JOB, Run, trainyard};
+
 const RUNTIMES: &str = "manifests/runtimes";
-const JOB: &str = "\
-apiVersion: trainer.kubeflow.org/v1alpha1
-kind: TrainJob
-metadata:
-  name: demo
-spec:
-  runtimeRef:
-    name: torch-distributed
-  trainer:
-    numNodes: 2
-";
-
-struct Run {
-    code: i32,
-    output: String,
-    errors: String,
-}
-
-fn trainyard(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_trainyard"));
-    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
-    let done = command.args(arguments).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: done.status.code().unwrap(), output: text(done.stdout), errors: text(done.stderr) }
-}
 
 fn render(input: impl Into<Vec<u8>>) -> Run {
     trainyard(&["render", "-f", RUNTIMES, "-f", "-"], input)
@@ -132,7 +107,7 @@ error: spec.trainer.env[0]: the Torch policy sets PET_NNODES";
 
 #[test]
 fn a_warning_does_not_stop_the_output() {
-    let run = render(JOB.replace("torch", "jax").replace("numNodes", "numProcPerNode"));
+    let run = render(JOB.replace("torch", "jax").replace("numNodes: 2", "numProcPerNode: 1"));
     assert_eq!((run.code, yaml::read(run.output.as_bytes()).unwrap().len()), (0, 2));
     assert!(run.errors.starts_with("warning: spec.trainer.numProcPerNode"), "{}", run.errors);
 }
@@ -165,4 +140,35 @@ fn a_directory_is_read_for_its_yaml_and_json_files_alone() {
     fs::write(directory.path().join("notes.txt"), "a: [").unwrap();
     let run = trainyard(&["render", "-f", directory.path().to_str().unwrap(), RUNTIMES], "");
     assert_eq!(objects(&run), objects(&render(JOB)));
+}
+
+#[test]
+fn the_shipped_runtimes_need_no_file() {
+    for entry in fs::read_dir(format!("{}/../../{RUNTIMES}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+        let document = yaml::read(fs::File::open(entry.unwrap().path()).unwrap()).unwrap().remove(0);
+        let Some(name) = document["metadata"]["name"].as_str() else { continue };
+        let job = JOB.replace("torch-distributed", name);
+        assert_eq!(objects(&trainyard(&["render", "-f", "-"], job.as_str())), objects(&render(job)));
+    }
+}
+
+#[test]
+fn a_namespace_in_the_files_and_the_configuration_reach_the_pods() {
+    let configuration = tempfile::NamedTempFile::new().unwrap();
+    let with = |trainyard_part: &str, input: &str| {
+        let head = "apiVersion: config.trainer.kubeflow.org/v1alpha1\nkind: Configuration";
+        fs::write(&configuration, format!("{head}\ntrainyard: {trainyard_part}")).unwrap();
+        trainyard(&["render", "--config", configuration.path().to_str().unwrap(), "-f", "-"], input)
+    };
+    let namespace =
+        "{apiVersion: v1, kind: Namespace, metadata: {name: a, annotations: {openshift.io/sa.scc.uid-range: 1/1}}}";
+    let jobset = &objects(&with("{sharedMemoryLimit: 3Gi}", &format!("{JOB}---\n{namespace}")))[1];
+    let volumes = jobset.pointer("/spec/replicatedJobs/0/template/spec/template/spec/volumes").unwrap();
+    assert_eq!([&volumes[0]["emptyDir"]["sizeLimit"], &volumes[1]["name"]], ["3Gi", "trainyard-home"]);
+
+    assert_refused(&with("{sharedMemoryLimit: lots}", JOB), "trainyard.sharedMemoryLimit: \"lots\" is not a quantity");
+    assert_refused(&with("{settings: {writable-hom: always}}", JOB), "did you mean \"writable-home\"?");
+    assert_refused(&with("{setings: {}}", JOB), "unknown field `setings`");
+    let shipped = trainyard(&["render", "--config", "config/configuration.yaml", "-f", "-"], JOB);
+    assert_eq!(objects(&shipped), objects(&render(JOB)));
 }

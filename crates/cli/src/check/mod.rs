@@ -1,0 +1,130 @@
+//! `trainyard check`: the verdicts of the API server and the webhooks, with no cluster.
+
+mod finding;
+mod outline;
+mod schema;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use trainyard_api::configuration::Defaults;
+use trainyard_api::metadata::has_label;
+use trainyard_api::runtime::UNCHECKED_LABEL;
+use trainyard_plan::{Problem, Severity, Subject, admission};
+
+use self::finding::Findings;
+use self::schema::Schemas;
+use crate::configuration::ConfigFile;
+use crate::files::{Document, Files, Origin};
+use crate::input::{Fault, Inputs};
+use crate::report;
+use crate::runtimes::Runtimes;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    config: ConfigFile,
+    /// Output format
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    output: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// An excerpt for each finding
+    Text,
+    /// One object that lists the findings
+    Json,
+}
+
+/// An error is a bad call; what is wrong inside a file is a finding.
+pub fn run(options: &Options) -> Result<ExitCode> {
+    let defaults = options.config.load()?.defaults;
+    let mut check =
+        Check { schemas: Schemas::new()?, inputs: Inputs::default(), findings: Findings::default(), unfit: Vec::new() };
+    for source in options.files.read()? {
+        match source.documents() {
+            Ok(documents) => documents.into_iter().for_each(|document| check.read(document)),
+            Err(error) => check.findings.unreadable(&source, error),
+        }
+    }
+    check.review(&defaults)?;
+
+    let checked = check.inputs.jobs.len() + check.inputs.runtimes.len() + check.unfit.len();
+    report::output(&match options.output {
+        Format::Text => check.findings.to_text(checked),
+        Format::Json => check.findings.to_json(checked),
+    })?;
+    Ok(if check.findings.errors() > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+struct Check {
+    schemas: Schemas,
+    inputs: Inputs,
+    findings: Findings,
+    /// The objects that the API server would refuse before any webhook saw them.
+    unfit: Vec<Origin>,
+}
+
+impl Check {
+    fn read(&mut self, document: Document) {
+        let origin = document.origin.clone();
+        let faults = match self.inputs.sort_out(document) {
+            Ok(None) => return,
+            Ok(Some(mut document)) => match self.schemas.check(&origin.kind, &mut document.value) {
+                faults if faults.is_empty() => Vec::from_iter(self.inputs.add(document).err()),
+                faults => faults,
+            },
+            Err(fault) => vec![fault],
+        };
+        if !faults.is_empty() {
+            self.unfit.push(origin.clone());
+        }
+        for fault in faults {
+            self.findings.add(true, &origin, fault, None);
+        }
+    }
+
+    fn review(&mut self, defaults: &Defaults) -> Result<()> {
+        for runtime in &self.inputs.runtimes {
+            let is_unchecked = has_label(&runtime.object.metadata, UNCHECKED_LABEL);
+            for mut problem in admission::review_runtime(&runtime.object, None) {
+                if is_unchecked {
+                    problem.severity = Severity::Warning;
+                }
+                self.findings.add(problem.refuses(), &runtime.origin, fault(problem), None);
+            }
+        }
+        let runtimes = Runtimes::new(&self.inputs.runtimes)?;
+        for job in &self.inputs.jobs {
+            let wanted = &job.object.spec.runtime_ref;
+            let runtime = match self.unfit.iter().find(|it| it.kind == wanted.kind && it.name == wanted.name) {
+                Some(unfit) => {
+                    Err(Fault::new("spec.runtimeRef.name", "its runtime is refused", format!("mend {unfit}")))
+                }
+                None => runtimes.find(&job.object),
+            };
+            match runtime {
+                Ok(runtime) => {
+                    let facts = self.inputs.facts(&job.object, defaults);
+                    for problem in admission::review_job(&job.object, Some(&runtime.object), &facts) {
+                        let (origin, of_job) = match problem.field.subject {
+                            Subject::TrainJob => (&job.origin, None),
+                            Subject::Runtime => (&runtime.origin, Some(&job.origin)),
+                        };
+                        self.findings.add(problem.refuses(), origin, fault(problem), of_job);
+                    }
+                }
+                Err(fault) => self.findings.add(true, &job.origin, fault, None),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fault(Problem { field, message, fix, .. }: Problem) -> Fault {
+    Fault::new(field.path, message, fix)
+}

@@ -1,0 +1,76 @@
+//! Finds a job's runtime with no cluster: in the files, or else among those that Trainyard ships.
+
+use anyhow::{Result, anyhow};
+use trainyard_api::runtime::{Runtime, RuntimeKind};
+use trainyard_api::spelling::nearest;
+use trainyard_api::trainjob::TrainJob;
+
+use crate::files::Source;
+use crate::input::{self, Fault, Loaded};
+
+macro_rules! embed {
+    ($($file:literal),*) => {
+        [$((concat!("shipped ", $file), include_str!(concat!("../../../manifests/runtimes/", $file)))),*]
+    };
+}
+const SHIPPED: [(&str, &str); 3] = embed!("jax-distributed.yaml", "torch-distributed.yaml", "xgboost-distributed.yaml");
+
+pub struct Runtimes<'a> {
+    given: &'a [Loaded<Runtime>],
+    shipped: Vec<Loaded<Runtime>>,
+}
+
+impl<'a> Runtimes<'a> {
+    pub fn new(given: &'a [Loaded<Runtime>]) -> Result<Self> {
+        let mut shipped = Vec::new();
+        for (name, text) in SHIPPED {
+            let source = Source::read(name, text.as_bytes())?;
+            for document in source.documents().map_err(|error| error.into_error(&source))? {
+                shipped.push(input::parse(document).map_err(|fault| anyhow!("{name}: {}", fault.message))?);
+            }
+        }
+        Ok(Self { given, shipped })
+    }
+
+    pub fn find(&self, job: &TrainJob) -> Result<&Loaded<Runtime>, Fault> {
+        let wanted = &job.spec.runtime_ref;
+        let Some(kind) = wanted.known_kind() else {
+            let message = format!("{:?} of group {:?} is not a kind of runtime", wanted.kind, wanted.api_group);
+            return Err(Fault::new("spec.runtimeRef", message, "use ClusterTrainingRuntime or TrainingRuntime"));
+        };
+        // An object with no namespace goes wherever it is applied.
+        let in_reach = |runtime: &Runtime| match (&runtime.metadata.namespace, &job.metadata.namespace) {
+            (Some(its), Some(jobs)) if kind == RuntimeKind::TrainingRuntime => its == jobs,
+            _ => true,
+        };
+        let is_match =
+            |it: &&Loaded<Runtime>| it.origin.name == wanted.name && it.object.kind == kind && in_reach(&it.object);
+        let mut matches = self.given.iter().filter(is_match);
+        let found = matches.next().or_else(|| self.shipped.iter().find(is_match));
+        let found = found.ok_or_else(|| self.explain_absence(kind, &wanted.name))?;
+        if let Some(other) = matches.find(|other| other.object.spec != found.object.spec) {
+            let message = format!("its runtime is given twice, and differently: {}; {}", found.origin, other.origin);
+            return Err(Fault::new("spec.runtimeRef.name", message, "pass only one of the two"));
+        }
+        Ok(found)
+    }
+
+    fn explain_absence(&self, kind: RuntimeKind, name: &str) -> Fault {
+        let all = || self.given.iter().chain(&self.shipped);
+        let (message, fix) = match all().find(|it| it.origin.name == name) {
+            Some(near) if near.object.kind == kind => {
+                (format!("its runtime is in another namespace: {}", near.origin), "put both in one namespace".into())
+            }
+            Some(near) => (
+                format!("it needs a {kind}, and {name:?} is a {}", near.object.kind),
+                "set spec.runtimeRef.kind".into(),
+            ),
+            None => {
+                let near = nearest(name, all().map(|it| &it.origin.name));
+                let near = near.map(|near| format!("did you mean {near:?}? If not, ")).unwrap_or_default();
+                (format!("the files hold no {kind} {name:?}"), format!("{near}add its file with -f"))
+            }
+        };
+        Fault::new("spec.runtimeRef.name", message, fix)
+    }
+}
