@@ -20,11 +20,12 @@ test: prerequisites lint test-unit test-cluster ## Run every check that CI runs
 prerequisites:
 	@$(CONTROL_PLANE)/preflight.sh
 
-lint: ## Check formatting, and run clippy and shellcheck
+lint: ## Check formatting, and run clippy, shellcheck and ruff
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	cargo clippy --locked --test control-plane --test pods -- --deny warnings
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh
+	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e && "$$tools/ruff" format --no-cache --check e2e
 
 test-unit: ## Run the unit and property tests; needs no root and no cluster
 	cargo test --locked

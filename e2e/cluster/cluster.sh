@@ -59,6 +59,7 @@ boot() {
 grant_access() {
   mkdir -p "$ACCESS/bin"
   ln -sf "$CLUSTER_TOOLS/bin/kubectl" "$ACCESS/bin/"
+  ln -sfn "$CLIENT_TOOLS" "$ACCESS/client"
   ln -sfn "$RUN/log" "$ACCESS/log"
   install -m 600 -o "${SUDO_UID:-$EUID}" <(sed "s/:443\$/:$API_PORT/" "$RUN/kubeconfig") "$KUBECONFIG"
   wait_until 10 kubectl get --raw /readyz &>/dev/null || fail "the API server cannot be reached on port $API_PORT"

@@ -24,3 +24,4 @@ apply_trainyard
 # A new image has the old one's name, so nothing else would replace the pod.
 [ -z "$earlier" ] || kubectl -n "$OPERATOR_NAMESPACE" rollout restart "$earlier" >/dev/null
 wait_for_rollout "$OPERATOR_NAMESPACE" "$OPERATOR"
+wait_for_trainyard

@@ -10,7 +10,11 @@ CLUSTER_PACKAGES=(
   etcd=3.4.16 coredns=1.8.4 runc=1.4.1 cni-plugins=1.3.0 socat=1.8.1.3 jq=1.8.2 openssl=3
 )
 GO_PACKAGE=go-nocgo=1.26.3
-LINT_PACKAGES=(shellcheck=0.11.0)
+LINT_PACKAGES=(shellcheck=0.11.0 ruff=0.16.9)
+# What the tests submit jobs with, and what they run a container's command with where there is no kubelet.
+CLIENT_PACKAGES=(python=3.12 pip bubblewrap=0.11 openmpi=5.0)
+SDK_PACKAGE=kubeflow==0.5.0
+OLDER_MPI_PACKAGE=openmpi=4.1
 ML_CONDA_PACKAGES=(python=3.12 pip 'pytorch=2.13.0=cpu_generic*')
 ML_PIP_PACKAGES=(jax==0.10.2 xgboost-cpu==3.2.0)
 
@@ -43,6 +47,7 @@ cache_entry() {
 }
 CLUSTER_TOOLS=$(cache_entry cluster "${CLUSTER_PACKAGES[@]}")
 LINT_TOOLS=$(cache_entry lint "${LINT_PACKAGES[@]}")
+CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$OLDER_MPI_PACKAGE")
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fills the cache with the programs and image layers that the project needs.
 #
-#   install.sh control-plane    Kubernetes and JobSet
+#   install.sh control-plane    Kubernetes, JobSet and the Kubeflow SDK
 #   install.sh node             those, containerd and the image layers
 #   install.sh lint             the linters; prints their directory
 set -euo pipefail
@@ -40,6 +40,12 @@ lint_tools() {
 
 cluster_tools() {
   conda_env "$1" "${CLUSTER_PACKAGES[@]}"
+}
+
+client_tools() {
+  conda_env "$1" "${CLIENT_PACKAGES[@]}"
+  "$1/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "$SDK_PACKAGE"
+  conda_env "$1/mpi4" "$OLDER_MPI_PACKAGE"
 }
 
 # Unpacked, not installed: the package would start a service, and replace Docker's containerd.
@@ -88,6 +94,7 @@ control_plane() {
   host_packages ip=iproute2 pgrep=procps
   once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
+  once "$CLIENT_TOOLS" "the Kubeflow SDK and Open MPI" client_tools
 }
 
 case ${1:-} in

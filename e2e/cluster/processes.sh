@@ -37,7 +37,7 @@ configure_jobset() {
   cat >"$RUN/jobset.yaml" <<END
 apiVersion: config.jobset.x-k8s.io/v1alpha1
 kind: Configuration
-webhook: {certDir: "$RUN"}
+webhook: {port: 9444, certDir: "$RUN"}
 internalCertManagement: {enable: false}
 leaderElection: {leaderElect: false}
 metrics: {bindAddress: "0"}
@@ -46,7 +46,7 @@ END
   for kind in mutatingwebhookconfiguration validatingwebhookconfiguration; do
     kubectl get "$kind" -l app.kubernetes.io/name=jobset -o json |
       jq --rawfile ca "$RUN/ca.crt" \
-        '.items[].webhooks[].clientConfig |= {url: "https://127.0.0.1:9443\(.service.path)", caBundle: ($ca | @base64)}' |
+        '.items[].webhooks[].clientConfig |= {url: "https://127.0.0.1:9444\(.service.path)", caBundle: ($ca | @base64)}' |
       kubectl replace -f - >/dev/null
   done
 }
@@ -56,7 +56,7 @@ start_jobset() {
   wait_for_jobset
 }
 
-# What its pod would have: the image's files, and a token of its ServiceAccount.
+# What its pod would have: the image's files, the Configuration, a token, and a place behind the Service.
 configure_operator() {
   local secrets=$IMAGE_ROOT/var/run/secrets/kubernetes.io/serviceaccount
   umask 022
@@ -64,6 +64,15 @@ configure_operator() {
   install -D -m 644 "$RUN/ca.crt" "$secrets/ca.crt"
   printf %s "$OPERATOR_NAMESPACE" >"$secrets/namespace"
   kubectl -n "$OPERATOR_NAMESPACE" create token "$OPERATOR" --duration=720h >"$secrets/token"
+  install -m 644 "$CHECKOUT/config/configuration.yaml" "$IMAGE_ROOT/"
+  kubectl apply -f - >/dev/null <<END
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: process, namespace: $OPERATOR_NAMESPACE, labels: {kubernetes.io/service-name: $OPERATOR}}
+addressType: IPv4
+endpoints: [{addresses: [$NODE_ADDRESS], conditions: {ready: true}}]
+ports: [{name: webhook-server, port: 9443}]
+END
 }
 
 operator_is_ready() {
@@ -72,8 +81,9 @@ operator_is_ready() {
 
 start_operator() {
   launch operator env KUBERNETES_SERVICE_HOST="$NODE_ADDRESS" KUBERNETES_SERVICE_PORT=443 RUST_LOG="${RUST_LOG:-info}" \
-    chroot --userspec=65532:65532 "$IMAGE_ROOT" /trainyard run
+    chroot --userspec=65532:65532 "$IMAGE_ROOT" /trainyard run --config=/configuration.yaml
   wait_until 60 operator_is_ready &>/dev/null || fail "the operator is not ready: $(tail -n 5 "$RUN/log/operator")"
+  wait_for_trainyard
 }
 
 deploy() {

@@ -13,7 +13,7 @@ use tokio::runtime::{Builder, Runtime};
 use crate::{CHECKOUT, Json};
 
 /// Which of the local clusters.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Cluster {
     /// Its pods stay objects.
     ControlPlane,
@@ -63,7 +63,8 @@ fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
 pub(crate) struct Connection {
     client: Client,
     runtime: Runtime,
-    /// Holds the kubeconfig, kubectl and the logs.
+    pub cluster: Cluster,
+    /// Holds the kubeconfig, kubectl, the client tools and the logs.
     pub access: PathBuf,
 }
 
@@ -82,7 +83,7 @@ impl Connection {
             (config.proxy_url, config.read_timeout) = (None, Some(Duration::from_secs(30)));
             config.try_into().unwrap()
         });
-        Self { client, runtime, access }
+        Self { client, runtime, cluster, access }
     }
 
     /// The error is the server's message.
@@ -90,6 +91,17 @@ impl Connection {
         self.runtime.block_on(self.client.request(request)).map_err(|error| match error {
             kube::Error::Api(status) => format!("{}: {}", status.reason, status.message),
             other => format!("no answer: {other}"),
+        })
+    }
+
+    /// The warnings of a call that succeeds, or the server's message.
+    pub fn warnings(&self, request: http::Request<Vec<u8>>) -> Result<Vec<String>, String> {
+        self.runtime.block_on(async {
+            let (head, body) = self.client.send(request.map(Into::into)).await.unwrap().into_parts();
+            let answer: Value = serde_json::from_slice(&body.collect_bytes().await.unwrap()).unwrap();
+            let warnings =
+                head.headers.get_all("warning").iter().map(|it| String::from_utf8_lossy(it.as_bytes()).into());
+            if head.status.is_success() { Ok(warnings.collect()) } else { Err(answer.text("message").into()) }
         })
     }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::client::output;
 use crate::lab::Turn;
-use crate::{CHECKOUT, Lab};
+use crate::{CHECKOUT, Json, Kind, Lab, example};
 
 /// A controller that is not running.
 #[must_use]
@@ -20,6 +20,16 @@ impl Drop for Stopped {
 
 fn control(action: &str, controller: &str) {
     output(Command::new(format!("{CHECKOUT}/e2e/cluster/processes.sh")).args([action, controller]));
+}
+
+/// A namespace that the validating webhooks pass over.
+#[must_use]
+pub struct Unguarded<'a>(&'a Lab);
+
+impl Drop for Unguarded<'_> {
+    fn drop(&mut self) {
+        self.0.set_guarded(true);
+    }
 }
 
 /// An admission policy that refuses one operation on one resource in the namespace.
@@ -46,6 +56,19 @@ impl Lab {
         assert!(matches!(self.turn, Turn::Alone { .. }), "other tests need the controllers; use Lab::alone");
         control("stop", controller);
         Stopped(controller)
+    }
+
+    /// Switches validation off in the namespace, to store what a cluster can hold from before the webhooks.
+    pub fn unguarded(&self) -> Unguarded<'_> {
+        self.set_guarded(false);
+        Unguarded(self)
+    }
+
+    fn set_guarded(&self, is_guarded: bool) {
+        let patch = json!({"metadata": {"labels": {"test.trainyard.dev/unguarded": (!is_guarded).then_some("")}}});
+        self.try_patch(Kind::Namespace, &self.namespace, &patch).unwrap();
+        let probe = example("torch").with("spec.runtimeRef.kind", "Probe");
+        self.wait("the webhooks to follow", || (self.verdict(&probe).is_err() == is_guarded).then_some(()));
     }
 
     /// Returns once the policy is in force.

@@ -6,9 +6,15 @@ use serde_json::{Value, json};
 
 use crate::{CHECKOUT, Json, Kind, Lab, parse};
 
-/// The TrainJob in `examples/<framework>.yaml`, renamed to `j`.
-pub fn example(framework: &str) -> Value {
-    parse(&fs::read_to_string(format!("{CHECKOUT}/examples/{framework}.yaml")).unwrap()).with("metadata.name", "j")
+/// The object in `examples/<name>.yaml`, renamed to `j`.
+pub fn example(name: &str) -> Value {
+    parse(&fs::read_to_string(format!("{CHECKOUT}/examples/{name}.yaml")).unwrap()).with("metadata.name", "j")
+}
+
+/// A list of `runtimePatches` that gives the trainer's pod these fields.
+pub fn patches(pod: &str) -> String {
+    let job = format!("{{name: node, template: {{spec: {{template: {{spec: {pod}}}}}}}}}");
+    format!("[{{manager: example.com/test, trainingRuntimeSpec: {{template: {{spec: {{replicatedJobs: [{job}]}}}}}}}}]")
 }
 
 /// A job's conditions, each as `Type=Status/Reason`.

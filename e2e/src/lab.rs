@@ -1,5 +1,6 @@
 //! One test's namespace.
 
+use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,7 @@ static CONTROLLERS: RwLock<()> = RwLock::new(());
 pub(crate) enum Turn {
     Shared { _guard: RwLockReadGuard<'static, ()> },
     Alone { _guard: RwLockWriteGuard<'static, ()> },
+    Borrowed,
 }
 
 /// A namespace of its own, deleted when the test ends. A test that fails prints what was in it.
@@ -32,17 +34,29 @@ pub struct Lab {
 impl Lab {
     /// For a test that can run beside others.
     pub fn on(cluster: Cluster) -> Self {
-        Self::open(cluster, Turn::Shared { _guard: CONTROLLERS.read() })
+        Self::with_metadata(cluster, "{}")
+    }
+
+    /// In a namespace that has these labels and annotations from its start.
+    pub fn with_metadata(cluster: Cluster, metadata: &str) -> Self {
+        Self::open(cluster, Turn::Shared { _guard: CONTROLLERS.read() }, metadata)
+    }
+
+    /// A second namespace for the same test, with these labels and annotations.
+    #[must_use]
+    pub fn neighbour(&self, metadata: &str) -> Self {
+        Self::open(self.connection.cluster, Turn::Borrowed, metadata)
     }
 
     /// For a test that stops a controller.
     pub fn alone() -> Self {
-        Self::open(Cluster::ControlPlane, Turn::Alone { _guard: CONTROLLERS.write() })
+        Self::open(Cluster::ControlPlane, Turn::Alone { _guard: CONTROLLERS.write() }, "{}")
     }
 
-    fn open(cluster: Cluster, turn: Turn) -> Self {
+    fn open(cluster: Cluster, turn: Turn, metadata: &str) -> Self {
         let mut lab = Self { namespace: String::new(), connection: Connection::to(cluster), turn };
-        let namespace = lab.create(&parse("{apiVersion: v1, kind: Namespace, metadata: {generateName: test-}}"));
+        let namespace = parse("{apiVersion: v1, kind: Namespace}").with("metadata", metadata);
+        let namespace = lab.create(&namespace.with("metadata.generateName", "test-"));
         lab.namespace = namespace.text("metadata.name").into();
         // Pods are refused until it exists, and their Job then backs off.
         let _ = lab.try_create(&parse("{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}"), false);
@@ -54,6 +68,13 @@ impl Lab {
         let params = PostParams { dry_run, ..PostParams::default() };
         let request = collection_of(object, &self.namespace).create(&params, object.to_string().into()).unwrap();
         self.connection.call(request)
+    }
+
+    /// What admission says of a new object: its warnings, or the refusal.
+    pub fn verdict(&self, object: &Value) -> Result<Vec<String>, String> {
+        let params = PostParams { dry_run: true, ..PostParams::default() };
+        self.connection
+            .warnings(collection_of(object, &self.namespace).create(&params, object.to_string().into()).unwrap())
     }
 
     /// Creates an object.
@@ -112,6 +133,13 @@ impl Lab {
     /// Runs kubectl in the namespace, from the root of the repository.
     pub fn kubectl(&self, arguments: &str) -> String {
         output(self.connection.kubectl().args(["--namespace", &self.namespace]).args(arguments.split(' ')))
+    }
+
+    /// The binary that the operator beside the control plane runs from.
+    pub fn trainyard(&self) -> Command {
+        let mut command = Command::new(self.connection.access.join("log/../operator/trainyard"));
+        command.env_clear();
+        command
     }
 
     /// Polls until there is a value.

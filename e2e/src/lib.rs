@@ -8,13 +8,17 @@ mod jobs;
 mod json;
 mod lab;
 mod pods;
+mod process;
+mod sdk;
 
 pub use crate::client::{Cluster, Kind};
-pub use crate::faults::{Refusal, Stopped};
-pub use crate::jobs::{conditions, example};
+pub use crate::faults::{Refusal, Stopped, Unguarded};
+pub use crate::jobs::{conditions, example, patches};
 pub use crate::json::{Json, parse};
 pub use crate::lab::Lab;
 pub use crate::pods::Phase;
+pub use crate::process::Ended;
+pub use crate::sdk::Index;
 
 /// The root of the repository.
 pub const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");

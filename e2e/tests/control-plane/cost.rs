@@ -36,6 +36,7 @@ fn a_whole_run_needs_no_read() {
 #[test]
 fn a_job_that_waits_for_its_runtime_asks_for_it_once() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     lab.create(&job().with("spec.runtimeRef", "{kind: TrainingRuntime, name: j-missing}"));
     lab.wait_for_event("j", "RuntimeNotFound");
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");

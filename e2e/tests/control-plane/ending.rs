@@ -92,6 +92,7 @@ fn the_deadline_also_ends_a_job_that_keeps_being_refused() {
 #[test]
 fn an_unknown_kind_of_runtime_fails_the_job() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     lab.create(&job().with("spec.runtimeRef.kind", "Recipe"));
     lab.wait_for_state("j", "Failed");
     assert_stays(&lab, "Failed=True/TrainingRuntimeNotSupported");

@@ -1,7 +1,6 @@
 //! `config/`, as the API server takes it.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 use trainyard_e2e::{CHECKOUT, Json, Kind, parse};
@@ -26,10 +25,13 @@ fn the_operators_pod_is_admitted_under_the_restricted_standard() {
 }
 
 #[test]
-fn the_operator_has_no_right_to_secrets_pods_or_a_jobs_spec() {
+fn the_operator_has_no_right_to_pods_a_jobs_spec_or_any_secret_but_its_own() {
     let rights = lab().kubectl(&format!("auth can-i --list --as {OPERATOR}"));
     let of = |resource: &str| rights.lines().find(|line| line.split(' ').next() == Some(resource));
     assert_eq!([of("secrets"), of("pods"), of("*"), of("*.*")], [None; 4]);
+    let in_its_namespace = lab().kubectl(&format!("auth can-i --list --as {OPERATOR} -n kubeflow-system"));
+    let secrets: Vec<_> = in_its_namespace.lines().filter(|line| line.starts_with("secrets ")).collect();
+    assert!(matches!(secrets[..], [only] if only.contains("[kubeflow-trainer-webhook-cert]")), "{secrets:?}");
     assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch]");
 }
 
@@ -40,8 +42,7 @@ fn an_operator_without_its_role_stops_at_once_with_the_fix() {
     let nobody = admin.with("users.0.user", &format!("{{token: {}}}", lab.kubectl("create token default")));
     let kubeconfig = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), lab.namespace);
     fs::write(&kubeconfig, nobody.to_string()).unwrap();
-    let operator = format!("{CHECKOUT}/.cluster/control-plane/log/../operator/trainyard");
-    let output = Command::new(operator).env_clear().args(["run", "--kubeconfig", &kubeconfig]).output().unwrap();
+    let output = lab.trainyard().args(["run", "--kubeconfig", &kubeconfig]).output().unwrap();
     fs::remove_file(kubeconfig).unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert_contains(&String::from_utf8_lossy(&output.stderr), "config/rbac.yaml");

@@ -1,8 +1,15 @@
-//! The operator, JobSet and the Job controller on a real API server. Pods are objects only, and no container runs.
+//! The operator, JobSet and the Job controller on a real API server. Pods are objects only, and no kubelet runs.
 #![cfg(test)]
 
+mod admission;
+mod agreement;
+mod certificate;
+mod commands;
 mod cost;
+mod edits;
 mod ending;
+#[path = "../shared/fitness.rs"]
+mod fitness;
 mod install;
 mod obstacles;
 mod ownership;
@@ -12,15 +19,16 @@ mod schema;
 mod suspension;
 
 use serde_json::Value;
-use trainyard_e2e::{Cluster, Json, Lab, example};
+use trainyard_e2e::{Cluster, Json, Lab, example, patches};
 
+const CLUSTER: Cluster = Cluster::ControlPlane;
 /// The trainer's Job template within a shipped runtime.
 const TRAINER: &str = "spec.template.spec.replicatedJobs.0.template";
 /// The trainer's pod within a shipped runtime.
 const POD: &str = "spec.template.spec.replicatedJobs.0.template.spec.template.spec";
 
 fn lab() -> Lab {
-    Lab::on(Cluster::ControlPlane)
+    Lab::on(CLUSTER)
 }
 
 /// The job `j`, of two Torch nodes.
@@ -30,12 +38,6 @@ fn job() -> Value {
 
 fn suspended_job() -> Value {
     job().with("spec.suspend", "true")
-}
-
-/// A list of `runtimePatches` that gives the trainer's pod these fields.
-fn patches(pod: &str) -> String {
-    let job = format!("{{name: node, template: {{spec: {{template: {{spec: {pod}}}}}}}}}");
-    format!("[{{manager: example.com/test, trainingRuntimeSpec: {{template: {{spec: {{replicatedJobs: [{job}]}}}}}}}}]")
 }
 
 fn uid(object: &Value) -> &str {

@@ -1,4 +1,4 @@
-//! A job that cannot start says why, and starts by itself once that is mended.
+//! A job that was stored and cannot start says why, and starts by itself once that is mended.
 
 use serde_json::Value;
 use trainyard_e2e::{Json, Kind, Lab, Refusal, conditions};
@@ -27,6 +27,7 @@ fn assert_starts(lab: &Lab) {
 fn a_job_waits_for_its_runtime_of_either_kind() {
     for kind in ["TrainingRuntime", "ClusterTrainingRuntime"] {
         let lab = lab();
+        let _unguarded = lab.unguarded();
         let name = &lab.namespace;
         lab.create(&job().with("spec.runtimeRef", &format!("{{kind: {kind}, name: {name}}}")));
         assert_contains(&held_up(&lab, "j", "RuntimeNotFound"), name);
@@ -38,6 +39,7 @@ fn a_job_waits_for_its_runtime_of_either_kind() {
 #[test]
 fn a_runtime_that_does_not_render_is_not_copied_and_can_be_mended() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     let sound = lab.copy_of_runtime("torch");
     lab.submit_with(&sound.clone().with(&format!("{TRAINER}.metadata"), "{}"), job());
     assert_contains(&held_up(&lab, "j", "InvalidRuntime"), "no job is the trainer");
@@ -59,6 +61,7 @@ fn a_field_that_the_installed_jobset_lacks_is_named_and_a_mended_runtime_replace
 #[test]
 fn the_longest_name_that_jobset_takes_starts_and_a_longer_one_is_explained() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     let (fits, too_long) = ("n".repeat(48), "n".repeat(49));
     for name in [&fits, &too_long] {
         lab.create(&job().with("metadata.name", name));
@@ -70,6 +73,7 @@ fn the_longest_name_that_jobset_takes_starts_and_a_longer_one_is_explained() {
 #[test]
 fn a_feature_that_is_not_built_is_named() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     lab.submit_with(&lab.copy_of_runtime("torch").with("spec.mlPolicy", "{flux: {}}"), job());
     assert_contains(&held_up(&lab, "j", "FeatureNotSupported"), "flux");
 }
@@ -117,10 +121,11 @@ fn objects_that_do_not_parse_stop_no_other_job_even_at_start_up() {
     let probe = format!("{POD}.containers.0.readinessProbe");
     let late =
         job().with("spec.runtimePatches", &patches("{}")).with("spec.runtimePatches.0.time", "'9999-12-31T23:59:59Z'");
+    let _unguarded = lab.unguarded();
+    lab.create(&late.with("metadata.name", "late"));
     {
         let _stopped = lab.stop("operator");
         lab.create(&job().with("metadata.name", "empty").with("spec", "null"));
-        lab.create(&late.with("metadata.name", "late"));
         lab.create(&lab.copy_of_runtime("torch").with(&probe, "{tcpSocket: {port: 99999999999}}"));
         lab.create(&job());
     }

@@ -66,6 +66,7 @@ fn the_address_follows_a_custom_subdomain_and_job_name_with_no_trainer_given() {
         .with("spec.mlPolicy.numNodes", "2")
         .with("spec.template.spec.network.subdomain", "ring")
         .with("spec.template.spec.replicatedJobs.0.name", "workers");
+    let _unguarded = lab.unguarded();
     lab.submit_with(&runtime, job().with("spec.trainer", "null"));
     let pods = lab.wait_for_pending_pods("j", 2);
     assert_eq!(dns_name(&lab, &pods[0]), "j-workers-0-0.ring");
@@ -78,6 +79,7 @@ fn pods_are_admitted_with_replaced_sources_and_unnamed_ports() {
     let runtime = lab
         .copy_of_runtime("torch")
         .with(&format!("{POD}.volumes"), "[{name: data, configMap: {name: old}}]")
+        .with(&format!("{POD}.containers.0.volumeMounts"), "[{name: data, mountPath: /data}]")
         .with(&format!("{POD}.containers.0.ports"), "[{containerPort: 80}, {containerPort: 81}]")
         .with(&format!("{POD}.containers.0.env"), "[{name: WHERE, value: here}]");
     let job = job()
@@ -116,6 +118,7 @@ template:
 
     for pool in ["a", "b"] {
         lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+        lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.1.active", "0");
         lab.wait("the trainer's pods to go", || (lab.pods("j", "").len() == 1).then_some(()));
         let patches = patches(&format!("{{nodeSelector: {{{pool}: x}}}}"));
         lab.set(Kind::TrainJob, "j", "spec", &format!("{{suspend: false, runtimePatches: {patches}}}"));

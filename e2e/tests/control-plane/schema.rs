@@ -1,4 +1,4 @@
-//! The CRDs' defaults, limits and rules, as the API server enforces them.
+//! The CRDs' defaults, limits and rules, as the API server enforces them with no webhook.
 
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, parse};
@@ -17,6 +17,7 @@ fn variables(count: usize) -> String {
 #[test]
 fn defaults_are_filled_in() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     let stored = lab.try_create(&job().with("spec.trainer", "null"), true).unwrap();
     let expected = "
 runtimeRef: {name: torch-distributed, apiGroup: trainer.kubeflow.org, kind: ClusterTrainingRuntime}
@@ -41,6 +42,7 @@ managedBy: trainer.kubeflow.org/trainjob-controller";
 #[test]
 fn a_job_at_a_limit_is_admitted_and_one_past_it_is_refused() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     for (path, at_limit, past) in [
         ("metadata.name", "n".repeat(63), "n".repeat(64)),
         ("metadata.name", "a1".into(), "1a".into()),
@@ -65,6 +67,7 @@ fn a_job_at_a_limit_is_admitted_and_one_past_it_is_refused() {
 #[test]
 fn a_runtime_past_a_limit_is_refused() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     for (path, value, named) in [
         ("spec.mlPolicy.jax", "{}", "spec.mlPolicy"),
         ("spec.mlPolicy", "{mpi: {numProcPerNode: 0}}", "numProcPerNode"),
@@ -80,6 +83,7 @@ fn a_runtime_past_a_limit_is_refused() {
 #[test]
 fn a_frozen_field_can_be_neither_changed_nor_added_nor_removed() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     lab.create(&inert_job().with("metadata.name", "bare").with("spec.trainer", "null"));
     let full =
         inert_job().with("spec.activeDeadlineSeconds", "60").with("spec.initializer.model.storageUri", "hf://a/b");
@@ -102,6 +106,7 @@ fn a_frozen_field_can_be_neither_changed_nor_added_nor_removed() {
 #[test]
 fn a_patch_may_move_a_job_but_not_change_its_pods() {
     let lab = lab();
+    let _unguarded = lab.unguarded();
     let first = "{serviceAccountName: a, volumes: [{name: a}], containers: [{name: a}], nodeSelector: {a: a}}";
     let stored = lab.create(&inert_job().with("spec.runtimePatches", &patches(first)));
     let edit = |field: &str, value: &str| {

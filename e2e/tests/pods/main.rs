@@ -1,9 +1,14 @@
 //! The examples, trained on real pods by the operator's own Deployment.
 #![cfg(test)]
 
+#[path = "../shared/fitness.rs"]
+mod fitness;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use trainyard_e2e::{Cluster, Json, Kind, Lab, example};
+
+const CLUSTER: Cluster = Cluster::Node;
 
 /// One rank's closing line: `result rank=0 world=2 data=... weights=... accuracy=...`.
 type Report = BTreeMap<String, String>;
@@ -36,7 +41,7 @@ fn assert_trained_together(lab: &Lab, ranks_per_pod: usize) {
 }
 
 fn train_example(framework: &str) {
-    let lab = Lab::on(Cluster::Node);
+    let lab = Lab::on(CLUSTER);
     lab.create(&example(framework));
     assert_trained_together(&lab, 1);
 }
@@ -58,18 +63,49 @@ fn xgboost_trains_on_two_pods() {
 
 #[test]
 fn torch_trains_with_two_processes_in_each_pod() {
-    let lab = Lab::on(Cluster::Node);
+    let lab = Lab::on(CLUSTER);
     lab.create(&example("torch").with("spec.trainer.numProcPerNode", "2"));
     assert_trained_together(&lab, 2);
 }
 
 #[test]
 fn torch_trains_under_a_custom_subdomain() {
-    let lab = Lab::on(Cluster::Node);
+    let lab = Lab::on(CLUSTER);
     lab.submit_with(
         &lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", "ring"),
         example("torch"),
     );
     assert_trained_together(&lab, 1);
     assert_eq!(lab.pods("j", "")[0].text("spec.subdomain"), "ring");
+}
+
+#[test]
+fn each_framework_trains_on_an_older_runtime_whose_trainer_has_another_name() {
+    for framework in ["torch", "jax", "xgboost"] {
+        let lab = Lab::on(CLUSTER);
+        let runtime = lab.copy_of_runtime(framework).with("spec.template.spec.replicatedJobs.0.name", "workers");
+        let unguarded = lab.unguarded();
+        lab.create(&runtime);
+        drop(unguarded);
+        lab.create(&example(framework).with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
+        assert_trained_together(&lab, 1);
+        assert!(lab.wait_for_event("j", "SuspectInput").text("message").contains("workers"));
+    }
+}
+
+#[test]
+fn a_data_loader_moves_large_batches_and_fails_without_our_shared_memory() {
+    let lab = Lab::on(CLUSTER);
+    lab.create(&example("empty-dirs"));
+    let expected = |rank| format!("/scratch holds {rank}\n/fast holds {rank}\n/fast has 32 MiB\nmoved 192 MB\n");
+    for (rank, log) in lab.logs_of_success("j", 2).iter().enumerate() {
+        assert!(log.contains(&expected(rank)), "{log}");
+    }
+
+    let lab = lab.neighbour("{}");
+    let mut job = example("empty-dirs").with("spec.trainer.numNodes", "1");
+    job["metadata"]["annotations"]["trainyard.dev/shared-memory"] = "never".into();
+    lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.failurePolicy", "null"), job);
+    let ended = lab.run_to_the_end("j", 1).remove(0);
+    assert!(ended.code != 0 && ended.log.contains("shared memory"), "{}", ended.log);
 }
