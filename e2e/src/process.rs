@@ -61,6 +61,10 @@ impl Lab {
         let (container, tools) = (pod.at("spec.containers.0"), self.client_tools());
         let files = TempDir::new().unwrap();
         let mut command = self.in_cluster(tools.join("bin/bwrap"));
+        // Any UID must get through to the tools.
+        for parent in tools.ancestors().collect::<Vec<_>>().into_iter().rev().skip(1) {
+            command.args(["--perms", "0755", "--dir"]).arg(parent);
+        }
         for directory in HOST_DIRECTORIES.iter().map(OsStr::new).chain([tools.as_os_str()]) {
             command.arg("--ro-bind").args([directory, directory]);
         }

@@ -17,7 +17,10 @@ fn run(lab: &Lab, name: &str, command: Value) -> Ended {
     job["spec"]["trainer"]["command"] = command;
     lab.create(&job);
     let pod = lab.wait_for_pending_pods(name, 1).remove(0);
-    lab.run_as_process(&pod, "input\n")
+    let mut ended = lab.run_as_process(&pod, "input\n");
+    // mpirun's report of the exit code holds process ids.
+    ended.log.truncate(ended.log.find("-----").unwrap_or(ended.log.len()));
+    ended
 }
 
 /// Runs a script as it is, and again behind a comment that makes it too long. The filler is nearly all `$`, `(` and
@@ -54,7 +57,7 @@ fn a_long_python_script_does_what_a_short_one_does() {
 fn so_do_both_behind_either_open_mpi() {
     let tools = lab().client_tools();
     for mpirun in [tools.join("bin/mpirun"), tools.join("mpi4/bin/mpirun")] {
-        let launcher = [mpirun.to_str().unwrap(), "--allow-run-as-root", "-quiet", "-np", "1"];
+        let launcher = [mpirun.to_str().unwrap(), "--allow-run-as-root", "-np", "1"];
         assert_same_when_long(&[&launcher[..], &["bash", "-c"]].concat(), SHELL, &["name", "a"]);
         assert_same_when_long(&[&launcher[..], &["python", "-c"]].concat(), PYTHON, &["a"]);
     }
@@ -81,5 +84,5 @@ fn openshift_is_known_by_its_namespace_and_a_command_moves_only_if_it_must() {
 
     let never = json!({"trainyard.dev/writable-home": "never"}).to_string();
     let as_upstream = run_on_openshift(&lab, |runtime| runtime.with("metadata.annotations", &never));
-    assert_contains(&as_upstream.log, "Failed to install Python packages");
+    assert_contains(&as_upstream.log, "Permission denied: '/.local'");
 }
