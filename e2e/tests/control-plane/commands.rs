@@ -79,10 +79,9 @@ fn openshift_is_known_by_its_namespace_and_a_command_moves_only_if_it_must() {
     let lab = lab();
     assert_contains(&run_on_openshift(&lab, |runtime| runtime).log, "result 1000650000 42 helper data 0");
 
-    let in_tmp = run_on_openshift(&lab, |runtime| runtime.with(&format!("{POD}.containers.0.workingDir"), "/tmp"));
-    assert_contains(&in_tmp.log, r#"File "/tmp/submit.py""#);
+    let in_tmp = |runtime: Value| runtime.with(&format!("{POD}.containers.0.workingDir"), "/tmp");
+    assert_contains(&run_on_openshift(&lab, in_tmp).log, r#"File "/tmp/submit.py""#);
 
-    let never = json!({"trainyard.dev/writable-home": "never"}).to_string();
-    let as_upstream = run_on_openshift(&lab, |runtime| runtime.with("metadata.annotations", &never));
-    assert_contains(&as_upstream.log, "Permission denied: '/.local'");
+    let homeless = |runtime| in_tmp(runtime).with("metadata.annotations", "{trainyard.dev/writable-home: never}");
+    assert_contains(&run_on_openshift(&lab, homeless).log, "Permission denied: '/.local'");
 }

@@ -56,7 +56,7 @@ fn the_restricted_example_writes_where_programs_expect_to_and_fails_without_our_
     let job = example("restricted").with("metadata", "{name: bare, annotations: {trainyard.dev/writable-home: never}}");
     lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.failurePolicy", "null"), job);
     let ended = lab.run_to_the_end("bare", 1).remove(0);
-    assert!(ended.code == 1 && ended.log.contains("Read-only file system"), "{ended:?}");
+    assert!(ended.code == 1 && ended.log.contains("No usable temporary directory"), "{ended:?}");
 }
 
 /// A runtime of `manifests/restricted` as the TrainingRuntime `own`, with the local image.
