@@ -128,8 +128,7 @@ fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
 
 fn empty_dirs(text: &str) -> Result<Vec<EmptyDir>, BadValue> {
     const EXAMPLE: &str = "write a list such as [{mountPath: /scratch, sizeLimit: 10Gi}]";
-    let unreadable =
-        |error: yaml::ReadError| BadValue::new(format!("is not YAML: {}", error.without_snippet()), EXAMPLE);
+    let unreadable = |error: yaml::ReadError| BadValue::new(format!("is not YAML: {}", yaml::explain(&error)), EXAMPLE);
     let documents = yaml::read(text.as_bytes()).map_err(unreadable)?;
     let [Value::Array(items)] = documents.as_slice() else { return Err(BadValue::new("is not a list", EXAMPLE)) };
     if items.len() > MAX_EMPTY_DIRS {

@@ -95,6 +95,29 @@ pub fn variable_name(text: &str) -> Result<(), BadValue> {
     require(holds, text, "cannot name a variable", "use printable ASCII without '='")
 }
 
+/// The name of an image, such as `registry.example.com:5000/team/train:1.0`.
+pub fn image(text: &str) -> Result<(), BadValue> {
+    require(!text.contains(char::is_whitespace), text, "holds white space", "remove it from the image's name")?;
+    require(!text.contains("://"), text, "is a URL", "name the image without a scheme")?;
+    let (name, digest) = text.split_once('@').map_or((text, None), |(name, digest)| (name, Some(digest)));
+    let (name, tag) = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((name, "latest"));
+    // The first of several parts may be a registry, whose name can have capitals and a port.
+    let path = name.split_once('/').map_or(name, |(_, path)| path);
+    require(
+        !path.contains(char::is_uppercase),
+        text,
+        "has capitals in its repository",
+        "write that part in lower case",
+    )?;
+    let is_hash = |(_, hash): (&str, &str)| hash.len() >= 32 && hash.chars().all(|c| c.is_ascii_hexdigit());
+    let holds = !name.starts_with('/')
+        && path.split('/').all(|part| is_word(part, "-_."))
+        && (1..=128).contains(&tag.len())
+        && tag.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        && digest.is_none_or(|digest| digest.split_once(':').is_some_and(is_hash));
+    require(holds, text, "is not the name of an image", "write it like registry.example.com/team/train:1.0")
+}
+
 /// A path from the root.
 pub fn absolute_path(text: &str) -> Result<(), BadValue> {
     require(text.starts_with('/'), text, "is not an absolute path", "start it with '/'")

@@ -17,9 +17,16 @@ pub fn read(input: impl std::io::Read) -> Result<Vec<Value>, ReadError> {
 
 /// Reads every document into a type of the caller's.
 pub fn read_as<T: DeserializeOwned>(mut input: impl std::io::Read) -> Result<Vec<T>, ReadError> {
+    // A sweep is many small documents, or many aliases of one anchor. The limits on what aliases expand to remain.
+    let budget = serde_saphyr::budget! { max_documents: usize::MAX, enforce_alias_anchor_ratio: false };
     // `defaultMode: 0644` is octal to kubectl.
-    let options = serde_saphyr::options! { legacy_octal_numbers: true };
+    let options = serde_saphyr::options! { legacy_octal_numbers: true, budget: budget };
     serde_saphyr::read_with_options(&mut input, options).collect()
+}
+
+/// What is wrong, in one line and in a user's terms.
+pub fn explain(error: &ReadError) -> String {
+    error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter)
 }
 
 /// Writes one document.

@@ -103,7 +103,7 @@ impl Source {
         let values = yaml::read(self.text.as_bytes()).map_err(|error| {
             let number = |number| usize::try_from(number).unwrap_or(1);
             let position = error.location().map(|at| (number(at.line()), number(at.column())));
-            let message = format!("is not YAML or JSON: {}", error.without_snippet());
+            let message = format!("is not YAML or JSON: {}", yaml::explain(&error));
             Unreadable { message, fix: "correct the syntax", position }
         })?;
         let mut documents = Vec::new();

@@ -133,7 +133,9 @@ fn check_image(owner: &Field, is_trainer: bool, container: &Container, problems:
         let is_node = container.name == Step::Trainer.container_name();
         let severity = if is_node { problems.fatal_for_jobs() } else { Severity::Fatal };
         problems.add(severity, field, format!("container {:?} has no image", container.name), "name one");
-    } else if image.contains(char::is_whitespace) {
-        problems.fatal(owner.child("image"), format!("{image:?} holds white space"), "remove it from the image's name");
+    } else {
+        // Only white space around it keeps the pod from being made; another webhook could rewrite the rest.
+        let severity = if image.trim() == image { Severity::Policy } else { Severity::Fatal };
+        problems.check(severity, || owner.child("image"), syntax::image(image));
     }
 }

@@ -2,9 +2,11 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use trainyard_api::configuration::Defaults;
+use trainyard_api::metadata::has_label;
 
 use crate::mesh::Injection;
 
+const RESTRICTED: (&str, &str) = ("pod-security.kubernetes.io/enforce", "restricted");
 const OPENSHIFT_UID_RANGE: &str = "openshift.io/sa.scc.uid-range";
 
 /// A job's surroundings. The default is an ordinary namespace, and an operator with no configuration file.
@@ -25,6 +27,7 @@ impl Facts {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct NamespaceFacts {
     pub(crate) assigns_uids: bool,
+    pub(crate) is_restricted: bool,
     pub(crate) injection: Injection,
 }
 
@@ -32,6 +35,10 @@ impl NamespaceFacts {
     /// Reads them from a namespace's labels and annotations.
     pub fn of(namespace: &ObjectMeta) -> Self {
         let assigns_uids = namespace.annotations.as_ref().is_some_and(|it| it.contains_key(OPENSHIFT_UID_RANGE));
-        Self { assigns_uids, injection: Injection::of_namespace(namespace) }
+        Self {
+            assigns_uids,
+            is_restricted: has_label(namespace, RESTRICTED),
+            injection: Injection::of_namespace(namespace),
+        }
     }
 }

@@ -69,7 +69,7 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     resources::apply(job, runtime, &mut spec, problems);
     let with_home = scratch::apply(job, runtime, facts, &mut spec, problems);
     // Before the TrainJob's commands and variables go in, which are large and have checks of their own.
-    validate::jobset(job, runtime, &spec, problems);
+    validate::jobset(job, runtime, facts, &spec, problems);
     let wiring = framework::wire(job, runtime, &spec, problems);
     network::check(&spec, wiring.is_some(), facts, problems);
     containers::apply(job, runtime, wiring.as_ref(), &with_home, &mut spec, problems);

@@ -53,9 +53,9 @@ pub(crate) fn check(spec: &JobSetSpec, has_coordinator: bool, facts: &Facts, pro
 fn bypasses_cluster_dns(job: &ReplicatedJob) -> Option<&'static str> {
     let pod = &job.pod().rest;
     match pod.get("dnsPolicy").and_then(Value::as_str) {
-        _ if pod.contains_key("dnsConfig") => None,
+        _ if pod.get("dnsConfig").is_some_and(|it| it["nameservers"][0].is_string()) => None,
         Some("Default") => Some("dnsPolicy"),
-        None | Some("ClusterFirst") if pod.get("hostNetwork").is_some_and(|on| on == true) => Some("hostNetwork"),
+        None | Some("" | "ClusterFirst") if pod.get("hostNetwork").is_some_and(|on| on == true) => Some("hostNetwork"),
         _ => None,
     }
 }

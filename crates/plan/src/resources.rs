@@ -13,6 +13,7 @@ use trainyard_api::trainjob::TrainJob;
 use crate::problem::{Field, Problems, Severity, Subject};
 use crate::site::each_container;
 
+const MIN_MEMORY_BYTES: u64 = 1 << 20;
 const HUGE_PAGES: &str = "hugepages-";
 
 /// The last word on one request or limit.
@@ -69,6 +70,12 @@ fn check(requests: &Merged, limits: &Merged, problems: &mut Problems) {
         }
     }
     let limit_amounts: BTreeMap<_, _> = limits.iter().map(|(name, it)| (name, parse(name, it, problems))).collect();
+    if let Some((limit, Some(amount))) = limits.get("memory").zip(limit_amounts.get(&"memory"))
+        && (1..MIN_MEMORY_BYTES).contains(&amount.ceil())
+    {
+        let message = format!("a limit of {} is less than a mebibyte, in which no process starts", limit.quantity.0);
+        problems.fatal(limit.field.clone(), message, "add a unit such as Mi or Gi; m means thousandths");
+    }
     for (name, request) in requests {
         let Some(requested) = parse(name, request, problems) else { continue };
         let Some(limit) = limits.get(name) else {

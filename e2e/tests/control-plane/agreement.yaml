@@ -18,6 +18,7 @@ pod:
     invalid:
       - []
       - [{matchExpressions: [{key: a, operator: In}]}]
+      - [{matchFields: [{key: spec.name, operator: In, values: [a]}]}]
       - [{matchExpressions: [{key: a, operator: in, values: [b]}]}]
       - [{matchExpressions: [{key: a, operator: In, values: [b c]}]}]
   affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution:
@@ -33,6 +34,7 @@ pod:
     valid:
       - [{name: data}, {name: trainyard-shm, emptyDir: {medium: Memory, sizeLimit: 1Gi}}]
       - [{name: data, secret: {secretName: s, defaultMode: 0400, items: [{key: k, path: a/b}]}}]
+      - [{name: data, downwardAPI: {items: [{path: a, fieldRef: {fieldPath: metadata.labels}}]}}]
       - [{name: data, hostPath: {path: /data, type: Directory}}]
       - [{name: data, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]
     invalid:
@@ -42,6 +44,8 @@ pod:
       - [{name: data, secret: {secretName: s, defaultMode: 644}}]
       - [{name: data, configMap: {name: c, items: [{key: k, path: /a}]}}]
       - [{name: data, configMap: {}}]
+      - [{name: data, downwardAPI: {items: [{path: a, fieldRef: {fieldPath: spec.nodeName}}]}}]
+      - [{name: data, projected: {sources: [{serviceAccountToken: {path: a, expirationSeconds: 60}}]}}]
       - [{name: data, persistentVolumeClaim: {claimName: ""}}]
       - [{name: data, hostPath: {path: /a/../b}}]
       - [{name: data, nfs: {server: s, path: relative}}]
@@ -60,7 +64,7 @@ container:
     invalid: [{periodSeconds: 1}, {tcpSocket: {port: 0}}, {tcpSocket: {port: 1}, successThreshold: 2}, {tcpSocket: {port: 1}, periodSeconds: -1}]
   securityContext:
     valid: [{readOnlyRootFilesystem: true}, {capabilities: {add: [IPC_LOCK]}}]
-    invalid: [{privileged: true, allowPrivilegeEscalation: false}, {runAsGroup: -1}]
+    invalid: [{privileged: true, allowPrivilegeEscalation: false}, {capabilities: {add: [CAP_SYS_ADMIN]}, allowPrivilegeEscalation: false}, {runAsGroup: -1}]
   resources:
     valid: [{requests: {cpu: 500m}, limits: {memory: 1Gi, nvidia.com/gpu: 2}}, {limits: {memory: 1Gi, hugepages-2Mi: 4Mi}}]
     invalid:
@@ -82,11 +86,20 @@ container:
       - [{name: A, valueFrom: {resourceFieldRef: {resource: limits.nvidia.com/gpu}}}]
 job:
   backoffLimit: {valid: [6], invalid: [-1]}
+  podReplacementPolicy: {valid: [Failed], invalid: [TerminatingOrFailed]}
+  maxFailedIndexes: {invalid: [1]}
   completionMode: {valid: [Indexed], invalid: [indexed]}
   template.metadata: {valid: [{annotations: {Example.com/A: any text}}], invalid: [{labels: {a: -b}}, {annotations: {a b: c}}]}
   podFailurePolicy.rules:
     valid: [[{action: Ignore, onExitCodes: {containerName: node, operator: In, values: [42]}}]]
-    invalid: [[{action: Ignore}], [{action: Ignore, onExitCodes: {containerName: main, operator: In, values: [42]}}]]
+    invalid:
+      - [{action: Ignore}]
+      - [{action: Ignore, onExitCodes: {containerName: main, operator: In, values: [42]}}]
+      - [{action: Ignore, onExitCodes: {operator: In, values: [42, 1]}}]
+      - [{action: Ignore, onExitCodes: {operator: In, values: [0]}}]
+  template.spec:
+    invalid:
+      - {restartPolicy: Never, hostNetwork: true, dnsPolicy: ClusterFirstWithHostNet, containers: [{name: node, image: a, ports: [{containerPort: 1, hostPort: 2}]}]}
 jobset:
   network: {valid: [{subdomain: ring}], invalid: [{subdomain: 1ring}]}
   managedBy: {valid: [example.com/other], invalid: [other]}
@@ -105,7 +118,7 @@ jobset:
     invalid: [[{templates: [{metadata: {name: unmounted}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}]]
 trainjob:
   trainer.numNodes: {valid: [1, 1000], invalid: [0, 100001]}
-  trainer.image: {valid: [example.com/a@sha256:00], invalid: [" a"]}
+  trainer.image: {valid: [example.com/a:1], invalid: [" a"]}
   trainer.env: {valid: [[{name: HOME, value: /a}, {name: RANK, value: $(PET_NODE_RANK)}]], invalid: [[{name: RANK, value: "0"}], [{name: A, value: 1}]]}
   trainer.resourcesPerNode:
     valid: [{limits: {cpu: 250m}}, {requests: {memory: 2Gi}}, {requests: {nvidia.com/gpu: 1}, limits: {nvidia.com/gpu: 1}}]

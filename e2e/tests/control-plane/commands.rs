@@ -63,6 +63,14 @@ fn so_do_both_behind_either_open_mpi() {
     }
 }
 
+#[test]
+fn a_script_at_the_total_limit_is_stored_however_it_is_escaped() {
+    let lab = lab();
+    // Each line takes 21 bytes once it is JSON.
+    let ended = run(&lab, "j", json!(["bash", "-c", ": \"$1<\" $$$$\n".repeat(66_660) + "echo done"]));
+    assert_eq!(ended, Ended { code: 0, log: "done\n".into() });
+}
+
 /// The pod of an SDK job, with the UID that OpenShift gives it after rendering.
 fn run_on_openshift(beside: &Lab, edit: impl Fn(Value) -> Value) -> Ended {
     let index = beside.serve_index();

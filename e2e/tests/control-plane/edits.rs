@@ -30,7 +30,10 @@ fn an_edit_that_the_jobset_cannot_follow_is_refused() {
     let lab = lab();
     lab.create(&suspended_job());
     for (pod, words) in [
-        ("{affinity: {nodeAffinity: {}}}", "spec.affinity: affinity of job \"node\" cannot change"),
+        (
+            "{affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {}}]}}}",
+            "spec.affinity: affinity of job \"node\" cannot change",
+        ),
         ("{serviceAccountName: other}", "serviceAccountName"),
         ("{nodeSelector: {pool: a b}}", "nodeSelector[pool]: \"a b\" is not a label value"),
     ] {

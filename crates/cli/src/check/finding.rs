@@ -14,6 +14,8 @@ use crate::report;
 
 /// A message can quote a user's text, which can have a megabyte.
 const MAX_MESSAGE_BYTES: usize = 1024;
+/// A file of JSON can be one line.
+const MAX_LINE_BYTES: usize = 4096;
 
 struct Finding {
     is_error: bool,
@@ -102,12 +104,12 @@ impl Finding {
     fn to_text(&self) -> String {
         let level = if self.is_error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&self.fault.message));
-        group = match self.excerpt() {
-            Some((number, line, marked)) => {
-                let snippet = Snippet::source(line).line_start(number).path(&self.source.name);
-                group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
-            }
-            None => group.element(annotate_snippets::Origin::path(&self.source.name)),
+        group = if let Some((number, line, marked)) = self.excerpt() {
+            let snippet = Snippet::source(line).line_start(number).path(&self.source.name);
+            group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+        } else {
+            let file = annotate_snippets::Origin::path(&self.source.name);
+            group.element(self.position.iter().fold(file, |file, &(line, column)| file.line(line).char_column(column)))
         };
         let place = self.object.as_ref().map(|it| format!("{} {:?}, {}", it.kind, it.name, self.fault.field));
         let notes =
@@ -119,7 +121,7 @@ impl Finding {
     /// The line's number, its text, and the bytes to mark in it.
     fn excerpt(&self) -> Option<(usize, &str, Range<usize>)> {
         let (number, column) = self.position?;
-        let line = self.source.text.lines().nth(number.checked_sub(1)?)?;
+        let line = self.source.text.lines().nth(number.checked_sub(1)?).filter(|it| it.len() <= MAX_LINE_BYTES)?;
         let byte_at = |index| line.char_indices().nth(index).map_or(line.len(), |(byte, _)| byte);
         let start = column.saturating_sub(1);
         Some((number, line, byte_at(start)..byte_at(start + self.width)))

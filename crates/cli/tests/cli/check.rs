@@ -159,6 +159,20 @@ fn a_file_gives_the_same_verdict_at_the_right_line_however_it_was_saved() {
 }
 
 #[test]
+fn a_sweep_may_be_many_documents_or_share_one_anchor_but_not_explode() {
+    assert_eq!(check(format!("{}{JOB}", "kind: ConfigMap\n---\n".repeat(2000))), (0, vec![]));
+    let job = |spec: &str| {
+        format!(
+            "- {{apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainJob, metadata: {{name: a}}, spec: {spec}}}\n"
+        )
+    };
+    let sweep = job("&spec {runtimeRef: {name: jax-distributed}}") + &job("*spec").repeat(150);
+    assert_eq!(check(format!("kind: List\nitems:\n{sweep}")), (0, vec![]));
+    let doubling: Vec<_> = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
+    assert_eq!(check(format!("a0: &a0 x\n{}", doubling.concat())).0, 1);
+}
+
+#[test]
 fn a_file_mode_is_octal_with_a_leading_zero() {
     let with_mode = |mode| {
         let mount = "                      volumeMounts: [{name: keys, mountPath: /keys}]\n";

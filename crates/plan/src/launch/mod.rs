@@ -13,7 +13,7 @@ use crate::problem::{Field, Problems};
 /// The most that Linux takes in one argument or one `NAME=value`.
 pub(crate) const MAX_STRING_BYTES: usize = 131_071;
 /// Over all containers. A process gets 2 MiB by default, but etcd stores no JobSet above 1.5 MiB.
-const MAX_TOTAL_BYTES: usize = 1280 * 1024;
+const MAX_TOTAL_BYTES: usize = 1_400_000;
 const MOVE_IT: &str = "put the data in a ConfigMap, a volume or the image, and pass its path";
 
 /// Where a container's strings were written.
@@ -72,9 +72,10 @@ impl Tally {
         if text.contains('\0') {
             problems.fatal(field.clone(), "holds a NUL character, which no process can be given", "remove it");
         }
-        self.total = self.total.saturating_add(size);
-        if self.largest.as_ref().is_none_or(|(largest, _)| size > *largest) {
-            self.largest = Some((size, field.clone()));
+        let room = size.max(stored_size(text));
+        self.total = self.total.saturating_add(room);
+        if self.largest.as_ref().is_none_or(|(largest, _)| room > *largest) {
+            self.largest = Some((room, field.clone()));
         }
         size > MAX_STRING_BYTES
     }
@@ -82,12 +83,22 @@ impl Tally {
     pub(crate) fn check_total(self, problems: &mut Problems) {
         if let Some((size, field)) = self.largest.filter(|_| self.total > MAX_TOTAL_BYTES) {
             let message = format!(
-                "the job's commands and variables have {} bytes, {size} of them here, and the limit is {MAX_TOTAL_BYTES}",
+                "the job's commands and variables take {} bytes, {size} of them here, and the limit is {MAX_TOTAL_BYTES}",
                 self.total
             );
             problems.fatal(field, message, MOVE_IT);
         }
     }
+}
+
+/// In the JSON that the API server stores.
+fn stored_size(text: &str) -> usize {
+    let size = |byte| match byte {
+        b'"' | b'\\' | b'\n' | b'\r' | b'\t' => r"\n".len(),
+        b'<' | b'>' | b'&' | ..b' ' => r"\u003c".len(),
+        _ => 1,
+    };
+    text.bytes().map(size).sum()
 }
 
 pub(crate) fn refuse_oversized(what: &str, size: usize, field: Field, problems: &mut Problems) {

@@ -26,7 +26,9 @@ impl Script {
         let first = program(words.first()?);
         let behind_mpi = MPI_LAUNCHERS.contains(&first);
         let reach = if behind_mpi || OTHER_LAUNCHERS.contains(&first) { words.len() } else { 1 };
-        let (interpreter, language) = (0..reach).find_map(|at| Some((at, language(program(words[at]))?)))?;
+        let (interpreter, language) = (0..reach)
+            .filter(|&at| !words[at].contains('='))
+            .find_map(|at| Some((at, language(program(words[at]))?)))?;
         let options = &words[interpreter + 1..];
         let offset = if language == Language::Shell { shell_script(options) } else { python_script(options) };
         let index = Some(interpreter + 1 + offset?).filter(|index| *index < words.len())?;

@@ -85,6 +85,18 @@ fn cut(script: &str, sizes: &Sizes) -> Vec<String> {
     parts.full
 }
 
+/// Doubles only the `$` that the kubelet could misread, since a script may be nearly as large as etcd allows.
+fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        escaped.push(character);
+        if character == '$' && matches!(text.as_bytes().get(at + 1), None | Some(b'$' | b'(')) {
+            escaped.push('$');
+        }
+    }
+    escaped
+}
+
 #[derive(Default)]
 struct Parts {
     full: Vec<String>,
@@ -106,7 +118,7 @@ impl Parts {
     fn push_text(&mut self, mut text: &str) {
         while !text.is_empty() {
             let (head, tail) = text.split_at(text.floor_char_boundary(PART_BYTES / 16));
-            self.push(&head.replace('$', "$$"), head.len());
+            self.push(&escape(head), head.len());
             text = tail;
         }
     }

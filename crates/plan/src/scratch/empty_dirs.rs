@@ -4,7 +4,7 @@ use trainyard_api::pod::PodSpec;
 use trainyard_api::settings::EmptyDir;
 use trainyard_api::syntax::same_path;
 
-use super::{add_empty_dir, add_mount, has_volume, is_mounted};
+use super::{add_empty_dir, add_mount, has_volume};
 use crate::problem::{Problems, Subject};
 use crate::settings::Chosen;
 use crate::site::PodSite;
@@ -21,11 +21,15 @@ pub(super) fn mount(
     for dir in named.into_iter().chain(unnamed) {
         let path = dir.mount_path.as_str();
         let container = &mut pod.containers[trainer];
-        if is_mounted(container, path) {
+        if let Some(at) = container.volume_mounts.iter().position(|it| same_path(&it.mount_path, path)) {
             let Some(field) = &setting.field else { continue };
             let is_patched = site.patches_mount(&container.name, path);
             match (field.subject, is_patched) {
-                (Subject::TrainJob, false) => container.volume_mounts.retain(|it| !same_path(&it.mount_path, path)),
+                (Subject::TrainJob, false) => {
+                    let replaced = container.volume_mounts.remove(at).name;
+                    let message = format!("the trainer no longer sees the runtime's volume {replaced:?} at {path}");
+                    problems.warning(field.clone(), message, "choose another path, unless that is what you want");
+                }
                 (Subject::Runtime, true) => continue,
                 (Subject::TrainJob, true) | (Subject::Runtime, false) => {
                     let message = format!("the container has another mount at {path}");

@@ -5,9 +5,11 @@ use trainyard_api::syntax::{self, BadValue};
 use super::node::{Node, Report};
 use super::pod::CONTAINERS;
 use super::volumes::check_claim;
+use crate::problem::Severity;
 use crate::site::POD_SPEC;
 
 pub(super) const CLAIM_NAMES: &str = "volumeClaimPolicies.templates.metadata.name";
+const GATED_CHOICES: [&str; 3] = ["RestartJob", "RestartJobAndIgnoreMaxRestarts", "InPlaceRestart"];
 const FAILURE_REASONS: [&str; 5] =
     ["BackoffLimitExceeded", "DeadlineExceeded", "FailedIndexes", "MaxFailedIndexesExceeded", "PodFailurePolicy"];
 
@@ -27,6 +29,14 @@ pub(super) fn check(spec: &Node, report: &mut Report) {
     report.choice(spec, "failurePolicy.rules.onJobFailureReasons", &FAILURE_REASONS);
     report.texts(spec, "failurePolicy.rules.name", rule_name);
     report.unique(spec, "failurePolicy.rules.name");
+
+    for choice in ["failurePolicy.rules.action", "failurePolicy.restartStrategy"].iter().flat_map(|it| spec.select(it))
+    {
+        if GATED_CHOICES.contains(&choice.text()) {
+            let message = format!("{} is behind a feature gate of JobSet, which is off by default", choice.text());
+            report.add(Severity::Warning, &choice, message, "make sure that JobSet has it on");
+        }
+    }
 
     report.references(spec, "coordinator.replicatedJob", "job", &names);
     for coordinator in spec.select("coordinator") {

@@ -17,11 +17,12 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 use self::node::{Node, Report};
+use crate::facts::Facts;
 use crate::problem::{Field, Problems, Subject};
 use crate::site::{self, POD_SPEC, PodSite};
 
 /// Checks the JobSet once the patches and our volumes are in it.
-pub(crate) fn jobset(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {
+pub(crate) fn jobset(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &JobSetSpec, problems: &mut Problems) {
     let rendered = json!(spec);
     let root = Node::root(&rendered);
     let template = &runtime.spec.template;
@@ -42,6 +43,9 @@ pub(crate) fn jobset(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, probl
         for pod in replicated.select(POD_SPEC) {
             pod::check(&pod, report);
             security::check(&pod, report);
+            if facts.namespace.is_restricted && !facts.namespace.assigns_uids {
+                security::check_restricted(&pod, report);
+            }
             volumes::check(&pod, &claims, report);
         }
     }
@@ -66,9 +70,9 @@ pub(crate) fn variable(field: &Field, EnvVar { name, value_from, .. }: &EnvVar, 
     alone(field.clone(), &json!({"name": name, "valueFrom": value_from}), problems, variables::check);
 }
 
-/// Checks the labels and annotations of the TrainJob or the runtime itself.
+/// Checks the metadata of the TrainJob or the runtime itself.
 pub(crate) fn own_metadata(subject: Subject, metadata: &ObjectMeta, problems: &mut Problems) {
-    let object = json!({"metadata": {"labels": metadata.labels, "annotations": metadata.annotations}});
+    let object = json!({"metadata": {"labels": metadata.labels, "annotations": metadata.annotations, "finalizers": metadata.finalizers}});
     let root = Field { subject, path: String::new() };
     alone(root, &object, problems, |it, report| placement::metadata(it, "metadata", report));
 }

@@ -39,7 +39,7 @@ impl<'a> Node<'a> {
         let (names, rest) = pattern.split_once('.').map_or((pattern, None), |(names, rest)| (names, Some(rest)));
         let mut found = Vec::new();
         for (key, value) in self.value.as_object().into_iter().flatten() {
-            if value == "" || !names.split('|').any(|name| name == "*" || name == key) {
+            if value.is_null() || value == "" || !names.split('|').any(|name| name == "*" || name == key) {
                 continue;
             }
             let node = self.then(Hop::Field(key), value);

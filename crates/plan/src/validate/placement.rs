@@ -43,6 +43,7 @@ pub(super) fn template(base: &Node, path: &str, report: &mut Report) {
 pub(super) fn metadata(base: &Node, path: &str, report: &mut Report) {
     for metadata in base.select(path) {
         labels(&metadata, "labels", report);
+        report.texts(&metadata, "finalizers", syntax::qualified_name);
         let mut size = 0;
         for (key, annotation) in metadata.entries("annotations") {
             report.check(&annotation, syntax::qualified_name(&key.to_lowercase()));
@@ -66,6 +67,10 @@ fn check_toleration(toleration: &Node, report: &mut Report) {
     report.choice(toleration, "operator", &["Equal", "Exists", "Lt", "Gt"]);
     report.choice(toleration, "effect", &EFFECTS);
     let operator = toleration.text_of("operator");
+    if matches!(operator, "Lt" | "Gt") {
+        let message = format!("the operator {operator} is behind a feature gate of Kubernetes");
+        report.add(Severity::Warning, toleration, message, "make sure that the cluster has it on");
+    }
     if matches!(operator, "" | "Equal") {
         report.texts(toleration, "value", syntax::label_value);
     }
@@ -88,6 +93,8 @@ fn check_affinity(affinity: &Node, report: &mut Report) {
     report.required(affinity, &format!("nodeAffinity.{REQUIRED}"), &["nodeSelectorTerms"]);
     for terms in [format!("{REQUIRED}.nodeSelectorTerms"), format!("{PREFERRED}.preference")] {
         expressions(affinity, &format!("nodeAffinity.{terms}"), &NODE_OPERATORS, report);
+        report.choice(affinity, &format!("nodeAffinity.{terms}.matchFields.key"), &["metadata.name"]);
+        report.choice(affinity, &format!("nodeAffinity.{terms}.matchFields.operator"), &NODE_OPERATORS[..2]);
     }
     for terms in [REQUIRED.into(), format!("{PREFERRED}.podAffinityTerm")] {
         let terms = format!("podAffinity|podAntiAffinity.{terms}");

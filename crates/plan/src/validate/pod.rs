@@ -23,6 +23,25 @@ pub(super) fn check_job(replicated: &Node, report: &mut Report) {
         report.exactly_one(&job, "podFailurePolicy.rules", &["onExitCodes", "onPodConditions"]);
         report.choice(&job, "podFailurePolicy.rules.onExitCodes.operator", &["In", "NotIn"]);
         report.references(&job, "podFailurePolicy.rules.onExitCodes.containerName", "container", &containers);
+        for codes in job.select("podFailurePolicy.rules.onExitCodes") {
+            let values: Vec<_> = codes.select("values").iter().map(|code| code.value.as_i64()).collect();
+            let matches_success = codes.text_of("operator") == "In" && values.contains(&Some(0));
+            if values.is_empty() || matches_success || !values.is_sorted_by(|a, b| a < b) {
+                report.fatal(
+                    &codes,
+                    "these are not exit codes of failures in rising order",
+                    "list each once, and not 0",
+                );
+            }
+        }
+        if job.has("podFailurePolicy") {
+            for policy in job.select("podReplacementPolicy").iter().filter(|it| it.text() == "TerminatingOrFailed") {
+                report.fatal(policy, "it cannot be used with a podFailurePolicy", "use Failed");
+            }
+        }
+        for limit in job.select("maxFailedIndexes").iter().filter(|_| !job.has("backoffLimitPerIndex")) {
+            report.fatal(limit, "it needs backoffLimitPerIndex", "set that too");
+        }
         // JobSet's default is OnFailure.
         if matches!(job.texts("template.spec.restartPolicy").as_slice(), [] | ["OnFailure"]) {
             for policy in job.select("podFailurePolicy") {
@@ -37,7 +56,11 @@ pub(super) fn check(pod: &Node, report: &mut Report) {
     report.choice(pod, "dnsPolicy", &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]);
     report.texts(pod, "serviceAccountName|priorityClassName|runtimeClassName|nodeName", syntax::object_name);
     report.range(pod, "activeDeadlineSeconds", 1..=i32::MAX);
-    for policy in pod.select("dnsPolicy").iter().filter(|it| it.text() == "None" && !pod.has("dnsConfig")) {
+    for policy in pod
+        .select("dnsPolicy")
+        .iter()
+        .filter(|it| it.text() == "None" && pod.select("dnsConfig.nameservers").is_empty())
+    {
         report.fatal(policy, "the policy None needs name servers", "add dnsConfig.nameservers");
     }
     report.texts(pod, "hostAliases.ip", |ip| {
@@ -48,6 +71,11 @@ pub(super) fn check(pod: &Node, report: &mut Report) {
         report.fatal(&container, "a pod cannot start with an ephemeral container", "remove it");
     }
 
+    for port in pod.select("containers.ports").iter().filter(|_| pod.value["hostNetwork"] == true) {
+        if port.value["hostPort"].as_i64().is_some_and(|host| host != 0 && port.value["containerPort"] != host) {
+            report.fatal(port, "on the host's network, hostPort must equal containerPort", "remove hostPort");
+        }
+    }
     report.required(pod, CONTAINERS, &["name"]);
     report.unique(pod, &format!("{CONTAINERS}.name"));
     let claims = pod.texts("resourceClaims.name");

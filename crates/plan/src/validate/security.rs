@@ -2,6 +2,7 @@
 
 use super::node::{Node, Report};
 use super::pod::CONTAINERS;
+use crate::problem::Severity;
 
 pub(super) fn check(pod: &Node, report: &mut Report) {
     let containers = pod.select(CONTAINERS);
@@ -14,15 +15,15 @@ pub(super) fn check(pod: &Node, report: &mut Report) {
                 report.fatal(&profile, "localhostProfile and the type Localhost go together", "set both, or neither");
             }
         }
-        if context.value["privileged"] == true && context.value["allowPrivilegeEscalation"] == false {
+        let is_privileged =
+            context.value["privileged"] == true || context.texts("capabilities.add").contains(&"CAP_SYS_ADMIN");
+        if is_privileged && context.value["allowPrivilegeEscalation"] == false {
             let message = "a privileged container cannot have allowPrivilegeEscalation: false";
             report.fatal(&context, message, "remove one of the two");
         }
     }
     for container in &containers {
-        let effective = |field: &str| {
-            [container, pod].into_iter().find_map(|owner| owner.select(&format!("securityContext.{field}")).pop())
-        };
+        let effective = |field| effective(pod, container, field);
         if let Some(user) = effective("runAsUser").filter(|user| user.value == 0)
             && effective("runAsNonRoot").is_some_and(|on| on.value == true)
         {
@@ -30,4 +31,25 @@ pub(super) fn check(pod: &Node, report: &mut Report) {
             report.fatal(&user, message, "choose another runAsUser, or turn runAsNonRoot off");
         }
     }
+}
+
+/// Only a warning, because the cluster may exempt the pods, or another webhook may complete them.
+pub(super) fn check_restricted(pod: &Node, report: &mut Report) {
+    let is_restricted = |container: &Node| {
+        let value = |field| effective(pod, container, field).map(|node| node.value);
+        value("runAsNonRoot").is_some_and(|on| on == true)
+            && value("allowPrivilegeEscalation").is_some_and(|on| on == false)
+            && value("seccompProfile.type").is_some_and(|kind| kind != "Unconfined")
+            && container.texts("securityContext.capabilities.drop").contains(&"ALL")
+    };
+    if !pod.select(CONTAINERS).iter().all(is_restricted) {
+        let message = "the namespace enforces the restricted Pod Security level, which these pods do not meet";
+        let fix = "use the runtimes of manifests/restricted, or patch the security contexts as they do";
+        report.add(Severity::Warning, pod, message, fix);
+    }
+}
+
+/// A field of the container's security context, or else of the pod's.
+fn effective<'a>(pod: &Node<'a>, container: &Node<'a>, field: &str) -> Option<Node<'a>> {
+    [container, pod].into_iter().find_map(|owner| owner.select(&format!("securityContext.{field}")).pop())
 }

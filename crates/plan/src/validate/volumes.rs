@@ -9,6 +9,8 @@ use super::node::{Node, Report};
 use super::pod::CONTAINERS;
 
 const ACCESS_MODES: [&str; 4] = ["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"];
+const FILE_FIELDS: [&str; 5] =
+    ["metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations"];
 const HOST_PATH_TYPES: [&str; 7] =
     ["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
 
@@ -45,6 +47,10 @@ fn check_source(volume: &Node, report: &mut Report) {
     ] {
         report.required(volume, source, fields);
     }
+    for name in ["persistentVolumeClaim.claimName", "configMap.name", "secret.secretName"] {
+        report.texts(volume, name, syntax::object_name);
+    }
+    report.range(volume, "projected.sources.serviceAccountToken.expirationSeconds", 600..=i32::MAX);
     check_claim(volume, "ephemeral.volumeClaimTemplate", report);
     report.texts(volume, "emptyDir.medium", syntax::medium);
     for limit in volume.select("emptyDir.sizeLimit") {
@@ -58,6 +64,9 @@ fn check_source(volume: &Node, report: &mut Report) {
     for files in ["*", "projected.sources.*"].into_iter().flat_map(|pattern| volume.select(pattern)) {
         report.required(&files, "items", &["path"]);
         report.texts(&files, "items.path", syntax::relative_path);
+        report.texts(&files, "items.fieldRef.fieldPath", |path| {
+            if path.ends_with(']') { Ok(()) } else { syntax::one_of(path, &FILE_FIELDS) }
+        });
         for mode in ["defaultMode", "items.mode"].into_iter().flat_map(|pattern| files.select(pattern)) {
             if mode.value.as_u64().is_none_or(|bits| bits > 0o777) {
                 let fix = "write it in octal with a leading zero, as in 0644, or in decimal, as in 420";

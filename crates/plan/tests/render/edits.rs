@@ -21,6 +21,19 @@ fn edit(old: &Case, new: &Case) -> Vec<Problem> {
     review_job_update(&job, &old.objects().0, Some(&runtime), &new.facts(), false)
 }
 
+fn affinity(more: &str) -> String {
+    let terms = format!("[{{matchExpressions: [{{key: a, operator: Exists, {more}}}]}}]");
+    format!("{{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {{nodeSelectorTerms: {terms}}}}}}}")
+}
+
+#[test]
+fn a_round_trip_that_drops_empty_fields_is_no_edit() {
+    let with = |more| suspended().patch("node", &format!("affinity: {}", affinity(more)));
+    assert!(!needs_review(&with("").objects().0, &with("values: []").objects().0));
+    assert_eq!(edit(&with("values: []"), &with("").patch("node", MOVE)), []);
+    assert_eq!(edit(&suspended().patch("node", "{}"), &suspended().patch("node", "nodeSelector: {a: ''}")), []);
+}
+
 #[test]
 fn suspending_labelling_and_finalizing_need_no_review() {
     let old = Case::with("torch").patch("missing", "{}").setting("shared-memory", "bad");
@@ -57,7 +70,7 @@ fn a_job_can_be_moved_if_it_is_suspended_before_or_after_and_idle() {
 #[test]
 fn what_jobset_cannot_follow_can_be_neither_added_nor_removed() {
     for (field, written) in [
-        ("affinity", "{nodeAffinity: {}}"),
+        ("affinity", affinity("").as_str()),
         ("serviceAccountName", "a"),
         ("schedulerName", "a"),
         ("imagePullSecrets", "[{name: a}]"),

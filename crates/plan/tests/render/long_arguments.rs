@@ -39,6 +39,7 @@ fn a_script_at_the_limit_is_left_alone_and_one_past_it_is_cut_up() {
         "bash -c -x BIG",
         "python -c BIG",
         "/opt/bin/python3.12 -u -W ignore -Bc BIG argument",
+        "env A=/bin/python bash -c BIG",
         "torchrun --no-python python -c BIG",
         "mpirun --hostfile /etc/mpi/hostfile bash -c BIG",
     ] {
@@ -100,9 +101,29 @@ fn a_string_counts_as_the_kubelet_expands_it() {
 }
 
 #[test]
+fn cutting_a_script_up_hardly_lengthens_it() {
+    let script = "echo $1 ${2} $(id)\n".repeat(50_000);
+    let rendered = Case::plain().job_value("spec.trainer.command", json!(["sh", "-c", script])).rendered();
+    assert_eq!(strings(rendered.trainer())[4..].concat(), script + "1");
+}
+
+#[test]
+fn the_sdks_last_command_takes_the_shells_place_so_that_signals_reach_it() {
+    let script = format!(
+        "read -r -d '' SCRIPT << EOM\n{}\nEOM\nprintf \"%s\" \"$SCRIPT\" > \"t.py\"\ntorchrun \"t.py\"",
+        text(LIMIT)
+    );
+    let rendered = Case::plain().job_value("spec.trainer.command", json!(["bash", "-c", script])).rendered();
+    let parts = rendered.trainer()["command"].as_array().unwrap()[4..].iter().filter_map(Value::as_str);
+    assert_eq!(parts.collect::<String>(), script.replace("\ntorchrun", "\nexec torchrun"));
+}
+
+#[test]
 fn a_total_past_the_limit_is_refused_at_its_largest_string() {
-    let case = running("bash -c BIG", 1 << 20).job_value("spec.trainer.args", json!(vec![text(100_000); 3]));
-    case.refused("spec.trainer.command[2]", "1048576 of them here, and the limit is 1310720");
+    let case = running("bash -c BIG", 1 << 20).job_value("spec.trainer.args", json!(vec![text(100_000); 4]));
+    case.refused("spec.trainer.command[2]", "1048576 of them here, and the limit is 1400000");
+    let escaped = Case::plain().job_value("spec.trainer.command", json!(["sh", "-c", "a<b\n".repeat(150_000)]));
+    escaped.refused("spec.trainer.command[2]", "1500000 of them here");
 
     let doubling = (1..100).map(|n| json!({"name": format!("V{n}"), "value": format!("x$(V{0})$(V{0})", n - 1)}));
     assert_eq!(Case::plain().job_value("spec.trainer.env", doubling.collect()).plan().jobset, None);

@@ -23,6 +23,9 @@ fn pods_without_names_are_refused_if_there_are_several() {
 fn pods_on_the_hosts_network_need_the_clusters_dns() {
     let case = Case::with("torch").pod("hostNetwork", "true");
     case.refused(&format!("{JOBS}[0].{POD}.hostNetwork"), "ClusterFirstWithHostNet");
+    case.clone()
+        .pod("dnsConfig.options", "[{name: ndots}]")
+        .refused(&format!("{JOBS}[0].{POD}.hostNetwork"), "node's DNS");
     case.pod("dnsPolicy", "ClusterFirstWithHostNet").rendered();
 }
 

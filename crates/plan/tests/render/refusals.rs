@@ -126,6 +126,12 @@ fn what_no_pod_can_have_is_refused_in_the_patch_or_the_runtime_that_says_it() {
             "[0].secret.defaultMode",
             "0644",
         ),
+        (
+            "volumes",
+            "[{name: data, secret: {secretName: My_Keys}}]".into(),
+            "[0].secret.secretName",
+            "not a valid name",
+        ),
         ("volumes", "[{name: data, emptyDir: {medium: memory}}]".into(), "[0].emptyDir.medium", r#""Memory"?"#),
         ("volumes", "[{name: data, emptyDir: {sizeLimit: -1Gi}}]".into(), "[0].emptyDir.sizeLimit", "negative"),
         ("volumes", "[{name: data, emptyDir: {}, nfs: {server: s, path: /p}}]".into(), "[0]", "more than one source"),
@@ -179,6 +185,41 @@ fn a_variable_or_an_image_that_no_pod_can_have_is_refused() {
         Case::plain().trainer("env", &format!("[{variable}]")).refused(&format!("spec.trainer.env[0]{below}"), words);
     }
     Case::plain().trainer("image", "'base:1 '").refused("spec.trainer.image", "white space");
+    for image in [
+        "MyOrg/Train:1",
+        "Train",
+        "https://ghcr.io/a/b:1",
+        "ghcr.io/a/b:",
+        "a//b",
+        "/a",
+        "a:1:2",
+        "a@sha256:0",
+        "${IMAGE}",
+    ] {
+        Case::plain().trainer("image", &format!("'{image}'")).rendered_despite(Policy, "spec.trainer.image", image);
+    }
+    let digest = format!("a/b:1@sha256:{}", "0".repeat(64));
+    for image in ["a", "localhost:5000/a", "Host.example/a_b/c-d.e:V1_rc-2", "[::1]:5000/a", &digest] {
+        Case::plain().trainer("image", &format!("'{image}'")).rendered();
+    }
+}
+
+#[test]
+fn what_depends_on_the_cluster_draws_a_warning() {
+    let pod = format!("{JOBS}[0].{POD}");
+    let gated = Case::plain().pod("tolerations", "[{key: a, operator: Gt, value: '1'}]");
+    gated.rendered_despite(Severity::Warning, &format!("{pod}.tolerations[0]"), "feature gate");
+    let path = "spec.template.spec.failurePolicy.restartStrategy";
+    Case::plain().runtime(path, "InPlaceRestart").rendered_despite(Severity::Warning, path, "feature gate");
+
+    let label = "labels: {pod-security.kubernetes.io/enforce: restricted}";
+    let restricted = Case::plain().in_namespace(label);
+    restricted.rendered_despite(Severity::Warning, &pod, "manifests/restricted");
+    restricted
+        .pod("securityContext", "{runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}")
+        .container("securityContext", "{allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}")
+        .rendered();
+    Case::plain().in_namespace(&format!("{label}\nannotations: {{openshift.io/sa.scc.uid-range: 1/1}}")).rendered();
 }
 
 #[test]

@@ -115,6 +115,8 @@ fn a_result_that_no_pod_can_have_is_refused_at_the_jobs_field() {
         ("{}", "requests: {nvidia.com/gpu: 1}", "requests[nvidia.com/gpu]", "needs an equal limit"),
         ("limits: {cpu: 1}", "requests: {hugepages-2Mi: 4Mi}", "requests[hugepages-2Mi]", "needs an equal limit"),
         ("{}", "limits: {hugepages-2Mi: 4Mi}", "limits[hugepages-2Mi]", "ask for memory too"),
+        ("{}", "limits: {memory: 512m}", "limits[memory]", "thousandths"),
+        ("{}", "limits: {memory: 16}", "limits[memory]", "add a unit"),
         ("{}", "limits: {gpu: 1}", "limits[gpu]", "nvidia.com/gpu"),
         ("{}", "requests: {memroy: 1Gi}", "requests[memroy]", r#"did you mean "memory"?"#),
         ("{}", "limits: {a.io/fpga: 500m}", "limits[a.io/fpga]", "whole number"),

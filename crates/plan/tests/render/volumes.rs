@@ -57,7 +57,8 @@ fn a_setting_is_the_jobs_then_the_runtimes_then_the_configurations() {
 fn at_one_path_the_job_beats_the_runtime_and_one_object_may_not_ask_twice() {
     let list = "[{mountPath: /data, name: listed}]";
     let winner = |case: Case| case.rendered().volume_at("/data")["name"].clone();
-    assert_eq!(winner(runtime_mount(Case::plain(), "/data").setting("empty-dirs", list)), "listed");
+    let replacing = runtime_mount(Case::plain(), "/data").setting("empty-dirs", list);
+    assert_eq!(replacing.rendered_despite(Warning, EMPTY_DIRS, "no longer sees").volume_at("/data")["name"], "listed");
     assert_eq!(winner(Case::plain().runtime_setting("empty-dirs", list).patch("node", &own_mount("/data"))), "own");
     assert_eq!(
         winner(runtime_mount(Case::plain(), "/data").configured(&format!("settings: {{empty-dirs: {list}}}"))),
