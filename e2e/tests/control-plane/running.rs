@@ -117,6 +117,8 @@ template:
     lab.start_both_pods("j");
 
     for pool in ["a", "b"] {
+        // Or the zero below could be the one from before the last resume.
+        lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.1.active", "1");
         lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
         lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.1.active", "0");
         lab.wait("the trainer's pods to go", || (lab.pods("j", "").len() == 1).then_some(()));
