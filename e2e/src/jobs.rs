@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 
 use crate::{CHECKOUT, Json, Kind, Lab, parse};
 
+/// The trainer's pod within a shipped runtime.
+pub const POD: &str = "spec.template.spec.replicatedJobs.0.template.spec.template.spec";
+
 /// The object in `examples/<name>.yaml`, renamed to `j`.
 pub fn example(name: &str) -> Value {
     parse(&fs::read_to_string(format!("{CHECKOUT}/examples/{name}.yaml")).unwrap()).with("metadata.name", "j")
@@ -40,6 +43,13 @@ impl Lab {
     /// Waits until the job is in this state.
     pub fn wait_for_state(&self, name: &str, state: &str) -> Value {
         self.wait_for(Kind::TrainJob, name, "status.state", state)
+    }
+
+    /// Waits until the job is complete or has failed.
+    pub fn wait_for_end(&self, name: &str) -> Value {
+        self.wait("the job to end", || {
+            self.find(Kind::TrainJob, name).filter(|it| it.at("status.completionTime").is_string())
+        })
     }
 
     /// Waits until the job's diagnosis has this reason.

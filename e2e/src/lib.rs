@@ -13,7 +13,7 @@ mod sdk;
 
 pub use crate::client::{Cluster, Kind};
 pub use crate::faults::{Refusal, Stopped, Unguarded};
-pub use crate::jobs::{conditions, example, patches};
+pub use crate::jobs::{POD, conditions, example, patches};
 pub use crate::json::{Json, parse};
 pub use crate::lab::Lab;
 pub use crate::pods::Phase;

@@ -29,9 +29,7 @@ impl Lab {
     /// Waits for the job's pods, which need not meet, and for their end. The results are in the order of the ranks.
     pub fn run_to_the_end(&self, job: &str, pods: usize) -> Vec<Ended> {
         if self.connection.cluster == Cluster::Node {
-            self.wait("the job to end", || {
-                self.find(Kind::TrainJob, job).filter(|it| it.at("status.completionTime").is_string())
-            });
+            self.wait_for_end(job);
             let ended = |pod: &Value| Ended {
                 code: pod.at("status.containerStatuses.0.state.terminated.exitCode").as_i64().unwrap(),
                 log: self.kubectl(&format!("logs {}", pod.text("metadata.name"))),

@@ -2,7 +2,8 @@
 
 use crate::spelling::suggestion;
 
-const MAX_LABEL: usize = 63;
+/// The most characters in a label's value, or in one part of a host name.
+pub const MAX_LABEL: usize = 63;
 const MAX_SUBDOMAIN: usize = 253;
 
 /// What is wrong with a value, and what to do.

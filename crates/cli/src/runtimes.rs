@@ -35,7 +35,7 @@ impl<'a> Runtimes<'a> {
     pub fn find(&self, job: &TrainJob) -> Result<&Loaded<Runtime>, Fault> {
         let wanted = &job.spec.runtime_ref;
         let Some(kind) = wanted.known_kind() else {
-            let message = format!("{:?} of group {:?} is not a kind of runtime", wanted.kind, wanted.api_group);
+            let message = wanted.unknown_kind_message();
             return Err(Fault::new("spec.runtimeRef", message, "use ClusterTrainingRuntime or TrainingRuntime"));
         };
         // An object with no namespace goes wherever it is applied.

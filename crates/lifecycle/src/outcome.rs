@@ -22,10 +22,9 @@ pub(crate) fn find(observed: &Observed, status: &TrainJobStatus, now: Timestamp)
         return Some(from_jobset(job, result));
     }
     let cause = if job.spec.runtime_ref.known_kind().is_none() {
-        let runtime = &job.spec.runtime_ref;
         Cause::new(
             Reason::TrainingRuntimeNotSupported,
-            format!("{:?} of group {:?} is not a kind of runtime", runtime.kind, runtime.api_group),
+            job.spec.runtime_ref.unknown_kind_message(),
             "submit the job again with a ClusterTrainingRuntime or TrainingRuntime of trainer.kubeflow.org",
         )
     } else if observed.live_jobset().is_none() && status.has_started() {

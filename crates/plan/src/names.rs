@@ -1,12 +1,11 @@
 //! The names that JobSet derives from the job's, and their limits.
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
-use trainyard_api::syntax::host_label;
+use trainyard_api::syntax::{MAX_LABEL, host_label};
 use trainyard_api::trainjob::TrainJob;
 
 use crate::problem::{Field, Problems, Severity};
 
-const MAX_LABEL: usize = 63;
 /// A pod's name is its host name, a dash and five random characters.
 const POD_NAME_SUFFIX: usize = 6;
 

@@ -19,13 +19,11 @@ mod schema;
 mod suspension;
 
 use serde_json::Value;
-use trainyard_e2e::{Cluster, Json, Lab, example, patches};
+use trainyard_e2e::{Cluster, Json, Lab, POD, example, patches};
 
 const CLUSTER: Cluster = Cluster::ControlPlane;
 /// The trainer's Job template within a shipped runtime.
 const TRAINER: &str = "spec.template.spec.replicatedJobs.0.template";
-/// The trainer's pod within a shipped runtime.
-const POD: &str = "spec.template.spec.replicatedJobs.0.template.spec.template.spec";
 
 fn lab() -> Lab {
     Lab::on(CLUSTER)

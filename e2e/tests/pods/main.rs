@@ -6,7 +6,7 @@ mod fitness;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use trainyard_e2e::{Cluster, Json, Kind, Lab, example};
+use trainyard_e2e::{Cluster, Json, Lab, example};
 
 const CLUSTER: Cluster = Cluster::Node;
 
@@ -21,9 +21,7 @@ fn reports(log: &str) -> impl Iterator<Item = Report> {
 
 /// Ranks that trained on different data end with the same weights only if they exchanged their updates.
 fn assert_trained_together(lab: &Lab, ranks_per_pod: usize) {
-    let job = lab.wait("the job to end", || {
-        lab.find(Kind::TrainJob, "j").filter(|it| it.at("status.completionTime").is_string())
-    });
+    let job = lab.wait_for_end("j");
     let pods = lab.pods("j", "");
     let logs: Vec<_> = pods.iter().map(|pod| lab.kubectl(&format!("logs {}", pod.text("metadata.name")))).collect();
     assert_eq!(job.text("status.state"), "Complete", "{logs:#?}");

@@ -2,12 +2,11 @@
 
 use serde_json::{Value, json};
 use trainyard_api::yaml;
-use trainyard_e2e::{Json, Lab, example, parse, patches};
+use trainyard_e2e::{Json, Lab, POD, example, parse, patches};
 
 use crate::CLUSTER;
 
-const POD: &str = "spec.template.spec.replicatedJobs.0.template.spec.template.spec";
-pub const RESTRICTED: &str = "labels: {pod-security.kubernetes.io/enforce: restricted}";
+const RESTRICTED: &str = "labels: {pod-security.kubernetes.io/enforce: restricted}";
 
 fn running(command: &Value) -> Value {
     let mut job = example("environment").with("spec.trainer", "{}");

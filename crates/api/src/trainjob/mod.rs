@@ -139,6 +139,11 @@ impl RuntimeRef {
     pub fn known_kind(&self) -> Option<RuntimeKind> {
         self.kind.parse().ok().filter(|_| self.api_group == crate::GROUP)
     }
+
+    /// What to say when it has no [`known_kind`](Self::known_kind).
+    pub fn unknown_kind_message(&self) -> String {
+        format!("{:?} of group {:?} is not a kind of runtime", self.kind, self.api_group)
+    }
 }
 
 /// Settings for the two initializer steps.

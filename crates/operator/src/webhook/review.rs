@@ -57,8 +57,7 @@ fn objects<T: DeserializeOwned>(request: &Request) -> Result<Option<(T, Option<T
 
 pub(super) fn patch_times(request: &Request) -> Vec<(usize, Time)> {
     let Ok(Some((job, old))) = objects(request) else { return Vec::new() };
-    let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
-    admission::patch_times(&job, old.as_ref(), &Time(now))
+    admission::patch_times(&job, old.as_ref(), &Time(Timestamp::now()))
 }
 
 pub(super) fn runtime(request: &Request) -> Verdict {

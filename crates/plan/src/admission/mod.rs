@@ -21,12 +21,11 @@ pub fn refuses(problems: &[Problem]) -> bool {
 pub fn review_job(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Vec<Problem> {
     let mut problems = problems_of(job, runtime, facts);
     validate::own_metadata(Subject::TrainJob, &job.metadata, &mut problems);
-    let RuntimeRef { name, api_group, kind } = &job.spec.runtime_ref;
-    match job.spec.runtime_ref.known_kind() {
+    let wanted @ RuntimeRef { name, .. } = &job.spec.runtime_ref;
+    match wanted.known_kind() {
         None => {
-            let message = format!("{kind:?} of group {api_group:?} is not a kind of runtime");
             let fix = "use ClusterTrainingRuntime or TrainingRuntime, of trainer.kubeflow.org";
-            problems.fatal(Field::in_job("spec.runtimeRef"), message, fix);
+            problems.fatal(Field::in_job("spec.runtimeRef"), wanted.unknown_kind_message(), fix);
         }
         Some(kind) if runtime.is_none() => {
             let place = if kind == RuntimeKind::TrainingRuntime { " in the job's namespace" } else { "" };

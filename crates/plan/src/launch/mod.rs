@@ -47,7 +47,7 @@ impl Tally {
             }
         }
 
-        let words: Vec<_> = container.command.iter().chain(&container.args).map(String::as_str).collect();
+        let words = words_of(container);
         let mut oversized_script = None;
         for (index, word) in words.iter().enumerate() {
             let field = match index.checked_sub(container.command.len()) {
@@ -107,7 +107,12 @@ pub(crate) fn refuse_oversized(what: &str, size: usize, field: Field, problems: 
     problems.fatal(field, message, MOVE_IT);
 }
 
-/// The word at this index of `command` followed by `args`, in its list.
+/// `command`, followed by `args`.
+fn words_of(container: &Container) -> Vec<&str> {
+    container.command.iter().chain(&container.args).map(String::as_str).collect()
+}
+
+/// The list that holds the word at this index of [`words_of`], and its index there.
 fn list_of(container: &mut Container, index: usize) -> (&mut Vec<String>, usize) {
     match index.checked_sub(container.command.len()) {
         Some(index) => (&mut container.args, index),

@@ -3,8 +3,8 @@
 
 use trainyard_api::pod::Container;
 
-use super::list_of;
 use super::script::Script;
+use super::{list_of, words_of};
 use crate::scratch::HOME;
 
 /// Begins the line that writes the file. One more line follows, which runs it.
@@ -18,7 +18,7 @@ fn parse(script: &str) -> Option<(&str, &str)> {
 /// Lets the command move when it starts in a directory that it cannot write to. The new one has a link to each
 /// thing in the old, so imports and relative paths still reach the image's code.
 pub(crate) fn make_movable(container: &mut Container) {
-    let words: Vec<_> = container.command.iter().chain(&container.args).map(String::as_str).collect();
+    let words = words_of(container);
     let Some(script) = Script::find(&words) else { return };
     let Some((file, _)) = parse(words[script.index]) else { return };
     let work = format!("{HOME}/work");
