@@ -2,7 +2,7 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test prerequisites lint test-unit test-cluster test-heavy cluster-up cluster-down generate
+.PHONY: help demo test prerequisites lint test-unit test-cluster test-heavy cluster-up cluster-down generate capture
 
 NODE := TRAINYARD_CLUSTER=node e2e/cluster
 CONTROL_PLANE := TRAINYARD_CLUSTER=control-plane e2e/cluster
@@ -40,6 +40,9 @@ test-heavy: ## Train on real pods, in a new local cluster that replaces a runnin
 	cargo test --locked --test pods --no-run
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
 
+capture: ## Run the cluster tests, and save their objects for the fast tests of diagnosis
+	TRAINYARD_CAPTURE=1 $(MAKE) test-cluster
+
 cluster-up: ## Start the local cluster, or update the operator in it
 	@$(NODE)/cluster.sh up
 
@@ -47,5 +50,6 @@ cluster-down: ## Stop the local cluster
 	@$(NODE)/cluster.sh down
 	@$(CONTROL_PLANE)/cluster.sh down
 
-generate: ## Write config/crds from the Rust types
+generate: ## Write config/crds and docs/troubleshooting.md from the Rust types
 	cargo run --locked --quiet --example generate-crds config/crds
+	cargo run --locked --quiet --example print-troubleshooting >docs/troubleshooting.md

@@ -6,6 +6,7 @@ resources:
   - crds
   - namespace.yaml
   - rbac.yaml
+  - rbac-logs.yaml
   - deployment.yaml
   - webhooks.yaml
 configMapGenerator:

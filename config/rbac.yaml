@@ -30,7 +30,11 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, list, watch, create, patch]
-  # JobSet tells of a Job that it cannot create only in an Event.
+  # Why a pod waits or has crashed, and whether someone else's Service has the name that a job needs.
+  - apiGroups: [""]
+    resources: [pods, services]
+    verbs: [list, watch]
+  # A Job or pod that cannot be created, and a volume that does not mount, show only in Events.
   - apiGroups: [""]
     resources: [events]
     verbs: [list, watch, create]

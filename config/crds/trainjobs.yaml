@@ -18,6 +18,15 @@ spec:
     - jsonPath: .status.diagnosis.reason
       name: Reason
       type: string
+    - jsonPath: .status.readyNodes
+      name: Ready
+      type: integer
+    - jsonPath: .status.totalNodes
+      name: Nodes
+      type: integer
+    - jsonPath: .status.restarts
+      name: Restarts
+      type: integer
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -2574,7 +2583,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               diagnosis:
-                description: Why the job cannot run or has failed, and what to do about it.
+                description: Why the job waits, cannot run or has failed, and what to do about it.
                 properties:
                   hint:
                     description: What to do about it.
@@ -2582,6 +2591,12 @@ spec:
                   message:
                     description: What is wrong.
                     type: string
+                  pods:
+                    description: A few of the pods that it affects.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                   reason:
                     description: The cause, as one name from a fixed list.
                     type: string
@@ -2646,6 +2661,54 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              lastFailure:
+                description: >-
+                  The first pod to fail in the latest attempt that failed. It stays when the job
+                  restarts and when the pod is gone.
+                properties:
+                  attempt:
+                    description: How often the JobSet had restarted before.
+                    format: int32
+                    type: integer
+                  container:
+                    description: The container, unless the pod was stopped as a whole.
+                    type: string
+                  count:
+                    description: How many pods were seen to fail for this reason in that attempt.
+                    format: int32
+                    type: integer
+                  exception:
+                    description: The class of the Python exception that ended it.
+                    type: string
+                  exitCode:
+                    description: The container's exit code.
+                    format: int32
+                    type: integer
+                  hint:
+                    description: What to do about it.
+                    type: string
+                  message:
+                    description: What happened.
+                    type: string
+                  pod:
+                    description: The pod's name.
+                    type: string
+                  reason:
+                    description: The cause, as one name from a fixed list.
+                    type: string
+                  time:
+                    description: When it failed.
+                    format: date-time
+                    type: string
+                required:
+                - attempt
+                - count
+                - hint
+                - message
+                - pod
+                - reason
+                - time
+                type: object
               lastResumeTime:
                 description: When the job last came out of suspension.
                 format: date-time

@@ -3,6 +3,7 @@
 
 KUBERNETES_VERSION=1.34.3
 JOBSET_VERSION=v0.12.0
+TRAINER_VERSION=v2.3.0
 # The release fixes the versions of containerd and busybox.
 DEBIAN_RELEASE=bookworm
 CLUSTER_PACKAGES=(
@@ -50,6 +51,7 @@ LINT_TOOLS=$(cache_entry lint "${LINT_PACKAGES[@]}")
 CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$OLDER_MPI_PACKAGE")
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
+TRAINER=$(cache_entry trainer "$TRAINER_VERSION")
 BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")
 ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}")
 

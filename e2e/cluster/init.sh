@@ -5,6 +5,8 @@ set -euo pipefail
 source "$(dirname "$0")/env.sh"
 # shellcheck source=e2e/cluster/node.sh
 source "$HARNESS/node.sh"
+# shellcheck source=e2e/cluster/stand-in.sh
+source "$HARNESS/stand-in.sh"
 
 # daemon PROGRAM ARGUMENT...
 daemon() {
@@ -69,6 +71,14 @@ END
   kubectl wait serviceaccount/default --for=create --timeout=60s
 }
 
+# start_scheduler NAME...
+start_scheduler() {
+  jq -n '{apiVersion: "kubescheduler.config.k8s.io/v1", kind: "KubeSchedulerConfiguration",
+    clientConnection: {kubeconfig: "kubeconfig"}, leaderElection: {leaderElect: false},
+    profiles: [{schedulerName: $ARGS.positional[]}]}' --args "$@" >scheduler.json
+  daemon kube-scheduler --config=scheduler.json --secure-port=0
+}
+
 (($$ == 1)) || fail "this script changes the network, so only cluster.sh may start it, in new namespaces"
 cd "$RUN"
 export KUBECONFIG=$RUN/kubeconfig
@@ -76,6 +86,6 @@ private_directories /run
 set_up_network
 write_credentials
 start_control_plane
-if has_node; then start_node; fi
+if has_node; then start_node; else start_stand_in_node; fi
 touch ready
 wait

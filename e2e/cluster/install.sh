@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fills the cache with the programs and image layers that the project needs.
 #
-#   install.sh control-plane    Kubernetes, JobSet and the Kubeflow SDK
+#   install.sh control-plane    Kubernetes, JobSet, Kubeflow Trainer and its SDK
 #   install.sh node             those, containerd and the image layers
 #   install.sh lint             the linters; prints their directory
 set -euo pipefail
@@ -78,22 +78,29 @@ ml_layers() {
   rm -r "$1/root"
 }
 
+# go_program DIRECTORY PACKAGE@VERSION
+go_program() {
+  conda_env "$1/go" "$GO_PACKAGE"
+  env -u GOROOT CGO_ENABLED=0 GOBIN="$1/bin" GOPATH="$CACHE/go" GOCACHE="$CACHE/go/build" GOFLAGS=-modcacherw \
+    "$1/go/bin/go" install -ldflags=-s "$2"
+  rm -r "$1/go"
+}
+
 # JobSet's Go module holds both the controller and its manifests.
 jobset_controller() {
-  conda_env "$1/go" "$GO_PACKAGE"
-  (
-    unset GOROOT
-    export CGO_ENABLED=0 GOBIN=$1/bin GOPATH=$CACHE/go GOCACHE=$CACHE/go/build GOFLAGS=-modcacherw
-    "$1/go/bin/go" install -ldflags=-s "sigs.k8s.io/jobset@$JOBSET_VERSION"
-    cp -r "$GOPATH/pkg/mod/sigs.k8s.io/jobset@$JOBSET_VERSION/config" "$1/config"
-  )
-  rm -r "$1/go"
+  go_program "$1" "sigs.k8s.io/jobset@$JOBSET_VERSION"
+  cp -r "$CACHE/go/pkg/mod/sigs.k8s.io/jobset@$JOBSET_VERSION/config" "$1/config"
+}
+
+trainer_controller() {
+  go_program "$1" "github.com/kubeflow/trainer/v2/cmd/trainer-controller-manager@$TRAINER_VERSION"
 }
 
 control_plane() {
   host_packages ip=iproute2 pgrep=procps
   once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
+  once "$TRAINER" "Kubeflow Trainer $TRAINER_VERSION, about 3 minutes" trainer_controller
   once "$CLIENT_TOOLS" "the Kubeflow SDK and Open MPI" client_tools
 }
 

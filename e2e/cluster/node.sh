@@ -87,7 +87,7 @@ start_node() {
   echo 1 >/proc/sys/net/ipv4/ip_forward
   write_node_configuration
   daemon containerd --config=containerd.toml
-  daemon kube-scheduler --kubeconfig=kubeconfig --leader-elect=false --secure-port=0
+  start_scheduler default-scheduler test-scheduler
   daemon kube-proxy --kubeconfig=kubeconfig --cluster-cidr=10.244.0.0/16 --conntrack-max-per-core=0 --oom-score-adj=0
   daemon coredns -conf Corefile
   wait_until 60 ctr version || fail "containerd did not start; see $RUN/log/containerd"

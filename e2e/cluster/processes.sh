@@ -2,7 +2,9 @@
 # Runs JobSet and the operator as plain processes beside the control plane, whose pods never start.
 #
 #   processes.sh deploy
-#   processes.sh start|stop jobset|operator
+#   processes.sh start|stop jobset|operator|trainer
+#
+# "trainer" is Kubeflow Trainer's controller. It takes the place of the operator, which must be stopped.
 set -euo pipefail
 export TRAINYARD_CLUSTER=control-plane
 # shellcheck source=e2e/cluster/env.sh
@@ -86,6 +88,25 @@ start_operator() {
   wait_for_trainyard
 }
 
+# It has the same webhooks, so it needs only the operator's certificate, where its Deployment would mount that.
+start_trainer() {
+  local root=$RUN/trainer certificates=$RUN/trainer/tmp/k8s-webhook-server/serving-certs file
+  mkdir -p "$certificates"
+  for file in tls.crt tls.key; do
+    kubectl -n "$OPERATOR_NAMESPACE" get secret kubeflow-trainer-webhook-cert -o json |
+      jq -r --arg file "$file" '.data[$file] | @base64d' >"$certificates/$file"
+  done
+  cp "$TRAINER/bin/trainer-controller-manager" "$RUN/kubeconfig" "$root/"
+  cat >"$root/configuration.yaml" <<END
+apiVersion: config.trainer.kubeflow.org/v1alpha1
+kind: Configuration
+certManagement: {enable: false}
+metrics: {bindAddress: "0"}
+END
+  launch trainer chroot "$root" /trainer-controller-manager --kubeconfig=/kubeconfig --config=/configuration.yaml
+  wait_for_trainyard
+}
+
 deploy() {
   step "Starting JobSet $JOBSET_VERSION and Trainyard as plain processes"
   stop operator
@@ -101,7 +122,7 @@ deploy() {
 
 case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
-  "start jobset" | "start operator") [ -e "$RUN/$2.inner.pid" ] || "start_$2" ;;
-  "stop jobset" | "stop operator") stop "$2" ;;
-  *) fail "usage: processes.sh deploy | start|stop jobset|operator" ;;
+  "start jobset" | "start operator" | "start trainer") [ -e "$RUN/$2.inner.pid" ] || "start_$2" ;;
+  "stop jobset" | "stop operator" | "stop trainer") stop "$2" ;;
+  *) fail "usage: processes.sh deploy | start|stop jobset|operator|trainer" ;;
 esac

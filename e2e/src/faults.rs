@@ -1,5 +1,6 @@
 //! Trouble that a test causes on the control plane. Each kind lasts until its value is dropped.
 
+use std::fs;
 use std::process::Command;
 
 use serde_json::json;
@@ -20,6 +21,28 @@ impl Drop for Stopped {
 
 fn control(action: &str, controller: &str) {
     output(Command::new(format!("{CHECKOUT}/e2e/cluster/processes.sh")).args([action, controller]));
+}
+
+/// Kubeflow Trainer's controller in the operator's place.
+#[must_use]
+pub struct HandedOver {
+    _operator: Stopped,
+}
+
+impl Drop for HandedOver {
+    fn drop(&mut self) {
+        control("stop", "trainer");
+    }
+}
+
+/// The operator with another configuration.
+#[must_use]
+pub struct Configured<'a>(&'a Lab);
+
+impl Drop for Configured<'_> {
+    fn drop(&mut self) {
+        self.0.restart_with(&fs::read_to_string(format!("{CHECKOUT}/config/configuration.yaml")).unwrap());
+    }
 }
 
 /// A namespace that the validating webhooks pass over.
@@ -56,6 +79,25 @@ impl Lab {
         assert!(matches!(self.turn, Turn::Alone { .. }), "other tests need the controllers; use Lab::alone");
         control("stop", controller);
         Stopped(controller)
+    }
+
+    /// Stops the operator, and starts Kubeflow Trainer's.
+    pub fn hand_over_to_kubeflow_trainer(&self) -> HandedOver {
+        let handed_over = HandedOver { _operator: self.stop("operator") };
+        control("start", "trainer");
+        handed_over
+    }
+
+    /// Restarts the operator with this YAML as the `trainyard` part of its configuration.
+    pub fn configure(&self, yaml: &str) -> Configured<'_> {
+        let head = "apiVersion: config.trainer.kubeflow.org/v1alpha1\nkind: Configuration";
+        self.restart_with(&format!("{head}\ntrainyard: {yaml}"));
+        Configured(self)
+    }
+
+    fn restart_with(&self, configuration: &str) {
+        let _stopped = self.stop("operator");
+        fs::write(self.connection.access.join("log/../operator/configuration.yaml"), configuration).unwrap();
     }
 
     /// Switches validation off in the namespace, to store what a cluster can hold from before the webhooks.

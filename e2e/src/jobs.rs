@@ -20,6 +20,19 @@ pub fn patches(pod: &str) -> String {
     format!("[{{manager: example.com/test, trainingRuntimeSpec: {{template: {{spec: {{replicatedJobs: [{job}]}}}}}}}}]")
 }
 
+/// A copy of a runtime in which the trainer follows a dataset initializer.
+pub fn with_initializer(runtime: Value) -> Value {
+    let trainer = runtime.at("spec.template.spec.replicatedJobs.0").clone();
+    let initializer = parse(
+        "name: dataset-initializer
+template:
+  metadata: {labels: {trainer.kubeflow.org/trainjob-ancestor-step: dataset-initializer}}
+  spec: {template: {spec: {containers: [{name: dataset-initializer, image: fetch}]}}}",
+    );
+    let jobs = json!([initializer, trainer.with("dependsOn", "[{name: dataset-initializer, status: Complete}]")]);
+    runtime.with("spec.template.spec.replicatedJobs", &jobs.to_string())
+}
+
 /// A job's conditions, each as `Type=Status/Reason`.
 pub fn conditions(job: &Value) -> Vec<String> {
     let brief = |it: &Value| format!("{}={}/{}", it.text("type"), it.text("status"), it.text("reason"));

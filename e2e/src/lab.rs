@@ -109,7 +109,9 @@ impl Lab {
     }
 
     pub(crate) fn patch_status(&self, kind: Kind, name: &str, status: &Value) {
-        let patch = Patch::Merge(json!({"status": status}));
+        let patch = json!({"status": status});
+        // A pod keeps the scheduler's condition.
+        let patch = if matches!(kind, Kind::Pod) { Patch::Strategic(patch) } else { Patch::Merge(patch) };
         let request =
             kind.collection(&self.namespace).patch_subresource("status", name, &PatchParams::default(), &patch);
         self.connection.call(request.unwrap()).unwrap();
@@ -128,6 +130,18 @@ impl Lab {
     /// Deletes an object, and leaves its dependents to the garbage collector.
     pub fn delete(&self, kind: Kind, name: &str) {
         self.try_delete(kind, name).unwrap();
+    }
+
+    /// Evicts a pod, as a drain does.
+    pub fn evict(&self, pod: &str) {
+        let eviction = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}}).to_string();
+        let request = Kind::Pod.collection(&self.namespace).create_subresource(
+            "eviction",
+            pod,
+            &PostParams::default(),
+            eviction.into(),
+        );
+        self.connection.call(request.unwrap()).unwrap();
     }
 
     /// Runs kubectl in the namespace, from the root of the repository.

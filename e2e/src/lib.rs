@@ -2,19 +2,23 @@
 #![expect(clippy::unwrap_used, clippy::panic, clippy::missing_panics_doc, reason = "a panic is how a test fails")]
 
 mod audit;
+mod capture;
 mod client;
 mod faults;
 mod jobs;
 mod json;
+mod kubelet;
 mod lab;
 mod pods;
 mod process;
 mod sdk;
+mod why;
 
 pub use crate::client::{Cluster, Kind};
-pub use crate::faults::{Refusal, Stopped, Unguarded};
-pub use crate::jobs::{POD, conditions, example, patches};
+pub use crate::faults::{Configured, HandedOver, Refusal, Stopped, Unguarded};
+pub use crate::jobs::{POD, conditions, example, patches, with_initializer};
 pub use crate::json::{Json, parse};
+pub use crate::kubelet::time_in;
 pub use crate::lab::Lab;
 pub use crate::pods::Phase;
 pub use crate::process::Ended;

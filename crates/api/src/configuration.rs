@@ -58,11 +58,13 @@ pub struct Defaults {
     /// The size of `/dev/shm` in a training pod that has no memory limit, and could otherwise fill its node.
     #[serde(deserialize_with = "size")]
     pub shared_memory_limit: String,
+    /// Whether the operator reads the end of a crashed container's log, and has the kubelet keep it in the pod's status.
+    pub read_logs: bool,
 }
 
 impl Default for Defaults {
     fn default() -> Self {
-        Self { settings: Settings::default(), shared_memory_limit: "16Gi".into() }
+        Self { settings: Settings::default(), shared_memory_limit: "16Gi".into(), read_logs: true }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Trainyard's own settings. They are annotations, because Kueue erases the spec fields that it does not know.
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::jiff::{SignedDuration, Span, SpanRelativeTo};
 use serde::Deserialize;
 use serde_json::Value;
 use strum::VariantNames;
@@ -13,12 +15,16 @@ use crate::{JsonObject, yaml};
 pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the pods, and so are fixed when a job is created.
 pub const NAMES: [&str; 3] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME];
+/// Those, and the settings that may be edited on a running job.
+pub const ALL_NAMES: [&str; 4] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, STARTUP_TIMEOUT];
 /// The name of [`Settings::empty_dirs`].
 pub const EMPTY_DIRS: &str = "empty-dirs";
 /// The name of [`Settings::shared_memory`].
 pub const SHARED_MEMORY: &str = "shared-memory";
 /// The name of [`Settings::writable_home`].
 pub const WRITABLE_HOME: &str = "writable-home";
+/// The name of [`Settings::startup_timeout`].
+pub const STARTUP_TIMEOUT: &str = "startup-timeout";
 
 const MAX_EMPTY_DIRS: usize = 128;
 const EMPTY_DIR_FIELDS: [&str; 4] = ["mountPath", "name", "medium", "sizeLimit"];
@@ -34,6 +40,8 @@ pub struct Settings {
     pub shared_memory: Option<SharedMemory>,
     /// Whether containers get a home directory from us.
     pub writable_home: Option<WritableHome>,
+    /// How long one cause may keep a pod from starting before the job is `Stalled`.
+    pub startup_timeout: Option<Timeout>,
 }
 
 /// One item of `empty-dirs`.
@@ -72,6 +80,20 @@ pub enum WritableHome {
     Never,
 }
 
+/// The value of a timeout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timeout {
+    /// This many whole seconds.
+    After(SignedDuration),
+    /// There is none.
+    Never,
+}
+
+/// An object's settings as they are written: names without the prefix, and values.
+pub fn written(metadata: &ObjectMeta) -> impl Iterator<Item = (&str, &str)> {
+    metadata.annotations.iter().flatten().filter_map(|(key, value)| Some((key.strip_prefix(PREFIX)?, value.as_str())))
+}
+
 impl Settings {
     /// Sets one setting by its name, without the prefix.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), BadValue> {
@@ -82,7 +104,8 @@ impl Settings {
                 let unknown = |_| syntax::unknown_choice(text, WritableHome::VARIANTS);
                 self.writable_home = Some(text.trim().parse().map_err(unknown)?);
             }
-            _ => return Err(BadValue::new(format!("there is no setting {name:?}"), suggestion(name, &NAMES))),
+            STARTUP_TIMEOUT => self.startup_timeout = Some(timeout(text.trim())?),
+            _ => return Err(BadValue::new(format!("there is no setting {name:?}"), suggestion(name, &ALL_NAMES))),
         }
         Ok(())
     }
@@ -124,6 +147,19 @@ fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
         }
         _ => size(text).map(|()| SharedMemory::Size(text.into())),
     }
+}
+
+fn timeout(text: &str) -> Result<Timeout, BadValue> {
+    if text == "never" {
+        return Ok(Timeout::Never);
+    }
+    let duration = text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    let message = match duration.map(|duration| duration.as_secs()) {
+        Ok(seconds @ 1..) => return Ok(Timeout::After(SignedDuration::from_secs(seconds))),
+        Ok(_) => format!("{text:?} is less than a second"),
+        Err(_) => format!("{text:?} is not a duration"),
+    };
+    Err(BadValue::new(message, "write one with its unit, such as 90s, 10m or 1h30m; or never"))
 }
 
 fn empty_dirs(text: &str) -> Result<Vec<EmptyDir>, BadValue> {

@@ -8,6 +8,7 @@ mod render;
 mod report;
 mod run;
 mod runtimes;
+mod why;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,8 @@ enum Command {
     Render(render::Options),
     /// Judge TrainJobs and runtimes as the cluster would, with no cluster
     Check(check::Options),
+    /// Tell what a TrainJob is doing, why it waits or has failed, and what to do
+    Why(why::Options),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Command::Run(options) => (run::run(options), ExitCode::FAILURE),
         Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
         Command::Check(options) => (check::run(&options), ExitCode::from(BAD_CALL)),
+        Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
     };
     result.unwrap_or_else(|error| {
         report::error(&error);

@@ -8,6 +8,7 @@ use trainyard_api::trainjob::{Diagnosis, Ownership, RuntimeRef};
 
 /// What the API allows in an Event, and as much as anyone reads in a status.
 const MAX_TEXT_BYTES: usize = 1024;
+const MAX_PODS: usize = 3;
 
 /// A diagnosis without its time.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,12 +16,25 @@ pub struct Cause {
     reason: Reason,
     message: String,
     hint: String,
+    pods: Vec<String>,
 }
 
 impl Cause {
     /// Long texts are cut short.
     pub fn new(reason: Reason, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { reason, message: shorten(message.into()), hint: shorten(hint.into()) }
+        Self { reason, message: shorten(message.into()), hint: shorten(hint.into()), pods: Vec::new() }
+    }
+
+    /// With the reason's general hint.
+    pub fn plain(reason: Reason, message: impl Into<String>) -> Self {
+        Self::new(reason, message, reason.fix())
+    }
+
+    /// Names the first few of these pods.
+    pub(crate) fn in_pods<'a>(self, pods: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut pods: Vec<_> = pods.into_iter().collect();
+        pods.sort_unstable_by_key(|name| (name.len(), *name));
+        Self { pods: pods.into_iter().take(MAX_PODS).map(str::to_owned).collect(), ..self }
     }
 
     /// The job's runtime does not exist.
@@ -29,11 +43,7 @@ impl Cause {
             Some(RuntimeKind::TrainingRuntime) => " in the job's namespace",
             _ => "",
         };
-        Self::new(
-            Reason::RuntimeNotFound,
-            format!("there is no {} {:?}{place}", runtime.kind, runtime.name),
-            "create it, and the job starts by itself; or submit the job again with another runtimeRef name or kind",
-        )
+        Self::plain(Reason::RuntimeNotFound, format!("there is no {} {:?}{place}", runtime.kind, runtime.name))
     }
 
     /// An object that the job needs to create is in the way.
@@ -62,14 +72,9 @@ impl Cause {
         &self.message
     }
 
-    /// Whether the job is stuck until someone changes something.
-    pub(crate) fn needs_a_change(&self) -> bool {
-        self.reason != Reason::WaitingForCleanup
-    }
-
     pub(crate) fn into_diagnosis(self, previous: Option<&Diagnosis>, now: Timestamp) -> Diagnosis {
         let since = previous.filter(|it| it.reason == self.reason).map_or(Time(now), |it| it.since.clone());
-        Diagnosis { reason: self.reason, message: self.message, hint: self.hint, since }
+        Diagnosis { reason: self.reason, message: self.message, hint: self.hint, pods: self.pods, since }
     }
 }
 

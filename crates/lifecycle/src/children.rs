@@ -3,10 +3,17 @@
 use trainyard_api::jobset::{JobSet, ReplicatedJob};
 use trainyard_api::reason::Reason;
 
+use crate::evidence::Topic;
 use crate::progress::counts_of;
-use crate::{Cause, ChildJob, Observed};
+use crate::{Cause, ChildJob, Evidence, Observed};
 
 const JOBSET_CONTROLLER: &str = "jobset.sigs.k8s.io/jobset-controller";
+/// JobSet racing its own cache.
+const ALREADY_EXISTS: &str = "already exists";
+
+pub(crate) fn is_run_by_jobset(jobset: &JobSet) -> bool {
+    jobset.spec.managed_by.as_ref().is_none_or(|manager| manager == JOBSET_CONTROLLER)
+}
 
 /// Whether a Job of `job` is due and not among `children`.
 pub(crate) fn is_incomplete(jobset: &JobSet, job: &ReplicatedJob, children: &[ChildJob]) -> bool {
@@ -15,21 +22,28 @@ pub(crate) fn is_incomplete(jobset: &JobSet, job: &ReplicatedJob, children: &[Ch
         named.all(|other| counts_of(jobset, other).is_some_and(|counts| counts.succeeded >= other.replicas()))
     };
     let made = children.iter().filter(|child| child.replicated_job == job.name).count();
-    jobset.spec.managed_by.as_ref().is_none_or(|manager| manager == JOBSET_CONTROLLER)
+    is_run_by_jobset(jobset)
         && job.depends_on.iter().all(|dependency| is_done(&dependency.name))
         && i32::try_from(made).is_ok_and(|made| made < job.replicas())
 }
 
 /// JobSet tells of a Job, Service or claim that it cannot create only in an Event, which outlasts its cause.
-pub(crate) fn refusal(observed: &Observed) -> Option<Cause> {
+pub(crate) fn refusal(observed: &Observed, evidence: Option<&Evidence>) -> Option<Cause> {
     // During a restart the Jobs are missing for a while, so an old Event would count again.
-    let jobset = observed.live_jobset().filter(|jobset| jobset.restarts() == 0)?;
-    // "already exists" is JobSet racing its own cache.
+    let jobset = observed.live_jobset().filter(|it| it.restarts() == 0 || is_refused_anew(observed, evidence))?;
     let mut latest_first = observed.jobset_warnings.iter().rev();
     let warning =
-        latest_first.find(|it| it.reason.ends_with("CreationFailed") && !it.message.contains("already exists"))?;
+        latest_first.find(|it| it.reason.ends_with("CreationFailed") && !it.message.contains(ALREADY_EXISTS))?;
     jobset.spec.replicated_jobs.iter().find(|job| is_incomplete(jobset, job, observed.children))?;
-    let hint = "if the fault is in the TrainJob or its runtime, mend it and submit the job again; if it is in the \
-        cluster, JobSet keeps trying";
-    Some(Cause::new(Reason::JobRefused, format!("JobSet cannot make the job's Jobs: {}", warning.message), hint))
+    Some(Cause::plain(Reason::JobRefused, format!("JobSet cannot make the job's Jobs: {}", warning.message)))
+}
+
+/// Whether JobSet has been refused since the failure that it restarts for.
+fn is_refused_anew(observed: &Observed, evidence: Option<&Evidence>) -> bool {
+    let failure = observed.job.status.as_ref().and_then(|status| status.last_failure.as_ref());
+    let events = evidence.iter().flat_map(|evidence| &evidence.events);
+    let mut refusals = events.filter(|it| it.topic == Topic::JobCreation && !it.message.contains(ALREADY_EXISTS));
+    let restarts = observed.live_jobset().map(JobSet::restarts);
+    let failure = failure.filter(|failure| failure.attempt.checked_add(1) == restarts);
+    failure.is_some_and(|failure| refusals.any(|event| event.last_seen >= failure.time.0))
 }

@@ -7,9 +7,14 @@ mod action;
 mod cause;
 mod children;
 mod conditions;
+mod crash;
+mod diagnosis;
+pub mod evidence;
+mod holdup;
 mod notice;
 mod observed;
 mod outcome;
+mod patience;
 mod placement;
 mod progress;
 mod status;
@@ -20,8 +25,10 @@ use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
 
 pub use crate::action::Action;
 pub use crate::cause::Cause;
+pub use crate::crash::{Clue, LogReading, LogRequest, logs_wanted};
+pub use crate::evidence::{ChildJob, Evidence};
 pub use crate::notice::{Notice, can_wait, notices};
-pub use crate::observed::{ChildJob, Observed, Warning};
+pub use crate::observed::{Observed, Warning};
 pub use crate::placement::PLACEMENT_GENERATION_ANNOTATION;
 
 /// What follows from one look at a job.
@@ -40,11 +47,20 @@ pub fn is_managed(job: &TrainJob) -> bool {
     job.spec.managed_by == CONTROLLER_NAME && job.metadata.deletion_timestamp.is_none()
 }
 
-/// Decides about a job that [`is_managed`].
+/// Decides about a job that [`is_managed`], without a look at its pods. The action does not depend on them.
 pub fn decide(observed: &Observed, now: Timestamp) -> Decision {
-    let status = status::next(observed, whole_seconds(now));
+    decide_from(observed, None, now)
+}
+
+/// As [`decide`], with a diagnosis of the pods.
+pub fn decide_with(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Decision {
+    decide_from(observed, Some(evidence), now)
+}
+
+fn decide_from(observed: &Observed, evidence: Option<&Evidence>, now: Timestamp) -> Decision {
+    let (status, next_look) = status::next(observed, evidence, whole_seconds(now));
     let action = action::due(observed, &status);
-    let next_look = outcome::deadline(observed.job, &status);
+    let next_look = outcome::deadline(observed.job, &status).into_iter().chain(next_look).min();
     Decision { status, action, next_look }
 }
 
@@ -52,8 +68,7 @@ pub fn decide(observed: &Observed, now: Timestamp) -> Decision {
 pub fn unreadable(mut stored: TrainJobStatus, kind: &str, error: &str, now: Timestamp) -> TrainJobStatus {
     if !stored.is_finished() {
         let message = format!("the {kind} cannot be read: {error}");
-        let cause = Cause::new(Reason::Unreadable, message, "correct that field, or submit the job again");
-        status::diagnose(&mut stored, Some(cause), whole_seconds(now));
+        diagnosis::record(&mut stored, Some(Cause::plain(Reason::Unreadable, message)), whole_seconds(now));
     }
     stored
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
+use trainyard_api::reason::Class;
+use trainyard_api::trainjob::{ConditionType, Diagnosis, State, TrainJobStatus};
 
 use crate::cause::shorten;
 
@@ -52,11 +53,31 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     if new.is(ConditionType::Complete) && !old.is_finished() {
         notices.push(Notice::normal("Complete", "the job succeeded"));
     }
-    if let Some(diagnosis) = &new.diagnosis
-        && old.diagnosis.as_ref().is_none_or(|old| old.reason != diagnosis.reason)
+    // A result that Kubeflow Trainer stored is old news.
+    if !old.is_finished() || old.diagnosis.is_some() {
+        notices.extend(of_cause(old, new));
+    }
+    notices
+}
+
+fn of_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
+    let has_become = |type_| new.is(type_) && !old.is(type_);
+    let is_graver = has_become(ConditionType::Stalled) || has_become(ConditionType::Failed);
+    let is_news =
+        |diagnosis: &&Diagnosis| old.diagnosis.as_ref().is_none_or(|old| old.reason != diagnosis.reason) || is_graver;
+    let diagnosis = new.diagnosis.as_ref().filter(is_news);
+    let mut notices = Vec::new();
+    // One that the job got over before it could show, or that something graver hides.
+    if let Some(failure) = new.last_failure.as_ref()
+        && diagnosis.is_none_or(|diagnosis| diagnosis.reason != failure.reason)
+        && old.last_failure.as_ref().is_none_or(|old| (old.reason, old.attempt) != (failure.reason, failure.attempt))
     {
+        notices.push(Notice::with_fix(&failure.reason.to_string(), &failure.message, &failure.hint));
+    }
+    if let Some(diagnosis) = diagnosis {
         let notice = Notice::with_fix(&diagnosis.reason.to_string(), &diagnosis.message, &diagnosis.hint);
-        notices.push(Notice { is_warning: new.is(ConditionType::Misconfigured) || new.is_finished(), ..notice });
+        let is_warning = diagnosis.reason.class() != Class::InLine || new.is(ConditionType::Stalled);
+        notices.push(Notice { is_warning, ..notice });
     }
     notices
 }
@@ -66,8 +87,17 @@ pub fn can_wait(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
     let milestones = |status: &TrainJobStatus| {
         let conditions = status.conditions.iter().map(|it| [&it.type_, &it.status, &it.reason].map(String::clone));
         let reason = status.diagnosis.as_ref().map(|it| it.reason);
+        let failure = status.last_failure.as_ref().map(|it| (it.reason, it.pod.clone(), it.time.clone()));
         let clocks = (status.start_time.clone(), status.last_resume_time.clone());
-        (status.state, conditions.collect::<Vec<_>>(), reason, clocks, status.restarts, status.jobset_uid.clone())
+        (
+            status.state,
+            conditions.collect::<Vec<_>>(),
+            reason,
+            failure,
+            clocks,
+            status.restarts,
+            status.jobset_uid.clone(),
+        )
     };
     milestones(old) == milestones(new)
 }

@@ -1,10 +1,10 @@
 //! The input of a decision.
 
 use trainyard_api::jobset::JobSet;
-use trainyard_api::pod::{Placement, Placements};
+use trainyard_api::pod::Placements;
 use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
 
-use crate::Cause;
+use crate::{Cause, ChildJob};
 
 /// A job and what surrounds it.
 #[derive(Clone, Copy, Debug)]
@@ -22,27 +22,6 @@ pub struct Observed<'a> {
     pub placements: Option<&'a Placements>,
     /// What kept the caller from rendering, or from performing the last action.
     pub obstacle: Option<&'a Cause>,
-}
-
-/// What matters about one of a JobSet's Jobs.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ChildJob {
-    /// Its name.
-    pub name: String,
-    /// Its UID.
-    pub uid: String,
-    /// The replicated job that it was made from.
-    pub replicated_job: String,
-    /// Where its pods go, without the labels and annotations that JobSet and Kubernetes add.
-    pub placement: Placement,
-    /// How many of its pods are ready.
-    pub ready_pods: i32,
-    /// Whether it is suspended and has no active pod.
-    pub idle: bool,
-    /// Whether it is complete or has failed.
-    pub finished: bool,
-    /// Whether it is being deleted.
-    pub deleting: bool,
 }
 
 /// What matters about a warning Event.

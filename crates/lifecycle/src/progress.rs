@@ -56,7 +56,7 @@ pub(crate) fn state(jobset: &JobSet, previous: Option<&TrainJobStatus>) -> State
     }
 }
 
-fn trainer_is_up(jobset: &JobSet) -> bool {
+pub(crate) fn trainer_is_up(jobset: &JobSet) -> bool {
     let is_up = |job: &ReplicatedJob| {
         counts_of(jobset, job).is_some_and(|counts| counts.ready.saturating_add(counts.succeeded) >= job.replicas())
     };

@@ -3,24 +3,35 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use crate::outcome::{self, Outcome};
-use crate::{Cause, Observed, children, conditions, progress};
+use crate::{Evidence, Observed, conditions, crash, diagnosis, progress};
 
-pub(crate) fn next(observed: &Observed, now: Timestamp) -> TrainJobStatus {
+/// Also returns when the diagnosis could change with nothing but the time.
+pub(crate) fn next(
+    observed: &Observed,
+    evidence: Option<&Evidence>,
+    now: Timestamp,
+) -> (TrainJobStatus, Option<Timestamp>) {
     let mut status = observed.job.status.clone().unwrap_or_default();
+    if let Some(evidence) = evidence.filter(|_| !status.is(ConditionType::Complete)) {
+        status.last_failure = crash::first_failure(observed, evidence);
+    }
+    let mut next_look = None;
     if !status.is_finished() {
         track_suspension(observed, &mut status, now);
         track_start(observed, &mut status, now);
         match outcome::find(observed, &status, now) {
             Some(outcome) => finish(outcome, &mut status, now),
-            None => describe_unfinished(observed, &mut status, now),
+            None => next_look = describe_unfinished(observed, evidence, &mut status, now),
         }
     }
     describe_finished(&mut status);
+    explain_failure(observed, &mut status);
     progress::mirror(observed, &mut status);
-    status
+    (status, next_look)
 }
 
 /// The condition follows the JobSet, so it never claims a change that JobSet has refused.
@@ -60,34 +71,35 @@ fn describe_finished(status: &mut TrainJobStatus) {
     }
 }
 
-fn describe_unfinished(observed: &Observed, status: &mut TrainJobStatus, now: Timestamp) {
+/// The cause can come to light after the result. The condition keeps JobSet's reason.
+fn explain_failure(observed: &Observed, status: &mut TrainJobStatus) {
+    let Some(failed) = status.condition(ConditionType::Failed) else { return };
+    let time = failed.last_transition_time.0;
+    let stored = status.diagnosis.clone();
+    let stored = stored.unwrap_or_else(|| outcome::cause_in(observed.job, failed).into_diagnosis(None, time));
+    let is_from_jobset = stored.reason == Reason::JobSetFailed || stored.reason.class() == Class::Crash;
+    let restarts = observed.own_jobset().map(JobSet::restarts).or(status.restarts).unwrap_or(0);
+    let crash = status.last_failure.as_ref().filter(|failure| is_from_jobset && failure.attempt >= restarts);
+    // A crash that the job had got over is not why it failed.
+    let crash = crash.filter(|it| time.duration_since(it.time.0) <= crash::LONGEST_EPISODE);
+    status.diagnosis = Some(crash.map(|it| crash::cause_of(it).into_diagnosis(None, it.time.0)).unwrap_or(stored));
+}
+
+fn describe_unfinished(
+    observed: &Observed,
+    evidence: Option<&Evidence>,
+    status: &mut TrainJobStatus,
+    now: Timestamp,
+) -> Option<Timestamp> {
     status.state = Some(match observed.live_jobset() {
         _ if status.is(ConditionType::Suspended) => State::Suspended,
         Some(jobset) => progress::state(jobset, observed.job.status.as_ref()),
         None => State::Pending,
     });
-    let cause = jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned());
-    diagnose(status, cause.or_else(|| children::refusal(observed)), now);
+    let next_look = diagnosis::describe(observed, evidence, status, now);
     // The SDK reports Running only for a job with no conditions at all.
     if status.state == Some(State::Running) {
         conditions::remove(status, ConditionType::Suspended);
     }
-}
-
-/// Records what holds an unfinished job up, or that nothing does.
-pub(crate) fn diagnose(status: &mut TrainJobStatus, cause: Option<Cause>, now: Timestamp) {
-    if let Some(cause) = cause.as_ref().filter(|cause| cause.needs_a_change()) {
-        let reason = cause.reason().to_string();
-        conditions::set(status, conditions::new(ConditionType::Misconfigured, true, &reason, cause.message(), now));
-        status.state = Some(State::Misconfigured);
-    } else {
-        conditions::remove(status, ConditionType::Misconfigured);
-    }
-    status.diagnosis = cause.map(|cause| cause.into_diagnosis(status.diagnosis.as_ref(), now));
-}
-
-fn jobset_in_the_way(observed: &Observed) -> Option<Cause> {
-    let metadata = &observed.jobset.filter(|_| observed.live_jobset().is_none())?.metadata;
-    let name = metadata.name.as_deref().unwrap_or_default();
-    Some(Cause::name_taken("JobSet", name, observed.job.ownership_of(metadata)))
+    next_look
 }

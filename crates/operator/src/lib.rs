@@ -5,6 +5,7 @@ mod certificate;
 mod cluster;
 mod health;
 mod listen;
+mod logs;
 mod lookup;
 mod preflight;
 mod reconcile;
@@ -21,7 +22,9 @@ use trainyard_api::configuration::Configuration;
 use crate::cache::Caches;
 use crate::certificate::Certificate;
 use crate::cluster::Cluster;
+pub use crate::logs::read_log;
 use crate::lookup::Lookup;
+pub use crate::reconcile::unrenderable;
 
 /// How the operator runs.
 #[derive(Clone, Debug)]

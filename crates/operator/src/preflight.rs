@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use anyhow::{Result, bail};
 use k8s_openapi::api::batch::v1::Job;
-use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace};
+use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Service};
 use kube::Resource;
 use kube::api::ListParams;
 use serde::de::DeserializeOwned;
@@ -22,6 +22,8 @@ pub async fn check(cluster: &Cluster) -> Result<()> {
     can_list::<ClusterTrainingRuntime>(cluster, OUR_CRDS).await?;
     can_list::<JobSet>(cluster, "install JobSet: https://jobset.sigs.k8s.io/docs/installation/").await?;
     can_list::<Job>(cluster, BUILT_IN).await?;
+    can_list::<Pod>(cluster, BUILT_IN).await?;
+    can_list::<Service>(cluster, BUILT_IN).await?;
     can_list::<Namespace>(cluster, BUILT_IN).await?;
     can_list::<Event>(cluster, BUILT_IN).await?;
     can_list::<ConfigMap>(cluster, BUILT_IN).await

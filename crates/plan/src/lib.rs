@@ -10,6 +10,7 @@ mod expansion;
 mod facts;
 mod framework;
 mod hardware;
+mod last_words;
 mod launch;
 mod layout;
 mod mesh;
@@ -33,6 +34,7 @@ use trainyard_api::trainjob::TrainJob;
 pub use crate::facts::{Facts, NamespaceFacts};
 use crate::problem::Problems;
 pub use crate::problem::{Field, Problem, Severity, Subject};
+pub use crate::settings::startup_timeout;
 
 /// The outcome of rendering.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +75,7 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     let wiring = framework::wire(job, runtime, &spec, problems);
     network::check(&spec, wiring.is_some(), facts, problems);
     containers::apply(job, runtime, wiring.as_ref(), &with_home, &mut spec, problems);
+    last_words::keep(facts, &mut spec);
     spec
 }
 

@@ -1,8 +1,11 @@
 //! The settings in force: the TrainJob's beat the runtime's, which beat the Configuration's.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use trainyard_api::configuration::Defaults;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::settings::{self, EmptyDir, NAMES, PREFIX, Settings, SharedMemory, WritableHome};
+use trainyard_api::settings::{
+    self, ALL_NAMES, EmptyDir, NAMES, PREFIX, Settings, SharedMemory, Timeout, WritableHome, written,
+};
 use trainyard_api::spelling::suggestion;
 use trainyard_api::trainjob::TrainJob;
 
@@ -49,18 +52,20 @@ pub(crate) fn field(subject: Subject, name: &str) -> Field {
     Field { subject, path: format!("metadata.annotations[{PREFIX}{name}]") }
 }
 
-/// An object's settings as they are written: names without the prefix, and values.
-pub(crate) fn written(metadata: &ObjectMeta) -> impl Iterator<Item = (&str, &str)> {
-    metadata.annotations.iter().flatten().filter_map(|(key, value)| Some((key.strip_prefix(PREFIX)?, value.as_str())))
+/// The `startup-timeout` that someone set for a job, if anyone did. A bad value counts as none.
+pub fn startup_timeout(job: &TrainJob, runtime: Option<&Runtime>, defaults: &Defaults) -> Option<Timeout> {
+    let given = |metadata| read(Subject::TrainJob, metadata, &mut Problems::default()).startup_timeout;
+    given(&job.metadata).or_else(|| given(&runtime?.metadata)).or(defaults.settings.startup_timeout)
 }
 
 pub(crate) fn read(subject: Subject, metadata: &ObjectMeta, problems: &mut Problems) -> Settings {
     let mut settings = Settings::default();
     for (name, text) in written(metadata) {
-        if NAMES.contains(&name) {
-            problems.check(Severity::Fatal, || field(subject, name), settings.set(name, text));
+        if ALL_NAMES.contains(&name) {
+            let severity = if NAMES.contains(&name) { Severity::Fatal } else { Severity::Policy };
+            problems.check(severity, || field(subject, name), settings.set(name, text));
         } else {
-            problems.unsupported(Severity::Fatal, field(subject, name), "this setting", &suggestion(name, &NAMES));
+            problems.unsupported(Severity::Fatal, field(subject, name), "this setting", &suggestion(name, &ALL_NAMES));
         }
     }
     settings

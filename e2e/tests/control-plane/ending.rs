@@ -9,6 +9,10 @@ fn assert_stays(lab: &Lab, condition: &str) -> Value {
     let job = lab.after_another_look("j");
     assert_eq!(conditions(&job), [condition]);
     assert_eq!(lab.find(Kind::JobSet, "j"), None);
+    if let Some(reason) = condition.strip_prefix("Failed=True/").filter(|it| *it == job.text("status.diagnosis.reason"))
+    {
+        lab.capture("j", reason);
+    }
     job
 }
 

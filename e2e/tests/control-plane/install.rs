@@ -25,10 +25,11 @@ fn the_operators_pod_is_admitted_under_the_restricted_standard() {
 }
 
 #[test]
-fn the_operator_has_no_right_to_pods_a_jobs_spec_or_any_secret_but_its_own() {
+fn the_operator_can_only_watch_pods_and_has_no_right_to_a_jobs_spec_or_any_secret_but_its_own() {
     let rights = lab().kubectl(&format!("auth can-i --list --as {OPERATOR}"));
     let of = |resource: &str| rights.lines().find(|line| line.split(' ').next() == Some(resource));
-    assert_eq!([of("secrets"), of("pods"), of("*"), of("*.*")], [None; 4]);
+    assert_eq!([of("secrets"), of("pods/exec"), of("*"), of("*.*")], [None; 4]);
+    assert_contains(of("pods").unwrap(), "[list watch]");
     let in_its_namespace = lab().kubectl(&format!("auth can-i --list --as {OPERATOR} -n kubeflow-system"));
     let secrets: Vec<_> = in_its_namespace.lines().filter(|line| line.starts_with("secrets ")).collect();
     assert!(matches!(secrets[..], [only] if only.contains("[kubeflow-trainer-webhook-cert]")), "{secrets:?}");

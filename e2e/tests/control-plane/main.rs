@@ -3,13 +3,17 @@
 
 mod admission;
 mod agreement;
+#[path = "../shared/causes.rs"]
+mod causes;
 mod certificate;
 mod commands;
 mod cost;
+mod crashes;
 mod edits;
 mod ending;
 #[path = "../shared/fitness.rs"]
 mod fitness;
+mod holdups;
 mod install;
 mod obstacles;
 mod ownership;
@@ -17,6 +21,7 @@ mod restarts;
 mod running;
 mod schema;
 mod suspension;
+mod why;
 
 use serde_json::Value;
 use trainyard_e2e::{Cluster, Json, Lab, POD, example, patches};

@@ -1,8 +1,8 @@
 //! A job that was stored and cannot start says why, and starts by itself once that is mended.
 
-use serde_json::Value;
 use trainyard_e2e::{Json, Kind, Lab, Refusal, conditions};
 
+use crate::causes::assert_is_well;
 use crate::{POD, TRAINER, assert_contains, job, lab, patches};
 
 /// Waits until the job is held up for this reason, and returns the message.
@@ -14,13 +14,13 @@ fn held_up(lab: &Lab, name: &str, reason: &str) -> String {
     assert_eq!(lab.find(Kind::JobSet, name), None);
     let event = lab.wait_for_event(name, reason);
     assert!(event["type"] == "Warning" && event["firstTimestamp"].is_string());
+    lab.capture(name, reason);
     job.text("status.diagnosis.message").into()
 }
 
 fn assert_starts(lab: &Lab) {
-    lab.wait_for_pending_pods("j", 2);
-    let job = lab.wait_for_state("j", "Pending");
-    assert_eq!([job.at("status.conditions"), job.at("status.diagnosis")], [&Value::Null; 2]);
+    lab.start_both_pods("j");
+    assert_is_well(lab);
 }
 
 #[test]
@@ -96,12 +96,23 @@ fn a_job_or_service_that_jobset_cannot_create_is_named_until_it_can() {
         let lab = lab();
         let refusal = lab.refuse("CREATE", resource);
         lab.create(&job());
-        let refused = lab.wait_for_reason("j", "JobRefused");
+        let refused = lab.diagnosed("JobRefused");
         assert_eq!(conditions(&refused), ["Misconfigured=True/JobRefused"]);
         assert_contains(refused.text("status.diagnosis.message"), Refusal::MESSAGE);
         drop(refusal);
         assert_starts(&lab);
     }
+}
+
+#[test]
+fn a_damaged_snapshot_is_named_and_is_taken_again_once_deleted() {
+    let lab = lab();
+    lab.create(&job().with("spec.suspend", "true"));
+    lab.wait_for_state("j", "Suspended");
+    lab.set(Kind::ConfigMap, "j-runtime-snapshot", "data.runtime", "'['");
+    assert_contains(lab.diagnosed("InvalidSnapshot").text("status.diagnosis.message"), "j-runtime-snapshot");
+    lab.delete(Kind::ConfigMap, "j-runtime-snapshot");
+    lab.wait_for_state("j", "Suspended");
 }
 
 #[test]

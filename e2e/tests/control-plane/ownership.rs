@@ -33,7 +33,7 @@ fn the_result_of_a_foreign_jobset_is_not_copied_and_the_job_starts_once_the_name
     lab.report(&lab.wait_for_pending_pods("j", 1), Phase::Succeeded);
     let foreign = lab.wait_for(Kind::JobSet, "j", "status.terminalState", "Completed");
     lab.create(&job());
-    let blocked = lab.wait_for_reason("j", "NameConflict");
+    let blocked = lab.diagnosed("NameConflict");
     assert_eq!(conditions(&blocked), ["Misconfigured=True/NameConflict"]);
     assert_eq!(blocked.at("status.jobsStatus"), &Value::Null);
     assert_eq!(lab.get(Kind::JobSet, "j").at("metadata.generation"), foreign.at("metadata.generation"));
@@ -74,7 +74,7 @@ fn a_job_submitted_again_waits_for_its_predecessors_objects_and_runs_anew() {
     lab.set(Kind::JobSet, "j", "metadata.finalizers", "[example.com/slow]");
     lab.delete(Kind::TrainJob, "j");
     lab.create(&job());
-    let waiting = lab.wait_for_reason("j", "WaitingForCleanup");
+    let waiting = lab.diagnosed("WaitingForCleanup");
     assert_eq!((waiting.text("status.state"), waiting.at("status.conditions")), ("Pending", &Value::Null));
 
     lab.set(Kind::JobSet, "j", "metadata.finalizers", "null");

@@ -1,7 +1,7 @@
 //! From submission to Complete.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, example, parse};
+use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, example, parse, with_initializer};
 
 use crate::{POD, assert_contains, job, lab, patches, uid, variable};
 
@@ -96,16 +96,7 @@ fn pods_are_admitted_with_replaced_sources_and_unnamed_ports() {
 #[test]
 fn the_trainer_follows_its_initializer_which_does_not_run_again_when_the_job_is_moved() {
     let lab = lab();
-    let runtime = lab.copy_of_runtime("torch");
-    let trainer = runtime.at("spec.template.spec.replicatedJobs.0").clone();
-    let initializer = parse(
-        "name: dataset-initializer
-template:
-  metadata: {labels: {trainer.kubeflow.org/trainjob-ancestor-step: dataset-initializer}}
-  spec: {template: {spec: {containers: [{name: dataset-initializer, image: fetch}]}}}",
-    );
-    let jobs = json!([initializer, trainer.with("dependsOn", "[{name: dataset-initializer, status: Complete}]")]);
-    let runtime = runtime.with("spec.template.spec.replicatedJobs", &jobs.to_string());
+    let runtime = with_initializer(lab.copy_of_runtime("torch"));
     lab.submit_with(&runtime, job().with("spec.initializer.dataset.storageUri", "s3://bucket/data"));
 
     let fetching = lab.wait_for_pending_pods("j", 1);

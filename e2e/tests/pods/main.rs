@@ -1,6 +1,8 @@
 //! The examples, trained on real pods by the operator's own Deployment.
 #![cfg(test)]
 
+#[path = "../shared/causes.rs"]
+mod causes;
 #[path = "../shared/fitness.rs"]
 mod fitness;
 

@@ -20,9 +20,23 @@ use crate::trainjob::JobCounts;
 pub const NAME_LABEL: &str = "jobset.sigs.k8s.io/jobset-name";
 /// The label by which JobSet marks each Job and pod with the name of its replicated job.
 pub const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
+/// The label by which JobSet marks each Job and pod with its own UID.
+pub const UID_LABEL: &str = "jobset.sigs.k8s.io/jobset-uid";
+/// The label that holds a Job's index within its replicated job.
+pub const JOB_INDEX_LABEL: &str = "jobset.sigs.k8s.io/job-index";
+/// The label that holds how often the JobSet had restarted when a Job or pod was made.
+pub const ATTEMPT_LABEL: &str = "jobset.sigs.k8s.io/restart-attempt";
 /// Holds the runtime's `ttlSecondsAfterFinished` until the job's result is stored. Otherwise the JobSet could
 /// delete itself before its result is read.
 pub const WITHHELD_TTL_ANNOTATION: &str = "trainyard.dev/withheld-ttl-seconds";
+
+/// Whether JobSet or Kubernetes puts this label or annotation on a Job's pod template.
+pub fn is_controllers_key(key: &str) -> bool {
+    let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+    domain.ends_with("jobset.sigs.k8s.io")
+        || domain == "batch.kubernetes.io"
+        || matches!(key, "controller-uid" | "job-name")
+}
 
 /// A group of Jobs that run as one.
 #[skip_serializing_none]

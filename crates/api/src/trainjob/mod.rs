@@ -1,5 +1,5 @@
 //! The TrainJob.
-#![expect(clippy::duplicated_attributes, reason = "two printer columns have one type")]
+#![expect(clippy::duplicated_attributes, reason = "printer columns share types")]
 
 mod patch;
 mod status;
@@ -28,6 +28,9 @@ pub const CONTROLLER_NAME: &str = "trainer.kubeflow.org/trainjob-controller";
 #[kube(doc = "One training run. The operator combines it with a runtime and runs the result as a JobSet.")]
 #[kube(printcolumn(name = "State", type_ = "string", json_path = ".status.state"))]
 #[kube(printcolumn(name = "Reason", type_ = "string", json_path = ".status.diagnosis.reason"))]
+#[kube(printcolumn(name = "Ready", type_ = "integer", json_path = ".status.readyNodes"))]
+#[kube(printcolumn(name = "Nodes", type_ = "integer", json_path = ".status.totalNodes"))]
+#[kube(printcolumn(name = "Restarts", type_ = "integer", json_path = ".status.restarts"))]
 #[kube(printcolumn(name = "Age", type_ = "date", json_path = ".metadata.creationTimestamp"))]
 #[kube(validation = Rule::new("self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')")
     .message("metadata.name must start with a letter, end with a letter or digit, and hold only a-z, 0-9 and '-'"))]

@@ -25,9 +25,12 @@ pub struct TrainJobStatus {
     #[schemars(with = "Vec<Builtin<Condition>>", length(max = 8))]
     #[schemars(transform = keyed_by("type"), transform = condition_limits)]
     pub conditions: Vec<Condition>,
-    /// Why the job cannot run or has failed, and what to do about it.
+    /// Why the job waits, cannot run or has failed, and what to do about it.
     #[serde(default, deserialize_with = "unless_unknown")]
     pub diagnosis: Option<Diagnosis>,
+    /// The first pod to fail in the latest attempt that failed. It stays when the job restarts and when the pod is gone.
+    #[serde(default, deserialize_with = "unless_unknown")]
+    pub last_failure: Option<Failure>,
     /// For each of the runtime's jobs, how many of its Jobs are in each phase.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 100), transform = keyed_by("name"))]
@@ -98,6 +101,8 @@ pub enum ConditionType {
     Suspended,
     /// Present only while someone must change something.
     Misconfigured,
+    /// Present only while the job makes no progress.
+    Stalled,
     /// Final.
     Complete,
     /// Final.
@@ -137,8 +142,40 @@ pub struct Diagnosis {
     pub message: String,
     /// What to do about it.
     pub hint: String,
+    /// A few of the pods that it affects.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(transform = atomic)]
+    pub pods: Vec<String>,
     /// When this cause was first seen.
     pub since: Time,
+}
+
+/// How a pod failed. It holds no text from a log, other than names of a strict form.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Failure {
+    /// The cause, as one name from a fixed list.
+    #[schemars(with = "String")]
+    pub reason: Reason,
+    /// What happened.
+    pub message: String,
+    /// What to do about it.
+    pub hint: String,
+    /// The pod's name.
+    pub pod: String,
+    /// The container, unless the pod was stopped as a whole.
+    pub container: Option<String>,
+    /// The container's exit code.
+    pub exit_code: Option<i32>,
+    /// The class of the Python exception that ended it.
+    pub exception: Option<String>,
+    /// How many pods were seen to fail for this reason in that attempt.
+    pub count: i32,
+    /// How often the JobSet had restarted before.
+    pub attempt: i32,
+    /// When it failed.
+    pub time: Time,
 }
 
 /// Counts of Jobs, not of pods.

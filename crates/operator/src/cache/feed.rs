@@ -5,6 +5,8 @@ use std::pin::pin;
 
 use futures::StreamExt;
 use futures::channel::mpsc::UnboundedSender;
+use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::api::core::v1::{Event as CoreEvent, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::Resource;
 use kube::runtime::reflector::ObjectRef;
@@ -16,9 +18,10 @@ use trainyard_api::jobset;
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::controlling_trainjob;
+use trainyard_lifecycle::evidence::{ChildJob, EventFacts, ServiceFacts};
 use trainyard_plan::snapshot;
 
-use super::{Caches, StoredJob, Watermark, trim};
+use super::{Caches, StoredJob, Watermark, pods, trim};
 use crate::cluster::{Cluster, WATCH_SECONDS};
 
 type JobRef = ObjectRef<StoredJob>;
@@ -45,16 +48,24 @@ impl Feed {
             snapshots,
             jobsets,
             jobs,
+            pods,
+            services,
             warnings,
+            pulls,
         } = caches;
         let watches = Watches { cluster, caches, due: &self.due };
         let all = Config::default;
         let our_snapshots = all().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
-        let about_jobsets = all().fields("type=Warning,involvedObject.kind=JobSet");
+        let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|selector| all().fields(selector));
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
         let owner = |object: &ObjectMeta| beside(object, controlling_trainjob(object).map(|owner| &owner.name));
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
-        let subject = |event: &ObjectMeta| beside(event, event.name.as_deref().and_then(|it| it.split('.').next()));
+        let subject = |event: &ObjectMeta| possible_owners(event, caches);
+        // A job's own Service comes before its Jobs, which bring a look anyway.
+        let rival = |it: &ObjectMeta| if it.owner_references.is_some() { Vec::new() } else { namesake(it) };
+        let is_ours = |pod: &Pod| by_label(&pod.metadata).iter().any(|job| caches.trainjobs.get(job).is_some());
+        let event_facts =
+            |event: CoreEvent| (!subject(&event.metadata).is_empty()).then(|| EventFacts::of(event)).flatten();
         let users = |runtime: &ObjectMeta| users_of(runtime, caches);
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
         tokio::join!(
@@ -69,8 +80,22 @@ impl Feed {
             watches.follow(all(), &namespaces.seen, namespaces.writer(trim::namespace), |_| Vec::new()),
             watches.follow(our_snapshots, &snapshots.seen, snapshots.writer(|snapshot| snapshot), owner),
             watches.follow(all(), &jobsets.seen, jobsets.writer(trim::jobset), namesake),
-            watches.follow(all().labels(jobset::NAME_LABEL), &jobs.seen, jobs.writer(trim::job), by_label),
-            watches.follow(about_jobsets, &warnings.seen, warnings.writer(trim::warning), subject),
+            watches.follow(
+                all().labels(jobset::NAME_LABEL),
+                &jobs.seen,
+                jobs.writer(<ChildJob as From<Job>>::from),
+                by_label
+            ),
+            watches.follow(all(), &services.seen, services.writer(<ServiceFacts as From<Service>>::from), rival),
+            async {
+                // These keep only what concerns a TrainJob, so they need to know them all.
+                trainjobs_seen.reach(0).await;
+                tokio::join!(
+                    watches.follow(all().labels(jobset::NAME_LABEL), &pods.seen, pods::writer(pods, is_ours), by_label),
+                    watches.follow(all_warnings, &warnings.seen, warnings.selective_writer(event_facts), subject),
+                    watches.follow(all_pulls, &pulls.seen, pulls.selective_writer(event_facts), subject),
+                );
+            },
         );
     }
 }
@@ -136,6 +161,13 @@ fn beside(object: &ObjectMeta, name: Option<impl AsRef<str>>) -> Vec<JobRef> {
     Vec::from_iter(
         name.zip(object.namespace.as_ref()).map(|(name, namespace)| JobRef::new(name.as_ref()).within(namespace)),
     )
+}
+
+/// The TrainJobs whose objects an Event could be about. Their names begin with the job's.
+fn possible_owners(event: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
+    let name = event.name.as_deref().unwrap_or_default();
+    let prefixes = name.match_indices(['-', '.']).flat_map(|(end, _)| beside(event, name.get(..end)));
+    prefixes.filter(|job| caches.trainjobs.get(job).is_some()).collect()
 }
 
 fn users_of(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {

@@ -1,6 +1,7 @@
 //! What the operator knows of the cluster without asking.
 
 mod feed;
+mod pods;
 mod table;
 pub mod trim;
 mod watermark;
@@ -12,11 +13,12 @@ use kube::runtime::reflector::{self, ObjectRef, Store};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
+use trainyard_lifecycle::evidence::{ChildJob, EventFacts, PodFacts, ServiceFacts};
 use trainyard_plan::NamespaceFacts;
 
 pub use self::feed::Feed;
 use self::table::Table;
-use self::trim::{OwnedJob, Parsed, WarningAbout};
+use self::trim::Parsed;
 pub use self::watermark::Watermark;
 
 /// A TrainJob, or only its metadata if the rest does not parse.
@@ -33,9 +35,13 @@ pub struct Caches {
     pub snapshots: Table<ConfigMap>,
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
     pub jobsets: Table<Parsed<JobSet>>,
-    pub jobs: Table<OwnedJob>,
-    /// About JobSets. An Event's name is that of its object, a dot, and the time.
-    pub warnings: Table<WarningAbout>,
+    pub jobs: Table<ChildJob>,
+    pub pods: Table<PodFacts>,
+    /// Everyone's, since any could have the name of a job's subdomain.
+    pub services: Table<ServiceFacts>,
+    /// About the objects of TrainJobs. An Event's name is that of its object, a dot, and the time.
+    pub warnings: Table<EventFacts>,
+    pub pulls: Table<EventFacts>,
 }
 
 impl Caches {
@@ -51,7 +57,10 @@ impl Caches {
             snapshots: Table::default(),
             jobsets: Table::default(),
             jobs: Table::default(),
+            pods: Table::default(),
+            services: Table::default(),
             warnings: Table::default(),
+            pulls: Table::default(),
         };
         (caches, Feed::new(writer, sender), due)
     }
@@ -67,7 +76,10 @@ impl Caches {
             snapshots,
             jobsets,
             jobs,
+            pods,
+            services,
             warnings,
+            pulls,
         } = self;
         for seen in [
             trainjobs_seen,
@@ -77,7 +89,10 @@ impl Caches {
             &snapshots.seen,
             &jobsets.seen,
             &jobs.seen,
+            &pods.seen,
+            &services.seen,
             &warnings.seen,
+            &pulls.seen,
         ] {
             seen.reach(0).await;
         }

@@ -37,15 +37,31 @@ impl<T> Table<T> {
         matching.map(|(_, row)| Arc::clone(row)).collect()
     }
 
+    pub(super) fn insert(&self, namespace: &str, name: &str, row: T) {
+        self.rows.write().insert((namespace.into(), name.into()), Arc::new(row));
+    }
+
+    pub(super) fn remove(&self, namespace: &str, name: &str) {
+        self.rows.write().remove(&(namespace.into(), name.into()));
+    }
+
     /// Returns what applies a watch's events. A list shows only once it is complete.
     pub(super) fn writer<K: ResourceExt>(&self, trim: impl Fn(K) -> T) -> impl FnMut(Event<K>) {
+        self.selective_writer(move |object| Some(trim(object)))
+    }
+
+    /// As `writer`, but an object that `trim` makes nothing of takes no room.
+    pub(super) fn selective_writer<K: ResourceExt>(&self, trim: impl Fn(K) -> Option<T>) -> impl FnMut(Event<K>) {
         let key = |object: &K| (object.namespace().unwrap_or_default(), object.name_any());
         let mut listed = Rows::new();
         move |event| match event {
-            Event::Apply(object) => drop(self.rows.write().insert(key(&object), Arc::new(trim(object)))),
+            Event::Apply(object) => match (key(&object), trim(object)) {
+                (key, Some(row)) => drop(self.rows.write().insert(key, Arc::new(row))),
+                (key, None) => drop(self.rows.write().remove(&key)),
+            },
             Event::Delete(object) => drop(self.rows.write().remove(&key(&object))),
             Event::Init => listed.clear(),
-            Event::InitApply(object) => drop(listed.insert(key(&object), Arc::new(trim(object)))),
+            Event::InitApply(object) => listed.extend(Some(key(&object)).zip(trim(object).map(Arc::new))),
             Event::InitDone => *self.rows.write() = mem::take(&mut listed),
         }
     }

@@ -10,6 +10,7 @@ use trainyard_api::pod::Placements;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::Action;
+use trainyard_lifecycle::evidence::{service_in_the_way, service_name};
 
 use super::{Pass, Setback, View};
 
@@ -20,6 +21,7 @@ impl Pass<'_> {
         let written = match (action, view.jobset.as_deref()) {
             (Action::CreateJobSet, _) | (_, None) => {
                 let jobset = self.prepare_jobset(job).await?;
+                self.check_service(&jobset)?;
                 self.cluster.create(&jobset).await.map_err(refused("create the JobSet"))?
             }
             (Action::UpdateJobSet { suspend, placements }, Some(jobset)) => {
@@ -47,6 +49,12 @@ impl Pass<'_> {
         self.expect_echo(&self.caches.jobsets.seen, &written);
         view.jobset = Some(Cow::Owned(written));
         Ok(())
+    }
+
+    /// Pods that could never meet would only hold their GPUs.
+    fn check_service(&self, jobset: &JobSet) -> Result<(), Setback> {
+        let service = self.caches.services.get(self.namespace, service_name(jobset));
+        service.and_then(|it| service_in_the_way(jobset, &it)).map_or(Ok(()), |cause| Err(Setback::Refused(cause)))
     }
 }
 

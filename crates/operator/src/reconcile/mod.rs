@@ -1,6 +1,7 @@
 //! One look at one job: observe, decide, act, and write what differs.
 
 mod act;
+mod diagnose;
 mod observe;
 mod pacing;
 mod report;
@@ -22,6 +23,7 @@ use trainyard_lifecycle::{decide, is_managed};
 use self::observe::View;
 use self::pacing::{Pace, Paces};
 use self::setback::Setback;
+pub use self::source::unrenderable;
 use crate::cache::{Caches, Due, StoredJob, Watermark};
 use crate::cluster::Cluster;
 use crate::lookup::Lookup;
@@ -101,7 +103,7 @@ impl<'a> Pass<'a> {
         let obstacle = setback.as_ref().and_then(|setback| self.note(setback));
 
         // Decided again, so that the status says only what has happened.
-        let decision = decide(&view.observed(job, obstacle), Timestamp::now());
+        let decision = self.diagnose(view.observed(job, obstacle)).await;
         if let Some(deadline) = decision.next_look {
             self.pace.look_again_in(deadline.duration_since(Timestamp::now()).try_into().unwrap_or_default());
         }

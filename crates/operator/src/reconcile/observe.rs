@@ -6,7 +6,7 @@ use std::sync::Arc;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::Placements;
 use trainyard_api::trainjob::{Ownership, TrainJob};
-use trainyard_lifecycle::{Cause, ChildJob, Observed, Warning};
+use trainyard_lifecycle::{Cause, ChildJob, Observed};
 
 use super::{Pass, Setback};
 use crate::cache::trim::{self, Parsed};
@@ -16,14 +16,13 @@ use crate::cluster::call;
 pub(super) struct View<'a> {
     pub jobset: Option<Cow<'a, JobSet>>,
     children: Vec<ChildJob>,
-    warnings: Vec<Warning>,
     placements: Option<Placements>,
 }
 
 impl View<'_> {
     pub fn observed<'a>(&'a self, job: &'a TrainJob, obstacle: Option<&'a Cause>) -> Observed<'a> {
         let (jobset, placements) = (self.jobset.as_deref(), self.placements.as_ref());
-        Observed { job, jobset, children: &self.children, jobset_warnings: &self.warnings, placements, obstacle }
+        Observed { job, jobset, children: &self.children, jobset_warnings: &[], placements, obstacle }
     }
 }
 
@@ -41,15 +40,11 @@ impl Pass<'_> {
     }
 
     pub(super) fn view<'a>(&self, job: &TrainJob, jobset: Option<&'a JobSet>) -> View<'a> {
-        let mut view =
-            View { jobset: jobset.map(Cow::Borrowed), children: Vec::new(), warnings: Vec::new(), placements: None };
+        let mut view = View { jobset: jobset.map(Cow::Borrowed), children: Vec::new(), placements: None };
         if let Some(uid) = view.observed(job, None).own_jobset().map(|own| own.metadata.uid.clone()) {
             let candidates = self.caches.jobs.with_prefix(self.namespace, &format!("{}-", self.name));
             let children = candidates.iter().filter(|child| child.jobset_uid == uid);
-            view.children = children.map(|child| child.job.clone()).collect();
-            let candidates = self.caches.warnings.with_prefix(self.namespace, &format!("{}.", self.name));
-            let warnings = candidates.iter().filter(|about| about.uid == uid);
-            view.warnings = warnings.map(|about| about.warning.clone()).collect();
+            view.children = children.map(|child| ChildJob::clone(child)).collect();
         }
         view
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::time::Instant;
+use trainyard_lifecycle::LogReading;
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 /// Also the longest that a job waits once a cause that is not watched has been mended.
@@ -17,11 +18,13 @@ const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 const FORGET_AFTER: Duration = Duration::from_mins(5);
 
 /// What is remembered of a job between two looks.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct History {
     failures: u32,
     failing_since: Option<Instant>,
     last_write: Option<Instant>,
+    /// So that no log is read twice.
+    logs: Vec<LogReading>,
 }
 
 /// One job's pace during one look.
@@ -63,6 +66,10 @@ impl Pace {
         self.history.last_write = Some(Instant::now());
     }
 
+    pub fn logs(&mut self) -> &mut Vec<LogReading> {
+        &mut self.history.logs
+    }
+
     fn retry_delay(&self) -> Duration {
         FIRST_RETRY.saturating_mul(2_u32.saturating_pow(self.history.failures.saturating_sub(1))).min(LONGEST_RETRY)
     }
@@ -80,7 +87,7 @@ impl Paces {
     /// Ends a look, and returns the time until the next.
     pub fn put(&self, uid: String, Pace { mut history, failed, next_look }: Pace) -> Option<Duration> {
         if !failed {
-            history = History { last_write: history.last_write, ..History::default() };
+            history = History { failures: 0, failing_since: None, ..history };
         }
         let mut all = self.0.lock();
         // Before the map would grow, and with room to spare afterwards, so that the sweeps cost little on average.

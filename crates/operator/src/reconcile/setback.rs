@@ -20,14 +20,12 @@ pub(super) enum Setback {
 impl Setback {
     /// `doing` completes "cannot ...".
     pub fn of_write(reason: Reason, doing: &str, error: CallError) -> Self {
-        const FOR_REFUSAL: &str = "mend what the message names, in the runtime or in the cluster, and the job goes on \
-            by itself; if it is in the TrainJob, submit that again";
         const FOR_SILENCE: &str = "check the API server and the webhook that the message names, if any; JobSet's \
             webhooks need its controller to run";
         let message = format!("cannot {doing}: {error}");
         match error.code() {
             Some(409) => Self::Incidental(error),
-            Some(400 | 403 | 413 | 422) => Self::Refused(Cause::new(reason, message, FOR_REFUSAL)),
+            Some(400 | 403 | 413 | 422) => Self::Refused(Cause::plain(reason, message)),
             _ => Self::Unanswered(Cause::new(reason, message, FOR_SILENCE)),
         }
     }

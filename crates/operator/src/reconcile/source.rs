@@ -52,8 +52,7 @@ impl Pass<'_> {
         let Some(stored) = self.own_snapshot(job).await? else { return Ok(None) };
         snapshot::read(job, &stored).map(Some).map_err(|error| {
             let message = format!("ConfigMap {:?} cannot be used: {error}", stored.name_any());
-            let hint = "delete it, and it is taken again from the runtime";
-            Setback::Blocked(Cause::new(Reason::InvalidSnapshot, message, hint))
+            Setback::Blocked(Cause::plain(Reason::InvalidSnapshot, message))
         })
     }
 
@@ -124,10 +123,13 @@ fn waits_for_runtime(job: &TrainJob) -> bool {
 
 fn rendered(job: &TrainJob, runtime: &Runtime, facts: &Facts) -> Result<JobSet, Setback> {
     let plan = render_with(job, runtime, facts);
-    plan.jobset.ok_or_else(|| {
-        let fatal: Vec<_> = plan.problems.iter().filter(|problem| problem.severity == Severity::Fatal).collect();
-        let reason = fatal.first().map_or(Reason::InvalidTrainJob, |first| first.reason);
-        let join = |text: fn(&Problem) -> String| fatal.iter().map(|it| text(it)).collect::<Vec<_>>().join(" | ");
-        Setback::Blocked(Cause::new(reason, join(Problem::to_string), join(|problem| problem.fix.clone())))
-    })
+    plan.jobset.ok_or_else(|| Setback::Blocked(unrenderable(&plan.problems)))
+}
+
+/// The cause of a job that these problems keep from being rendered.
+pub fn unrenderable(problems: &[Problem]) -> Cause {
+    let fatal: Vec<_> = problems.iter().filter(|problem| problem.severity == Severity::Fatal).collect();
+    let reason = fatal.first().map_or(Reason::InvalidTrainJob, |first| first.reason);
+    let join = |text: fn(&Problem) -> String| fatal.iter().map(|it| text(it)).collect::<Vec<_>>().join(" | ");
+    Cause::new(reason, join(Problem::to_string), join(|problem| problem.fix.clone()))
 }

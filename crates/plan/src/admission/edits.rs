@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde_json::{Value, json};
 use trainyard_api::pod::Metadata;
-use trainyard_api::settings::NAMES;
+use trainyard_api::settings::{NAMES, written};
 use trainyard_api::trainjob::{PodSpecPatch, RuntimePatch, TrainJob};
 
 use crate::problem::{Field, Problems, Subject};
@@ -18,7 +18,7 @@ const SUBMIT_AGAIN: &str = "undo this, or delete the job and submit it again";
 
 /// Whether an edit touches the patches or the settings. Any other is admitted, whatever has become of the runtime.
 pub fn needs_review(job: &TrainJob, old: &TrainJob) -> bool {
-    patches_differ(job, old) || !settings::written(&job.metadata).eq(settings::written(&old.metadata))
+    patches_differ(job, old) || !written(&job.metadata).eq(written(&old.metadata))
 }
 
 fn patches_differ(job: &TrainJob, old: &TrainJob) -> bool {
@@ -65,7 +65,7 @@ pub fn patch_times(job: &TrainJob, old: Option<&TrainJob>, now: &Time) -> Vec<(u
 
 pub(super) fn check(job: &TrainJob, old: &TrainJob, has_active_pods: bool, problems: &mut Problems) {
     for name in NAMES {
-        let [new, before] = [job, old].map(|it| settings::written(&it.metadata).find(|(its, _)| *its == name));
+        let [new, before] = [job, old].map(|it| written(&it.metadata).find(|(its, _)| *its == name));
         if new != before {
             let message = "this setting shapes the pods, and is fixed when the job is created";
             problems.policy(settings::field(Subject::TrainJob, name), message, SUBMIT_AGAIN);

@@ -1,0 +1,127 @@
+//! What each reason does to a job, and what to do about it.
+
+use super::Reason;
+
+/// What a reason does to a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
+#[non_exhaustive]
+pub enum Class {
+    /// The job is `Misconfigured` until someone changes something.
+    Misconfiguration,
+    /// It may pass. The job is `Stalled` once it has lasted for `startup-timeout`.
+    StartUp,
+    /// It is normal. The job is `Stalled` only if someone set `startup-timeout`.
+    InLine,
+    /// A pod failed. The job restarts or fails, as its runtime says.
+    Crash,
+    /// The job has failed.
+    Ending,
+}
+
+impl Reason {
+    /// What it does to a job.
+    pub fn class(self) -> Class {
+        match self {
+            Self::RuntimeNotFound
+            | Self::InvalidRuntime
+            | Self::InvalidTrainJob
+            | Self::FeatureNotSupported
+            | Self::InvalidSnapshot
+            | Self::NameConflict
+            | Self::JobSetRefused
+            | Self::JobRefused
+            | Self::SnapshotRefused
+            | Self::Unreadable
+            | Self::PodRefused
+            | Self::InvalidImageName
+            | Self::SecretNotFound
+            | Self::ConfigMapNotFound
+            | Self::KeyNotFound
+            | Self::ClaimNotFound
+            | Self::InvalidSecurityContext => Class::Misconfiguration,
+            Self::ImagePullFailing
+            | Self::VolumeNotReady
+            | Self::ContainerNotCreated
+            | Self::SchedulerNotResponding
+            | Self::JobSetNotResponding
+            | Self::InitCrashLoop => Class::StartUp,
+            Self::WaitingForCleanup | Self::Unschedulable | Self::QuotaExceeded | Self::SchedulingGated => {
+                Class::InLine
+            }
+            Self::OutOfMemory
+            | Self::GpuOutOfMemory
+            | Self::ArgumentListTooLong
+            | Self::CommandNotFound
+            | Self::StartFailed
+            | Self::ReadOnlyFileSystem
+            | Self::PermissionDenied
+            | Self::SharedMemoryExhausted
+            | Self::DiskFull
+            | Self::EmptyDirOverLimit
+            | Self::MissingPythonModule
+            | Self::CollectiveTimeout
+            | Self::PeerLost
+            | Self::Preempted
+            | Self::Evicted
+            | Self::PodDeleted
+            | Self::StoppedByNode
+            | Self::ContainerFailed => Class::Crash,
+            Self::TrainingRuntimeNotSupported | Self::DeadlineExceeded | Self::JobSetDeleted | Self::JobSetFailed => {
+                Class::Ending
+            }
+        }
+    }
+
+    /// What to do about it in general. A diagnosis may have a more particular hint.
+    #[rustfmt::skip]
+    pub fn fix(self) -> &'static str {
+        match self {
+            Self::RuntimeNotFound => "create it, and the job starts by itself; or submit the job again with another runtimeRef name or kind",
+            Self::InvalidRuntime => "correct the field that the message names, and the job starts by itself",
+            Self::InvalidTrainJob => "correct the field that the message names, and submit the job again",
+            Self::FeatureNotSupported => "use a runtime and a job that do without that feature",
+            Self::InvalidSnapshot => "delete it, and it is taken again from the runtime",
+            Self::NameConflict => "submit the job under another name; or delete that object, and the job starts by itself",
+            Self::WaitingForCleanup => "wait; if this lasts, look at that object's finalizers and at pods that do not stop",
+            Self::JobSetRefused | Self::SnapshotRefused => "mend what the message names, in the runtime or in the cluster, and the job goes on by itself; if it is in the TrainJob, submit that again",
+            Self::JobRefused => "if the fault is in the TrainJob or its runtime, mend it and submit the job again; if it is in the cluster, JobSet keeps trying",
+            Self::Unreadable => "correct that field, or submit the job again",
+            Self::TrainingRuntimeNotSupported => "submit the job again with a ClusterTrainingRuntime or TrainingRuntime of trainer.kubeflow.org",
+            Self::DeadlineExceeded => "submit the job again with a larger activeDeadlineSeconds",
+            Self::JobSetDeleted => "submit the job again; to pause a job, set spec.suspend instead",
+            Self::JobSetFailed => "read the pods' logs, and the conditions of the job's Jobs",
+            Self::PodRefused => "change the job or its runtime as the message asks, and submit the job again; if the rule is changed instead, the pods are made within a minute",
+            Self::InvalidImageName => "submit the job again with a name such as registry.example.com/team/image:tag, in lower case",
+            Self::SecretNotFound | Self::ConfigMapNotFound | Self::ClaimNotFound => "create it in the job's namespace, and the job goes on by itself; or submit the job again with the right name",
+            Self::KeyNotFound => "add that key, and the job goes on by itself; or submit the job again with the right key",
+            Self::InvalidSecurityContext => "submit the job again with a securityContext that fits the image and the node; runAsNonRoot needs a numeric runAsUser other than 0, or an image that has one",
+            Self::ImagePullFailing => "check the image's name and tag, and that the pods have an imagePullSecret for its registry; the node keeps trying",
+            Self::VolumeNotReady => "run `kubectl describe pvc`, and check the storage driver; pods on several nodes need a ReadWriteMany or ReadOnlyMany volume",
+            Self::ContainerNotCreated => "mend what the message names; if it is about the node's network or container runtime, tell the cluster's admins",
+            Self::SchedulerNotResponding => "check that a scheduler of that name runs; one that waits for a gang or for a new volume is silent too, so see `kubectl describe pvc`",
+            Self::JobSetNotResponding => "ask the cluster's admins to check the JobSet controller's pod, log and leader lease; the job goes on once it answers",
+            Self::InitCrashLoop => "follow the hint in `lastFailure`, and submit the job again",
+            Self::Unschedulable => "wait for room; if no node could ever fit, submit the job again with smaller resourcesPerNode, or another nodeSelector or tolerations",
+            Self::QuotaExceeded => "wait for other pods of the namespace to end, or have the quota raised; if the job alone exceeds it, submit a smaller one",
+            Self::SchedulingGated => "wait for the controller that owns the gate to remove it; if this lasts, check that controller",
+            Self::OutOfMemory => "raise the container's memory limit, or use a smaller batch or fewer data loader workers; what is in /dev/shm counts too",
+            Self::GpuOutOfMemory => "use a smaller batch, gradient checkpointing or a lower precision, or shard the model over more GPUs",
+            Self::ArgumentListTooLong => "pass large data in a file, from a ConfigMap or another volume; one argument or variable must stay under 128 KiB",
+            Self::CommandNotFound => "correct the command, or use an image that has it",
+            Self::StartFailed => "see the container runtime's message with `trainyard why`, and check that the image is built for the node's architecture",
+            Self::ReadOnlyFileSystem => "write to a volume: add one with the annotation trainyard.dev/empty-dirs, or set trainyard.dev/writable-home to always",
+            Self::PermissionDenied => "for a home directory, set trainyard.dev/writable-home to always; for a claim, set the pod's fsGroup; a script needs its execute bit",
+            Self::SharedMemoryExhausted => "raise trainyard.dev/shared-memory and the memory limit, or use fewer data loader workers",
+            Self::DiskFull => "give that path a larger volume, or keep fewer checkpoints",
+            Self::EmptyDirOverLimit => "raise that volume's sizeLimit, or write less to it",
+            Self::MissingPythonModule => "use an image that has it, or add it to packages_to_install in the Kubeflow SDK; your own modules must be on PYTHONPATH",
+            Self::CollectiveTimeout => "look for a rank that did not start, is slow or skips a collective, and check that the pods can reach each other; raise the timeout only if a step really takes that long",
+            Self::PeerLost => "read the other ranks' logs, and check the network between their nodes",
+            Self::Preempted => "save checkpoints, so that a restart loses little; or use a higher priority class",
+            Self::Evicted => "save checkpoints, so that a restart loses little; if the node was short of something, request enough of it",
+            Self::PodDeleted => "the audit log says who; to pause a job, set spec.suspend instead",
+            Self::StoppedByNode => "submit the job again; if the same node does it again, tell the cluster's admins",
+            Self::ContainerFailed => "read the end of its log with `trainyard why`",
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The fixed list of reasons that a diagnosis can give. Each doc comment is also the reason's entry in the manual.
+
+mod entry;
+mod page;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumMessage, EnumString};
+
+pub use self::entry::Class;
+pub use self::page::troubleshooting_page;
+
+/// Why a job waits, cannot run or has failed. Programs match on these names, so none is ever renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter, EnumMessage, EnumString)]
+pub enum Reason {
+    /// The runtime that `runtimeRef` names does not exist.
+    RuntimeNotFound,
+    /// The runtime cannot be rendered.
+    InvalidRuntime,
+    /// The TrainJob cannot be rendered with its runtime.
+    InvalidTrainJob,
+    /// The job or its runtime needs a feature that this release lacks.
+    FeatureNotSupported,
+    /// The job's stored copy of its runtime cannot be used.
+    InvalidSnapshot,
+    /// Someone else's JobSet or ConfigMap has a name that the job needs, or someone else's Service keeps its ranks
+    /// from getting DNS names. That object is never adopted, mirrored or deleted.
+    NameConflict,
+    /// The objects of a deleted TrainJob of the same name are still being removed.
+    WaitingForCleanup,
+    /// The API server refused the JobSet or a change to it, or has failed that write for 5 s. A field that the
+    /// installed JobSet lacks is refused, not dropped.
+    JobSetRefused,
+    /// The API server refused a Job, Service or claim that JobSet tried to create.
+    JobRefused,
+    /// The API server refused the job's copy of its runtime, or has failed that write for 5 s.
+    SnapshotRefused,
+    /// The TrainJob or its JobSet passed the schema, but does not parse. Other jobs are not affected.
+    Unreadable,
+    /// `runtimeRef` names an unknown group or kind.
+    TrainingRuntimeNotSupported,
+    /// The job ran for longer than `activeDeadlineSeconds`.
+    DeadlineExceeded,
+    /// The JobSet was deleted after the job had started.
+    JobSetDeleted,
+    /// The JobSet failed, and no pod shows why.
+    JobSetFailed,
+    /// The API server refuses the pods, as for Pod Security, a missing ServiceAccount or a LimitRange.
+    PodRefused,
+    /// An image's name does not parse.
+    InvalidImageName,
+    /// A variable or a volume needs a Secret that does not exist.
+    SecretNotFound,
+    /// A variable or a volume needs a ConfigMap that does not exist.
+    ConfigMapNotFound,
+    /// A variable or a volume needs a key that its Secret or ConfigMap lacks.
+    KeyNotFound,
+    /// A volume needs a PersistentVolumeClaim that does not exist.
+    ClaimNotFound,
+    /// The node cannot run a container with its security settings, such as `runAsNonRoot` on an image that runs as
+    /// root.
+    InvalidSecurityContext,
+    /// An image cannot be pulled.
+    ImagePullFailing,
+    /// A volume is not bound, does not attach or does not mount.
+    VolumeNotReady,
+    /// The node cannot set up the pod's sandbox or network, or cannot create a container.
+    ContainerNotCreated,
+    /// No scheduler has placed or turned down the pods.
+    SchedulerNotResponding,
+    /// The JobSet controller has not made, resumed or counted the Jobs.
+    JobSetNotResponding,
+    /// An init container or an initializer has failed more than once. `lastFailure` has the cause.
+    InitCrashLoop,
+    /// The scheduler finds no node for a pod.
+    Unschedulable,
+    /// A pod would exceed a quota of the namespace.
+    QuotaExceeded,
+    /// A pod has scheduling gates.
+    SchedulingGated,
+    /// A container was killed at its memory limit, or could not allocate memory.
+    OutOfMemory,
+    /// A GPU's memory ran out.
+    GpuOutOfMemory,
+    /// The kernel refused to start the container's process, or a hook of the container runtime, because of the size
+    /// of its arguments and variables.
+    ArgumentListTooLong,
+    /// The container's command, or a program or script that it calls, is not in the image.
+    CommandNotFound,
+    /// The container's process could not be started, for another reason than those above.
+    StartFailed,
+    /// A process wrote to a read-only file system.
+    ReadOnlyFileSystem,
+    /// A process was not allowed to use a path.
+    PermissionDenied,
+    /// `/dev/shm` is full.
+    SharedMemoryExhausted,
+    /// A volume or the node's disk is full.
+    DiskFull,
+    /// The node evicted a pod whose `emptyDir` outgrew its `sizeLimit`.
+    EmptyDirOverLimit,
+    /// Python could not import a module.
+    MissingPythonModule,
+    /// A rank waited too long for the others, in NCCL, in gloo or at the rendezvous.
+    CollectiveTimeout,
+    /// A rank lost its connection to another, whose own failure was not seen.
+    PeerLost,
+    /// A pod of higher priority took the place.
+    Preempted,
+    /// A pod was evicted, by a drain, a taint, or a node that is short of something or shuts down.
+    Evicted,
+    /// Someone deleted a pod.
+    PodDeleted,
+    /// A node turned a pod down or stopped it, as when a device that the scheduler counted on is gone.
+    StoppedByNode,
+    /// A container exited with an error that has no reason of its own. The message has the exit code and the
+    /// exception's class.
+    ContainerFailed,
+}

@@ -1,0 +1,154 @@
+//! A job's objects as the cluster has them, and what the operator's own rules make of them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::api::core::v1::{Event, Pod, Service};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
+use serde::Deserialize;
+use serde_json::Value;
+use trainyard_api::configuration::Defaults;
+use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::Reason;
+use trainyard_api::runtime::Runtime;
+use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
+use trainyard_lifecycle::evidence::{ChildJob, EventFacts, PodFacts};
+use trainyard_lifecycle::{Cause, Evidence, LogRequest, Observed, decide_with, is_managed, logs_wanted, unreadable};
+use trainyard_operator::unrenderable;
+
+/// Kubeflow Trainer's only word on a JobSet that it cannot make.
+const UPSTREAM_REFUSAL: &str = "TrainJobResourcesCreationFailed";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Dossier {
+    pub time: Time,
+    /// It may have passed the schema and still not parse.
+    pub job: Value,
+    pub runtime: Option<Runtime>,
+    pub jobset: Option<JobSet>,
+    pub service: Option<Service>,
+    pub jobs: Vec<Job>,
+    pub pods: Vec<Pod>,
+    pub events: Vec<Event>,
+    /// By `pod/container`, the end of the log of its latest run that failed.
+    pub logs: BTreeMap<String, String>,
+    /// By kind, why it could not be read.
+    #[serde(default)]
+    pub gaps: BTreeMap<String, String>,
+}
+
+pub(super) fn log_key(request: &LogRequest) -> String {
+    format!("{}/{}", request.pod, request.container)
+}
+
+/// What follows from a dossier.
+pub(super) struct Findings {
+    pub metadata: ObjectMeta,
+    pub status: TrainJobStatus,
+    pub evidence: Evidence,
+    /// The logs that are worth reading and that the dossier lacks.
+    pub unread: Vec<LogRequest>,
+    pub notes: Vec<String>,
+}
+
+impl Dossier {
+    pub fn parsed_job(&self) -> Result<TrainJob, String> {
+        serde_path_to_error::deserialize(&self.job).map_err(|error| error.to_string())
+    }
+
+    pub fn examine(&self) -> Findings {
+        let mut findings = Findings {
+            metadata: ObjectMeta::deserialize(&self.job["metadata"]).unwrap_or_default(),
+            status: TrainJobStatus::deserialize(&self.job["status"]).unwrap_or_default(),
+            evidence: Evidence::default(),
+            unread: Vec::new(),
+            notes: self.gaps.iter().map(|(kind, error)| format!("cannot read {kind}: {error}")).collect(),
+        };
+        match self.parsed_job() {
+            Ok(job) if is_managed(&job) => self.examine_job(&job, &mut findings),
+            Ok(job) if job.metadata.deletion_timestamp.is_some() => {
+                findings.notes.push("the job is being deleted".into())
+            }
+            Ok(job) => findings.notes.push(format!("{} runs this job, maybe on another cluster", job.spec.managed_by)),
+            Err(error) => findings.status = unreadable(findings.status, "TrainJob", &error, self.time.0),
+        }
+        findings
+    }
+
+    fn examine_job(&self, job: &TrainJob, findings: &mut Findings) {
+        let own = self.jobset.as_ref().filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
+        let mut children: Vec<_> = self.jobs.iter().cloned().map(ChildJob::from).collect();
+        children.retain(|child| own.is_some_and(|own| child.jobset_uid == own.metadata.uid));
+        let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
+        evidence.startup_timeout = trainyard_plan::startup_timeout(job, self.runtime.as_ref(), &Defaults::default());
+        let (obstacle, warnings) = (self.obstacle(job), evidence.jobset_warnings());
+        let observed = Observed {
+            job,
+            jobset: self.jobset.as_ref(),
+            children: &children,
+            jobset_warnings: &warnings,
+            placements: None,
+            obstacle: obstacle.as_ref(),
+        };
+        for request in logs_wanted(&observed, &evidence) {
+            match self.logs.get(&log_key(&request)) {
+                Some(log) => evidence.logs.push(request.answer(Some(log))),
+                None => findings.unread.push(request),
+            }
+        }
+        // An object that could not be read would look like one that is missing.
+        if ["JobSets", "Jobs", "Pods"].iter().all(|kind| !self.gaps.contains_key(*kind)) {
+            findings.adopt(decide_with(&observed, &evidence, self.time.0).status);
+        }
+        if self.jobset.is_none() && job.status.is_none() && findings.status.diagnosis.is_none() && self.gaps.is_empty()
+        {
+            findings.notes.push("no operator has acted on this job yet; if this lasts, check that one runs".into());
+        }
+        findings.evidence = evidence;
+    }
+
+    fn evidence(&self, jobset: &JobSet, children: &[ChildJob]) -> Evidence {
+        let pods = self.pods.iter().cloned().map(PodFacts::from).map(Arc::new).collect();
+        let events = self.events.iter().cloned().filter_map(EventFacts::of).map(Arc::new).collect();
+        let mut evidence = Evidence::about(jobset, children, pods, events);
+        evidence.service = self.service.clone().map(|service| Arc::new(service.into()));
+        evidence
+    }
+
+    /// Why a job has no JobSet.
+    fn obstacle(&self, job: &TrainJob) -> Option<Cause> {
+        if self.jobset.is_some() {
+            return None;
+        }
+        if self.runtime.is_none() && !self.gaps.contains_key("runtimes") {
+            return Some(Cause::runtime_not_found(&job.spec.runtime_ref));
+        }
+        let is_refusal =
+            |it: &&Event| it.reason.as_deref() == Some(UPSTREAM_REFUSAL) && it.involved_object.uid == job.metadata.uid;
+        if let Some(event) = self.events.iter().rfind(is_refusal) {
+            return Some(Cause::plain(Reason::JobSetRefused, event.message.clone().unwrap_or_default()));
+        }
+        let plan = trainyard_plan::render(job, self.runtime.as_ref()?);
+        // The cluster's operator may have what we lack.
+        plan.jobset
+            .is_none()
+            .then(|| unrenderable(&plan.problems))
+            .filter(|it| it.reason() != Reason::FeatureNotSupported)
+    }
+}
+
+impl Findings {
+    /// Only Trainyard stores a state. It has watched, and knows its configuration, so its word stands unless the
+    /// objects tell more, as when it is down or may not read logs.
+    fn adopt(&mut self, derived: TrainJobStatus) {
+        let is_vague = |reason| matches!(reason, Reason::ContainerFailed | Reason::JobSetFailed);
+        let stored = self.status.diagnosis.as_ref();
+        if self.status.state.is_none() || (stored.is_none_or(|it| is_vague(it.reason)) && derived.diagnosis.is_some()) {
+            self.status = derived;
+        } else if self.status.state != derived.state && derived.is_finished() {
+            self.notes.push("the job has ended, and the operator has not stored that yet".into());
+        }
+    }
+}

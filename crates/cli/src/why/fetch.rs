@@ -1,0 +1,140 @@
+//! Reads a job's objects. What the caller may not read becomes a note, and the rest is still told.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use futures::future;
+use k8s_openapi::api::core::v1::{ConfigMap, Event};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use k8s_openapi::jiff::Timestamp;
+use kube::api::{ApiResource, DynamicObject, ListParams};
+use kube::core::NamespaceResourceScope;
+use kube::{Api, Client, Resource};
+use serde::de::DeserializeOwned;
+use trainyard_api::jobset::NAME_LABEL;
+use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
+use trainyard_api::syntax;
+use trainyard_api::trainjob::{Ownership, TrainJob};
+use trainyard_lifecycle::LogRequest;
+use trainyard_lifecycle::evidence::{EventFacts, service_name};
+use trainyard_operator::read_log;
+use trainyard_plan::snapshot;
+
+use super::dossier::{Dossier, log_key};
+use super::witness::culprit;
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+struct Reader<'a> {
+    client: Client,
+    namespace: &'a str,
+    gaps: BTreeMap<String, String>,
+}
+
+pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Timestamp) -> Result<Dossier> {
+    let trainjobs =
+        Api::<DynamicObject>::namespaced_with(client.clone(), namespace, &ApiResource::erase::<TrainJob>(&()));
+    let Some(job) = call(trainjobs.get_opt(name)).await.context("cannot read the TrainJob")? else {
+        bail!("there is no TrainJob {name:?} in namespace {namespace:?}; give another with -n");
+    };
+    let mut reader = Reader { client, namespace, gaps: BTreeMap::new() };
+    let of_job = ListParams::default().labels(&format!("{NAME_LABEL}={name}"));
+    let jobset = reader.get(name).await;
+    let mut dossier = Dossier {
+        time: Time(now),
+        runtime: None,
+        service: match &jobset {
+            Some(jobset) => reader.get(service_name(jobset)).await,
+            None => None,
+        },
+        jobset,
+        jobs: reader.list(&of_job).await,
+        pods: reader.list(&of_job).await,
+        events: reader.events(job.metadata.uid.as_deref().unwrap_or_default()).await,
+        job: serde_json::to_value(job)?,
+        logs: BTreeMap::new(),
+        gaps: BTreeMap::new(),
+    };
+    if let Ok(job) = dossier.parsed_job() {
+        dossier.runtime = reader.runtime(&job, dossier.jobset.is_some()).await;
+    }
+    dossier.gaps.append(&mut reader.gaps);
+    let suspects = dossier.examine().unread;
+    reader.logs(suspects, &mut dossier).await;
+    let culprit = culprit(&dossier.examine()).filter(|request| !dossier.logs.contains_key(&log_key(request)));
+    reader.logs(Vec::from_iter(culprit), &mut dossier).await;
+    Ok(dossier)
+}
+
+async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T> {
+    match tokio::time::timeout(TIMEOUT, request).await {
+        Ok(Err(kube::Error::Api(status))) => Err(anyhow!(status.message)),
+        Ok(result) => Ok(result?),
+        Err(_) => bail!("the API server did not answer within {TIMEOUT:?}"),
+    }
+}
+
+trait Kind: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug {}
+impl<K: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug> Kind for K {}
+
+impl Reader<'_> {
+    fn api<K: Kind>(&self) -> Api<K> {
+        Api::namespaced(self.client.clone(), self.namespace)
+    }
+
+    fn note<T>(&mut self, kind: &str, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.gaps.insert(kind.into(), format!("{error:#}"))).ok()
+    }
+
+    async fn get<K: Kind>(&mut self, name: &str) -> Option<K> {
+        let found = call(self.api::<K>().get_opt(name)).await;
+        self.note(&format!("{}s", K::kind(&())), found)?
+    }
+
+    async fn list<K: Kind>(&mut self, params: &ListParams) -> Vec<K> {
+        let found = call(self.api::<K>().list(params)).await;
+        self.note(&format!("{}s", K::kind(&())), found).map(|list| list.items).unwrap_or_default()
+    }
+
+    async fn events(&mut self, job_uid: &str) -> Vec<Event> {
+        let about_job = format!("involvedObject.uid={job_uid},type=Normal");
+        let mut events = Vec::new();
+        for selector in EventFacts::SELECTORS.into_iter().chain([about_job.as_str()]) {
+            events.extend(self.list(&ListParams::default().fields(selector)).await);
+        }
+        events
+    }
+
+    /// Once there is a JobSet the runtime only gives settings, which are not worth a note.
+    async fn runtime(&mut self, job: &TrainJob, has_jobset: bool) -> Option<Runtime> {
+        let stored = call(self.api::<ConfigMap>().get_opt(&snapshot::name(job))).await.ok().flatten();
+        let own = stored.filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
+        if let Some(pinned) = own.and_then(|it| snapshot::read(job, &it).ok()) {
+            return Some(pinned);
+        }
+        let wanted = &job.spec.runtime_ref;
+        let found = match wanted.known_kind().filter(|_| syntax::object_name(&wanted.name).is_ok())? {
+            RuntimeKind::TrainingRuntime => {
+                call(self.api::<TrainingRuntime>().get_opt(&wanted.name)).await.map(|it| it.map(Into::into))
+            }
+            RuntimeKind::ClusterTrainingRuntime => {
+                let runtimes = Api::<ClusterTrainingRuntime>::all(self.client.clone());
+                call(runtimes.get_opt(&wanted.name)).await.map(|it| it.map(Into::into))
+            }
+        };
+        if has_jobset { found.ok()? } else { self.note("runtimes", found)? }
+    }
+
+    async fn logs(&self, requests: Vec<LogRequest>, dossier: &mut Dossier) {
+        let pods = self.api();
+        let logs = future::join_all(requests.iter().map(|request| read_log(&pods, request))).await;
+        for (request, log) in requests.iter().zip(logs) {
+            match log {
+                Ok(log) => dossier.logs.insert(log_key(request), log),
+                Err(error) => dossier.gaps.insert("logs".into(), format!("{error:#}")),
+            };
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Where each of a job's pods stands.
+
+use serde::Serialize;
+use trainyard_lifecycle::evidence::{ContainerFacts, ContainerState, Phase, PodFacts};
+
+use super::dossier::Findings;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Rank {
+    /// The runtime's job.
+    pub job: String,
+    /// The pod's index within its Job, which is its node rank.
+    pub rank: i32,
+    pub pod: String,
+    pub node: Option<String>,
+    pub status: String,
+    pub restarts: i32,
+    /// Whether the diagnosis or the last failure names it.
+    pub is_named: bool,
+}
+
+pub(super) fn of(findings: &Findings) -> Vec<Rank> {
+    let Findings { status, evidence, .. } = findings;
+    let first = status.last_failure.as_ref().map(|failure| &failure.pod);
+    let mut pods: Vec<_> = evidence.pods.iter().collect();
+    pods.sort_by_key(|pod| (&pod.replicated_job, pod.index, pod.created));
+    let rank = |pod: &PodFacts| {
+        let is_first = first == Some(&pod.name);
+        let is_pulling =
+            evidence.events.iter().rfind(|it| it.subject == pod.name).is_some_and(|it| it.reason == "Pulling");
+        Rank {
+            job: pod.replicated_job.clone(),
+            rank: pod.index.1,
+            pod: pod.name.clone(),
+            node: pod.node.clone(),
+            status: standing(pod, is_pulling) + if is_first { " (failed first)" } else { "" },
+            restarts: pod.containers.iter().fold(0, |sum, container| sum.saturating_add(container.restarts)),
+            is_named: is_first || status.diagnosis.as_ref().is_some_and(|it| it.pods.contains(&pod.name)),
+        }
+    };
+    pods.into_iter().map(|pod| rank(pod)).collect()
+}
+
+fn standing(pod: &PodFacts, is_pulling: bool) -> String {
+    let trouble = |container: &ContainerFacts| match (&container.state, &container.failure) {
+        (ContainerState::Ended, Some(exit)) => Some(format!("Exited with {}", exit.code)),
+        (ContainerState::Waiting { reason, .. }, _)
+            if !matches!(&**reason, "" | "PodInitializing" | "ContainerCreating") =>
+        {
+            Some(reason.clone())
+        }
+        _ => None,
+    };
+    let is_initializing = pod.containers.iter().any(|it| matches!(it.state, ContainerState::Running(_)));
+    let plain = match pod.phase {
+        Phase::Succeeded => return "Succeeded".into(),
+        Phase::Failed => "Failed",
+        _ if pod.deleted.is_some() => return "Terminating".into(),
+        Phase::Running => "Running",
+        Phase::Pending if pod.node.is_none() => "Not scheduled",
+        Phase::Pending if is_initializing => "Initializing",
+        Phase::Pending if is_pulling => "Pulling its image",
+        Phase::Pending => "Starting",
+    };
+    pod.containers.iter().find_map(trouble).unwrap_or_else(|| plain.into())
+}

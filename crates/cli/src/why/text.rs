@@ -1,0 +1,101 @@
+//! The story for a person. What matters most comes last, where the terminal shows it.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+
+use super::story::Story;
+
+const MAX_MOMENTS: usize = 12;
+const MAX_RANKS: usize = 10;
+/// The cause has the whole text.
+const MOMENT_CHARACTERS: usize = 100;
+
+pub(super) fn render(story: &Story) -> String {
+    let quotes = story.evidence.iter().flat_map(|quote| {
+        [format!("{}:", quote.source)].into_iter().chain(quote.lines.iter().map(|line| format!("| {line}")))
+    });
+    let diagnosis = story.diagnosis.as_ref();
+    let failure =
+        story.last_failure.as_ref().filter(|it| diagnosis.is_none_or(|cause| !cause.message.contains(&it.message)));
+    let sections = [
+        ("Timeline", timeline(story)),
+        ("Ranks", ranks(story)),
+        ("Evidence", quotes.collect()),
+        ("Notes", story.notes.clone()),
+        (
+            "Last failure",
+            failure
+                .map(|it| vec![format!("{}: {}", it.reason, it.message), format!("Fix: {}", it.hint)])
+                .unwrap_or_default(),
+        ),
+        ("Cause", Vec::from_iter(diagnosis.map(|it| format!("{}: {}", it.reason, it.message)))),
+        ("Fix", Vec::from_iter(diagnosis.map(|it| it.hint.clone()))),
+    ];
+    let mut lines = vec![headline(story)];
+    for (title, body) in sections.into_iter().filter(|(_, body)| !body.is_empty()) {
+        lines.extend([String::new(), title.into()]);
+        // No text from the cluster may start a line, where it could pass for ours.
+        lines.extend(body.iter().flat_map(|text| text.lines()).map(|line| format!("  {line}").trim_end().to_owned()));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn headline(story: &Story) -> String {
+    let state = story.state.map_or("in an unknown state".into(), |state| state.to_string());
+    let nodes =
+        story.ready_nodes.zip(story.total_nodes).map(|(ready, total)| format!("; nodes ready: {ready} of {total}"));
+    let restarts = story.restarts.filter(|count| *count > 0).map(|count| format!("; restarts: {count}"));
+    format!(
+        "TrainJob {}/{} is {state}{}{}",
+        story.namespace,
+        story.name,
+        nodes.unwrap_or_default(),
+        restarts.unwrap_or_default()
+    )
+}
+
+fn timeline(story: &Story) -> Vec<String> {
+    let left_out = story.timeline.len().saturating_sub(MAX_MOMENTS);
+    let rows = story.timeline[left_out..].iter().map(|moment| {
+        let first = moment.message.lines().next().unwrap_or_default();
+        let end = first.char_indices().nth(MOMENT_CHARACTERS).map(|(end, _)| end);
+        let message = end.map_or(first.into(), |end| format!("{}...", &first[..end]));
+        vec![ago(&moment.time, &story.time), moment.reason.clone(), message]
+    });
+    more(left_out).into_iter().chain(table(&rows.collect::<Vec<_>>())).collect()
+}
+
+fn ranks(story: &Story) -> Vec<String> {
+    let mut shown: Vec<_> = story.ranks.iter().enumerate().collect();
+    shown.sort_by_key(|(_, rank)| (!rank.is_named, matches!(&*rank.status, "Running" | "Succeeded")));
+    shown.truncate(MAX_RANKS);
+    shown.sort_by_key(|(index, _)| *index);
+    let rows = shown.iter().map(|(_, it)| {
+        let node = it.node.clone().unwrap_or_else(|| "-".into());
+        vec![it.job.clone(), it.rank.to_string(), it.pod.clone(), node, it.restarts.to_string(), it.status.clone()]
+    });
+    let head = ["JOB", "RANK", "POD", "NODE", "RESTARTS", "STATUS"].map(str::to_owned).to_vec();
+    let rows: Vec<_> = (!shown.is_empty()).then_some(head).into_iter().chain(rows).collect();
+    table(&rows).into_iter().chain(more(story.ranks.len() - shown.len())).collect()
+}
+
+fn more(count: usize) -> Option<String> {
+    (count > 0).then(|| format!("({count} more with -o json)"))
+}
+
+fn table(rows: &[Vec<String>]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));
+        cells.collect::<Vec<_>>().join("  ")
+    };
+    rows.iter().map(line).collect()
+}
+
+fn ago(time: &Time, now: &Time) -> String {
+    match now.0.duration_since(time.0).as_secs().max(0) {
+        seconds @ ..120 => format!("{seconds}s ago"),
+        seconds @ ..7200 => format!("{}m ago", seconds / 60),
+        seconds @ ..172_800 => format!("{}h ago", seconds / 3600),
+        seconds => format!("{}d ago", seconds / 86_400),
+    }
+}

@@ -1,0 +1,79 @@
+//! The lines that a diagnosis rests on. Unlike a status, they may come from a log.
+
+use std::collections::BTreeSet;
+
+use k8s_openapi::api::core::v1::Pod;
+use serde::Serialize;
+use trainyard_api::reason::Class;
+use trainyard_lifecycle::{Clue, LogRequest};
+
+use super::dossier::{Dossier, Findings, log_key};
+
+const LOG_LINES: usize = 10;
+const LINE_CHARACTERS: usize = 400;
+const MAX_EVENTS: usize = 3;
+
+#[derive(Serialize)]
+pub(super) struct Quote {
+    pub source: String,
+    pub lines: Vec<String>,
+}
+
+/// The log of the container that failed first, while its pod exists.
+pub(super) fn culprit(findings: &Findings) -> Option<LogRequest> {
+    let failure = findings.status.last_failure.as_ref()?;
+    let pod = findings.evidence.pods.iter().find(|pod| pod.name == failure.pod)?;
+    LogRequest::of(pod, pod.containers.iter().find(|it| Some(&it.name) == failure.container.as_ref())?)
+}
+
+pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
+    let mut quotes = Vec::new();
+    if findings.status.diagnosis.as_ref().is_some_and(|it| it.reason.class() < Class::Crash) {
+        let mut reasons = BTreeSet::new();
+        let latest =
+            findings.evidence.events.iter().rev().filter(|it| it.reason != "Pulling" && reasons.insert(&it.reason));
+        quotes.extend(latest.take(MAX_EVENTS).map(|event| Quote {
+            source: format!("Event {} about {}", event.reason, event.subject),
+            lines: event.message.lines().map(str::to_owned).collect(),
+        }));
+    }
+    if let Some(request) = culprit(findings) {
+        let log = dossier.logs.get(&log_key(&request)).filter(|log| !log.trim().is_empty());
+        let log = log.map(|log| ("log", log.as_str()));
+        let pod = dossier.pods.iter().find(|pod| pod.metadata.name.as_ref() == Some(&request.pod));
+        let message = pod.and_then(|pod| termination_message(pod, &request)).map(|text| ("termination message", text));
+        // A node that has removed the container answers with a line of its own.
+        let best = log.into_iter().chain(message).min_by_key(|(_, text)| Clue::in_log(text).is_none());
+        quotes.extend(best.map(|(kind, text)| Quote {
+            source: format!("{kind} of container {} in pod {}", request.container, request.pod),
+            lines: excerpt(text),
+        }));
+    } else if let Some(failure) = findings.status.last_failure.as_ref().filter(|it| it.container.is_some())
+        && !dossier.gaps.contains_key("Pods")
+    {
+        findings.notes.push(format!("the log of the failure in pod {} is gone", failure.pod));
+    }
+    quotes
+}
+
+fn termination_message<'a>(pod: &'a Pod, request: &LogRequest) -> Option<&'a str> {
+    let status = pod.status.as_ref()?;
+    let mut containers = status.init_container_statuses.iter().chain(&status.container_statuses).flatten();
+    let container = containers.find(|container| container.name == request.container)?;
+    let state = if request.is_previous { &container.last_state } else { &container.state };
+    state.as_ref()?.terminated.as_ref()?.message.as_deref()
+}
+
+/// The lines up to the one that shows the cause, or else the last.
+fn excerpt(log: &str) -> Vec<String> {
+    let lines: Vec<_> = log.trim_end().lines().collect();
+    let end = Clue::in_log(log).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
+    let as_shown = |line: &&str| {
+        let line = line.trim_end().rsplit('\r').next().unwrap_or(line).replace('\t', "    ");
+        match line.char_indices().nth(LINE_CHARACTERS) {
+            Some((end, _)) => format!("{}...", &line[..end]),
+            None => line,
+        }
+    };
+    lines[end.saturating_sub(LOG_LINES)..end].iter().map(as_shown).collect()
+}

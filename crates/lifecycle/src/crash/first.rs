@@ -1,0 +1,144 @@
+//! Tells the first pod to fail from those that died of it.
+//!
+//! Time alone does not: it has whole seconds, and a launcher can take longer to exit than its peers. So a pod that
+//! only lost the others, or waited for them, comes after every pod with a cause of its own.
+
+use std::collections::BTreeSet;
+
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::Reason;
+use trainyard_api::trainjob::Failure;
+
+use super::signature::is_second_hand;
+use super::{Crash, LogRequest, Manner};
+use crate::{Evidence, Observed};
+
+/// No collective waits this long, so failures that are further apart are two.
+pub(crate) const LONGEST_EPISODE: SignedDuration = SignedDuration::from_hours(1);
+/// How much later than a stored failure an earlier one can come to light.
+const LONGEST_DELAY_SECONDS: i64 = 60;
+/// Only the logs of this many of the earliest pods are read.
+const MAX_LOGS: usize = 16;
+
+/// The failures that belong together with the latest one.
+struct Episode<'a> {
+    crashes: Vec<Crash<'a>>,
+    stored: Option<&'a Failure>,
+}
+
+/// The first failure of the latest failed attempt. That is the stored one, unless the pods show a better or a later.
+pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<Failure> {
+    let Some(Episode { crashes, stored }) = Episode::latest(observed, evidence) else {
+        return stored_failure(observed).cloned();
+    };
+    let failed: BTreeSet<_> = crashes.iter().filter(|it| it.manner == Manner::Own).map(|it| &it.pod.name).collect();
+    let count = i32::try_from(failed.len()).unwrap_or(i32::MAX).max(stored.map_or(1, |it| it.count));
+
+    let is_stored = |crash: &Crash| stored.is_some_and(|it| it.pod == crash.pod.name && it.time.0 == crash.time);
+    let is_usable = |crash: &&Crash| match crash.manner {
+        Manner::Torn => crash.is_explained() && !is_second_hand(crash.reason()),
+        // The stored one may have come from a log that is gone.
+        _ => crash.is_explained() || !is_stored(crash),
+    };
+    let best = crashes.iter().filter(is_usable).min_by_key(|crash| Order::of_crash(crash));
+    let stored = stored.filter(|_| !crashes.iter().filter(is_usable).any(is_stored));
+    let first = match (best, stored) {
+        (Some(crash), Some(stored)) if Order::of_stored(stored) <= Order::of_crash(crash) => stored.clone(),
+        (Some(crash), _) => crash.describe(),
+        (None, _) => stored_failure(observed)?.clone(),
+    };
+    Some(Failure { count, ..first })
+}
+
+/// The logs that could name the cause of the latest failure, or show that another pod failed first.
+pub fn logs_wanted(observed: &Observed, evidence: &Evidence) -> Vec<LogRequest> {
+    let Some(Episode { mut crashes, stored }) = Episode::latest(observed, evidence) else { return Vec::new() };
+    let known = crashes.iter().filter(|it| it.is_explained()).map(Order::of_crash);
+    let told = stored.filter(|it| it.reason != Reason::ContainerFailed || it.exception.is_some());
+    let to_beat = known.chain(told.map(Order::of_stored)).filter(|it| it.blame == 0).map(|it| it.seconds).min();
+    crashes.retain(|crash| !crash.is_explained() || crash.reading.is_some());
+    crashes.sort_by_key(|crash| (crash.manner == Manner::Torn, crash.time, crash.pod.index));
+    let is_stored = |crash: &Crash| told.is_some_and(|it| it.pod == crash.pod.name && it.time.0 == crash.time);
+    let unread = crashes.iter().take(MAX_LOGS).filter(|crash| crash.reading.is_none() && !is_stored(crash));
+    unread
+        .filter(|crash| to_beat.is_none_or(|seconds| crash.time.as_second() < seconds))
+        .filter_map(|crash| LogRequest::of(crash.pod, crash.run?.0))
+        .collect()
+}
+
+fn stored_failure<'a>(observed: &Observed<'a>) -> Option<&'a Failure> {
+    observed.job.status.as_ref()?.last_failure.as_ref()
+}
+
+impl<'a> Episode<'a> {
+    fn latest(observed: &Observed<'a>, evidence: &'a Evidence) -> Option<Self> {
+        let jobset = observed.own_jobset()?;
+        let resumed = observed.job.status.as_ref().and_then(|it| Some(it.last_resume_time.as_ref()?.0));
+        let mut crashes: Vec<_> = Crash::all(evidence).collect();
+        crashes.retain(|it| it.manner != Manner::Deleted || (Some(it.time) > resumed && could_be_cause(it, jobset)));
+        let causes = crashes.iter().filter(|crash| crash.manner != Manner::Torn);
+        let last = *causes.max_by_key(|crash| (crash.pod.attempt, crash.manner == Manner::Own, crash.time))?;
+
+        let stored = stored_failure(observed);
+        let latest = (last.pod.attempt, last.time.as_second() + LONGEST_DELAY_SECONDS);
+        if stored.is_some_and(|it| (it.attempt, it.time.0.as_second()) > latest) {
+            return None;
+        }
+        // What failed before the last one had even started did not bring it down.
+        let belongs = |attempt, time: Timestamp| {
+            let is_near = last.time.duration_since(time) <= LONGEST_EPISODE;
+            attempt == last.pod.attempt && time >= last.started() && is_near
+        };
+        crashes.retain(|crash| belongs(crash.pod.attempt, crash.time));
+        let stored = stored.filter(|it| belongs(it.attempt, it.time.0));
+
+        // Once a pod has failed, the others are deleted.
+        let times = crashes.iter().filter(|it| it.manner != Manner::Torn).map(|it| it.time);
+        let start = times.chain(stored.map(|it| it.time.0)).min()?;
+        crashes.retain(|crash| crash.manner != Manner::Deleted || crash.time == start);
+        Some(Self { crashes, stored })
+    }
+}
+
+/// Pods are also deleted when a job is suspended, is done, or passes a deadline of its Jobs.
+fn could_be_cause(deletion: &Crash, jobset: &JobSet) -> bool {
+    let has_failed = jobset.restarts() > deletion.pod.attempt || jobset.result().is_some_and(|it| it.type_ == "Failed");
+    let mut jobs = jobset.spec.replicated_jobs.iter();
+    let has_deadline = jobset.spec.active_deadline_seconds.is_some()
+        || jobs.any(|job| job.template.spec.rest.contains_key("activeDeadlineSeconds"));
+    has_failed && !has_deadline && !jobset.is_suspended()
+}
+
+/// The lesser is the more likely cause.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Order<'a> {
+    blame: u8,
+    seconds: i64,
+    is_vague: bool,
+    pod: (usize, &'a str),
+}
+
+impl<'a> Order<'a> {
+    fn new(reason: Reason, time: Timestamp, has_exception: bool, pod: &'a str) -> Self {
+        let is_vague = reason == Reason::ContainerFailed && !has_exception;
+        let (blame, handicap) = match reason {
+            Reason::PeerLost => (2, 0),
+            Reason::CollectiveTimeout => (1, 0),
+            // These may be a peer's answer in words that are not known, so a clear cause close behind them wins.
+            Reason::PodDeleted => (0, 4),
+            Reason::ContainerFailed => (0, 3),
+            _ => (0, 0),
+        };
+        // By length first, so that rank 2 comes before rank 10.
+        Self { blame, seconds: time.as_second() + handicap, is_vague, pod: (pod.len(), pod) }
+    }
+
+    fn of_crash(crash: &Crash<'a>) -> Self {
+        Self::new(crash.reason(), crash.time, crash.clue().is_some_and(|it| it.exception.is_some()), &crash.pod.name)
+    }
+
+    fn of_stored(failure: &'a Failure) -> Self {
+        Self::new(failure.reason, failure.time.0, failure.exception.is_some(), &failure.pod)
+    }
+}

@@ -1,0 +1,153 @@
+//! Which pod failed first, and of what.
+
+mod clue;
+mod first;
+mod recovery;
+mod signature;
+mod size;
+mod traceback;
+mod words;
+
+use k8s_openapi::jiff::Timestamp;
+use trainyard_api::reason::Reason;
+
+pub use self::clue::Clue;
+pub use self::first::logs_wanted;
+pub(crate) use self::first::{LONGEST_EPISODE, first_failure};
+pub(crate) use self::recovery::{Relapse, relapses};
+pub(crate) use self::size::what_is_large;
+pub(crate) use self::words::cause_of;
+use crate::evidence::{ContainerFacts, ContainerState, Evidence, Exit, Phase, PodFacts, Role};
+
+/// A run of a container whose log is worth reading.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogRequest {
+    /// The pod's name.
+    pub pod: String,
+    /// The container's name.
+    pub container: String,
+    /// Whether a later run has begun.
+    pub is_previous: bool,
+    finished: Timestamp,
+}
+
+impl LogRequest {
+    /// How many lines to ask for: torchrun's account of eight workers takes a hundred.
+    pub const LINES: i64 = 300;
+    /// The most to read. The server cuts off the end, so a log of this size tells nothing.
+    pub const BYTES: i64 = 512 * 1024;
+
+    /// For the latest run of this container that failed.
+    pub fn of(pod: &PodFacts, container: &ContainerFacts) -> Option<Self> {
+        Some(Self {
+            pod: pod.name.clone(),
+            container: container.name.clone(),
+            is_previous: container.state != ContainerState::Ended,
+            finished: container.failure.as_ref()?.finished,
+        })
+    }
+
+    /// `log` is absent if it could not be read.
+    pub fn answer(self, log: Option<&str>) -> LogReading {
+        let whole = log.filter(|log| i64::try_from(log.len()).is_ok_and(|size| size < Self::BYTES));
+        LogReading { request: self, clue: whole.and_then(Clue::in_log) }
+    }
+}
+
+/// What came of a [`LogRequest`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct LogReading {
+    request: LogRequest,
+    clue: Option<Clue>,
+}
+
+/// How a pod came to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Manner {
+    /// It failed, or was preempted or evicted.
+    Own,
+    /// It exited with an error while it was being deleted. That may be a slow end of a crash.
+    Torn,
+    /// It was deleted. Only if nothing failed before is that a cause.
+    Deleted,
+}
+
+/// One pod's end, or the end of one run of one of its containers.
+#[derive(Clone, Copy)]
+pub(crate) struct Crash<'a> {
+    pod: &'a PodFacts,
+    /// Absent if the pod was stopped as a whole.
+    run: Option<(&'a ContainerFacts, &'a Exit)>,
+    reading: Option<&'a LogReading>,
+    manner: Manner,
+    time: Timestamp,
+}
+
+impl<'a> Crash<'a> {
+    fn all(evidence: &'a Evidence) -> impl Iterator<Item = Self> {
+        evidence.pods.iter().flat_map(|pod| Self::of(pod, &evidence.logs))
+    }
+
+    fn of(pod: &'a PodFacts, logs: &'a [LogReading]) -> Vec<Self> {
+        let whole = |manner, time| Self { pod, run: None, reading: None, manner, time };
+        let stopped = pod.stop.as_ref().map(|stop| whole(Manner::Own, stop.time));
+        let mut crashes = Vec::from_iter(stopped);
+        // A sidecar is killed when its pod is done, and until then restarts by itself.
+        for container in pod.containers.iter().filter(|it| it.role != Role::Sidecar || pod.phase == Phase::Pending) {
+            let Some(exit) = container.failure.as_deref() else { continue };
+            if stopped.is_some_and(|stopped| stopped.time <= exit.finished) {
+                continue;
+            }
+            let is_of_run = |it: &&LogReading| {
+                (&it.request.pod, &it.request.container, it.request.finished)
+                    == (&pod.name, &container.name, exit.finished)
+            };
+            // A pod that has failed is deleted at once, and may be so within the second.
+            let is_torn =
+                pod.deleted.is_some_and(|began| began < exit.finished || (began == exit.finished && exit.code == 143));
+            let manner = if is_torn { Manner::Torn } else { Manner::Own };
+            crashes.push(Self {
+                run: Some((container, exit)),
+                reading: logs.iter().find(is_of_run),
+                ..whole(manner, exit.finished)
+            });
+        }
+        let has_own = crashes.iter().any(|it| it.manner == Manner::Own && !pod.restarts_in_place);
+        let deleted = pod.deleted.filter(|_| !has_own && stopped.is_none() && pod.phase != Phase::Succeeded);
+        crashes.extend(deleted.map(|began| whole(Manner::Deleted, began)));
+        crashes
+    }
+
+    fn started(&self) -> Timestamp {
+        self.run.map_or(self.pod.created, |(_, exit)| exit.started)
+    }
+
+    fn clue(&self) -> Option<&'a Clue> {
+        self.run?.1.clue.as_ref().or_else(|| self.reading?.clue.as_ref())
+    }
+
+    /// Whether its log could not tell more.
+    fn is_explained(&self) -> bool {
+        self.run.is_none_or(|(_, exit)| exit.was_out_of_memory) || self.clue().is_some()
+    }
+
+    fn reason(&self) -> Reason {
+        match (self.run, &self.pod.stop) {
+            (Some((_, exit)), _) if exit.was_out_of_memory => Reason::OutOfMemory,
+            (Some((_, exit)), _) => self
+                .clue()
+                .map_or(if exit.code == 127 { Reason::CommandNotFound } else { Reason::ContainerFailed }, |clue| {
+                    clue.reason
+                }),
+            (None, None) => Reason::PodDeleted,
+            (None, Some(stop)) => match stop.reason.as_str() {
+                "Evicted" if stop.message.contains("Usage of EmptyDir volume") => Reason::EmptyDirOverLimit,
+                "PreemptionByScheduler" | "Preempting" => Reason::Preempted,
+                "" | "Evicted" | "Terminated" | "NodeShutdown" => Reason::Evicted,
+                other if other.contains("By") => Reason::Evicted,
+                _ => Reason::StoppedByNode,
+            },
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The words by which programs announce each cause. They are matched in lower case, and the first match counts.
+
+use trainyard_api::reason::Reason;
+
+type Signatures = &'static [(Reason, &'static [&'static str])];
+/// A cause, and the name that it is about.
+type Match = (Reason, Option<String>);
+
+/// Words that a process dies of, however much it prints on its way out.
+const ABORTS: Signatures = &[
+    (Reason::CollectiveTimeout, &["watchdog caught collective operation timeout"]),
+    (Reason::SharedMemoryExhausted, &["unexpected bus error encountered in worker"]),
+    (
+        Reason::PeerLost,
+        &[
+            "terminating process because the jax distributed service",
+            "remote process exited or there was a network error",
+        ],
+    ),
+    (Reason::OutOfMemory, &["an instance of 'std::bad_alloc'"]),
+];
+
+/// Words that mean the same in an exception and from a shell or the kernel.
+const COMMON: Signatures = &[
+    (Reason::ArgumentListTooLong, &["argument list too long"]),
+    (
+        Reason::GpuOutOfMemory,
+        &[
+            "cuda out of memory",
+            "cuda error: out of memory",
+            "hip out of memory",
+            "xpu out of memory",
+            "cublas_status_alloc_failed",
+            "out of memory while trying to allocate",
+            "cudaerrormemoryallocation",
+        ],
+    ),
+    (
+        Reason::SharedMemoryExhausted,
+        &["out of shared memory", "allocate shared memory", "creating shared memory segment", "write to file </torch_"],
+    ),
+    (
+        Reason::OutOfMemory,
+        &["can't allocate memory", "cannot allocate memory", "resource_exhausted: out of memory", "std::bad_alloc"],
+    ),
+    (Reason::MissingPythonModule, &["no module named "]),
+    (Reason::ReadOnlyFileSystem, &["read-only file system"]),
+    (Reason::DiskFull, &["no space left on device", "disk quota exceeded"]),
+];
+
+const IN_EXCEPTIONS: Signatures = &[
+    (Reason::PermissionDenied, &["[errno 13]", "permission denied (os error 13)"]),
+    (
+        Reason::CollectiveTimeout,
+        &[
+            "ms for recv operation",
+            "ms for send operation",
+            "clients joined",
+            "client socket has timed out",
+            "rendezvoustimeouterror",
+            "wait timeout after",
+            "timed out initializing process group",
+            "failed to pass monitoredbarrier",
+        ],
+    ),
+    (
+        Reason::PeerLost,
+        &[
+            "connection closed by peer",
+            "ncclremoteerror",
+            "rendezvousconnectionerror",
+            "rendezvousclosederror",
+            "ring allreduce failed",
+            "ring allgather failed",
+            "broadcast failed",
+        ],
+    ),
+];
+
+/// Programs whose names may be repeated. Any other word that a shell cannot find could be a secret.
+const PROGRAMS: [&str; 14] = [
+    "accelerate",
+    "bash",
+    "curl",
+    "deepspeed",
+    "gcc",
+    "git",
+    "mpirun",
+    "pip",
+    "python",
+    "python3",
+    "torchrun",
+    "tune",
+    "uv",
+    "wget",
+];
+
+/// Whether a rank dies this way of another's fault.
+pub(super) fn is_second_hand(reason: Reason) -> bool {
+    matches!(reason, Reason::CollectiveTimeout | Reason::PeerLost)
+}
+
+pub(super) fn of_abort(line: &str) -> Option<Match> {
+    find(ABORTS, &line.to_lowercase()).map(|reason| (reason, None))
+}
+
+pub(super) fn of_exception(text: &str) -> Option<Match> {
+    let lower = text.to_lowercase();
+    let class = lower.split(':').next().unwrap_or_default();
+    // A download loses its connection in the same words.
+    let is_between_ranks = lower.contains("gloo") || class.starts_with("torch.distributed.");
+    let is_cut_off =
+        ["connection reset", "connection was likely closed", "broken pipe"].iter().any(|it| lower.contains(it));
+    let reason = find(COMMON, &lower)
+        .or_else(|| find(IN_EXCEPTIONS, &lower))
+        .or_else(|| find(ABORTS, &lower))
+        .or((is_between_ranks && is_cut_off).then_some(Reason::PeerLost))
+        .or(class.ends_with("memoryerror").then_some(Reason::OutOfMemory))?;
+    Some(with_name(reason, text))
+}
+
+/// For a line from a shell, the container runtime or a tool.
+pub(super) fn of_line(line: &str) -> Option<Match> {
+    let lower = line.to_lowercase();
+    let speaker = lower.split(':').next().unwrap_or_default().rsplit('/').next().unwrap_or_default();
+    let is_shell = matches!(speaker.rsplit('.').next(), Some("sh" | "bash" | "dash" | "ash"));
+    let is_exec = lower.starts_with("exec ");
+    let is_missing = lower.ends_with(": command not found")
+        || (is_shell && lower.ends_with(": not found"))
+        || (lower.ends_with("no such file or directory") && (is_exec || lower.contains(": can't open file ")));
+    let reason = match () {
+        () if lower.contains("warn") || line.starts_with(' ') => return None,
+        () if is_missing => Reason::CommandNotFound,
+        () if lower.ends_with("exec format error") => Reason::StartFailed,
+        () if lower.ends_with(": permission denied") || lower.contains("[errno 13]") => Reason::PermissionDenied,
+        () => find(COMMON, &lower)?,
+    };
+    Some(with_name(reason, line))
+}
+
+fn find(signatures: Signatures, text: &str) -> Option<Reason> {
+    signatures.iter().find(|(_, phrases)| phrases.iter().any(|it| text.contains(it))).map(|(reason, _)| *reason)
+}
+
+fn with_name(reason: Reason, text: &str) -> Match {
+    match reason {
+        Reason::DiskFull if text.contains("/dev/shm") => (Reason::SharedMemoryExhausted, None),
+        Reason::DiskFull | Reason::ReadOnlyFileSystem | Reason::PermissionDenied => (reason, top_directory(text)),
+        Reason::MissingPythonModule => (reason, module(text)),
+        Reason::CommandNotFound => {
+            let program = text.rsplit(": ").nth(1).filter(|word| PROGRAMS.contains(word));
+            (reason, program.map(str::to_owned))
+        }
+        _ => (reason, None),
+    }
+}
+
+fn module(text: &str) -> Option<String> {
+    let name =
+        text.split_once("No module named ")?.1.split_whitespace().next()?.trim_end_matches(';').trim_matches('\'');
+    let is_part = |part: &str| {
+        part.starts_with(|c: char| !c.is_ascii_digit()) && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    (name.len() <= 80 && name.split('.').all(is_part)).then(|| name.into())
+}
+
+/// The first part of the last absolute path in the first line, such as `/.cache`.
+fn top_directory(text: &str) -> Option<String> {
+    let mut words = text.lines().next()?.rsplit([' ', '\'', '"', '‘', '’', ':']);
+    let top = words.find_map(|word| word.strip_prefix('/'))?.split('/').next()?;
+    let letters = top.strip_prefix('.').unwrap_or(top);
+    let is_plain =
+        (1..=16).contains(&letters.len()) && letters.chars().all(|c| c.is_ascii_lowercase() || "_-".contains(c));
+    is_plain.then(|| format!("/{top}"))
+}

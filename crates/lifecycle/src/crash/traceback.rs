@@ -1,0 +1,102 @@
+//! Finds the Python exceptions that ended a container's processes.
+
+use std::collections::BTreeMap;
+
+/// An exception that is followed by more lines than this, stack frames apart, was caught.
+const MAX_LINES_AFTER: usize = 25;
+/// How many lines of an exception's message are read.
+const MESSAGE_LINES: usize = 8;
+/// What a launcher raises when its workers have ended, or it is told to stop.
+const LAUNCHERS_OWN: [&str; 3] = ["ChildFailedError", "SignalException", "CalledProcessError"];
+
+pub(super) struct Exception<'a> {
+    /// Without its module.
+    pub class: &'a str,
+    /// Its text, then that of each exception that it was raised from.
+    pub chain: Vec<String>,
+    pub line: usize,
+}
+
+/// One process's lines so far.
+#[derive(Default)]
+struct Process<'a> {
+    last: Option<Exception<'a>>,
+    is_in_traceback: bool,
+    is_ignoring: bool,
+    is_chained: bool,
+    lines_after: usize,
+}
+
+/// The last exception of each process, in the order of the log.
+pub(super) fn fatal<'a>(lines: &[&'a str]) -> Vec<Exception<'a>> {
+    let mut processes = BTreeMap::<_, Process>::new();
+    for (index, line) in lines.iter().enumerate() {
+        let (rank, text) = split_rank(line);
+        processes.entry(rank).or_default().read(index, text);
+    }
+    processes.retain(|_, process| process.last.is_some() && process.lines_after <= MAX_LINES_AFTER);
+    // Torch puts the rank before the lines of an exception that nothing caught.
+    if processes.len() > 1 {
+        processes.remove(&None);
+    }
+    let mut exceptions: Vec<_> = processes.into_values().filter_map(|process| process.last).collect();
+    exceptions.sort_by_key(|exception| exception.line);
+    exceptions
+}
+
+impl<'a> Process<'a> {
+    fn read(&mut self, line: usize, text: &'a str) {
+        if text.is_empty() || text.starts_with([' ', '\t']) || text.starts_with("frame #") {
+            return;
+        }
+        if text.ends_with("Traceback (most recent call last):") {
+            self.is_in_traceback = true;
+            return;
+        }
+        let was_in_traceback = std::mem::take(&mut self.is_in_traceback);
+        match class_in(text, was_in_traceback) {
+            Some(class) if std::mem::take(&mut self.is_ignoring) || LAUNCHERS_OWN.contains(&class) => {}
+            Some(class) => {
+                let earlier = self.last.take().filter(|_| std::mem::take(&mut self.is_chained));
+                let chain = [text.to_owned()].into_iter().chain(earlier.into_iter().flat_map(|it| it.chain)).collect();
+                (self.last, self.lines_after) = (Some(Exception { class, chain, line }), 0);
+            }
+            None => {
+                self.is_ignoring = text.starts_with("Exception ignored") || text.starts_with("--- Logging error");
+                self.is_chained = text.starts_with("The above exception was the direct cause");
+                self.lines_after += 1;
+                let last = self.last.as_mut().filter(|_| self.lines_after <= MESSAGE_LINES);
+                if let Some(message) = last.and_then(|it| it.chain.first_mut()).filter(|_| !is_logged(text)) {
+                    message.extend(["\n", text]);
+                }
+            }
+        }
+    }
+}
+
+/// Whether a logger wrote the line, so that it is no part of an exception's message.
+fn is_logged(text: &str) -> bool {
+    text.starts_with('[') || text.to_lowercase().contains("warn")
+}
+
+fn split_rank(line: &str) -> (Option<u32>, &str) {
+    let split = line.strip_prefix("[rank").and_then(|rest| rest.split_once("]:"));
+    match split.and_then(|(rank, text)| Some((rank.parse().ok()?, text))) {
+        Some((rank, text)) if text.is_empty() || text.starts_with(' ') => (Some(rank), text.get(1..).unwrap_or(text)),
+        _ => (None, line),
+    }
+}
+
+/// The class in `package.Class: message`. The start of the traceback may be cut off; then the name must tell.
+fn class_in(text: &str, ends_traceback: bool) -> Option<&str> {
+    let path = text.split_once(':').map_or(text, |(path, _)| path);
+    let class = path.rsplit('.').next()?;
+    let is_path = path.chars().all(|c| c.is_ascii_alphanumeric() || "._<>".contains(c));
+    let is_name = (2..=64).contains(&class.len()) && class.chars().all(|c| c.is_ascii_alphabetic());
+    let has_suffix =
+        ["Error", "Exception"].iter().any(|it| class.strip_suffix(it).is_some_and(|stem| !stem.is_empty()));
+    let is_capitalized = class.starts_with(|c: char| c.is_ascii_uppercase()) && class.ends_with(char::is_lowercase);
+    let is_class =
+        if ends_traceback { is_capitalized || class.ends_with("error") } else { is_capitalized && has_suffix };
+    (is_path && is_name && is_class).then_some(class)
+}

@@ -1,0 +1,123 @@
+//! A crash in words.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use trainyard_api::reason::Reason;
+use trainyard_api::runtime::Step;
+use trainyard_api::trainjob::Failure;
+
+use super::{Clue, Crash};
+use crate::Cause;
+use crate::cause::shorten;
+use crate::evidence::{ContainerFacts, Exit, Role};
+
+/// The diagnosis of a job that has not got over this failure.
+pub(crate) fn cause_of(failure: &Failure) -> Cause {
+    let message = match failure.count {
+        ..=1 => failure.message.clone(),
+        count => format!("{count} pods failed; first, {}", failure.message),
+    };
+    Cause::new(failure.reason, message, &failure.hint).in_pods([failure.pod.as_str()])
+}
+
+impl Crash<'_> {
+    pub(crate) fn describe(&self) -> Failure {
+        let (reason, pod) = (self.reason(), &self.pod.name);
+        let (message, hint) = match self.run {
+            Some((container, exit)) => (
+                format!("{}pod {pod} {}", place(container), ending(reason, exit, self.clue())),
+                hint(reason, exit, self.clue()),
+            ),
+            None => (format!("pod {pod} {}", self.stop(reason)), reason.fix().into()),
+        };
+        Failure {
+            reason,
+            message: shorten(message),
+            hint: shorten(hint),
+            pod: pod.clone(),
+            container: self.run.map(|(container, _)| container.name.clone()),
+            exit_code: self.run.map(|(_, exit)| exit.code),
+            exception: self.clue().and_then(|clue| clue.exception.clone()),
+            count: 1,
+            attempt: self.pod.attempt,
+            time: Time(self.time),
+        }
+    }
+
+    fn stop(&self, reason: Reason) -> String {
+        let Some(stop) = &self.pod.stop else { return "was deleted".into() };
+        let done = match reason {
+            Reason::Preempted => "preempted",
+            Reason::StoppedByNode => "stopped",
+            _ => "evicted",
+        };
+        let node = self.pod.node.as_ref().map(|node| format!(" on node {node}")).unwrap_or_default();
+        let why = [&stop.message, &stop.reason]
+            .into_iter()
+            .map(|it| it.trim_end_matches(['.', ' ']))
+            .find(|it| !it.is_empty());
+        format!("was {done}{node}{}", why.map(|why| format!(": {why}")).unwrap_or_default())
+    }
+}
+
+fn place(container: &ContainerFacts) -> String {
+    match container.role {
+        Role::Main if container.name == Step::Trainer.container_name() => String::new(),
+        Role::Main => format!("container {:?} of ", container.name),
+        Role::Init | Role::Sidecar => format!("init container {:?} of ", container.name),
+    }
+}
+
+fn ending(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
+    if exit.was_out_of_memory {
+        return match &exit.memory_limit {
+            Some(limit) => format!("was killed for lack of memory; its limit is {limit}"),
+            None => "was killed for lack of memory; it has no limit, so its node ran out".into(),
+        };
+    }
+    let name = clue.and_then(|clue| clue.name.as_deref());
+    let under = name.map(|path| format!(" under {path}")).unwrap_or_default();
+    let why = match reason {
+        Reason::OutOfMemory => "it could not allocate memory".into(),
+        Reason::GpuOutOfMemory => "its GPU ran out of memory".into(),
+        Reason::ArgumentListTooLong => "its arguments and variables are too large for the kernel".into(),
+        Reason::CommandNotFound => {
+            name.map_or("a command or script was not found".into(), |name| format!("there is no command {name:?}"))
+        }
+        Reason::StartFailed => "its process could not be started".into(),
+        Reason::ReadOnlyFileSystem => format!("it wrote to a read-only path{under}"),
+        Reason::PermissionDenied => format!("it may not use a path{under}"),
+        Reason::SharedMemoryExhausted => "/dev/shm is full".into(),
+        Reason::DiskFull => format!("no space is left{under}"),
+        Reason::MissingPythonModule => {
+            name.map_or("Python lacks a module".into(), |name| format!("Python has no module {name:?}"))
+        }
+        Reason::CollectiveTimeout => "it timed out waiting for other ranks".into(),
+        Reason::PeerLost => "it lost its connection to another rank".into(),
+        _ => match (clue.and_then(|clue| clue.exception.as_ref()), signal(exit, clue)) {
+            (Some(class), _) => format!("it raised {class}"),
+            (None, Some(signal)) => format!("a process died of {signal}"),
+            (None, None) => return format!("exited with code {}", exit.code),
+        },
+    };
+    format!("exited with code {}: {why}", exit.code)
+}
+
+fn signal<'a>(exit: &Exit, clue: Option<&'a Clue>) -> Option<&'a str> {
+    let by_code =
+        [(132, "SIGILL"), (134, "SIGABRT"), (135, "SIGBUS"), (137, "SIGKILL"), (139, "SIGSEGV"), (143, "SIGTERM")];
+    let by_code = by_code.iter().find(|(code, _)| *code == exit.code).map(|(_, name)| *name);
+    clue.and_then(|clue| clue.name.as_deref()).or(by_code)
+}
+
+fn hint(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
+    let particular = match (reason, signal(exit, clue)) {
+        (Reason::ArgumentListTooLong, _) => exit.what_is_large.as_str(),
+        (Reason::OutOfMemory, _) if exit.memory_limit.is_none() => {
+            "request the memory that it needs in resourcesPerNode"
+        }
+        (Reason::ContainerFailed, Some("SIGKILL")) => "that is mostly a lack of memory, or a failed liveness probe",
+        (Reason::ContainerFailed, Some("SIGBUS")) => "that is mostly a full /dev/shm",
+        _ => return reason.fix().into(),
+    };
+    format!("{particular}; {}", reason.fix())
+}

@@ -1,0 +1,131 @@
+//! Picks the one cause that an unfinished job shows, and decides whether that is a stall.
+
+use k8s_openapi::jiff::Timestamp;
+use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::Class;
+use trainyard_api::settings::Timeout;
+use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
+
+use crate::crash::{Relapse, cause_of, relapses};
+use crate::evidence::service_in_the_way;
+use crate::holdup::{Holdup, Look};
+use crate::patience::{STARTUP, UNWATCHED};
+use crate::{Cause, Evidence, Observed, children, conditions, progress};
+
+/// `status` has the state that the JobSet's counters give. Returns when to look again.
+pub(crate) fn describe(
+    observed: &Observed,
+    evidence: Option<&Evidence>,
+    status: &mut TrainJobStatus,
+    now: Timestamp,
+) -> Option<Timestamp> {
+    let in_the_way = || service_in_the_way(observed.live_jobset()?, evidence?.service.as_ref()?);
+    let cause = jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned());
+    let cause = cause.or_else(|| children::refusal(observed, evidence)).or_else(in_the_way);
+    let is_free = |_: &&JobSet| cause.is_none() && !status.is(ConditionType::Suspended) && !observed.job.spec.suspend;
+    let (Some(jobset), Some(evidence)) = (observed.live_jobset().filter(is_free), evidence) else {
+        record(status, cause, now);
+        return in_the_way().and_then(|_| now.checked_add(UNWATCHED).ok());
+    };
+
+    let resumed = status.last_resume_time.as_ref().map(|it| it.0);
+    let relapses = relapses(evidence, jobset.restarts(), resumed, now);
+    let held = status.diagnosis.as_ref();
+    let look = Look { jobset, children: observed.children, evidence, relapses: &relapses, held, resumed, now };
+    let (holdup, next_look) = look.holdup();
+    let stalls_at = if let Some(holdup) = holdup {
+        hold_up(observed, evidence, holdup, status, now)
+    } else {
+        show_crash(observed, jobset, &relapses, status, now);
+        None
+    };
+    relapses.iter().filter_map(|relapse| relapse.mended_at).chain(next_look).chain(stalls_at).min()
+}
+
+/// Returns when it becomes a stall.
+fn hold_up(
+    observed: &Observed,
+    evidence: &Evidence,
+    holdup: Holdup,
+    status: &mut TrainJobStatus,
+    now: Timestamp,
+) -> Option<Timestamp> {
+    let reason = holdup.cause.reason();
+    let was_stalled =
+        status.is(ConditionType::Stalled) && status.diagnosis.as_ref().is_some_and(|it| it.reason == reason);
+    // A job that was running when it lost a pod is not running while the new one waits.
+    if status.state == Some(State::Running) && !observed.live_jobset().is_some_and(progress::trainer_is_up) {
+        status.state = Some(State::Pending);
+    }
+    // An Event's time may be that of an earlier, other failure. It is used only where nobody has been watching.
+    let was_watched = observed.job.status.as_ref().is_some_and(|it| it.state.is_some());
+    let seen = holdup.began.filter(|_| !was_watched).map_or(now, |began| began.min(now));
+    let stalled = status.condition(ConditionType::Stalled).cloned();
+    record_since(status, Some(holdup.cause), seen, now);
+
+    let timeout = match (evidence.startup_timeout, reason.class()) {
+        (Some(Timeout::After(timeout)), Class::StartUp | Class::InLine) => timeout,
+        (None, Class::StartUp) => STARTUP,
+        _ => return None,
+    };
+    let diagnosis = status.diagnosis.as_ref()?;
+    let stalls_at = diagnosis.since.0.checked_add(timeout).ok()?;
+    if stalls_at > now || (holdup.is_retrying && !was_stalled) {
+        return Some(stalls_at).filter(|time| *time > now);
+    }
+    let since = stalled.map_or(now, |condition| condition.last_transition_time.0);
+    let condition = conditions::new(ConditionType::Stalled, true, &reason.to_string(), &diagnosis.message, since);
+    conditions::set(status, condition);
+    status.state = Some(State::Stalled);
+    None
+}
+
+/// A crash shows until the job has got over it. During a restart it does not come back once something else showed.
+fn show_crash(observed: &Observed, jobset: &JobSet, relapses: &[Relapse], status: &mut TrainJobStatus, now: Timestamp) {
+    let stored = observed.job.status.as_ref();
+    let is_news =
+        stored.is_none_or(|it| it.last_failure != status.last_failure || it.restarts != Some(jobset.restarts()));
+    let was_showing = status.diagnosis.as_ref().is_some_and(|it| it.reason.class() == Class::Crash);
+    let is_restarting = status.state == Some(State::Restarting) && (is_news || was_showing);
+    let is_open = |attempt: i32| {
+        if attempt < jobset.restarts() {
+            is_restarting && attempt + 1 == jobset.restarts()
+        } else {
+            !relapses.is_empty()
+        }
+    };
+    let cause = status.last_failure.as_ref().filter(|failure| is_open(failure.attempt)).map(cause_of);
+    let waits_in_place = |relapse: &Relapse| {
+        relapse.pod().restarts_in_place && relapse.mended_at.is_none() && !relapse.is_before_main_containers()
+    };
+    if matches!(status.state, Some(State::Pending | State::Running))
+        && relapses.iter().any(waits_in_place)
+        && !progress::trainer_is_up(jobset)
+    {
+        status.state = Some(State::Restarting);
+    }
+    record(status, cause, now);
+}
+
+/// Records what holds an unfinished job up, or that nothing does.
+pub(crate) fn record(status: &mut TrainJobStatus, cause: Option<Cause>, now: Timestamp) {
+    record_since(status, cause, now, now);
+}
+
+fn record_since(status: &mut TrainJobStatus, cause: Option<Cause>, seen: Timestamp, now: Timestamp) {
+    conditions::remove(status, ConditionType::Stalled);
+    if let Some(cause) = cause.as_ref().filter(|cause| cause.reason().class() == Class::Misconfiguration) {
+        let reason = cause.reason().to_string();
+        conditions::set(status, conditions::new(ConditionType::Misconfigured, true, &reason, cause.message(), now));
+        status.state = Some(State::Misconfigured);
+    } else {
+        conditions::remove(status, ConditionType::Misconfigured);
+    }
+    status.diagnosis = cause.map(|cause| cause.into_diagnosis(status.diagnosis.as_ref(), seen));
+}
+
+fn jobset_in_the_way(observed: &Observed) -> Option<Cause> {
+    let metadata = &observed.jobset.filter(|_| observed.live_jobset().is_none())?.metadata;
+    let name = metadata.name.as_deref().unwrap_or_default();
+    Some(Cause::name_taken("JobSet", name, observed.job.ownership_of(metadata)))
+}

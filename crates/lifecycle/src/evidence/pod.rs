@@ -1,0 +1,154 @@
+//! A pod, as its scheduler and its node describe it.
+
+use k8s_openapi::api::core::v1::{Pod, PodCondition, PodStatus};
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
+
+use super::container::{self, ContainerFacts, ContainerState};
+use crate::cause::shorten;
+
+const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
+
+/// What matters about a pod. It holds no text from a log.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PodFacts {
+    /// Its name.
+    pub name: String,
+    /// Its UID.
+    pub uid: String,
+    pub(crate) jobset_uid: Option<String>,
+    pub(crate) job_uid: String,
+    /// The replicated job that it was made from.
+    pub replicated_job: String,
+    /// The index of its Job, and its own within that Job.
+    pub index: (i32, i32),
+    /// How often the JobSet had restarted before it was made.
+    pub attempt: i32,
+    /// When it was made.
+    pub created: Timestamp,
+    /// When its deletion began.
+    pub deleted: Option<Timestamp>,
+    /// Its node.
+    pub node: Option<String>,
+    /// Its phase.
+    pub phase: Phase,
+    /// Its init containers, then the others, once its node has reported on them.
+    pub containers: Vec<ContainerFacts>,
+    pub(crate) scheduler: String,
+    pub(crate) gates: Vec<String>,
+    /// The `PodScheduled` condition, whatever its value.
+    pub(crate) scheduling: Option<Remark>,
+    pub(crate) has_sandbox: bool,
+    pub(crate) restarts_in_place: bool,
+    /// Why it was stopped as a whole.
+    pub(crate) stop: Option<Remark>,
+}
+
+/// A pod's phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Not all of its containers have started.
+    Pending,
+    /// They have, or its node no longer reports.
+    Running,
+    /// They all exited with 0.
+    Succeeded,
+    /// It ended in another way.
+    Failed,
+}
+
+/// What a part of Kubernetes says about a pod.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Remark {
+    pub reason: String,
+    pub message: String,
+    pub time: Timestamp,
+}
+
+impl From<Pod> for PodFacts {
+    fn from(Pod { metadata, spec, status }: Pod) -> Self {
+        let (spec, status) = (spec.unwrap_or_default(), status.unwrap_or_default());
+        let (mut labels, annotations) = (metadata.labels.unwrap_or_default(), metadata.annotations.unwrap_or_default());
+        let number = |text: Option<&String>| text.and_then(|it| it.parse().ok()).unwrap_or(0);
+        let created = metadata.creation_timestamp.map_or(Timestamp::UNIX_EPOCH, |it| it.0);
+        let grace = SignedDuration::from_secs(metadata.deletion_grace_period_seconds.unwrap_or(0));
+        let deleted = metadata.deletion_timestamp.map(|end| end.0.checked_sub(grace).unwrap_or(end.0));
+        let phase = match status.phase.as_deref() {
+            None | Some("Pending") => Phase::Pending,
+            Some("Succeeded") => Phase::Succeeded,
+            Some("Failed") => Phase::Failed,
+            Some(_) => Phase::Running,
+        };
+        let controller = metadata.owner_references.into_iter().flatten().find(|owner| owner.controller == Some(true));
+        let containers = container::all(&spec, &status);
+        // A disruption that came to nothing leaves its condition behind for a while.
+        let is_over = phase == Phase::Failed || (deleted.is_some() && phase != Phase::Succeeded);
+        Self {
+            name: metadata.name.unwrap_or_default(),
+            uid: metadata.uid.unwrap_or_default(),
+            jobset_uid: labels.remove(UID_LABEL),
+            job_uid: controller.map(|owner| owner.uid).unwrap_or_default(),
+            replicated_job: labels.remove(REPLICATED_JOB_LABEL).unwrap_or_default(),
+            index: (number(labels.get(JOB_INDEX_LABEL)), number(annotations.get(COMPLETION_INDEX))),
+            attempt: number(labels.get(ATTEMPT_LABEL)),
+            created,
+            deleted,
+            node: spec.node_name.filter(|name| !name.is_empty()),
+            phase,
+            scheduler: spec.scheduler_name.unwrap_or_default(),
+            gates: spec.scheduling_gates.into_iter().flatten().map(|gate| gate.name).collect(),
+            scheduling: condition(&status, "PodScheduled").map(|it| remark(it, created)),
+            has_sandbox: condition(&status, "PodReadyToStartContainers").is_some_and(|it| it.status == "True"),
+            restarts_in_place: spec.restart_policy.as_deref() != Some("Never"),
+            stop: is_over.then(|| stop(&status, &containers, created)).flatten(),
+            containers,
+        }
+    }
+}
+
+fn condition<'a>(status: &'a PodStatus, type_: &str) -> Option<&'a PodCondition> {
+    status.conditions.iter().flatten().find(|condition| condition.type_ == type_)
+}
+
+fn remark(condition: &PodCondition, created: Timestamp) -> Remark {
+    Remark {
+        reason: condition.reason.clone().unwrap_or_default(),
+        message: shorten(condition.message.clone().unwrap_or_default()),
+        time: condition.last_transition_time.as_ref().map_or(created, |it| it.0),
+    }
+}
+
+/// The node's own reason is the more exact, but only the condition has a time.
+fn stop(status: &PodStatus, containers: &[ContainerFacts], created: Timestamp) -> Option<Remark> {
+    let disruption = condition(status, "DisruptionTarget").filter(|it| it.status == "True");
+    let disruption = disruption.map(|it| remark(it, created));
+    let Some(reason) = status.reason.clone().filter(|reason| !reason.is_empty()) else { return disruption };
+    let ended = containers.iter().filter_map(|container| Some(container.failure.as_ref()?.finished)).max();
+    let time = disruption.map(|it| it.time).or(ended).or(status.start_time.as_ref().map(|it| it.0));
+    Some(Remark { reason, message: shorten(status.message.clone().unwrap_or_default()), time: time.unwrap_or(created) })
+}
+
+impl PodFacts {
+    /// Whether it may still run.
+    pub fn is_active(&self) -> bool {
+        self.deleted.is_none() && matches!(self.phase, Phase::Pending | Phase::Running)
+    }
+
+    /// What to keep of a pod that is gone, if it could explain a failure.
+    pub fn into_remains(self, now: Timestamp) -> Option<Self> {
+        (self.phase != Phase::Succeeded).then(|| Self { deleted: self.deleted.or(Some(now)), ..self })
+    }
+
+    /// Whether its node has yet to get to its first container.
+    pub(crate) fn is_being_set_up(&self) -> bool {
+        let is_untouched = |container: &ContainerFacts| match &container.state {
+            ContainerState::Waiting { reason, .. } => matches!(&**reason, "ContainerCreating" | "PodInitializing"),
+            _ => false,
+        };
+        self.is_active()
+            && self.phase == Phase::Pending
+            && !self.has_sandbox
+            && self.containers.iter().all(is_untouched)
+    }
+}

@@ -1,0 +1,67 @@
+//! JobSet takes an existing Service of its subdomain's name as it is, whether or not that gives its pods DNS names.
+
+use k8s_openapi::api::core::v1::Service;
+use trainyard_api::StringMap;
+use trainyard_api::jobset::{JobSet, NAME_LABEL, ReplicatedJob, is_controllers_key};
+use trainyard_api::pod::{Container, EnvVar};
+use trainyard_api::reason::Reason;
+use trainyard_api::runtime::Step;
+
+use crate::Cause;
+
+/// What matters about a Service.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ServiceFacts {
+    /// The pods that it gives DNS names to. Only a headless one gives any.
+    selector: Option<StringMap>,
+}
+
+impl From<Service> for ServiceFacts {
+    fn from(service: Service) -> Self {
+        let headless = service.spec.filter(|spec| spec.cluster_ip.as_deref() == Some("None"));
+        Self { selector: headless.and_then(|spec| spec.selector).filter(|selector| !selector.is_empty()) }
+    }
+}
+
+/// The name of the Service that a JobSet uses.
+pub fn service_name(jobset: &JobSet) -> &str {
+    let subdomain = jobset.spec.network.as_ref().and_then(|network| network.subdomain.as_deref());
+    subdomain.filter(|it| !it.is_empty()).or(jobset.metadata.name.as_deref()).unwrap_or_default()
+}
+
+/// What a cache must keep of a job's containers: the variables that hold a pod's DNS name in this subdomain.
+pub fn keep_addresses(job: &ReplicatedJob, subdomain: &str) -> Vec<Container> {
+    let keep = |container: &Container| {
+        let env = container.env.iter().filter(|variable| is_address(variable, subdomain)).cloned().collect();
+        Container { name: container.name.clone(), env, ..Container::default() }
+    };
+    job.step_container().map(keep).into_iter().collect()
+}
+
+fn is_address(variable: &EnvVar, subdomain: &str) -> bool {
+    variable.value.as_ref().is_some_and(|value| value.contains(&format!("-0-0.{subdomain}")))
+}
+
+/// Why this JobSet's ranks could not meet. Pods that are not sent to each other have no use for the Service.
+pub fn service_in_the_way(jobset: &JobSet, service: &ServiceFacts) -> Option<Cause> {
+    let (name, trainer) = (service_name(jobset), jobset.spec.job_for(Step::Trainer)?);
+    let has_address = trainer.step_container()?.env.iter().any(|variable| is_address(variable, name));
+    let labels = &trainer.template.spec.template.metadata.labels;
+    let matches = |(key, value): (&String, &String)| match key.as_str() {
+        NAME_LABEL => jobset.metadata.name.as_ref() == Some(value),
+        _ => is_controllers_key(key) || labels.get(key) == Some(value),
+    };
+    let serves = service.selector.as_ref().is_some_and(|selector| selector.iter().all(matches));
+    if serves || !has_address || trainer.replicas().saturating_mul(trainer.parallelism()) < 2 {
+        return None;
+    }
+    let message = format!("Service {name:?} exists and gives this job's pods no DNS names, so its ranks cannot meet");
+    let other_name = if jobset.metadata.name.as_deref() == Some(name) {
+        "submit the job under another name"
+    } else {
+        "use a runtime with no network.subdomain, which only one job at a time can have"
+    };
+    // JobSet is not told when someone else's Service goes.
+    let then = if jobset.metadata.uid.is_some() { "submit the job again" } else { "the job starts by itself" };
+    Some(Cause::new(Reason::NameConflict, message, format!("{other_name}; or delete that Service, and {then}")))
+}

@@ -1,0 +1,41 @@
+//! What the JobSet controller should have done by now.
+
+use k8s_openapi::jiff::Timestamp;
+use trainyard_api::jobset::ReplicatedJob;
+use trainyard_api::reason::Reason;
+
+use super::{Look, Snag};
+use crate::children::{is_incomplete, is_run_by_jobset};
+use crate::patience::SILENCE;
+use crate::progress::counts_of;
+
+pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
+    let Look { jobset, children, .. } = *look;
+    let created = jobset.metadata.creation_timestamp.as_ref().map(|it| it.0);
+    let Some(free) = created.max(look.resumed).filter(|_| is_run_by_jobset(jobset)) else { return Vec::new() };
+    let snag = |undone: String, since: Timestamp| {
+        Snag::new(Reason::JobSetNotResponding, None, format!("the JobSet controller has not {undone}"))
+            .after(since, SILENCE)
+    };
+    let mut snags = Vec::new();
+    if jobset.reports_suspended() {
+        snags.push(snag("resumed the job".into(), free));
+    }
+    let last_change = children.iter().filter_map(|child| child.finished_at).fold(free, Timestamp::max);
+    // No object says when the Jobs of the last attempt were gone. With `InOrder`, a job waits for the one before it.
+    let is_due = |job: &&ReplicatedJob| jobset.restarts() == 0 && is_incomplete(jobset, job, children);
+    let in_order = jobset.spec.startup_policy.as_ref().is_some_and(|it| it.startup_policy_order == "InOrder");
+    if let Some(job) = jobset.spec.replicated_jobs.iter().take(if in_order { 1 } else { usize::MAX }).find(is_due) {
+        snags.push(snag(format!("made the Jobs of {:?}", job.name), last_change));
+    }
+    for job in &jobset.spec.replicated_jobs {
+        let own = children.iter().filter(|child| child.replicated_job == job.name && !child.deleting);
+        let ends: Vec<_> =
+            own.filter(|child| child.attempt == jobset.restarts()).filter_map(|it| it.finished_at).collect();
+        let counted = counts_of(jobset, job).map_or(0, |counts| counts.succeeded.saturating_add(counts.failed));
+        if let Some(latest) = ends.iter().max().filter(|_| usize::try_from(counted).is_ok_and(|it| it < ends.len())) {
+            snags.push(snag(format!("noticed the end of a Job of {:?}", job.name), free.max(*latest)));
+        }
+    }
+    snags
+}

@@ -1,0 +1,108 @@
+//! Why a pod is not made, not placed or not started.
+
+mod controller;
+mod creation;
+mod init;
+mod node;
+mod scheduling;
+
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::Reason;
+use trainyard_api::trainjob::Diagnosis;
+
+use crate::crash::Relapse;
+use crate::{Cause, ChildJob, Evidence};
+
+/// One look at a job that is free to run.
+pub(crate) struct Look<'a> {
+    pub jobset: &'a JobSet,
+    pub children: &'a [ChildJob],
+    pub evidence: &'a Evidence,
+    pub relapses: &'a [Relapse<'a>],
+    /// The stored diagnosis.
+    pub held: Option<&'a Diagnosis>,
+    pub resumed: Option<Timestamp>,
+    pub now: Timestamp,
+}
+
+/// What holds up one pod, or the pods that one Job lacks.
+struct Snag<'a> {
+    reason: Reason,
+    /// What follows "2 of 4 pods".
+    text: String,
+    hint: Option<String>,
+    pod: Option<&'a str>,
+    /// How many pods; none for what holds up the job as a whole.
+    count: i32,
+    began: Option<Timestamp>,
+    /// How long after it began it is first worth a word.
+    patience: SignedDuration,
+    /// While another try is under way, when that will count as a success.
+    mended_at: Option<Timestamp>,
+}
+
+impl<'a> Snag<'a> {
+    fn new(reason: Reason, pod: Option<&'a str>, text: String) -> Self {
+        let count = pod.is_some().into();
+        Self { reason, text, hint: None, pod, count, began: None, patience: SignedDuration::ZERO, mended_at: None }
+    }
+
+    fn after(self, began: Timestamp, patience: SignedDuration) -> Self {
+        Self { began: Some(began), patience, ..self }
+    }
+
+    fn due(&self) -> Option<Timestamp> {
+        self.began?.checked_add(self.patience).ok().filter(|_| !self.patience.is_zero())
+    }
+}
+
+/// The gravest thing that holds the job up.
+pub(crate) struct Holdup {
+    pub cause: Cause,
+    /// When the objects say that it began.
+    pub began: Option<Timestamp>,
+    /// Whether each pod that it affects is having another try.
+    pub is_retrying: bool,
+}
+
+impl Look<'_> {
+    fn holds(&self, reason: Reason) -> bool {
+        self.held.is_some_and(|diagnosis| diagnosis.reason == reason)
+    }
+
+    /// Also returns when the answer could change with nothing but the time.
+    pub(crate) fn holdup(&self) -> (Option<Holdup>, Option<Timestamp>) {
+        let finders = [controller::snags, creation::snags, scheduling::snags, node::snags, init::snags];
+        let mut snags: Vec<_> = finders.iter().flat_map(|find| find(self)).collect();
+        snags.retain(|snag| snag.mended_at.is_none_or(|time| time > self.now));
+        let times = snags.iter().flat_map(|snag| snag.due().into_iter().chain(snag.mended_at));
+        let next_look = times.filter(|time| *time > self.now).min();
+
+        let ripe =
+            snags.iter().filter(|snag| self.holds(snag.reason) || snag.due().is_none_or(|time| time <= self.now));
+        let Some(first) = ripe.min_by_key(|snag| (snag.reason.class(), snag.reason as usize)) else {
+            return (node::remembered(self), next_look);
+        };
+        let alike = || snags.iter().filter(|snag| snag.reason == first.reason);
+        let message = match alike().fold(0_i32, |sum, snag| sum.saturating_add(snag.count)) {
+            0 => first.text.clone(),
+            count => format!("{count} of {} {}", self.pods_due(count), first.text),
+        };
+        let cause = Cause::new(first.reason, message, first.hint.as_deref().unwrap_or(first.reason.fix()));
+        let holdup = Holdup {
+            cause: cause.in_pods(alike().filter_map(|snag| snag.pod)),
+            began: alike().filter_map(|snag| snag.began).min(),
+            is_retrying: alike().all(|snag| snag.mended_at.is_some()),
+        };
+        (Some(holdup), next_look)
+    }
+
+    fn pods_due(&self, at_least: i32) -> String {
+        let open = self.children.iter().filter(|child| !child.finished && !child.deleting);
+        match open.fold(0_i32, |sum, child| sum.saturating_add(child.pods_wanted)).max(at_least) {
+            1 => "1 pod".into(),
+            count => format!("{count} pods"),
+        }
+    }
+}

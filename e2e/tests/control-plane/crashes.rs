@@ -1,0 +1,198 @@
+//! Which of several pods failed first. The logs are those of real torchrun processes.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use trainyard_e2e::{CHECKOUT, Ended, Json, Kind, Lab, POD, time_in};
+
+use crate::causes::{assert_is_well, assert_says, in_place, running, without_restarts};
+use crate::{assert_contains, lab};
+
+pub fn ended_with(log: &str) -> Ended {
+    Ended { code: 1, log: fs::read_to_string(format!("{CHECKOUT}/crates/lifecycle/tests/logs/{log}.log")).unwrap() }
+}
+
+pub fn start(lab: &Lab, runtime: &Value, nodes: usize) -> Vec<Value> {
+    lab.submit_with(
+        runtime,
+        running(&json!(["torchrun", "train.py"])).with("spec.trainer.numNodes", &nodes.to_string()),
+    );
+    let pods = lab.placed_pods("j", nodes);
+    for pod in &pods {
+        lab.kubelet_starts(pod);
+    }
+    pods
+}
+
+/// The Job waits for every pod, so that no pod is deleted before the test has reported on it.
+pub fn patient_runtime(lab: &Lab) -> Value {
+    let job = "spec.template.spec.replicatedJobs.0.template.spec";
+    without_restarts(lab).with(&format!("{job}.backoffLimit"), "null").with(&format!("{job}.backoffLimitPerIndex"), "0")
+}
+
+fn log_reads(lab: &Lab) -> usize {
+    lab.calls_about("j").iter().filter(|call| call.starts_with("get pods")).count()
+}
+
+fn failed(lab: &Lab, label: &str) -> Value {
+    lab.wait_for_state("j", "Failed");
+    lab.diagnosed(label)
+}
+
+#[test]
+fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
+    let lab = lab();
+    let pods = start(&lab, &patient_runtime(&lab), 2);
+    lab.kubelet_fails(&pods[0], &ended_with("torchrun-peer-lost"), &json!({}));
+    assert_says(&lab.diagnosed("PeerLost"), "Running", "lost its connection");
+
+    // Its termination message holds only torchrun's account.
+    lab.kubelet_fails(&pods[1], &ended_with("torchrun-exception-beside-peers"), &json!({"finishedAt": time_in(1)}));
+    let job = failed(&lab, "ContainerFailed-first");
+    let first = pods[1].text("metadata.name");
+    assert_says(&job, "Failed", &format!("2 pods failed; first, pod {first} exited with code 1: it raised ValueError"));
+    assert!(log_reads(&lab) <= 2);
+    for pod in &pods {
+        lab.delete(Kind::Pod, pod.text("metadata.name"));
+    }
+    assert_eq!(lab.after_another_look("j").at("status.lastFailure"), job.at("status.lastFailure"));
+}
+
+#[test]
+fn a_cause_that_only_the_log_has_is_read_once_and_outlasts_the_operator() {
+    let lab = Lab::alone();
+    let runtime =
+        in_place(lab.scheduled_runtime()).with(&format!("{POD}.containers.0.terminationMessagePolicy"), "File");
+    let pod = &start(&lab, &runtime, 1)[0];
+    assert_is_well(&lab);
+    lab.kubelet_backs_off(pod, &ended_with("torchrun-shared-memory"), 1);
+    lab.wait_for_state("j", "Restarting");
+    let job = lab.diagnosed("SharedMemoryExhausted-in-place");
+    drop(lab.stop("operator"));
+    lab.wait_for_the_operator();
+    assert_eq!(lab.after_another_look("j").at("status.diagnosis"), job.at("status.diagnosis"));
+    assert_eq!(log_reads(&lab), 1);
+}
+
+#[test]
+fn with_logs_switched_off_the_operator_reads_none_and_why_still_can() {
+    let lab = Lab::alone();
+    let _configured = lab.configure("{readLogs: false}");
+    let pod = &start(&lab, &without_restarts(&lab), 1)[0];
+    assert_eq!(pod.text("spec.containers.0.terminationMessagePolicy"), "File");
+    lab.kubelet_fails(pod, &ended_with("torchrun-module"), &json!({}));
+    let job = lab.wait_for_state("j", "Failed");
+    assert_eq!((job.text("status.diagnosis.reason"), log_reads(&lab)), ("ContainerFailed", 0));
+    assert_eq!(lab.why_as_json("j").text("diagnosis.reason"), "MissingPythonModule");
+}
+
+#[test]
+fn a_hook_or_a_runtime_that_cannot_start_the_process_is_told_apart() {
+    let prefix = "failed to create containerd task: OCI runtime create failed: unable to start container process";
+    for (label, error, hint) in [
+        (
+            "ArgumentListTooLong-hook",
+            "error running hook #0: fork/exec /usr/bin/nvidia-ctk: argument list too long",
+            "variable \"VOCABULARY\", with 33000",
+        ),
+        ("StartFailed", "error running hook #0: exit status 1, stdout: , stderr: hunter2", "trainyard why"),
+    ] {
+        let lab = lab();
+        let size = if label == "StartFailed" { 1 } else { 33_000 };
+        let variables = json!([{"name": "VOCABULARY", "value": "x".repeat(size)}]).to_string();
+        lab.submit_with(&without_restarts(&lab), running(&json!(["true"])).with("spec.trainer.env", &variables));
+        let fields = json!({"reason": "StartError", "message": format!("{prefix}: {error}")});
+        lab.kubelet_fails(&lab.placed_pods("j", 1)[0], &Ended { code: 128, log: String::new() }, &fields);
+        let job = failed(&lab, label);
+        assert_contains(job.text("status.diagnosis.hint"), hint);
+        assert!(!job["status"].to_string().contains("hunter2"));
+    }
+}
+
+#[test]
+fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
+    for reason in ["Evicted", "PodDeleted"] {
+        let lab = lab();
+        let pods = start(&lab, &lab.scheduled_runtime(), 2);
+        assert_is_well(&lab);
+        let name = pods[1].text("metadata.name");
+        if reason == "Evicted" {
+            lab.evict(name);
+        } else {
+            lab.delete(Kind::Pod, name);
+        }
+        lab.wait_for(Kind::TrainJob, "j", "status.restarts", "1");
+        let job = lab.wait_for_reason("j", reason);
+        assert_eq!((job.text("status.state"), job.text("status.lastFailure.pod")), ("Restarting", name));
+        lab.wait("the next attempt", || {
+            (lab.pods("j", "jobset.sigs.k8s.io/restart-attempt=1").len() == 2).then_some(())
+        });
+        lab.start_both_pods("j");
+        assert_is_well(&lab);
+    }
+}
+
+/// These pods have a grace period and no kubelet to end it, so they stay.
+#[test]
+fn a_pod_that_is_on_its_way_out_says_who_sent_it() {
+    for reason in ["Preempted", "Evicted", "PodDeleted"] {
+        let lab = lab();
+        let job = "spec.template.spec.replicatedJobs.0.template.spec";
+        let runtime = without_restarts(&lab).with(&format!("{POD}.terminationGracePeriodSeconds"), "30");
+        let port = "[{containerPort: 80, hostPort: 80}]";
+        let runtime = runtime.with(&format!("{job}.podFailurePolicy"), "null");
+        let runtime =
+            if reason == "Preempted" { runtime.with(&format!("{POD}.containers.0.ports"), port) } else { runtime };
+        let pod = &start(&lab, &runtime, 1)[0];
+        assert_is_well(&lab);
+        lab.set(
+            Kind::Pod,
+            pod.text("metadata.name"),
+            "metadata.finalizers",
+            "[example.com/hold, batch.kubernetes.io/job-tracking]",
+        );
+        match reason {
+            "Preempted" => {
+                let urgent = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "urgent"}, "spec": {
+                    "schedulerName": "test-scheduler", "priorityClassName": "system-cluster-critical",
+                    "containers": [{"name": "urgent", "image": "localhost/busybox:1"}],
+                }});
+                lab.create(&urgent.with("spec.containers.0.ports", port));
+            }
+            "Evicted" => lab.evict(pod.text("metadata.name")),
+            _ => lab.delete(Kind::Pod, pod.text("metadata.name")),
+        }
+        lab.wait("the deletion", || lab.pods("j", "").is_empty().then_some(()));
+        lab.kubelet_fails(pod, &Ended { code: 143, log: String::new() }, &json!({}));
+        assert_says(&failed(&lab, reason), "Failed", &format!("pod {} was ", pod.text("metadata.name")));
+        lab.set(Kind::Pod, pod.text("metadata.name"), "metadata.finalizers", "null");
+    }
+}
+
+#[test]
+fn a_node_that_turns_a_pod_down_is_quoted_and_a_failure_with_no_trace_is_jobsets() {
+    let lab = lab();
+    lab.submit_with(&without_restarts(&lab), running(&json!(["true"])));
+    let message = "Pod was rejected: Allocate failed due to no healthy devices present, which is unexpected";
+    let status = json!({"phase": "Failed", "reason": "UnexpectedAdmissionError", "message": message});
+    lab.kubelet_reports(&lab.placed_pods("j", 1)[0], &status);
+    assert_says(&failed(&lab, "StoppedByNode"), "Failed", "on node node0: Pod was rejected: Allocate failed");
+
+    let lab = lab.neighbour("{}");
+    let deadline = "spec.template.spec.replicatedJobs.0.template.spec.activeDeadlineSeconds";
+    start(&lab, &without_restarts(&lab).with(deadline, "3"), 1);
+    assert_eq!(failed(&lab, "JobSetFailed").at("status.lastFailure"), &Value::Null);
+}
+
+#[test]
+fn pods_that_a_suspension_stops_are_no_failure() {
+    let lab = lab();
+    let runtime = lab.scheduled_runtime().with(&format!("{POD}.terminationGracePeriodSeconds"), "30");
+    let pod = &start(&lab, &runtime, 1)[0];
+    assert_is_well(&lab);
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+    lab.wait("the deletion", || lab.pods("j", "").is_empty().then_some(()));
+    lab.kubelet_fails(pod, &ended_with("torchrun-terminated"), &json!({}));
+    lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.suspended", "1");
+    assert_eq!(lab.after_another_look("j").at("status.lastFailure"), &Value::Null);
+}
