@@ -43,6 +43,7 @@ fn failed(lab: &Lab, label: &str) -> Value {
 fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
     let lab = lab();
     let pods = start(&lab, &patient_runtime(&lab), 2);
+    assert_is_well(&lab);
     lab.kubelet_fails(&pods[0], &ended_with("torchrun-peer-lost"), &json!({}));
     assert_says(&lab.diagnosed("PeerLost"), "Running", "lost its connection");
 
@@ -121,6 +122,7 @@ fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
         } else {
             lab.delete(Kind::Pod, name);
         }
+        lab.kubelet_fails(&pods[1], &ended_with("torchrun-terminated"), &json!({}));
         lab.wait_for(Kind::TrainJob, "j", "status.restarts", "1");
         let job = lab.wait_for_reason("j", reason);
         assert_eq!((job.text("status.state"), job.text("status.lastFailure.pod")), ("Restarting", name));

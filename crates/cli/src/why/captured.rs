@@ -1,1 +1,115 @@
+//! The story of each reason, from objects that `make capture` saved on the local cluster. Each file's name begins
+//! with its reason.
 
+use std::fs;
+
+use serde_json::{Value, json};
+use strum::IntoEnumIterator;
+use trainyard_api::reason::{Class, Reason};
+
+use super::dossier::Dossier;
+use super::story::Story;
+use super::text;
+
+/// These rest on what the operator did, or chose not to do.
+const ONLY_THE_OPERATOR_SEES: [&str; 5] =
+    ["FeatureNotSupported", "InvalidSnapshot", "JobSetRefused", "NameConflict-service", "SnapshotRefused"];
+
+fn captures() -> Vec<(String, Reason, Dossier)> {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/captured")).unwrap();
+    let read = |file: std::io::Result<fs::DirEntry>| {
+        let path = file.unwrap().path();
+        let label = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let reason = label.split('-').next().unwrap().parse().unwrap();
+        (label, reason, serde_json::from_slice(&fs::read(&path).unwrap()).unwrap())
+    };
+    files.map(read).collect()
+}
+
+fn capture(wanted: &str) -> Dossier {
+    captures().into_iter().find(|(label, ..)| label == wanted).unwrap().2
+}
+
+/// Leaves the status as Kubeflow Trainer would have written it.
+fn forget_diagnosis(dossier: &mut Dossier) {
+    if let Some(status) = dossier.job.get_mut("status").and_then(Value::as_object_mut) {
+        status.retain(|field, _| matches!(field.as_str(), "conditions" | "jobsStatus"));
+        if let Some(Value::Array(conditions)) = status.get_mut("conditions") {
+            conditions.retain(|it| it["type"] != "Misconfigured" && it["type"] != "Stalled");
+        }
+    }
+}
+
+#[test]
+fn every_reason_was_captured_and_is_told_with_its_cause_and_fix() {
+    let captures = captures();
+    let missing: Vec<_> = Reason::iter().filter(|reason| captures.iter().all(|(_, its, _)| its != reason)).collect();
+    assert_eq!(missing, []);
+    for (label, reason, dossier) in captures {
+        let story = Story::of(&dossier);
+        let diagnosis = story.diagnosis.as_ref().unwrap_or_else(|| panic!("{label}"));
+        assert_eq!(diagnosis.reason, reason, "{label}");
+        assert!(diagnosis.message.len() < 400 && !diagnosis.hint.is_empty(), "{label}");
+        let told = text::render(&story);
+        assert!(
+            told.contains(&format!("\nCause\n  {reason}: "))
+                && told.ends_with(&format!("\nFix\n  {}\n", diagnosis.hint)),
+            "{told}"
+        );
+    }
+}
+
+#[test]
+fn each_cause_is_found_again_from_the_objects_alone() {
+    let mut wrong = Vec::new();
+    for (label, reason, mut dossier) in captures() {
+        let stored = Story::of(&dossier).diagnosis.unwrap();
+        forget_diagnosis(&mut dossier);
+        let found = Story::of(&dossier).diagnosis.map(|it| (it.reason, it.message, it.pods));
+        let is_same = found.as_ref().is_some_and(|(its, message, pods)| {
+            // The operator words an ending when it happens.
+            *its == reason && (reason.class() == Class::Ending || (message, pods) == (&stored.message, &stored.pods))
+        });
+        if is_same == ONLY_THE_OPERATOR_SEES.contains(&label.as_str()) {
+            wrong.push((label, found, stored.message));
+        }
+    }
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn objects_that_may_not_be_read_are_not_taken_for_missing_ones() {
+    let mut dossier = capture("PeerLost");
+    forget_diagnosis(&mut dossier);
+    (dossier.jobset, dossier.gaps) = (None, [("JobSets".into(), "forbidden".into())].into());
+    let story = Story::of(&dossier);
+    assert_eq!((story.diagnosis, story.notes), (None, vec!["cannot read JobSets: forbidden".into()]));
+}
+
+#[test]
+fn the_evidence_is_the_lines_up_to_the_cause_or_else_the_termination_message() {
+    let mut dossier = capture("MissingPythonModule-upstream");
+    let last_line = |dossier: &Dossier| Story::of(dossier).evidence.pop().map(|mut it| it.lines.pop().unwrap());
+    assert_eq!(last_line(&dossier).unwrap(), "ModuleNotFoundError: No module named 'transformers'");
+
+    dossier = capture("MissingPythonModule");
+    dossier.logs.values_mut().for_each(|log| *log = "unable to retrieve container logs".into());
+    assert_eq!(last_line(&dossier).unwrap(), "ModuleNotFoundError: No module named 'absent'");
+    dossier.pods.clear();
+    assert_eq!(last_line(&dossier), None);
+    assert!(Story::of(&dossier).notes[0].ends_with("is gone"));
+}
+
+#[test]
+fn a_large_job_shows_ten_ranks_and_the_first_to_fail_is_among_them() {
+    let mut dossier = capture("OutOfMemory");
+    for index in 1..240 {
+        let mut pod = json!(dossier.pods[0]);
+        pod["metadata"]["name"] = format!("j-node-0-{index}-abcde").into();
+        pod["metadata"]["annotations"]["batch.kubernetes.io/job-completion-index"] = format!("-{index}").into();
+        pod["status"] = json!({"phase": "Running"});
+        dossier.pods.push(serde_json::from_value(pod).unwrap());
+    }
+    let told = text::render(&Story::of(&dossier));
+    assert!(told.contains("(failed first)\n  (230 more with -o json)") && told.lines().count() < 30, "{told}");
+}

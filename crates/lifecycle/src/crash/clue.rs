@@ -68,8 +68,9 @@ impl Clue {
     fn in_last_words(lines: &[&str]) -> Option<Self> {
         let written = lines.iter().enumerate().rev().filter(|(_, text)| !text.is_empty());
         written.enumerate().find_map(|(from_end, (line, text))| {
-            let known =
-                signature::of_abort(text).or_else(|| signature::of_line(text).filter(|_| from_end < LAST_WORDS));
+            let known = signature::of_abort(text).or_else(|| {
+                signature::of_line(text).filter(|_| from_end < LAST_WORDS && !traceback::is_exception(text))
+            });
             known.map(|(reason, name)| Self { reason, exception: None, name, line })
         })
     }

@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::Failure;
+use trainyard_api::trainjob::{ConditionType, Failure};
 
 use super::signature::is_second_hand;
 use super::{Crash, LogRequest, Manner};
+use crate::evidence::PodFacts;
 use crate::{Evidence, Observed};
 
 /// No collective waits this long, so failures that are further apart are two.
@@ -74,9 +75,13 @@ fn stored_failure<'a>(observed: &Observed<'a>) -> Option<&'a Failure> {
 impl<'a> Episode<'a> {
     fn latest(observed: &Observed<'a>, evidence: &'a Evidence) -> Option<Self> {
         let jobset = observed.own_jobset()?;
-        let resumed = observed.job.status.as_ref().and_then(|it| Some(it.last_resume_time.as_ref()?.0));
+        let status = observed.job.status.as_ref();
+        let is_paused = jobset.is_suspended() || status.is_some_and(|it| it.is(ConditionType::Suspended));
+        let resumed = status.and_then(|it| Some(it.last_resume_time.as_ref()?.0));
         let mut crashes: Vec<_> = Crash::all(evidence).collect();
-        crashes.retain(|it| it.manner != Manner::Deleted || (Some(it.time) > resumed && could_be_cause(it, jobset)));
+        // Not by comparing its end with its deletion, which are on different clocks.
+        let was_suspended = |pod: &PodFacts| pod.deleted.is_some() && (is_paused || pod.deleted <= resumed);
+        crashes.retain(|it| !was_suspended(it.pod) && (it.manner != Manner::Deleted || could_be_cause(it, jobset)));
         let causes = crashes.iter().filter(|crash| crash.manner != Manner::Torn);
         let last = *causes.max_by_key(|crash| (crash.pod.attempt, crash.manner == Manner::Own, crash.time))?;
 
@@ -101,13 +106,13 @@ impl<'a> Episode<'a> {
     }
 }
 
-/// Pods are also deleted when a job is suspended, is done, or passes a deadline of its Jobs.
+/// Pods are also deleted when a job is done, or passes a deadline of its Jobs.
 fn could_be_cause(deletion: &Crash, jobset: &JobSet) -> bool {
     let has_failed = jobset.restarts() > deletion.pod.attempt || jobset.result().is_some_and(|it| it.type_ == "Failed");
     let mut jobs = jobset.spec.replicated_jobs.iter();
     let has_deadline = jobset.spec.active_deadline_seconds.is_some()
         || jobs.any(|job| job.template.spec.rest.contains_key("activeDeadlineSeconds"));
-    has_failed && !has_deadline && !jobset.is_suspended()
+    has_failed && !has_deadline
 }
 
 /// The lesser is the more likely cause.

@@ -103,9 +103,7 @@ impl<'a> Crash<'a> {
                 (&it.request.pod, &it.request.container, it.request.finished)
                     == (&pod.name, &container.name, exit.finished)
             };
-            // A pod that has failed is deleted at once, and may be so within the second.
-            let is_torn =
-                pod.deleted.is_some_and(|began| began < exit.finished || (began == exit.finished && exit.code == 143));
+            let is_torn = pod.deleted.is_some_and(|began| began <= exit.finished);
             let manner = if is_torn { Manner::Torn } else { Manner::Own };
             crashes.push(Self {
                 run: Some((container, exit)),

@@ -74,6 +74,11 @@ impl<'a> Process<'a> {
     }
 }
 
+/// Whether the line is an exception's, so that only [`fatal`] can tell whether it counts.
+pub(super) fn is_exception(line: &str) -> bool {
+    class_in(split_rank(line).1, false).is_some()
+}
+
 /// Whether a logger wrote the line, so that it is no part of an exception's message.
 fn is_logged(text: &str) -> bool {
     text.starts_with('[') || text.to_lowercase().contains("warn")

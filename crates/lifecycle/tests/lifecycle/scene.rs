@@ -6,7 +6,9 @@ use serde_json::{Value, from_value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::{Placement, Placements};
 use trainyard_api::trainjob::{JobCounts, State, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::{Action, Cause, ChildJob, Decision, Observed, Warning, decide};
+use trainyard_lifecycle::{Action, Cause, ChildJob, Decision, Observed, Warning, decide, decide_with};
+
+use crate::pods::Cluster;
 
 /// This many seconds after the job's creation.
 pub fn at(seconds: i64) -> Time {
@@ -21,6 +23,8 @@ pub struct Scene {
     pub jobset_warnings: Vec<Warning>,
     pub placements: Option<Placements>,
     pub obstacle: Option<Cause>,
+    /// Without it, decisions take no look at pods.
+    pub cluster: Option<Cluster>,
     pub now: i64,
 }
 
@@ -40,6 +44,7 @@ impl Scene {
             jobset_warnings: Vec::new(),
             placements: Some([("node".into(), Placement::default())].into()),
             obstacle: None,
+            cluster: None,
             now: 0,
         }
     }
@@ -88,16 +93,22 @@ impl Scene {
         self.jobset().status.get_or_insert_default().conditions.push(from_value(condition).unwrap());
     }
 
-    pub fn decide(&self) -> Decision {
-        let observed = Observed {
+    pub fn observed(&self) -> Observed<'_> {
+        Observed {
             job: &self.job,
             jobset: self.jobset.as_ref(),
             children: &self.children,
             jobset_warnings: &self.jobset_warnings,
             placements: self.placements.as_ref(),
             obstacle: self.obstacle.as_ref(),
-        };
-        decide(&observed, at(self.now).0)
+        }
+    }
+
+    pub fn decide(&self) -> Decision {
+        match self.evidence() {
+            Some(evidence) => decide_with(&self.observed(), &evidence, at(self.now).0),
+            None => decide(&self.observed(), at(self.now).0),
+        }
     }
 
     /// Stores the status, and returns the action without performing it.

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod admission;
+mod diagnosis;
 mod edits;
 mod environment;
 mod frameworks;

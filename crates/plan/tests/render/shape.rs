@@ -95,6 +95,11 @@ fn every_other_field_passes_through_and_no_policy_is_added() {
                 template:
                   spec:
                     hostnameOverride: b
-                    containers: [{name: node, image: base, workingDir: /c, env: [{name: PYTHONUNBUFFERED, value: '1'}]}]";
+                    containers:
+                      - name: node
+                        image: base
+                        workingDir: /c
+                        env: [{name: PYTHONUNBUFFERED, value: '1'}]
+                        terminationMessagePolicy: FallbackToLogsOnError";
     assert_eq!(rendered.0["spec"], value(expected));
 }

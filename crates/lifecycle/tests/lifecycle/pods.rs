@@ -1,0 +1,172 @@
+//! A job's pods and Events, for the tests of diagnosis.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use k8s_openapi::api::core::v1::{Pod, Service};
+use serde_json::{Value, from_value, json};
+use trainyard_api::reason::Reason;
+use trainyard_api::settings::Timeout;
+use trainyard_api::trainjob::{Diagnosis, Failure, State};
+use trainyard_lifecycle::evidence::{EventFacts, PodFacts};
+use trainyard_lifecycle::{ChildJob, Evidence, logs_wanted};
+
+use crate::scene::{Scene, at};
+
+#[derive(Clone, Debug, Default)]
+pub struct Cluster {
+    pub pods: Vec<Value>,
+    pub events: Vec<Value>,
+    pub service: Option<Value>,
+    /// By pod.
+    pub logs: BTreeMap<String, String>,
+    pub startup_timeout: Option<Timeout>,
+}
+
+impl Scene {
+    /// A job whose initializer is done, and whose training pods have a node.
+    pub fn placed(pods: i32) -> Self {
+        let mut scene = Self::created(false);
+        scene.jobset().spec.replicated_jobs[1].template.spec.parallelism = Some(pods);
+        scene.count("fetch", |counts| counts.succeeded = 1);
+        scene.count("node", |counts| counts.active = 1);
+        let child = |job: &str| ChildJob { uid: job.into(), replicated_job: job.into(), ..ChildJob::default() };
+        scene.children =
+            vec![ChildJob { finished: true, ..child("fetch") }, ChildJob { pods_wanted: pods, ..child("node") }];
+        scene.cluster = Some(Cluster::default());
+        (0..pods).for_each(|index| scene.add_pod("node", index));
+        assert_eq!(scene.verdict(), (State::Pending, None));
+        scene
+    }
+
+    /// A job whose pods have run since its start.
+    pub fn training(pods: i32) -> Self {
+        let mut scene = Self::placed(pods);
+        scene.run_all();
+        scene
+    }
+
+    pub fn run_all(&mut self) {
+        for index in 0..self.cluster().pods.len() {
+            if self.pod(index)["status"]["phase"] == "Pending" {
+                self.set_container(index, "Running", json!({"state": {"running": {"startedAt": at(self.now)}}}));
+            }
+        }
+        self.count("node", |counts| (counts.active, counts.ready) = (1, 1));
+        assert_eq!(self.verdict(), (State::Running, None));
+    }
+
+    pub fn cluster(&mut self) -> &mut Cluster {
+        self.cluster.as_mut().unwrap()
+    }
+
+    pub fn pod(&mut self, index: usize) -> &mut Value {
+        &mut self.cluster().pods[index]
+    }
+
+    /// Its name is `p` and its place in the list.
+    pub fn add_pod(&mut self, job: &str, index: i32) {
+        let name = format!("p{}", self.cluster().pods.len());
+        let labels = json!({
+            "jobset.sigs.k8s.io/jobset-uid": self.jobset().metadata.uid,
+            "jobset.sigs.k8s.io/replicatedjob-name": job,
+            "jobset.sigs.k8s.io/restart-attempt": self.jobset().restarts().to_string(),
+        });
+        let pod = json!({
+            "metadata": {
+                "name": name, "uid": name, "creationTimestamp": at(self.now), "labels": labels,
+                "annotations": {"batch.kubernetes.io/job-completion-index": index.to_string()},
+                "ownerReferences": [{"uid": job, "controller": true}],
+            },
+            "spec": {"nodeName": "n", "restartPolicy": "Never", "containers": [{"name": "node", "image": "i"}]},
+            "status": {"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "True", "lastTransitionTime": at(self.now)}]},
+        });
+        self.cluster().pods.push(pod);
+    }
+
+    pub fn set_container(&mut self, pod: usize, phase: &str, mut status: Value) {
+        status["name"] = "node".into();
+        self.pod(pod)["status"]["phase"] = phase.into();
+        self.pod(pod)["status"]["containerStatuses"] = json!([status]);
+    }
+
+    pub fn wait(&mut self, pod: usize, reason: &str, message: &str) {
+        self.set_container(pod, "Pending", json!({"state": {"waiting": {"reason": reason, "message": message}}}));
+    }
+
+    /// A run from the pod's creation until now.
+    pub fn run_until_now(&mut self, pod: usize, code: i32, message: &str) -> Value {
+        let started = self.pod(pod)["metadata"]["creationTimestamp"].clone();
+        json!({"terminated": {"exitCode": code, "message": message, "startedAt": started, "finishedAt": at(self.now)}})
+    }
+
+    pub fn crash(&mut self, pod: usize, code: i32, message: &str) {
+        let state = self.run_until_now(pod, code, message);
+        self.set_container(pod, "Failed", json!({"state": state}));
+        self.count("node", |counts| counts.active = 1);
+    }
+
+    pub fn delete(&mut self, pod: usize) {
+        self.pod(pod)["metadata"]["deletionTimestamp"] = json!(at(self.now + 30));
+        self.pod(pod)["metadata"]["deletionGracePeriodSeconds"] = 30.into();
+    }
+
+    pub fn restart(&mut self) {
+        self.count("node", |_| {});
+        self.jobset().status.as_mut().unwrap().restarts += 1;
+    }
+
+    /// `subject` is the kind and the UID.
+    pub fn record(&mut self, subject: (&str, &str), reason: &str, message: &str) {
+        let event = json!({
+            "metadata": {}, "involvedObject": {"kind": subject.0, "name": subject.1, "uid": subject.1},
+            "reason": reason, "message": message, "firstTimestamp": at(self.now),
+        });
+        self.cluster().events.push(event);
+    }
+
+    pub fn evidence_without_logs(&self) -> Option<Evidence> {
+        let cluster = self.cluster.as_ref()?;
+        let pods = cluster.pods.iter().map(|pod| Arc::new(PodFacts::from(from_value::<Pod>(pod.clone()).unwrap())));
+        let events =
+            cluster.events.iter().filter_map(|it| EventFacts::of(from_value(it.clone()).unwrap())).map(Arc::new);
+        let mut evidence = Evidence::about(self.jobset.as_ref()?, &self.children, pods.collect(), events.collect());
+        evidence.service = cluster.service.clone().map(|it| Arc::new(from_value::<Service>(it).unwrap().into()));
+        evidence.startup_timeout = cluster.startup_timeout;
+        Some(evidence)
+    }
+
+    /// With the logs that are asked for.
+    pub fn evidence(&self) -> Option<Evidence> {
+        let mut evidence = self.evidence_without_logs()?;
+        for request in logs_wanted(&self.observed(), &evidence) {
+            let log = self.cluster.as_ref()?.logs.get(&request.pod);
+            evidence.logs.push(request.answer(log.map(String::as_str)));
+        }
+        Some(evidence)
+    }
+
+    pub fn verdict(&mut self) -> (State, Option<Reason>) {
+        (self.settled_state(), self.status().diagnosis.as_ref().map(|it| it.reason))
+    }
+
+    pub fn verdict_at(&mut self, now: i64) -> (State, Option<Reason>) {
+        self.now = now;
+        self.verdict()
+    }
+
+    pub fn diagnosis(&mut self) -> Diagnosis {
+        self.settle();
+        self.status().diagnosis.clone().unwrap()
+    }
+
+    pub fn failure(&mut self) -> Option<Failure> {
+        self.settle();
+        self.status().last_failure.clone()
+    }
+
+    /// The last failure's pod and reason.
+    pub fn blame(&mut self) -> String {
+        self.failure().map(|it| format!("{} {}", it.pod, it.reason)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,68 @@
+//! What rendering and the settings contribute to diagnosis.
+
+use k8s_openapi::jiff::SignedDuration;
+use serde_json::{Value, from_value, json};
+use trainyard_api::settings::Timeout;
+use trainyard_plan::admission::review_job_update;
+use trainyard_plan::{Severity, startup_timeout};
+
+use crate::support::Case;
+
+const FIELD: &str = "metadata.annotations[trainyard.dev/startup-timeout]";
+
+fn after(seconds: i64) -> Timeout {
+    Timeout::After(SignedDuration::from_secs(seconds))
+}
+
+fn timeout(case: &Case, configured: Value) -> Option<Timeout> {
+    let (job, runtime) = case.objects();
+    startup_timeout(&job, Some(&runtime), &from_value(configured).unwrap())
+}
+
+#[test]
+fn the_trainer_and_its_init_containers_keep_their_last_words_unless_told_otherwise() {
+    let case = Case::plain()
+        .pod("initContainers", "[{name: a, image: a}, {name: b, image: b, terminationMessagePolicy: File}]")
+        .pod("containers", "[{name: node, image: base}, {name: proxy, image: proxy}]");
+    let policies = |case: &Case| {
+        let pod = case.rendered().pod(0).clone();
+        let containers = ["initContainers", "containers"].into_iter().flat_map(|list| pod[list].as_array().unwrap());
+        containers.map(|container| container["terminationMessagePolicy"].clone()).collect::<Value>()
+    };
+    assert_eq!(policies(&case), json!(["FallbackToLogsOnError", "File", "FallbackToLogsOnError", null]));
+    assert_eq!(policies(&case.configured("{readLogs: false}")), json!([null, "File", null, null]));
+}
+
+#[test]
+fn a_timeout_is_a_duration_with_a_unit_or_never() {
+    for (text, expected) in [
+        ("90s", after(90)),
+        (" 1h30m\n", after(5400)),
+        ("1.5h", after(5400)),
+        ("2d", after(172_800)),
+        ("never", Timeout::Never),
+    ] {
+        assert_eq!(timeout(&Case::plain().setting("startup-timeout", text), json!({})), Some(expected), "{text}");
+    }
+    for text in ["300", "0s", "-5m", "500ms", "1mo", "Never", "", "99999999999999999999h"] {
+        let case = Case::plain().setting("startup-timeout", text);
+        case.rendered_despite(Severity::Policy, FIELD, &format!("{text:?}"));
+        assert_eq!(timeout(&case, json!({})), None);
+    }
+}
+
+#[test]
+fn the_jobs_timeout_beats_the_runtimes_which_beats_the_configurations() {
+    let configured = || json!({"settings": {"startup-timeout": "3s"}});
+    assert_eq!(timeout(&Case::plain(), configured()), Some(after(3)));
+    let case = Case::plain().runtime_setting("startup-timeout", "2s");
+    assert_eq!(timeout(&case, configured()), Some(after(2)));
+    assert_eq!(timeout(&case.setting("startup-timeout", "never"), configured()), Some(Timeout::Never));
+}
+
+#[test]
+fn the_timeout_of_a_running_job_can_be_edited() {
+    let (old, runtime) = Case::plain().setting("startup-timeout", "5m").objects();
+    let case = Case::plain().setting("startup-timeout", "1h");
+    assert_eq!(review_job_update(&case.objects().0, &old, Some(&runtime), &case.facts(), true), []);
+}
