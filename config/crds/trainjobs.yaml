@@ -2674,7 +2674,7 @@ spec:
                     description: The container, unless the pod was stopped as a whole.
                     type: string
                   count:
-                    description: How many pods were seen to fail for this reason in that attempt.
+                    description: How many pods were seen to fail in that attempt.
                     format: int32
                     type: integer
                   exception:
@@ -2687,6 +2687,10 @@ spec:
                   hint:
                     description: What to do about it.
                     type: string
+                  inARow:
+                    description: How many attempts in a row have failed in this container.
+                    format: int32
+                    type: integer
                   message:
                     description: What happened.
                     type: string
@@ -2704,6 +2708,7 @@ spec:
                 - attempt
                 - count
                 - hint
+                - inARow
                 - message
                 - pod
                 - reason

@@ -2,14 +2,14 @@
 
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::jobset::JobSet;
-use trainyard_api::reason::Class;
+use trainyard_api::reason::{Class, Reason};
 use trainyard_api::settings::Timeout;
-use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
+use trainyard_api::trainjob::{ConditionType, Failure, State, TrainJobStatus};
 
 use crate::crash::{Relapse, cause_of, relapses};
-use crate::evidence::service_in_the_way;
+use crate::evidence::{Role, service_in_the_way};
 use crate::holdup::{Holdup, Look};
-use crate::patience::{STARTUP, UNWATCHED};
+use crate::patience::{HICCUP, STARTUP, UNWATCHED};
 use crate::{Cause, Evidence, Observed, children, conditions, progress};
 
 /// `status` has the state that the JobSet's counters give. Returns when to look again.
@@ -30,16 +30,27 @@ pub(crate) fn describe(
 
     let resumed = status.last_resume_time.as_ref().map(|it| it.0);
     let relapses = relapses(evidence, jobset.restarts(), resumed, now);
-    let held = status.diagnosis.as_ref();
-    let look = Look { jobset, children: observed.children, evidence, relapses: &relapses, held, resumed, now };
-    let (holdup, next_look) = look.holdup();
-    let stalls_at = if let Some(holdup) = holdup {
-        hold_up(observed, evidence, holdup, status, now)
-    } else {
-        show_crash(observed, jobset, &relapses, status, now);
-        None
+    let look = Look {
+        jobset,
+        children: observed.children,
+        evidence,
+        relapses: &relapses,
+        held: status.diagnosis.as_ref(),
+        failure: status.last_failure.as_ref(),
+        is_failure_new: is_failure_new(observed, status),
+        resumed,
+        now,
     };
-    relapses.iter().filter_map(|relapse| relapse.mended_at).chain(next_look).chain(stalls_at).min()
+    let (holdup, next_look) = look.holdup();
+    let due = match holdup {
+        Some(holdup) => hold_up(observed, evidence, holdup, status, now),
+        None => show_crash(observed, jobset, &relapses, status, now),
+    };
+    relapses.iter().filter_map(|relapse| relapse.mended_at).chain(next_look).chain(due).min()
+}
+
+fn is_failure_new(observed: &Observed, status: &TrainJobStatus) -> bool {
+    observed.job.status.as_ref().is_none_or(|stored| stored.last_failure != status.last_failure)
 }
 
 /// Returns when it becomes a stall.
@@ -81,30 +92,41 @@ fn hold_up(
 }
 
 /// A crash shows until the job has got over it. During a restart it does not come back once something else showed.
-fn show_crash(observed: &Observed, jobset: &JobSet, relapses: &[Relapse], status: &mut TrainJobStatus, now: Timestamp) {
-    let stored = observed.job.status.as_ref();
-    let is_news =
-        stored.is_none_or(|it| it.last_failure != status.last_failure || it.restarts != Some(jobset.restarts()));
-    let was_showing = status.diagnosis.as_ref().is_some_and(|it| it.reason.class() == Class::Crash);
-    let is_restarting = status.state == Some(State::Restarting) && (is_news || was_showing);
-    let is_open = |attempt: i32| {
-        if attempt < jobset.restarts() {
-            is_restarting && attempt + 1 == jobset.restarts()
-        } else {
-            !relapses.is_empty()
-        }
-    };
-    let cause = status.last_failure.as_ref().filter(|failure| is_open(failure.attempt)).map(cause_of);
+/// Returns when one that is held back is due.
+fn show_crash(
+    observed: &Observed,
+    jobset: &JobSet,
+    relapses: &[Relapse],
+    status: &mut TrainJobStatus,
+    now: Timestamp,
+) -> Option<Timestamp> {
     let waits_in_place = |relapse: &Relapse| {
-        relapse.pod().restarts_in_place && relapse.mended_at.is_none() && !relapse.is_before_main_containers()
+        let is_main = relapse.container().is_some_and(|it| it.role == Role::Main);
+        is_main && relapse.pod().restarts_in_place && relapse.mended_at.is_none()
     };
-    if matches!(status.state, Some(State::Pending | State::Running))
-        && relapses.iter().any(waits_in_place)
-        && !progress::trainer_is_up(jobset)
-    {
+    let is_down = matches!(status.state, Some(State::Pending | State::Running)) && !progress::trainer_is_up(jobset);
+    if is_down && relapses.iter().any(waits_in_place) {
         status.state = Some(State::Restarting);
     }
+
+    let failure = status.last_failure.as_ref();
+    let was_showing = status.diagnosis.as_ref().is_some_and(|it| it.reason.class() == Class::Crash);
+    // The rank that was lost is mostly about to report its own cause.
+    let due = failure
+        .filter(|it| it.reason == Reason::PeerLost && !was_showing)
+        .and_then(|it| it.time.0.checked_add(HICCUP).ok());
+    let is_news = is_failure_new(observed, status)
+        || status.restarts != Some(jobset.restarts())
+        || due.is_some_and(|due| now.duration_since(due) <= HICCUP);
+    let is_restarting = status.state == Some(State::Restarting) && (is_news || was_showing);
+    let is_open = |failure: &&Failure| match jobset.restarts().saturating_sub(failure.attempt) {
+        ..=0 => !relapses.is_empty(),
+        restarts_since => is_restarting && restarts_since == 1,
+    };
+    let held_back = due.filter(|due| *due > now);
+    let cause = failure.filter(is_open).filter(|_| held_back.is_none()).map(cause_of);
     record(status, cause, now);
+    held_back
 }
 
 /// Records what holds an unfinished job up, or that nothing does.

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use trainyard_api::reason::Class;
-use trainyard_api::trainjob::{ConditionType, Diagnosis, State, TrainJobStatus};
+use trainyard_api::reason::{Class, Reason};
+use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use crate::cause::shorten;
 
@@ -61,23 +61,20 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
 }
 
 fn of_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
-    let has_become = |type_| new.is(type_) && !old.is(type_);
-    let is_graver = has_become(ConditionType::Stalled) || has_become(ConditionType::Failed);
-    let is_news =
-        |diagnosis: &&Diagnosis| old.diagnosis.as_ref().is_none_or(|old| old.reason != diagnosis.reason) || is_graver;
-    let diagnosis = new.diagnosis.as_ref().filter(is_news);
     let mut notices = Vec::new();
+    let news = new.diagnosis.as_ref().filter(|new| old.diagnosis.as_ref().is_none_or(|old| old.reason != new.reason));
     // One that the job got over before it could show, or that something graver hides.
-    if let Some(failure) = new.last_failure.as_ref()
-        && diagnosis.is_none_or(|diagnosis| diagnosis.reason != failure.reason)
+    if let Some(failure) = new.last_failure.as_ref().filter(|failure| failure.reason != Reason::PeerLost)
+        && news.is_none_or(|diagnosis| diagnosis.reason != failure.reason)
         && old.last_failure.as_ref().is_none_or(|old| (old.reason, old.attempt) != (failure.reason, failure.attempt))
     {
         notices.push(Notice::with_fix(&failure.reason.to_string(), &failure.message, &failure.hint));
     }
-    if let Some(diagnosis) = diagnosis {
-        let notice = Notice::with_fix(&diagnosis.reason.to_string(), &diagnosis.message, &diagnosis.hint);
+    let graver = [ConditionType::Stalled, ConditionType::Failed].into_iter().find(|it| new.is(*it) && !old.is(*it));
+    let reason = news.map(|it| it.reason.to_string()).or(graver.map(|type_| type_.as_ref().into()));
+    if let Some((reason, diagnosis)) = reason.zip(new.diagnosis.as_ref()) {
         let is_warning = diagnosis.reason.class() != Class::InLine || new.is(ConditionType::Stalled);
-        notices.push(Notice { is_warning, ..notice });
+        notices.push(Notice { is_warning, ..Notice::with_fix(&reason, &diagnosis.message, &diagnosis.hint) });
     }
     notices
 }

@@ -94,14 +94,13 @@ fn a_hook_or_a_runtime_that_cannot_start_the_process_is_told_apart() {
         (
             "ArgumentListTooLong-hook",
             "error running hook #0: fork/exec /usr/bin/nvidia-ctk: argument list too long",
-            "variable \"VOCABULARY\", with 33000",
+            "variable \"VOCABULARY\" from ConfigMap \"big\"",
         ),
         ("StartFailed", "error running hook #0: exit status 1, stdout: , stderr: hunter2", "trainyard why"),
     ] {
         let lab = lab();
-        let size = if label == "StartFailed" { 1 } else { 33_000 };
-        let variables = json!([{"name": "VOCABULARY", "value": "x".repeat(size)}]).to_string();
-        lab.submit_with(&without_restarts(&lab), running(&json!(["true"])).with("spec.trainer.env", &variables));
+        let variables = "[{name: VOCABULARY, valueFrom: {configMapKeyRef: {name: big, key: words}}}]";
+        lab.submit_with(&without_restarts(&lab), running(&json!(["true"])).with("spec.trainer.env", variables));
         let fields = json!({"reason": "StartError", "message": format!("{prefix}: {error}")});
         lab.kubelet_fails(&lab.placed_pods("j", 1)[0], &Ended { code: 128, log: String::new() }, &fields);
         let job = failed(&lab, label);

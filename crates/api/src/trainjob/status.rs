@@ -170,10 +170,12 @@ pub struct Failure {
     pub exit_code: Option<i32>,
     /// The class of the Python exception that ended it.
     pub exception: Option<String>,
-    /// How many pods were seen to fail for this reason in that attempt.
+    /// How many pods were seen to fail in that attempt.
     pub count: i32,
     /// How often the JobSet had restarted before.
     pub attempt: i32,
+    /// How many attempts in a row have failed in this container.
+    pub in_a_row: i32,
     /// When it failed.
     pub time: Time,
 }

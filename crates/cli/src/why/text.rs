@@ -55,13 +55,17 @@ fn headline(story: &Story) -> String {
 
 fn timeline(story: &Story) -> Vec<String> {
     let left_out = story.timeline.len().saturating_sub(MAX_MOMENTS);
-    let rows = story.timeline[left_out..].iter().map(|moment| {
+    let rows = story.timeline.iter().take(1).chain(story.timeline.iter().skip(1 + left_out)).map(|moment| {
         let first = moment.message.lines().next().unwrap_or_default();
         let end = first.char_indices().nth(MOMENT_CHARACTERS).map(|(end, _)| end);
         let message = end.map_or(first.into(), |end| format!("{}...", &first[..end]));
         vec![ago(&moment.time, &story.time), moment.reason.clone(), message]
     });
-    more(left_out).into_iter().chain(table(&rows.collect::<Vec<_>>())).collect()
+    let mut lines = table(&rows.collect::<Vec<_>>());
+    if let Some(gap) = more(left_out) {
+        lines.insert(1, gap);
+    }
+    lines
 }
 
 fn ranks(story: &Story) -> Vec<String> {

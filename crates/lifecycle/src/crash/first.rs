@@ -49,7 +49,14 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
         (Some(crash), _) => crash.describe(),
         (None, _) => stored_failure(observed)?.clone(),
     };
-    Some(Failure { count, ..first })
+    let in_a_row = match stored_failure(observed) {
+        Some(before) if before.attempt == first.attempt => before.in_a_row,
+        Some(before) if before.attempt.checked_add(1) == Some(first.attempt) && before.container == first.container => {
+            before.in_a_row.saturating_add(1)
+        }
+        _ => 1,
+    };
+    Some(Failure { count, in_a_row, ..first })
 }
 
 /// The logs that could name the cause of the latest failure, or show that another pod failed first.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::jiff::Timestamp;
 
 use super::{Crash, Manner};
-use crate::evidence::{ContainerState, Evidence, Phase, PodFacts, Role};
+use crate::evidence::{ContainerFacts, ContainerState, Evidence, Phase, PodFacts};
 use crate::patience::RETRY;
 
 /// A rank or an initializer that is down, or has only just been started again after several crashes.
@@ -23,13 +23,9 @@ impl Relapse<'_> {
         self.crash.pod
     }
 
-    pub fn is_before_main_containers(&self) -> bool {
-        self.crash.run.is_some_and(|(container, _)| container.role != Role::Main)
-    }
-
-    /// Whether it was stopped from outside.
-    pub fn is_disruption(&self) -> bool {
-        self.crash.run.is_none()
+    /// Absent if the pod was stopped from outside.
+    pub fn container(&self) -> Option<&ContainerFacts> {
+        self.crash.run.map(|(container, _)| container)
     }
 }
 

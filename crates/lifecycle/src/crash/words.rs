@@ -39,6 +39,7 @@ impl Crash<'_> {
             exception: self.clue().and_then(|clue| clue.exception.clone()),
             count: 1,
             attempt: self.pod.attempt,
+            in_a_row: 1,
             time: Time(self.time),
         }
     }

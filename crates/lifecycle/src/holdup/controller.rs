@@ -18,7 +18,8 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
             .after(since, SILENCE)
     };
     let mut snags = Vec::new();
-    if jobset.reports_suspended() {
+    // With `InOrder`, the condition stays until the last job has started.
+    if jobset.reports_suspended() && children.iter().all(|child| child.idle || child.finished) {
         snags.push(snag("resumed the job".into(), free));
     }
     let last_change = children.iter().filter_map(|child| child.finished_at).fold(free, Timestamp::max);

@@ -9,7 +9,7 @@ mod scheduling;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::Diagnosis;
+use trainyard_api::trainjob::{Diagnosis, Failure};
 
 use crate::crash::Relapse;
 use crate::{Cause, ChildJob, Evidence};
@@ -22,6 +22,9 @@ pub(crate) struct Look<'a> {
     pub relapses: &'a [Relapse<'a>],
     /// The stored diagnosis.
     pub held: Option<&'a Diagnosis>,
+    pub failure: Option<&'a Failure>,
+    /// Whether that is not stored yet.
+    pub is_failure_new: bool,
     pub resumed: Option<Timestamp>,
     pub now: Timestamp,
 }

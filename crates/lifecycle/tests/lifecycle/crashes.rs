@@ -59,6 +59,49 @@ fn of_240_failed_pods_the_message_names_one_and_counts_the_rest() {
 }
 
 #[test]
+fn a_lost_peer_is_stored_at_once_but_shown_only_if_no_other_cause_follows() {
+    let mut scene = Scene::training(2);
+    let healthy = scene.status().clone();
+    scene.now = 10;
+    scene.crash(0, 1, LOST);
+    assert_eq!((scene.blame(), scene.verdict().1), ("p0 PeerLost".into(), None));
+    assert_eq!((notices(&healthy, scene.status()), scene.decide().next_look), (vec![], Some(at(15).0)));
+    scene.restart();
+    scene.cluster().pods.clear();
+    let shown = (State::Restarting, Some(Reason::PeerLost));
+    assert_eq!(
+        [scene.verdict(), scene.verdict_at(15), scene.verdict_at(99)],
+        [(State::Restarting, None), shown, shown]
+    );
+}
+
+#[test]
+fn the_hint_for_too_long_an_argument_list_names_what_is_large() {
+    let large = "x".repeat(131_072);
+    for (container, links, hint) in [
+        (
+            json!({"env": [{"name": "A", "value": large}, {"name": "B", "value": "b"}]}),
+            false,
+            "look at variable \"A\", with 131072 of the 131073 bytes",
+        ),
+        (json!({"command": ["sh", "-c", large]}), false, "look at command[2], with 131072 of"),
+        (
+            json!({"envFrom": [{"secretRef": {"name": "s"}}]}),
+            true,
+            "look at the keys of Secret \"s\"; then at the variables for the namespace's Services",
+        ),
+        (json!({}), false, "nothing in the pod's spec is large"),
+    ] {
+        let mut scene = Scene::training(1);
+        scene.pod(0)["spec"]["containers"][0] = container;
+        scene.pod(0)["spec"]["containers"][0]["name"] = "node".into();
+        scene.pod(0)["spec"]["enableServiceLinks"] = links.into();
+        scene.crash(0, 255, "exec /bin/sh: argument list too long");
+        assert!(scene.diagnosis().hint.starts_with(hint), "{}", scene.diagnosis().hint);
+    }
+}
+
+#[test]
 fn a_cause_that_comes_to_light_after_the_result_replaces_a_peers() {
     let mut scene = Scene::training(2);
     scene.now = 10;

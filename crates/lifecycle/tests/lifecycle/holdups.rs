@@ -210,11 +210,35 @@ fn jobset_gets_ten_seconds_to_make_a_job_or_resume_it() {
     assert_eq!(scene.verdict(), WELL);
 
     let mut scene = Scene::placed(0);
-    scene.job.spec.suspend = true;
+    (scene.job.spec.suspend, scene.children[1].idle) = (true, true);
     scene.report("Suspended", "SuspendedJobs");
     assert_eq!(scene.verdict_at(500), (State::Suspended, None));
     scene.job.spec.suspend = false;
     assert_eq!([scene.verdict_at(900).1, scene.verdict_at(910).1], [None, Some(Reason::JobSetNotResponding)]);
+    scene.children[1].idle = false;
+    assert_eq!(scene.verdict().1, None, "jobs that start in order leave the condition until the last has started");
+}
+
+#[test]
+fn an_initializer_whose_every_failure_restarts_the_jobset_stalls_too_until_it_succeeds() {
+    let mut scene = Scene::placed(0);
+    let end = |scene: &mut Scene, code| {
+        scene.add_pod("fetch", 0);
+        scene.now += 100;
+        scene.crash(0, code, "");
+        scene.settle();
+    };
+    let verdicts = [(); 5].map(|()| {
+        end(&mut scene, 1);
+        scene.restart();
+        scene.cluster().pods.clear();
+        scene.verdict()
+    });
+    let [looping, stalled] = [State::Restarting, State::Stalled].map(|state| (state, Some(Reason::InitCrashLoop)));
+    assert_eq!(verdicts, [(State::Restarting, Some(Reason::ContainerFailed)), looping, looping, looping, stalled]);
+    end(&mut scene, 0);
+    scene.cluster().pods.clear();
+    assert_eq!((scene.verdict().1, scene.conditions()), (None, vec![]));
 }
 
 #[test]
@@ -236,7 +260,7 @@ fn an_initializer_that_keeps_failing_stalls_but_a_long_download_does_not() {
     }
     let (once, looping) = (Some(Reason::ContainerFailed), Some(Reason::InitCrashLoop));
     assert_eq!(verdicts, [None, once, None, looping, looping]);
-    assert!(scene.diagnosis().message.ends_with("after 2 tries, pod p1 exited with code 1: it raised GatedRepoError"));
+    assert!(scene.diagnosis().message.ends_with("of pod p1 exited with code 1: it raised GatedRepoError"));
     let mut downloading = scene.clone();
     assert_eq!([downloading.verdict_at(150), downloading.verdict_at(7200)], [(State::Initializing, None); 2]);
 

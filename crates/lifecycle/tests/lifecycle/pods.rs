@@ -72,20 +72,21 @@ impl Scene {
             "jobset.sigs.k8s.io/replicatedjob-name": job,
             "jobset.sigs.k8s.io/restart-attempt": self.jobset().restarts().to_string(),
         });
+        let container = if job == "fetch" { "dataset-initializer" } else { job };
         let pod = json!({
             "metadata": {
                 "name": name, "uid": name, "creationTimestamp": at(self.now), "labels": labels,
                 "annotations": {"batch.kubernetes.io/job-completion-index": index.to_string()},
                 "ownerReferences": [{"uid": job, "controller": true}],
             },
-            "spec": {"nodeName": "n", "restartPolicy": "Never", "containers": [{"name": "node", "image": "i"}]},
+            "spec": {"nodeName": "n", "restartPolicy": "Never", "containers": [{"name": container, "image": "i"}]},
             "status": {"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "True", "lastTransitionTime": at(self.now)}]},
         });
         self.cluster().pods.push(pod);
     }
 
     pub fn set_container(&mut self, pod: usize, phase: &str, mut status: Value) {
-        status["name"] = "node".into();
+        status["name"] = self.pod(pod)["spec"]["containers"][0]["name"].clone();
         self.pod(pod)["status"]["phase"] = phase.into();
         self.pod(pod)["status"]["containerStatuses"] = json!([status]);
     }
