@@ -50,7 +50,11 @@ impl Lab {
     pub fn submit_with(&self, runtime: &Value, job: Value) -> Value {
         self.create(runtime);
         let reference = json!({"kind": runtime["kind"], "name": runtime.at("metadata.name")});
-        self.create(&job.with("spec.runtimeRef", &reference.to_string()))
+        let job = job.with("spec.runtimeRef", &reference.to_string());
+        // Kubeflow Trainer's webhook asks only its cache.
+        let is_answer =
+            |result: &Result<_, String>| !result.as_ref().is_err_and(|it| it.contains("must be created before"));
+        self.wait("the runtime to be known", || Some(self.try_create(&job, false)).filter(is_answer)).unwrap()
     }
 
     /// Waits until the job is in this state.

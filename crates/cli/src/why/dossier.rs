@@ -69,7 +69,7 @@ impl Dossier {
         match self.parsed_job() {
             Ok(job) if is_managed(&job) => self.examine_job(&job, &mut findings),
             Ok(job) if job.metadata.deletion_timestamp.is_some() => {
-                findings.notes.push("the job is being deleted".into())
+                findings.notes.push("the job is being deleted".into());
             }
             Ok(job) => findings.notes.push(format!("{} runs this job, maybe on another cluster", job.spec.managed_by)),
             Err(error) => findings.status = unreadable(findings.status, "TrainJob", &error, self.time.0),

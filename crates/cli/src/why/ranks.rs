@@ -7,7 +7,7 @@ use super::dossier::Findings;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Rank {
+pub(super) struct Member {
     /// The runtime's job.
     pub job: String,
     /// The pod's index within its Job, which is its node rank.
@@ -20,7 +20,7 @@ pub(super) struct Rank {
     pub is_named: bool,
 }
 
-pub(super) fn of(findings: &Findings) -> Vec<Rank> {
+pub(super) fn of(findings: &Findings) -> Vec<Member> {
     let Findings { status, evidence, .. } = findings;
     let first = status.last_failure.as_ref().map(|failure| &failure.pod);
     let mut pods: Vec<_> = evidence.pods.iter().collect();
@@ -29,7 +29,7 @@ pub(super) fn of(findings: &Findings) -> Vec<Rank> {
         let is_first = first == Some(&pod.name);
         let is_pulling =
             evidence.events.iter().rfind(|it| it.subject == pod.name).is_some_and(|it| it.reason == "Pulling");
-        Rank {
+        Member {
             job: pod.replicated_job.clone(),
             rank: pod.index.1,
             pod: pod.name.clone(),

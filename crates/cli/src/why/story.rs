@@ -5,7 +5,7 @@ use serde::Serialize;
 use trainyard_api::trainjob::{Diagnosis, Failure, State};
 
 use super::dossier::Dossier;
-use super::ranks::{self, Rank};
+use super::ranks::{self, Member};
 use super::timeline::{self, Moment};
 use super::witness::{self, Quote};
 
@@ -22,7 +22,7 @@ pub(super) struct Story {
     pub diagnosis: Option<Diagnosis>,
     pub last_failure: Option<Failure>,
     pub timeline: Vec<Moment>,
-    pub ranks: Vec<Rank>,
+    pub ranks: Vec<Member>,
     pub evidence: Vec<Quote>,
     /// What limits the story.
     pub notes: Vec<String>,
