@@ -19,9 +19,9 @@ class Logs(BaseHTTPRequestHandler):
         if not file.is_file():
             self.send_error(HTTPStatus.NOT_FOUND)
             return
-        lines = file.read_bytes().splitlines(keepends=True)
+        with file.open("rb") as log:
+            lines = log.readlines()
         body = b"".join(lines[-int(query.get("tailLines", 0)) :])
-        body = body[: int(query.get("limitBytes", len(body)))]
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()

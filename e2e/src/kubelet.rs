@@ -97,6 +97,22 @@ impl Lab {
         );
     }
 
+    /// Waits for the pod's deletion, and ends it as a kubelet does: the container exits, and a later, final delete
+    /// moves the time of the deletion to after that.
+    pub fn kubelet_stops(&self, pod: &Value, ended: &Ended) {
+        if self.has_kubelet() {
+            return;
+        }
+        let name = pod.text("metadata.name");
+        self.wait("the deletion", || {
+            self.get(Kind::Pod, name).at("metadata.deletionTimestamp").is_string().then_some(())
+        });
+        self.kubelet_fails(pod, ended, &json!({}));
+        let exited = time_in(0);
+        self.wait("the next second", || (time_in(0) > exited).then_some(()));
+        self.kubectl(&format!("delete pod {name} --force --grace-period=0 --wait=false --ignore-not-found"));
+    }
+
     /// Runs the pod's command, which must fail, as a plain process.
     pub fn kubelet_runs(&self, pod: &Value) {
         if !self.has_kubelet() {

@@ -120,12 +120,13 @@ fn show_crash(
         || due.is_some_and(|due| now.duration_since(due) <= HICCUP);
     let is_restarting = status.state == Some(State::Restarting) && (is_news || was_showing);
     let is_open = |failure: &&Failure| match jobset.restarts().saturating_sub(failure.attempt) {
-        ..=0 => !relapses.is_empty(),
+        ..=0 => relapses.iter().any(|relapse| !relapse.is_aside()),
         restarts_since => is_restarting && restarts_since == 1,
     };
     let held_back = due.filter(|due| *due > now);
     let cause = failure.filter(is_open).filter(|_| held_back.is_none()).map(cause_of);
-    record(status, cause, now);
+    let sidecar = || Some(cause_of(&relapses.iter().find(|it| it.is_aside() && it.failures > 1)?.crash.describe()));
+    record(status, cause.or_else(sidecar), now);
     held_back
 }
 

@@ -2,29 +2,58 @@
 
 use std::time::Duration;
 
-use futures::AsyncReadExt;
+use anyhow::{Result, anyhow, ensure};
+use futures::{AsyncRead, AsyncReadExt};
 use k8s_openapi::api::core::v1::Pod;
 use kube::Api;
 use kube::api::LogParams;
 use trainyard_lifecycle::LogRequest;
 
+use crate::cluster::CallError;
+
 /// The diagnosis waits for the log, and a node that is lost never answers.
 const TIMEOUT: Duration = Duration::from_secs(3);
+/// torchrun's account of eight workers takes a hundred.
+const LINES: i64 = 300;
+/// A progress bar is one line of any length, and the server can only cut off a log's end. So the start is dropped here.
+const KEPT_BYTES: usize = 128 * 1024;
+/// More than a kubelet keeps in one file by default.
+const MAX_BYTES: usize = 16 * 1024 * 1024;
 
-/// The log that a request names.
-pub async fn read_log(pods: &Api<Pod>, request: &LogRequest) -> anyhow::Result<String> {
+/// The end of the log that a request names.
+pub async fn read_log(pods: &Api<Pod>, request: &LogRequest) -> Result<String> {
     let params = LogParams {
         container: Some(request.container.clone()),
         previous: request.is_previous,
-        tail_lines: Some(LogRequest::LINES),
-        limit_bytes: Some(LogRequest::BYTES),
+        tail_lines: Some(LINES),
         ..LogParams::default()
     };
-    let read = async {
-        let stream = pods.log_stream(&request.pod, &params).await.map_err(crate::cluster::CallError::from)?;
-        let mut bytes = Vec::new();
-        stream.take(LogRequest::BYTES.unsigned_abs()).read_to_end(&mut bytes).await?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    };
-    tokio::time::timeout(TIMEOUT, read).await.map_err(|_| anyhow::anyhow!("no answer within {TIMEOUT:?}"))?
+    let read = async { end_of(pods.log_stream(&request.pod, &params).await.map_err(CallError::from)?).await };
+    tokio::time::timeout(TIMEOUT, read).await.map_err(|_| anyhow!("no answer within {TIMEOUT:?}"))?
+}
+
+async fn end_of(mut stream: impl AsyncRead + Unpin) -> Result<String> {
+    let (mut kept, mut total) = (Vec::new(), 0);
+    loop {
+        let read = (&mut stream).take(KEPT_BYTES as u64).read_to_end(&mut kept).await?;
+        if read == 0 {
+            return Ok(String::from_utf8_lossy(&kept).into_owned());
+        }
+        total += read;
+        ensure!(total <= MAX_BYTES, "its last {LINES} lines have more than {MAX_BYTES} bytes");
+        kept.drain(..kept.len().saturating_sub(KEPT_BYTES));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_end_of_a_long_log_is_kept_and_an_endless_one_is_given_up() {
+        let log = [&b"\r 10%".repeat(200_000)[..], b"\xff\nMemoryError\n"].concat();
+        let end = end_of(&log[..]).await.unwrap();
+        assert!(end.ends_with("10%\u{fffd}\nMemoryError\n") && end.len() < KEPT_BYTES + 4);
+        assert!(end_of(futures::io::repeat(b'x')).await.unwrap_err().to_string().contains("more than 16777216 bytes"));
+    }
 }

@@ -30,6 +30,10 @@ pub fn patient_runtime(lab: &Lab) -> Value {
     without_restarts(lab).with(&format!("{job}.backoffLimit"), "null").with(&format!("{job}.backoffLimitPerIndex"), "0")
 }
 
+fn with_grace(runtime: Value) -> Value {
+    runtime.with(&format!("{POD}.terminationGracePeriodSeconds"), "30")
+}
+
 fn log_reads(lab: &Lab) -> usize {
     lab.calls_about("j").iter().filter(|call| call.starts_with("get pods")).count()
 }
@@ -113,7 +117,7 @@ fn a_hook_or_a_runtime_that_cannot_start_the_process_is_told_apart() {
 fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
     for reason in ["Evicted", "PodDeleted"] {
         let lab = lab();
-        let pods = start(&lab, &lab.scheduled_runtime(), 2);
+        let pods = start(&lab, &with_grace(lab.scheduled_runtime()), 2);
         assert_is_well(&lab);
         let name = pods[1].text("metadata.name");
         if reason == "Evicted" {
@@ -121,7 +125,9 @@ fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
         } else {
             lab.delete(Kind::Pod, name);
         }
-        lab.kubelet_fails(&pods[1], &ended_with("torchrun-terminated"), &json!({}));
+        for pod in pods.iter().rev() {
+            lab.kubelet_stops(pod, &ended_with("torchrun-terminated"));
+        }
         lab.wait_for(Kind::TrainJob, "j", "status.restarts", "1");
         let job = lab.wait_for_reason("j", reason);
         assert_eq!((job.text("status.state"), job.text("status.lastFailure.pod")), ("Restarting", name));
@@ -130,16 +136,18 @@ fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
         });
         lab.start_both_pods("j");
         assert_is_well(&lab);
+        assert_eq!(lab.after_another_look("j").at("status.lastFailure"), job.at("status.lastFailure"));
+        assert_eq!(job.at("status.lastFailure.count"), 1);
     }
 }
 
-/// These pods have a grace period and no kubelet to end it, so they stay.
+/// A finalizer keeps each pod for the capture.
 #[test]
 fn a_pod_that_is_on_its_way_out_says_who_sent_it() {
     for reason in ["Preempted", "Evicted", "PodDeleted"] {
         let lab = lab();
         let job = "spec.template.spec.replicatedJobs.0.template.spec";
-        let runtime = without_restarts(&lab).with(&format!("{POD}.terminationGracePeriodSeconds"), "30");
+        let runtime = with_grace(without_restarts(&lab));
         let port = "[{containerPort: 80, hostPort: 80}]";
         let runtime = runtime.with(&format!("{job}.podFailurePolicy"), "null");
         let runtime =
@@ -186,14 +194,38 @@ fn a_node_that_turns_a_pod_down_is_quoted_and_a_failure_with_no_trace_is_jobsets
 }
 
 #[test]
-fn pods_that_a_suspension_stops_are_no_failure() {
+fn a_rank_that_is_stopped_for_a_timeout_of_another_does_not_take_the_blame() {
     let lab = lab();
-    let runtime = lab.scheduled_runtime().with(&format!("{POD}.terminationGracePeriodSeconds"), "30");
-    let pod = &start(&lab, &runtime, 1)[0];
+    let pods = start(&lab, &with_grace(without_restarts(&lab)), 2);
+    lab.kubelet_fails(&pods[0], &ended_with("torchrun-gloo-timeout"), &json!({}));
+    lab.kubelet_stops(&pods[1], &ended_with("torchrun-terminated"));
+    lab.wait_until_gone(Kind::Pod, pods[1].text("metadata.name"));
+    failed(&lab, "CollectiveTimeout-gloo");
+    let failure = lab.after_another_look("j")["status"]["lastFailure"].take();
+    assert_eq!([&failure["pod"], &failure["count"]], [pods[0].at("metadata.name"), &json!(1)]);
+}
+
+#[test]
+fn a_cause_is_found_behind_a_progress_bar_of_megabytes() {
+    let lab = lab();
+    let mut ended = ended_with("torchrun-exception-beside-peers");
+    ended.log.insert_str(0, &(" 10%|#   | 70/700 [00:07<01:03]\r".repeat(100_000) + "\n"));
+    lab.kubelet_fails(&start(&lab, &without_restarts(&lab), 1)[0], &ended, &json!({}));
+    assert_says(&lab.wait_for_state("j", "Failed"), "Failed", "it raised ValueError");
+    assert_contains(&lab.why_as_json("j")["evidence"].to_string(), "ValueError: bad batch");
+}
+
+#[test]
+fn pods_that_a_suspension_stops_are_no_failure_even_if_they_outlast_it() {
+    let lab = lab();
+    let pod = &start(&lab, &with_grace(lab.scheduled_runtime()), 1)[0];
     assert_is_well(&lab);
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
-    lab.wait("the deletion", || lab.pods("j", "").is_empty().then_some(()));
-    lab.kubelet_fails(pod, &ended_with("torchrun-terminated"), &json!({}));
-    lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.suspended", "1");
-    assert_eq!(lab.after_another_look("j").at("status.lastFailure"), &Value::Null);
+    lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.active", "0");
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
+    lab.wait_for_event("j", "Resumed");
+    lab.kubelet_stops(pod, &ended_with("torchrun-terminated"));
+    lab.kubelet_starts(&lab.placed_pods("j", 1)[0]);
+    assert_is_well(&lab);
+    assert_eq!(lab.get(Kind::TrainJob, "j").at("status.lastFailure"), &Value::Null);
 }

@@ -98,7 +98,7 @@ impl Reason {
             Self::ImagePullFailing => "check the image's name and tag, and that the pods have an imagePullSecret for its registry; the node keeps trying",
             Self::VolumeNotReady => "run `kubectl describe pvc`, and check the storage driver; pods on several nodes need a ReadWriteMany or ReadOnlyMany volume",
             Self::ContainerNotCreated => "mend what the message names; if it is about the node's network or container runtime, tell the cluster's admins",
-            Self::SchedulerNotResponding => "check that a scheduler of that name runs; one that waits for a gang or for a new volume is silent too, so see `kubectl describe pvc`",
+            Self::SchedulerNotResponding => "check that a scheduler of that name runs; if the pods have a new claim, see `kubectl describe pvc`",
             Self::JobSetNotResponding => "ask the cluster's admins to check the JobSet controller's pod, log and leader lease; the job goes on once it answers",
             Self::InitCrashLoop => "follow the hint in `lastFailure`, and submit the job again",
             Self::Unschedulable => "wait for room; if no node could ever fit, submit the job again with smaller resourcesPerNode, or another nodeSelector or tolerations",

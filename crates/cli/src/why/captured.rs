@@ -87,6 +87,15 @@ fn objects_that_may_not_be_read_are_not_taken_for_missing_ones() {
 }
 
 #[test]
+fn a_stored_cause_that_the_objects_no_longer_show_gets_a_note() {
+    let mut dossier = capture("Unschedulable");
+    assert_eq!(Story::of(&dossier).notes, [""; 0]);
+    dossier.pods.iter_mut().for_each(|pod| pod.status.as_mut().unwrap().phase = Some("Running".into()));
+    dossier.jobset.as_mut().unwrap().status.as_mut().unwrap().replicated_jobs_status[0].ready = 1;
+    assert!(Story::of(&dossier).notes[0].starts_with("its objects show the job as Running"));
+}
+
+#[test]
 fn the_evidence_is_the_lines_up_to_the_cause_or_else_the_termination_message() {
     let mut dossier = capture("MissingPythonModule-upstream");
     let last_line = |dossier: &Dossier| Story::of(dossier).evidence.pop().map(|mut it| it.lines.pop().unwrap());

@@ -12,7 +12,7 @@ use trainyard_api::configuration::Defaults;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
+use trainyard_api::trainjob::{Ownership, State, TrainJob, TrainJobStatus};
 use trainyard_lifecycle::evidence::{ChildJob, EventFacts, PodFacts};
 use trainyard_lifecycle::{Cause, Evidence, LogRequest, Observed, decide_with, is_managed, logs_wanted, unreadable};
 use trainyard_operator::unrenderable;
@@ -147,8 +147,12 @@ impl Findings {
         let stored = self.status.diagnosis.as_ref();
         if self.status.state.is_none() || (stored.is_none_or(|it| is_vague(it.reason)) && derived.diagnosis.is_some()) {
             self.status = derived;
-        } else if self.status.state != derived.state && derived.is_finished() {
-            self.notes.push("the job has ended, and the operator has not stored that yet".into());
+        } else if let Some(state @ (State::Running | State::Complete | State::Failed)) = derived.state
+            && self.status.state != derived.state
+            && stored.is_none_or(|it| it.reason != Reason::JobSetRefused)
+        {
+            self.notes
+                .push(format!("its objects show the job as {state}; if that lasts, check that the operator runs"));
         }
     }
 }

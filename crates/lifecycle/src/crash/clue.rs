@@ -23,6 +23,8 @@ pub struct Clue {
     pub name: Option<String>,
     /// The line that shows it, counted from 0.
     pub line: usize,
+    /// Whether next to nothing was printed after it.
+    pub(super) is_last_word: bool,
 }
 
 impl Clue {
@@ -41,7 +43,12 @@ impl Clue {
             (found, last_words) => found.or(last_words),
         };
         let killed = epilogue.and_then(|line| Self::of_killed_worker(line, all[line]));
-        found.into_iter().chain(killed).min_by_key(|it| is_second_hand(it.reason))
+        let is_last = |clue: &Self| lines.iter().skip(clue.line).filter(|text| !text.is_empty()).count() <= LAST_WORDS;
+        let found = found.map(|clue| Self { is_last_word: clue.exception.is_none() || is_last(&clue), ..clue });
+        match found {
+            Some(found) if found.is_last_word && !is_second_hand(found.reason) => Some(found),
+            found => killed.or(found),
+        }
     }
 
     /// Reads the container runtime's reason for not starting a process. It can quote a hook's output and variables.
@@ -56,13 +63,13 @@ impl Clue {
             () if text.contains("oom-killed") => (Reason::OutOfMemory, None),
             () => (Reason::StartFailed, None),
         };
-        Self { reason, exception: None, name: name.filter(|name| name.len() <= 128), line: 0 }
+        Self { reason, exception: None, name: name.filter(|name| name.len() <= 128), line: 0, is_last_word: true }
     }
 
     fn of_exception(exception: &Exception) -> Self {
         let known = exception.chain.iter().find_map(|text| signature::of_exception(text));
         let (reason, name) = known.unwrap_or((Reason::ContainerFailed, None));
-        Self { reason, exception: Some(exception.class.into()), name, line: exception.line }
+        Self { reason, exception: Some(exception.class.into()), name, line: exception.line, is_last_word: true }
     }
 
     fn in_last_words(lines: &[&str]) -> Option<Self> {
@@ -71,7 +78,7 @@ impl Clue {
             let known = signature::of_abort(text).or_else(|| {
                 signature::of_line(text).filter(|_| from_end < LAST_WORDS && !traceback::is_exception(text))
             });
-            known.map(|(reason, name)| Self { reason, exception: None, name, line })
+            known.map(|(reason, name)| Self { reason, exception: None, name, line, is_last_word: true })
         })
     }
 
@@ -84,6 +91,12 @@ impl Clue {
             "-11" => "SIGSEGV",
             _ => return None,
         };
-        Some(Self { reason: Reason::ContainerFailed, exception: None, name: Some(signal.into()), line })
+        Some(Self {
+            reason: Reason::ContainerFailed,
+            exception: None,
+            name: Some(signal.into()),
+            line,
+            is_last_word: true,
+        })
     }
 }

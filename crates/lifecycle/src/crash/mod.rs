@@ -33,11 +33,6 @@ pub struct LogRequest {
 }
 
 impl LogRequest {
-    /// How many lines to ask for: torchrun's account of eight workers takes a hundred.
-    pub const LINES: i64 = 300;
-    /// The most to read. The server cuts off the end, so a log of this size tells nothing.
-    pub const BYTES: i64 = 512 * 1024;
-
     /// For the latest run of this container that failed.
     pub fn of(pod: &PodFacts, container: &ContainerFacts) -> Option<Self> {
         Some(Self {
@@ -50,8 +45,7 @@ impl LogRequest {
 
     /// `log` is absent if it could not be read.
     pub fn answer(self, log: Option<&str>) -> LogReading {
-        let whole = log.filter(|log| i64::try_from(log.len()).is_ok_and(|size| size < Self::BYTES));
-        LogReading { request: self, clue: whole.and_then(Clue::in_log) }
+        LogReading { request: self, clue: log.and_then(Clue::in_log) }
     }
 }
 
@@ -86,15 +80,17 @@ pub(crate) struct Crash<'a> {
 
 impl<'a> Crash<'a> {
     fn all(evidence: &'a Evidence) -> impl Iterator<Item = Self> {
-        evidence.pods.iter().flat_map(|pod| Self::of(pod, &evidence.logs))
+        evidence.pods.iter().flat_map(|pod| Self::of(pod, &evidence.logs)).filter(|crash| !crash.is_aside())
     }
 
     fn of(pod: &'a PodFacts, logs: &'a [LogReading]) -> Vec<Self> {
         let whole = |manner, time| Self { pod, run: None, reading: None, manner, time };
         let stopped = pod.stop.as_ref().map(|stop| whole(Manner::Own, stop.time));
         let mut crashes = Vec::from_iter(stopped);
-        // A sidecar is killed when its pod is done, and until then restarts by itself.
-        for container in pod.containers.iter().filter(|it| it.role != Role::Sidecar || pod.phase == Phase::Pending) {
+        // A sidecar is killed when the others are done.
+        let is_done = |it: &ContainerFacts| it.role == Role::Main && it.state == ContainerState::Ended;
+        let needs_sidecars = pod.is_active() && !pod.containers.iter().any(is_done);
+        for container in pod.containers.iter().filter(|it| it.role != Role::Sidecar || needs_sidecars) {
             let Some(exit) = container.failure.as_deref() else { continue };
             if stopped.is_some_and(|stopped| stopped.time <= exit.finished) {
                 continue;
@@ -122,7 +118,15 @@ impl<'a> Crash<'a> {
     }
 
     fn clue(&self) -> Option<&'a Clue> {
-        self.run?.1.clue.as_ref().or_else(|| self.reading?.clue.as_ref())
+        let (_, exit) = self.run?;
+        let clue = exit.clue.as_ref().or_else(|| self.reading?.clue.as_ref());
+        // Python does not answer an exception with SIGILL, SIGKILL or SIGSEGV.
+        clue.filter(|clue| clue.is_last_word || !matches!(exit.code, 132 | 137 | 139))
+    }
+
+    /// Whether it is of a sidecar that has let the others start. That restarts by itself, and takes nothing down.
+    fn is_aside(&self) -> bool {
+        self.pod.phase != Phase::Pending && self.run.is_some_and(|(container, _)| container.role == Role::Sidecar)
     }
 
     /// Whether its log could not tell more.

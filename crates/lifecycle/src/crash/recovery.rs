@@ -23,6 +23,10 @@ impl Relapse<'_> {
         self.crash.pod
     }
 
+    pub fn is_aside(&self) -> bool {
+        self.crash.is_aside()
+    }
+
     /// Absent if the pod was stopped from outside.
     pub fn container(&self) -> Option<&ContainerFacts> {
         self.crash.run.map(|(container, _)| container)
@@ -47,7 +51,7 @@ pub(crate) fn relapses(
 fn of_place<'a>(pods: &[&'a PodFacts], evidence: &'a Evidence, resumed: Option<Timestamp>) -> Option<Relapse<'a>> {
     let crashes = pods.iter().flat_map(|pod| Crash::of(pod, &evidence.logs));
     let crashes: Vec<_> = crashes.filter(|it| it.manner == Manner::Own && Some(it.time) >= resumed).collect();
-    let crash = *crashes.iter().max_by_key(|crash| crash.time)?;
+    let crash = *crashes.iter().max_by_key(|crash| (!crash.is_aside(), crash.time))?;
     let first_failed = crashes.iter().map(|crash| crash.time).min()?;
     let failures = crashes.iter().filter_map(|crash| crash.run).fold(0_i32, |sum, (container, _)| {
         sum.saturating_add(container.restarts)

@@ -112,6 +112,8 @@ pub(super) fn of_exception(text: &str) -> Option<Match> {
     let is_cut_off =
         ["connection reset", "connection was likely closed", "broken pipe"].iter().any(|it| lower.contains(it));
     let reason = find(COMMON, &lower)
+        // That is the limit on locked memory, which a larger container does not raise.
+        .filter(|_| !lower.contains("ibv_"))
         .or_else(|| find(IN_EXCEPTIONS, &lower))
         .or_else(|| find(ABORTS, &lower))
         .or((is_between_ranks && is_cut_off).then_some(Reason::PeerLost))
@@ -124,12 +126,15 @@ pub(super) fn of_line(line: &str) -> Option<Match> {
     let lower = line.to_lowercase();
     let speaker = lower.split(':').next().unwrap_or_default().rsplit('/').next().unwrap_or_default();
     let is_shell = matches!(speaker.rsplit('.').next(), Some("sh" | "bash" | "dash" | "ash"));
+    let is_harmless = lower.contains("warn") || line.contains("INFO") || line.contains("DEBUG");
     let is_exec = lower.starts_with("exec ");
     let is_missing = lower.ends_with(": command not found")
         || (is_shell && lower.ends_with(": not found"))
         || (lower.ends_with("no such file or directory") && (is_exec || lower.contains(": can't open file ")));
     let reason = match () {
-        () if lower.contains("warn") || line.starts_with(' ') => return None,
+        () if is_harmless || line.starts_with(' ') => return None,
+        // Only the interpreter's own line; a program's is about a module that it does without.
+        () if lower.contains("no module named ") && !speaker.starts_with("python") => return None,
         () if is_missing => Reason::CommandNotFound,
         () if lower.ends_with("exec format error") => Reason::StartFailed,
         () if lower.ends_with(": permission denied") || lower.contains("[errno 13]") => Reason::PermissionDenied,

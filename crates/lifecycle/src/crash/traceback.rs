@@ -97,11 +97,14 @@ fn class_in(text: &str, ends_traceback: bool) -> Option<&str> {
     let path = text.split_once(':').map_or(text, |(path, _)| path);
     let class = path.rsplit('.').next()?;
     let is_path = path.chars().all(|c| c.is_ascii_alphanumeric() || "._<>".contains(c));
-    let is_name = (2..=64).contains(&class.len()) && class.chars().all(|c| c.is_ascii_alphabetic());
     let has_suffix =
         ["Error", "Exception"].iter().any(|it| class.strip_suffix(it).is_some_and(|stem| !stem.is_empty()));
+    let is_part = |c: char| c.is_ascii_alphabetic() || (has_suffix && c.is_ascii_digit());
+    let is_name = (2..=64).contains(&class.len()) && class.chars().all(is_part);
     let is_capitalized = class.starts_with(|c: char| c.is_ascii_uppercase()) && class.ends_with(char::is_lowercase);
-    let is_class =
-        if ends_traceback { is_capitalized || class.ends_with("error") } else { is_capitalized && has_suffix };
+    // A word alone on its line could be another process's output.
+    let is_placed =
+        ends_traceback && (class != text || matches!(class, "Exception" | "KeyboardInterrupt" | "StopIteration"));
+    let is_class = (is_capitalized && (has_suffix || is_placed)) || (is_placed && class.ends_with("error"));
     (is_path && is_name && is_class).then_some(class)
 }

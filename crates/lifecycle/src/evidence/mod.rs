@@ -16,6 +16,7 @@ pub use self::container::{ContainerFacts, ContainerState, Exit, Role};
 pub use self::event::EventFacts;
 pub(crate) use self::event::Topic;
 pub use self::job::ChildJob;
+pub(crate) use self::pod::SilentWait;
 pub use self::pod::{Phase, PodFacts};
 pub use self::service::{ServiceFacts, keep_addresses, service_in_the_way, service_name};
 use crate::Warning;

@@ -8,6 +8,13 @@ use super::container::{self, ContainerFacts, ContainerState};
 use crate::cause::shorten;
 
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
+/// Those of coscheduling, Volcano and KAI.
+const GANG_KEYS: [&str; 4] = [
+    "scheduling.x-k8s.io/pod-group",
+    "scheduling.k8s.io/group-name",
+    "scheduling.volcano.sh/group-name",
+    "pod-group-name",
+];
 
 /// What matters about a pod. It holds no text from a log.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +42,9 @@ pub struct PodFacts {
     pub phase: Phase,
     /// Its init containers, then the others, once its node has reported on them.
     pub containers: Vec<ContainerFacts>,
+    pub(crate) containers_changed: Option<Timestamp>,
     pub(crate) scheduler: String,
+    pub(crate) silent_wait: Option<SilentWait>,
     pub(crate) gates: Vec<String>,
     /// The `PodScheduled` condition, whatever its value.
     pub(crate) scheduling: Option<Remark>,
@@ -56,6 +65,13 @@ pub enum Phase {
     Succeeded,
     /// It ended in another way.
     Failed,
+}
+
+/// What a scheduler may hold a pod back for without a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SilentWait {
+    Gang,
+    Volume,
 }
 
 /// What a part of Kubernetes says about a pod.
@@ -81,6 +97,9 @@ impl From<Pod> for PodFacts {
             Some(_) => Phase::Running,
         };
         let controller = metadata.owner_references.into_iter().flatten().find(|owner| owner.controller == Some(true));
+        let is_in_gang = GANG_KEYS.iter().any(|key| labels.contains_key(*key) || annotations.contains_key(*key));
+        let has_claim =
+            spec.volumes.iter().flatten().any(|it| it.persistent_volume_claim.is_some() || it.ephemeral.is_some());
         let containers = container::all(&spec, &status);
         // A disruption that came to nothing leaves its condition behind for a while.
         let is_over = phase == Phase::Failed || (deleted.is_some() && phase != Phase::Succeeded);
@@ -96,6 +115,8 @@ impl From<Pod> for PodFacts {
             deleted,
             node: spec.node_name.filter(|name| !name.is_empty()),
             phase,
+            containers_changed: None,
+            silent_wait: is_in_gang.then_some(SilentWait::Gang).or(has_claim.then_some(SilentWait::Volume)),
             scheduler: spec.scheduler_name.unwrap_or_default(),
             gates: spec.scheduling_gates.into_iter().flatten().map(|gate| gate.name).collect(),
             scheduling: condition(&status, "PodScheduled").map(|it| remark(it, created)),
@@ -124,8 +145,11 @@ fn stop(status: &PodStatus, containers: &[ContainerFacts], created: Timestamp) -
     let disruption = condition(status, "DisruptionTarget").filter(|it| it.status == "True");
     let disruption = disruption.map(|it| remark(it, created));
     let Some(reason) = status.reason.clone().filter(|reason| !reason.is_empty()) else { return disruption };
-    let ended = containers.iter().filter_map(|container| Some(container.failure.as_ref()?.finished)).max();
-    let time = disruption.map(|it| it.time).or(ended).or(status.start_time.as_ref().map(|it| it.0));
+    let ended = containers.iter().filter(|it| it.state == ContainerState::Ended);
+    let ended = ended.filter_map(|container| Some(container.failure.as_ref()?.finished)).min();
+    // After an eviction for storage, the node has often lost track of the container, but not of the pod's readiness.
+    let changes = status.conditions.iter().flatten().map(|it| &it.last_transition_time).chain([&status.start_time]);
+    let time = disruption.map(|it| it.time).or(ended).or(changes.flatten().map(|it| it.0).max());
     Some(Remark { reason, message: shorten(status.message.clone().unwrap_or_default()), time: time.unwrap_or(created) })
 }
 
@@ -133,6 +157,21 @@ impl PodFacts {
     /// Whether it may still run.
     pub fn is_active(&self) -> bool {
         self.deleted.is_none() && matches!(self.phase, Phase::Pending | Phase::Running)
+    }
+
+    /// Adds what only a watch can know, from the version of this pod that came before.
+    #[must_use]
+    pub fn following(mut self, before: &Self, now: Timestamp) -> Self {
+        if before.uid == self.uid {
+            // The node's final delete moves the deletion's time to its end.
+            self.deleted = before.deleted.or(self.deleted);
+            self.containers_changed =
+                if before.containers == self.containers { before.containers_changed } else { Some(now) };
+            if let Some((stop, earlier)) = self.stop.as_mut().zip(before.stop.as_ref()) {
+                stop.time = earlier.time;
+            }
+        }
+        self
     }
 
     /// What to keep of a pod that is gone, if it could explain a failure.

@@ -12,7 +12,7 @@ use crate::patience::RETRY;
 
 pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let is_looping = |relapse: &&Relapse| {
-        let container = relapse.container().filter(|_| relapse.failures > 1);
+        let container = relapse.container().filter(|_| relapse.failures > 1 && !relapse.is_aside());
         container.is_some_and(|it| it.role != Role::Main || is_initializer(look, &it.name))
     };
     let snag = |relapse: &'a Relapse| Snag {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use k8s_openapi::jiff::SignedDuration;
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::{Class, Reason};
 
 use super::{Holdup, Look, Snag};
@@ -69,7 +69,11 @@ fn of_container<'a>(pod: &'a PodFacts, container: &ContainerFacts, events: &[&Ev
     };
     let failures = || events.iter().filter(|event| event.topic == Topic::StartFailed);
     let pull = events.iter().rfind(|event| event.topic == Topic::PullStarted).map(|event| event.last_seen);
-    let is_under_way = |began: &_| failures().next_back().is_some_and(|failure| failure.last_seen < *began);
+    // The kubelet drops Events when there are many, so a failure may show only in the status.
+    let is_under_way = |began: &Timestamp| {
+        failures().next_back().is_some_and(|failure| failure.last_seen < *began)
+            && pod.containers_changed.is_none_or(|changed| changed.duration_since(*began) <= HICCUP)
+    };
     let retry = pull.filter(|began| reason == Reason::ImagePullFailing && is_under_way(began));
     Some(Snag {
         began: failures().map(|event| event.first_seen).min(),

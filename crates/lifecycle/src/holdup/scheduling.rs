@@ -3,11 +3,12 @@
 use trainyard_api::reason::Reason;
 
 use super::{Look, Snag};
-use crate::evidence::{Phase, PodFacts};
-use crate::patience::{HICCUP, SILENCE};
+use crate::evidence::{Phase, PodFacts, SilentWait};
+use crate::patience::{HICCUP, RETRY, SILENCE};
 
 /// Where the scheduler goes on to what it tried in vain.
 const REMEDIES: [&str; 2] = [" no new claims to deallocate", " preemption: "];
+const MAY_PROVISION: &str = ", which may be waiting for a new volume";
 
 pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let pods = || look.evidence.pods.iter().filter(|pod| pod.is_active());
@@ -20,10 +21,19 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
                 let text = format!("cannot be scheduled until a gate is removed: {}", pod.gates.join(", "));
                 Some(snag(Reason::SchedulingGated, text).after(pod.created, HICCUP))
             }
+            None if pod.silent_wait == Some(SilentWait::Gang) => {
+                let text =
+                    format!("cannot be scheduled until scheduler {:?} has room for the whole gang", pod.scheduler);
+                Some(snag(Reason::Unschedulable, text).after(pod.created, SILENCE))
+            }
             None => {
-                let text = format!("had no answer from scheduler {:?}", pod.scheduler);
                 let since = last_answer.map_or(pod.created, |time| time.max(pod.created));
-                Some(snag(Reason::SchedulerNotResponding, text).after(since, SILENCE))
+                let silent = format!("had no answer from scheduler {:?}", pod.scheduler);
+                Some(match (pod.silent_wait.is_some(), last_answer) {
+                    (false, _) => snag(Reason::SchedulerNotResponding, silent).after(since, SILENCE),
+                    (true, None) => snag(Reason::SchedulerNotResponding, silent + MAY_PROVISION).after(since, RETRY),
+                    (true, Some(_)) => snag(Reason::VolumeNotReady, silent + MAY_PROVISION).after(since, RETRY),
+                })
             }
             // Nothing says when the last gate was removed, so a silence cannot be timed.
             Some(answer) if answer.reason == "SchedulingGated" => look.holds(Reason::SchedulingGated).then(|| {
@@ -36,7 +46,9 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
             Some(answer) => {
                 let text = REMEDIES.iter().fold(&*answer.message, |text, mark| text.split(mark).next().unwrap_or(text));
                 let text = text.trim_end_matches(['.', ',', ' ']);
-                Some(snag(reason_in(text), format!("cannot be scheduled: {text}")).after(answer.time, HICCUP))
+                // It tries again at once after an error of its own, and may then wait for a volume.
+                let patience = if answer.reason == "SchedulerError" { RETRY } else { HICCUP };
+                Some(snag(reason_in(text), format!("cannot be scheduled: {text}")).after(answer.time, patience))
             }
         }
     };

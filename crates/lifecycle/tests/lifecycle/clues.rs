@@ -69,6 +69,13 @@ fn an_exception_is_known_by_its_words() {
         ("ConnectionResetError: [Errno 104] Connection reset by peer", "ContainerFailed ConnectionResetError"),
         ("Forbidden: 403 Permission denied on the bucket", "ContainerFailed Forbidden"),
         ("socket.gaierror: [Errno -2] Name or service not known", "ContainerFailed gaierror"),
+        ("boto3.exceptions.S3UploadFailedError: no", "ContainerFailed S3UploadFailedError"),
+        (
+            "DistBackendError: Call to ibv_reg_mr failed with error Cannot allocate memory",
+            "ContainerFailed DistBackendError",
+        ),
+        ("CorrectHorseBatteryStaple", ""),
+        ("KeyboardInterrupt", "ContainerFailed KeyboardInterrupt"),
         ("__main__.BadBatch", "ContainerFailed BadBatch"),
     ] {
         assert_eq!(read(&raised(exception)), expected);
@@ -116,6 +123,8 @@ fn an_error_that_the_program_went_on_from_is_no_cause() {
             "ContainerFailed KeyError",
         ),
         ("git@example.com: Permission denied (publickey).\n".into(), ""),
+        ("no flash_attn: No module named 'flash_attn'\nERROR: dataset is empty\n".into(), ""),
+        ("[INFO] no cache: Read-only file system\nERROR: dataset is empty\n".into(), ""),
         ("checkpoint: not found\n".into(), ""),
     ] {
         assert_eq!(read(&log), expected, "{log}");

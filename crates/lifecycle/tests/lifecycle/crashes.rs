@@ -238,11 +238,43 @@ fn only_the_logs_that_could_change_the_answer_are_read_and_at_most_sixteen() {
 }
 
 #[test]
-fn a_log_that_was_cut_off_at_its_end_is_not_believed() {
+fn a_death_by_signal_is_not_blamed_on_an_exception_that_the_program_went_on_from() {
+    let went_on = format!("{MISSING}\n{}", "epoch done\n".repeat(20));
+    let under_torchrun = format!("{went_on}E1226 api.py:1002] failed (exitcode: -11) local_rank: 0\n");
+    for (code, log, ending) in
+        [(139, went_on, "SIGSEGV"), (1, under_torchrun, "SIGSEGV"), (139, MISSING.into(), "\"peft\"")]
+    {
+        let mut scene = Scene::training(1);
+        scene.crash(0, code, &log);
+        assert!(scene.diagnosis().message.ends_with(ending), "{log}");
+    }
+}
+
+#[test]
+fn an_eviction_whose_container_the_node_lost_track_of_is_timed_by_the_pods_readiness() {
+    let mut scene = Scene::training(2);
+    scene.now = 7200;
+    scene.pod(1)["status"] = json!({
+        "phase": "Failed", "reason": "Evicted", "message": "Usage of EmptyDir volume \"a\" exceeds the limit", "startTime": at(0),
+        "conditions": [{"type": "Ready", "status": "False", "lastTransitionTime": at(7200)}],
+        "containerStatuses": [{"name": "node", "state": {"terminated": {"exitCode": 137, "reason": "ContainerStatusUnknown"}}}],
+    });
+    scene.crash(0, 1, LOST);
+    scene.report("Failed", "FailedJobs");
+    assert_eq!((scene.blame(), scene.verdict().1), ("p1 EmptyDirOverLimit".into(), Some(Reason::EmptyDirOverLimit)));
+}
+
+#[test]
+fn a_sidecar_in_a_crash_loop_is_named_but_neither_stalls_the_training_nor_takes_its_blame() {
     let mut scene = Scene::training(1);
-    scene.crash(0, 1, "");
-    scene.cluster().logs.insert("p0".into(), "x".repeat(512 * 1024) + "\n" + MISSING);
-    assert_eq!(scene.blame(), "p0 ContainerFailed");
+    scene.now = 10;
+    scene.pod(0)["spec"]["initContainers"] = json!([{"name": "proxy", "restartPolicy": "Always"}]);
+    let last = scene.run_until_now(0, 7, "");
+    scene.pod(0)["status"]["initContainerStatuses"] = json!([{"name": "proxy", "restartCount": 7, "lastState": last}]);
+    assert_eq!(scene.diagnosis().message, "init container \"proxy\" of pod p0 exited with code 7");
+    assert_eq!((scene.verdict_at(900).0, scene.blame()), (State::Running, String::new()));
+    scene.crash(0, 1, MISSING);
+    assert_eq!(scene.verdict().1, Some(Reason::MissingPythonModule));
 }
 
 proptest! {

@@ -82,6 +82,34 @@ fn a_stall_does_not_flap_with_each_new_try() {
 }
 
 #[test]
+fn a_try_whose_event_of_failure_was_dropped_ends_with_the_next_status() {
+    let mut scene = failing_pull();
+    scene.settle();
+    scene.now = 290;
+    scene.record(POD, "Pulling", "");
+    scene.cluster().earlier = Some((scene.pod(0).clone(), 302));
+    scene.wait(0, "ImagePullBackOff", "");
+    assert_eq!(scene.verdict_at(500), (State::Stalled, Some(Reason::ImagePullFailing)));
+}
+
+#[test]
+fn a_scheduler_that_waits_for_a_gang_or_a_new_volume_is_not_called_silent() {
+    let unanswered = || {
+        let mut scene = Scene::placed(2);
+        scene.pod(1)["spec"]["nodeName"].take();
+        scene.pod(1)["status"]["conditions"].take();
+        scene
+    };
+    let mut scene = unanswered();
+    scene.pod(1)["metadata"]["labels"]["scheduling.x-k8s.io/pod-group"] = "demo".into();
+    assert_eq!([scene.verdict_at(10), scene.verdict_at(9000)], [(State::Pending, Some(Reason::Unschedulable)); 2]);
+
+    let mut scene = unanswered();
+    scene.pod(1)["spec"]["volumes"] = json!([{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]);
+    assert_eq!([scene.verdict_at(119), scene.verdict_at(120)], [WELL, (State::Pending, Some(Reason::VolumeNotReady))]);
+}
+
+#[test]
 fn the_clock_starts_with_the_cause_and_anew_after_a_suspension() {
     let mut scene = Scene::placed(1);
     scene.now = 7200;

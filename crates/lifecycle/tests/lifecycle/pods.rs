@@ -16,6 +16,8 @@ use crate::scene::{Scene, at};
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
     pub pods: Vec<Value>,
+    /// A pod as a watch showed it before, and when that changed.
+    pub earlier: Option<(Value, i64)>,
     pub events: Vec<Value>,
     pub service: Option<Value>,
     /// By pod.
@@ -128,7 +130,11 @@ impl Scene {
 
     pub fn evidence_without_logs(&self) -> Option<Evidence> {
         let cluster = self.cluster.as_ref()?;
-        let pods = cluster.pods.iter().map(|pod| Arc::new(PodFacts::from(from_value::<Pod>(pod.clone()).unwrap())));
+        let facts = |pod: &Value| PodFacts::from(from_value::<Pod>(pod.clone()).unwrap());
+        let pods = cluster.pods.iter().map(|pod| match &cluster.earlier {
+            Some((before, changed)) => Arc::new(facts(pod).following(&facts(before), at(*changed).0)),
+            None => Arc::new(facts(pod)),
+        });
         let events =
             cluster.events.iter().filter_map(|it| EventFacts::of(from_value(it.clone()).unwrap())).map(Arc::new);
         let mut evidence = Evidence::about(self.jobset.as_ref()?, &self.children, pods.collect(), events.collect());

@@ -16,7 +16,11 @@ use super::table::Table;
 const KEPT_FOR: Duration = Duration::from_mins(1);
 
 pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool + Copy) -> impl FnMut(Event<Pod>) {
-    let mut write = table.selective_writer(move |pod| is_wanted(&pod).then(|| pod.into()));
+    let facts = |pod: Pod| match table.get(&pod.namespace().unwrap_or_default(), &pod.name_any()) {
+        Some(before) => PodFacts::from(pod).following(&before, Timestamp::now()),
+        None => pod.into(),
+    };
+    let mut write = table.selective_writer(move |pod| is_wanted(&pod).then(|| facts(pod)));
     let mut gone = VecDeque::<(Instant, String, String)>::new();
     move |event| {
         while let Some((_, namespace, name)) = gone.pop_front_if(|(since, ..)| since.elapsed() >= KEPT_FOR) {
@@ -25,7 +29,7 @@ pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool +
         match event {
             Event::Delete(pod) if is_wanted(&pod) => {
                 let (namespace, name) = (pod.namespace().unwrap_or_default(), pod.name_any());
-                match PodFacts::from(pod).into_remains(Timestamp::now()) {
+                match facts(pod).into_remains(Timestamp::now()) {
                     Some(remains) => table.insert(&namespace, &name, remains),
                     None => return table.remove(&namespace, &name),
                 }
