@@ -189,7 +189,7 @@ fn a_node_that_turns_a_pod_down_is_quoted_and_a_failure_with_no_trace_is_jobsets
 
     let lab = lab.neighbour("{}");
     let deadline = "spec.template.spec.replicatedJobs.0.template.spec.activeDeadlineSeconds";
-    start(&lab, &without_restarts(&lab).with(deadline, "3"), 1);
+    lab.submit_with(&without_restarts(&lab).with(deadline, "3"), running(&json!(["true"])));
     assert_eq!(failed(&lab, "JobSetFailed").at("status.lastFailure"), &Value::Null);
 }
 
