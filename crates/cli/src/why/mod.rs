@@ -13,7 +13,7 @@ mod witness;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 use k8s_openapi::jiff::Timestamp;
 use kube::config::{KubeConfigOptions, Kubeconfig};
@@ -67,11 +67,15 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// kube's errors quote their sources already, so the chain is left out.
 async fn connection(options: &Options) -> Result<Config> {
     let choice = KubeConfigOptions { context: options.context.clone(), ..KubeConfigOptions::default() };
-    Ok(match (&options.kubeconfig, &options.context) {
-        (Some(path), _) => Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &choice).await?,
-        (None, Some(_)) => Config::from_kubeconfig(&choice).await?,
-        (None, None) => Config::infer().await.context("found no cluster; give --kubeconfig")?,
-    })
+    let kubeconfig = match (&options.kubeconfig, &options.context) {
+        (Some(path), _) => Kubeconfig::read_from(path),
+        (None, Some(_)) => Kubeconfig::read(),
+        (None, None) => {
+            return Config::infer().await.map_err(|error| anyhow!("found no cluster; give --kubeconfig: {error}"));
+        }
+    };
+    Ok(Config::from_custom_kubeconfig(kubeconfig.map_err(|error| anyhow!("{error}"))?, &choice).await?)
 }
