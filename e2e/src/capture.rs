@@ -15,6 +15,12 @@ impl Lab {
         job
     }
 
+    /// As [`Lab::diagnosed`], once the job has failed.
+    pub fn diagnosed_as_failed(&self, label: &str) -> Value {
+        self.wait_for_state("j", "Failed");
+        self.diagnosed(label)
+    }
+
     /// Does nothing unless `TRAINYARD_CAPTURE` is set.
     pub fn capture(&self, name: &str, label: &str) {
         if env::var_os("TRAINYARD_CAPTURE").is_none() {
@@ -53,8 +59,7 @@ impl Lab {
     fn stored_logs(&self, pod: &Value) -> Vec<(String, String)> {
         let name = pod.text("metadata.name");
         let log = |container: &Value| {
-            let file = |run| [&self.namespace, name, container.text("name"), run].join("_");
-            let read = |run| fs::read_to_string(self.connection.access.join("log/../pod-logs").join(file(run))).ok();
+            let read = |run| fs::read_to_string(self.log_file(pod, container, run)).ok();
             Some((format!("{name}/{}", container.text("name")), read("latest").or_else(|| read("previous"))?))
         };
         pod.items("spec.initContainers").iter().chain(pod.items("spec.containers")).filter_map(log).collect()

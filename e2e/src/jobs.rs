@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use crate::{CHECKOUT, Json, Kind, Lab, parse};
 
+/// The spec of the trainer's Job within a shipped runtime.
+pub const JOB: &str = "spec.template.spec.replicatedJobs.0.template.spec";
 /// The trainer's pod within a shipped runtime.
 pub const POD: &str = "spec.template.spec.replicatedJobs.0.template.spec.template.spec";
 

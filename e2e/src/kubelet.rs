@@ -2,11 +2,12 @@
 //! that one test serves both.
 
 use std::fs;
+use std::path::PathBuf;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::{Cluster, Ended, Json, Kind, Lab, POD, parse};
+use crate::{Ended, Json, Kind, Lab, POD, parse};
 
 /// How much of a log a kubelet puts into a termination message.
 const MESSAGE_BYTES: usize = 2048;
@@ -34,8 +35,10 @@ impl Lab {
         })
     }
 
-    fn has_kubelet(&self) -> bool {
-        self.connection.cluster == Cluster::Node
+    /// Where the stand-in finds the log of a container's `latest` or `previous` run.
+    pub(crate) fn log_file(&self, pod: &Value, container: &Value, run: &str) -> PathBuf {
+        let name = [&self.namespace, pod.text("metadata.name"), container.text("name"), run].join("_");
+        self.connection.access.join("log/../pod-logs").join(name)
     }
 
     /// Merges this into a pod's status.
@@ -126,8 +129,7 @@ impl Lab {
     fn termination(&self, pod: &Value, ended: &Ended, fields: &Value, run: &str) -> Value {
         let container = pod.items("spec.initContainers").first().unwrap_or(pod.at("spec.containers.0"));
         if !self.has_kubelet() {
-            let name = [&self.namespace, pod.text("metadata.name"), container.text("name"), run].join("_");
-            fs::write(self.connection.access.join("log/../pod-logs").join(name), &ended.log).unwrap();
+            fs::write(self.log_file(pod, container, run), &ended.log).unwrap();
         }
         let started = pod.at("metadata.creationTimestamp");
         let mut terminated =

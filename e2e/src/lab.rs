@@ -63,6 +63,10 @@ impl Lab {
         lab
     }
 
+    pub(crate) fn has_kubelet(&self) -> bool {
+        self.connection.cluster == Cluster::Node
+    }
+
     /// Creates an object, or returns the server's refusal.
     pub fn try_create(&self, object: &Value, dry_run: bool) -> Result<Value, String> {
         let params = PostParams { dry_run, ..PostParams::default() };

@@ -16,7 +16,7 @@ mod why;
 
 pub use crate::client::{Cluster, Kind};
 pub use crate::faults::{Configured, HandedOver, Refusal, Stopped, Unguarded};
-pub use crate::jobs::{POD, conditions, example, patches, with_initializer};
+pub use crate::jobs::{JOB, POD, conditions, example, patches, with_initializer};
 pub use crate::json::{Json, parse};
 pub use crate::kubelet::time_in;
 pub use crate::lab::Lab;

@@ -12,7 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use trainyard_api::quantity::Amount;
 
-use crate::{CHECKOUT, Cluster, Json, Kind, Lab, Phase};
+use crate::{CHECKOUT, Json, Kind, Lab, Phase};
 
 const HOST_DIRECTORIES: [&str; 5] = ["/usr", "/bin", "/lib", "/lib64", "/etc"];
 
@@ -28,7 +28,7 @@ pub struct Ended {
 impl Lab {
     /// Waits for the job's pods, which need not meet, and for their end. The results are in the order of the ranks.
     pub fn run_to_the_end(&self, job: &str, pods: usize) -> Vec<Ended> {
-        if self.connection.cluster == Cluster::Node {
+        if self.has_kubelet() {
             self.wait_for_end(job);
             let ended = |pod: &Value| Ended {
                 code: pod.at("status.containerStatuses.0.state.terminated.exitCode").as_i64().unwrap(),
@@ -128,7 +128,7 @@ impl Lab {
     /// A command that runs inside the cluster's network, which has no route out.
     pub fn in_cluster(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(format!("{CHECKOUT}/e2e/cluster/cluster.sh"));
-        let cluster = if self.connection.cluster == Cluster::Node { "node" } else { "control-plane" };
+        let cluster = if self.has_kubelet() { "node" } else { "control-plane" };
         command.env("TRAINYARD_CLUSTER", cluster).arg("exec").arg(program);
         command
     }

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::json;
 
 use crate::client::output;
-use crate::{CHECKOUT, Cluster, Json, Kind, Lab, parse};
+use crate::{CHECKOUT, Json, Kind, Lab, parse};
 
 /// An index that serves the package `tiny` until it is dropped.
 pub struct Index {
@@ -27,7 +27,7 @@ impl Lab {
     /// A pod and its Service or, with no kubelet, a process.
     pub fn serve_index(&self) -> Index {
         let script = format!("{CHECKOUT}/e2e/python/index.py");
-        if self.connection.cluster == Cluster::ControlPlane {
+        if !self.has_kubelet() {
             let mut command = self.in_cluster(self.client_tools().join("bin/python"));
             command
                 .args([&script, "--until-input-ends"])

@@ -14,3 +14,9 @@ pub fn drop_bookkeeping(metadata: &mut ObjectMeta) {
         annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
     }
 }
+
+/// The UID of the object that controls this one.
+pub fn controller_uid(metadata: &ObjectMeta) -> Option<String> {
+    let controller = metadata.owner_references.iter().flatten().find(|owner| owner.controller == Some(true));
+    controller.map(|owner| owner.uid.clone())
+}

@@ -33,6 +33,11 @@ fn print(text: &str) {
     eprintln!("{}", printable(text));
 }
 
+/// The first characters of a text, with dots for any that are left out.
+pub fn clip(text: &str, characters: usize) -> String {
+    text.char_indices().nth(characters).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
+}
+
 /// Messages quote the user's files, whose control characters must not reach the terminal.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

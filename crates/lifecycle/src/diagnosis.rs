@@ -1,6 +1,6 @@
 //! Picks the one cause that an unfinished job shows, and decides whether that is a stall.
 
-use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::settings::Timeout;
@@ -19,13 +19,14 @@ pub(crate) fn describe(
     status: &mut TrainJobStatus,
     now: Timestamp,
 ) -> Option<Timestamp> {
-    let in_the_way = || service_in_the_way(observed.live_jobset()?, evidence?.service.as_ref()?);
+    let in_the_way = observed.live_jobset().and_then(|it| service_in_the_way(it, evidence?.service.as_ref()?));
+    let look_at_service = in_the_way.as_ref().and_then(|_| now.checked_add(UNWATCHED).ok());
     let cause = jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned());
-    let cause = cause.or_else(|| children::refusal(observed, evidence)).or_else(in_the_way);
+    let cause = cause.or_else(|| children::refusal(observed, evidence)).or(in_the_way);
     let is_free = |_: &&JobSet| cause.is_none() && !status.is(ConditionType::Suspended) && !observed.job.spec.suspend;
     let (Some(jobset), Some(evidence)) = (observed.live_jobset().filter(is_free), evidence) else {
         record(status, cause, now);
-        return in_the_way().and_then(|_| now.checked_add(UNWATCHED).ok());
+        return look_at_service;
     };
 
     let resumed = status.last_resume_time.as_ref().map(|it| it.0);
@@ -71,24 +72,27 @@ fn hold_up(
     // An Event's time may be that of an earlier, other failure. It is used only where nobody has been watching.
     let was_watched = observed.job.status.as_ref().is_some_and(|it| it.state.is_some());
     let seen = holdup.began.filter(|_| !was_watched).map_or(now, |began| began.min(now));
-    let stalled = status.condition(ConditionType::Stalled).cloned();
     record_since(status, Some(holdup.cause), seen, now);
 
-    let timeout = match (evidence.startup_timeout, reason.class()) {
-        (Some(Timeout::After(timeout)), Class::StartUp | Class::InLine) => timeout,
-        (None, Class::StartUp) => STARTUP,
-        _ => return None,
-    };
     let diagnosis = status.diagnosis.as_ref()?;
-    let stalls_at = diagnosis.since.0.checked_add(timeout).ok()?;
-    if stalls_at > now || (holdup.is_retrying && !was_stalled) {
-        return Some(stalls_at).filter(|time| *time > now);
+    let stalls_at = timeout(evidence, reason).and_then(|timeout| diagnosis.since.0.checked_add(timeout).ok());
+    if stalls_at.is_some_and(|time| time <= now) && (was_stalled || !holdup.is_retrying) {
+        let condition = conditions::new(ConditionType::Stalled, true, &reason.to_string(), &diagnosis.message, now);
+        conditions::set(status, condition);
+        status.state = Some(State::Stalled);
+    } else {
+        conditions::remove(status, ConditionType::Stalled);
     }
-    let since = stalled.map_or(now, |condition| condition.last_transition_time.0);
-    let condition = conditions::new(ConditionType::Stalled, true, &reason.to_string(), &diagnosis.message, since);
-    conditions::set(status, condition);
-    status.state = Some(State::Stalled);
-    None
+    stalls_at.filter(|time| *time > now)
+}
+
+/// How long this reason may last before it is a stall.
+fn timeout(evidence: &Evidence, reason: Reason) -> Option<SignedDuration> {
+    match (evidence.startup_timeout, reason.class()) {
+        (Some(Timeout::After(timeout)), Class::StartUp | Class::InLine) => Some(timeout),
+        (None, Class::StartUp) => Some(STARTUP),
+        _ => None,
+    }
 }
 
 /// A crash shows until the job has got over it. During a restart it does not come back once something else showed.
@@ -132,11 +136,11 @@ fn show_crash(
 
 /// Records what holds an unfinished job up, or that nothing does.
 pub(crate) fn record(status: &mut TrainJobStatus, cause: Option<Cause>, now: Timestamp) {
+    conditions::remove(status, ConditionType::Stalled);
     record_since(status, cause, now, now);
 }
 
 fn record_since(status: &mut TrainJobStatus, cause: Option<Cause>, seen: Timestamp, now: Timestamp) {
-    conditions::remove(status, ConditionType::Stalled);
     if let Some(cause) = cause.as_ref().filter(|cause| cause.reason().class() == Class::Misconfiguration) {
         let reason = cause.reason().to_string();
         conditions::set(status, conditions::new(ConditionType::Misconfigured, true, &reason, cause.message(), now));

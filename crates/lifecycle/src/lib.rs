@@ -25,7 +25,7 @@ use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
 
 pub use crate::action::Action;
 pub use crate::cause::Cause;
-pub use crate::crash::{Clue, LogReading, LogRequest, logs_wanted};
+pub use crate::crash::{Clue, LogReading, LogRequest, logs_wanted, shown_lines};
 pub use crate::evidence::{ChildJob, Evidence};
 pub use crate::notice::{Notice, can_wait, notices};
 pub use crate::observed::{Observed, Warning};

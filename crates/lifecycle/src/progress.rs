@@ -26,7 +26,7 @@ pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
     if let Some(trainer) = jobset.spec.job_for(Step::Trainer) {
         let children = observed.children.iter().filter(|it| it.replicated_job == trainer.name && !it.deleting);
         status.ready_nodes = Some(if status.is_finished() { 0 } else { children.map(|it| it.ready_pods).sum() });
-        status.total_nodes = Some(trainer.replicas().saturating_mul(trainer.parallelism()));
+        status.total_nodes = Some(trainer.total_pods());
     }
 }
 

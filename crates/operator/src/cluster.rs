@@ -24,23 +24,28 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 pub trait Kind: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug {}
 impl<K: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug> Kind for K {}
 
+/// Why a call to the API server failed.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum CallError {
+    /// The server refused it.
     #[error("{}", .0.message)]
     Answer(Box<Status>),
+    /// The server was not reached, or its answer does not parse.
     #[error("{0:#}")]
     Transport(anyhow::Error),
-    #[error("the API server did not answer within {CALL_TIMEOUT:?}")]
-    Timeout,
+    /// The server was silent for this long.
+    #[error("the API server did not answer within {0:?}")]
+    Timeout(Duration),
 }
 
 impl CallError {
-    pub fn code(&self) -> Option<u16> {
+    pub(crate) fn code(&self) -> Option<u16> {
         if let Self::Answer(status) = self { Some(status.code) } else { None }
     }
 
     /// Whether the object exists already, or has changed since it was read.
-    pub fn is_conflict(&self) -> bool {
+    pub(crate) fn is_conflict(&self) -> bool {
         self.code() == Some(409)
     }
 }
@@ -55,7 +60,12 @@ impl From<kube::Error> for CallError {
 }
 
 pub async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, CallError> {
-    Ok(tokio::time::timeout(CALL_TIMEOUT, request).await.map_err(|_| CallError::Timeout)??)
+    call_within(CALL_TIMEOUT, request).await
+}
+
+/// Gives up on a request after this long, retries included.
+pub async fn call_within<T>(timeout: Duration, request: impl Future<Output = kube::Result<T>>) -> Result<T, CallError> {
+    Ok(tokio::time::timeout(timeout, request).await.map_err(|_| CallError::Timeout(timeout))??)
 }
 
 #[derive(Clone)]

@@ -22,6 +22,7 @@ use trainyard_api::configuration::Configuration;
 use crate::cache::Caches;
 use crate::certificate::Certificate;
 use crate::cluster::Cluster;
+pub use crate::cluster::{CallError, Kind, call_within};
 pub use crate::logs::read_log;
 use crate::lookup::Lookup;
 pub use crate::reconcile::unrenderable;

@@ -15,11 +15,7 @@ pub(crate) fn of(job: &TrainJob) -> &str {
 
 /// The DNS name of the first pod of a replicated job.
 pub(crate) fn first_host(job: &TrainJob, spec: &JobSetSpec, replicated: &ReplicatedJob) -> String {
-    format!("{}-{}-0-0.{}", of(job), replicated.name, subdomain(spec).unwrap_or(of(job)))
-}
-
-fn subdomain(spec: &JobSetSpec) -> Option<&str> {
-    spec.network.as_ref()?.subdomain.as_deref().filter(|subdomain| !subdomain.is_empty())
+    format!("{}-{}-0-0.{}", of(job), replicated.name, spec.subdomain().unwrap_or(of(job)))
 }
 
 pub(crate) fn check(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems) {
@@ -33,7 +29,7 @@ pub(crate) fn check(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems) 
         problems.check(Severity::Fatal, || Field::in_job("metadata.name"), host_label(name));
     }
     let field = || Field::in_runtime("spec.template.spec.network.subdomain");
-    problems.check(Severity::Fatal, field, subdomain(spec).map_or(Ok(()), host_label));
+    problems.check(Severity::Fatal, field, spec.subdomain().map_or(Ok(()), host_label));
 }
 
 /// The longest name that fits, and what it has to fit in.
@@ -56,6 +52,6 @@ fn room_in_coordinator(spec: &JobSetSpec) -> Option<Room> {
     let coordinator = spec.coordinator.as_ref()?;
     let [job, pod] = [coordinator.job_index, coordinator.pod_index].map(Option::unwrap_or_default);
     let left = MAX_LABEL.saturating_sub(format!("-{}-{job}-{pod}.", coordinator.replicated_job).len());
-    let room = subdomain(spec).map_or(left / 2, |subdomain| left.saturating_sub(subdomain.len()));
+    let room = spec.subdomain().map_or(left / 2, |subdomain| left.saturating_sub(subdomain.len()));
     Some((room, "the address of the runtime's coordinator".into()))
 }

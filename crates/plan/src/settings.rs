@@ -54,7 +54,11 @@ pub(crate) fn field(subject: Subject, name: &str) -> Field {
 
 /// The `startup-timeout` that someone set for a job, if anyone did. A bad value counts as none.
 pub fn startup_timeout(job: &TrainJob, runtime: Option<&Runtime>, defaults: &Defaults) -> Option<Timeout> {
-    let given = |metadata| read(Subject::TrainJob, metadata, &mut Problems::default()).startup_timeout;
+    let given = |metadata| {
+        let (name, text) = written(metadata).find(|(name, _)| *name == settings::STARTUP_TIMEOUT)?;
+        let mut settings = Settings::default();
+        settings.set(name, text).ok().and(settings.startup_timeout)
+    };
     given(&job.metadata).or_else(|| given(&runtime?.metadata)).or(defaults.settings.startup_timeout)
 }
 

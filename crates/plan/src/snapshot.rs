@@ -6,7 +6,7 @@ use k8s_openapi::api::core::v1::ConfigMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::TrainJob;
+use trainyard_api::trainjob::{Ownership, TrainJob};
 use trainyard_api::{API_VERSION, yaml};
 
 use crate::names;
@@ -46,6 +46,11 @@ pub fn write(job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::Write
         data: Some([(KEY.into(), yaml::write(&copy)?)].into()),
         ..ConfigMap::default()
     })
+}
+
+/// The runtime in a ConfigMap of the snapshot's name, if that is the job's own and can be used.
+pub fn read_if_own(job: &TrainJob, stored: &ConfigMap) -> Option<Runtime> {
+    (job.ownership_of(&stored.metadata) == Ownership::Own).then(|| read(job, stored).ok())?
 }
 
 /// Reads the runtime out of a snapshot that the job owns.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Ended, Json, Kind, Lab, POD, time_in};
+use trainyard_e2e::{CHECKOUT, Ended, JOB, Json, Kind, Lab, POD, time_in};
 
 use crate::causes::{assert_is_well, assert_says, in_place, running, without_restarts};
 use crate::{assert_contains, lab};
@@ -26,8 +26,7 @@ pub fn start(lab: &Lab, runtime: &Value, nodes: usize) -> Vec<Value> {
 
 /// The Job waits for every pod, so that no pod is deleted before the test has reported on it.
 pub fn patient_runtime(lab: &Lab) -> Value {
-    let job = "spec.template.spec.replicatedJobs.0.template.spec";
-    without_restarts(lab).with(&format!("{job}.backoffLimit"), "null").with(&format!("{job}.backoffLimitPerIndex"), "0")
+    without_restarts(lab).with(&format!("{JOB}.backoffLimit"), "null").with(&format!("{JOB}.backoffLimitPerIndex"), "0")
 }
 
 fn with_grace(runtime: Value) -> Value {
@@ -36,11 +35,6 @@ fn with_grace(runtime: Value) -> Value {
 
 fn log_reads(lab: &Lab) -> usize {
     lab.calls_about("j").iter().filter(|call| call.starts_with("get pods")).count()
-}
-
-fn failed(lab: &Lab, label: &str) -> Value {
-    lab.wait_for_state("j", "Failed");
-    lab.diagnosed(label)
 }
 
 #[test]
@@ -53,7 +47,7 @@ fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
 
     // Its termination message holds only torchrun's account.
     lab.kubelet_fails(&pods[1], &ended_with("torchrun-exception-beside-peers"), &json!({"finishedAt": time_in(1)}));
-    let job = failed(&lab, "ContainerFailed-first");
+    let job = lab.diagnosed_as_failed("ContainerFailed-first");
     let first = pods[1].text("metadata.name");
     assert_says(&job, "Failed", &format!("2 pods failed; first, pod {first} exited with code 1: it raised ValueError"));
     assert!(log_reads(&lab) <= 2);
@@ -107,7 +101,7 @@ fn a_hook_or_a_runtime_that_cannot_start_the_process_is_told_apart() {
         lab.submit_with(&without_restarts(&lab), running(&json!(["true"])).with("spec.trainer.env", variables));
         let fields = json!({"reason": "StartError", "message": format!("{prefix}: {error}")});
         lab.kubelet_fails(&lab.placed_pods("j", 1)[0], &Ended { code: 128, log: String::new() }, &fields);
-        let job = failed(&lab, label);
+        let job = lab.diagnosed_as_failed(label);
         assert_contains(job.text("status.diagnosis.hint"), hint);
         assert!(!job["status"].to_string().contains("hunter2"));
     }
@@ -146,10 +140,9 @@ fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
 fn a_pod_that_is_on_its_way_out_says_who_sent_it() {
     for reason in ["Preempted", "Evicted", "PodDeleted"] {
         let lab = lab();
-        let job = "spec.template.spec.replicatedJobs.0.template.spec";
         let runtime = with_grace(without_restarts(&lab));
         let port = "[{containerPort: 80, hostPort: 80}]";
-        let runtime = runtime.with(&format!("{job}.podFailurePolicy"), "null");
+        let runtime = runtime.with(&format!("{JOB}.podFailurePolicy"), "null");
         let runtime =
             if reason == "Preempted" { runtime.with(&format!("{POD}.containers.0.ports"), port) } else { runtime };
         let pod = &start(&lab, &runtime, 1)[0];
@@ -173,7 +166,7 @@ fn a_pod_that_is_on_its_way_out_says_who_sent_it() {
         }
         lab.wait("the deletion", || lab.pods("j", "").is_empty().then_some(()));
         lab.kubelet_fails(pod, &Ended { code: 143, log: String::new() }, &json!({}));
-        assert_says(&failed(&lab, reason), "Failed", &format!("pod {} was ", pod.text("metadata.name")));
+        assert_says(&lab.diagnosed_as_failed(reason), "Failed", &format!("pod {} was ", pod.text("metadata.name")));
         lab.set(Kind::Pod, pod.text("metadata.name"), "metadata.finalizers", "null");
     }
 }
@@ -185,12 +178,16 @@ fn a_node_that_turns_a_pod_down_is_quoted_and_a_failure_with_no_trace_is_jobsets
     let message = "Pod was rejected: Allocate failed due to no healthy devices present, which is unexpected";
     let status = json!({"phase": "Failed", "reason": "UnexpectedAdmissionError", "message": message});
     lab.kubelet_reports(&lab.placed_pods("j", 1)[0], &status);
-    assert_says(&failed(&lab, "StoppedByNode"), "Failed", "on node node0: Pod was rejected: Allocate failed");
+    assert_says(
+        &lab.diagnosed_as_failed("StoppedByNode"),
+        "Failed",
+        "on node node0: Pod was rejected: Allocate failed",
+    );
 
     let lab = lab.neighbour("{}");
-    let deadline = "spec.template.spec.replicatedJobs.0.template.spec.activeDeadlineSeconds";
-    lab.submit_with(&without_restarts(&lab).with(deadline, "3"), running(&json!(["true"])));
-    assert_eq!(failed(&lab, "JobSetFailed").at("status.lastFailure"), &Value::Null);
+    let deadline = format!("{JOB}.activeDeadlineSeconds");
+    lab.submit_with(&without_restarts(&lab).with(&deadline, "3"), running(&json!(["true"])));
+    assert_eq!(lab.diagnosed_as_failed("JobSetFailed").at("status.lastFailure"), &Value::Null);
 }
 
 #[test]
@@ -200,7 +197,7 @@ fn a_rank_that_is_stopped_for_a_timeout_of_another_does_not_take_the_blame() {
     lab.kubelet_fails(&pods[0], &ended_with("torchrun-gloo-timeout"), &json!({}));
     lab.kubelet_stops(&pods[1], &ended_with("torchrun-terminated"));
     lab.wait_until_gone(Kind::Pod, pods[1].text("metadata.name"));
-    failed(&lab, "CollectiveTimeout-gloo");
+    lab.diagnosed_as_failed("CollectiveTimeout-gloo");
     let failure = lab.after_another_look("j")["status"]["lastFailure"].take();
     assert_eq!([&failure["pod"], &failure["count"]], [pods[0].at("metadata.name"), &json!(1)]);
 }

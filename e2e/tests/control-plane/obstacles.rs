@@ -19,6 +19,9 @@ fn held_up(lab: &Lab, name: &str, reason: &str) -> String {
 }
 
 fn assert_starts(lab: &Lab) {
+    lab.wait_for_pending_pods("j", 2);
+    // Its diagnosis is checked once it runs, since no scheduler answers for these pods.
+    assert_eq!(conditions(&lab.wait_for_state("j", "Pending")), [""; 0]);
     lab.start_both_pods("j");
     assert_is_well(lab);
 }

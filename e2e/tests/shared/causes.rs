@@ -1,7 +1,7 @@
 //! Faults that only a node can show. Each job has the real fault; with no kubelet, the test says what one would.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Ended, Json, Kind, Lab, POD, conditions, example, parse};
+use trainyard_e2e::{Ended, JOB, Json, Kind, Lab, POD, conditions, example, parse};
 
 use crate::CLUSTER;
 
@@ -44,8 +44,7 @@ pub fn assert_is_well(lab: &Lab) {
 }
 
 fn failed(lab: &Lab, label: &str) -> Value {
-    lab.wait_for_state("j", "Failed");
-    let job = lab.diagnosed(label);
+    let job = lab.diagnosed_as_failed(label);
     assert_eq!(conditions(&job), ["Failed=True/FailedJobs"]);
     assert_eq!(job.at("status.lastFailure.reason"), job.at("status.diagnosis.reason"));
     job
@@ -225,11 +224,10 @@ fn too_long_an_argument_list_names_its_source_in_an_init_container_too() {
 
 /// Containers restart in place, as they do in Kubeflow Trainer's runtimes.
 pub fn in_place(runtime: Value) -> Value {
-    let job = "spec.template.spec.replicatedJobs.0.template.spec";
     runtime
         .with("spec.template.spec.failurePolicy", "null")
-        .with(&format!("{job}.podFailurePolicy"), "null")
-        .with(&format!("{job}.backoffLimit"), "100")
+        .with(&format!("{JOB}.podFailurePolicy"), "null")
+        .with(&format!("{JOB}.backoffLimit"), "100")
         .with(&format!("{POD}.restartPolicy"), "OnFailure")
 }
 

@@ -101,6 +101,11 @@ impl JobSetSpec {
         *self == Self::default()
     }
 
+    /// `network.subdomain`, unless it is left to default to the JobSet's name.
+    pub fn subdomain(&self) -> Option<&str> {
+        self.network.as_ref()?.subdomain.as_deref().filter(|subdomain| !subdomain.is_empty())
+    }
+
     /// The job that carries this step's label.
     pub fn job_for(&self, step: Step) -> Option<&ReplicatedJob> {
         self.replicated_jobs.iter().find(|job| job.step() == Some(step))
@@ -149,6 +154,11 @@ impl ReplicatedJob {
     /// The number of pods in each Job.
     pub fn parallelism(&self) -> i32 {
         self.template.spec.parallelism.unwrap_or(1)
+    }
+
+    /// The number of pods in all of its Jobs.
+    pub fn total_pods(&self) -> i32 {
+        self.replicas().saturating_mul(self.parallelism())
     }
 
     /// The spec of its pods.

@@ -1,25 +1,22 @@
 //! Reads a job's objects. What the caller may not read becomes a note, and the rest is still told.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use futures::future;
 use k8s_openapi::api::core::v1::{ConfigMap, Event};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{ApiResource, DynamicObject, ListParams};
-use kube::core::NamespaceResourceScope;
-use kube::{Api, Client, Resource};
-use serde::de::DeserializeOwned;
+use kube::{Api, Client};
 use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
-use trainyard_api::trainjob::{Ownership, TrainJob};
+use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::LogRequest;
 use trainyard_lifecycle::evidence::{EventFacts, service_name};
-use trainyard_operator::read_log;
+use trainyard_operator::{Kind, call_within, read_log};
 use trainyard_plan::snapshot;
 
 use super::dossier::{Dossier, log_key};
@@ -69,15 +66,8 @@ pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Ti
 }
 
 async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T> {
-    match tokio::time::timeout(TIMEOUT, request).await {
-        Ok(Err(kube::Error::Api(status))) => Err(anyhow!(status.message)),
-        Ok(result) => Ok(result?),
-        Err(_) => bail!("the API server did not answer within {TIMEOUT:?}"),
-    }
+    Ok(call_within(TIMEOUT, request).await?)
 }
-
-trait Kind: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug {}
-impl<K: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug> Kind for K {}
 
 impl Reader<'_> {
     fn api<K: Kind>(&self) -> Api<K> {
@@ -110,8 +100,7 @@ impl Reader<'_> {
     /// Once there is a JobSet the runtime only gives settings, which are not worth a note.
     async fn runtime(&mut self, job: &TrainJob, has_jobset: bool) -> Option<Runtime> {
         let stored = call(self.api::<ConfigMap>().get_opt(&snapshot::name(job))).await.ok().flatten();
-        let own = stored.filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
-        if let Some(pinned) = own.and_then(|it| snapshot::read(job, &it).ok()) {
+        if let Some(pinned) = stored.and_then(|it| snapshot::read_if_own(job, &it)) {
             return Some(pinned);
         }
         let wanted = &job.spec.runtime_ref;

@@ -3,6 +3,7 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 
 use super::story::Story;
+use crate::report::clip;
 
 const MAX_MOMENTS: usize = 12;
 const MAX_RANKS: usize = 10;
@@ -56,9 +57,7 @@ fn headline(story: &Story) -> String {
 fn timeline(story: &Story) -> Vec<String> {
     let left_out = story.timeline.len().saturating_sub(MAX_MOMENTS);
     let rows = story.timeline.iter().take(1).chain(story.timeline.iter().skip(1 + left_out)).map(|moment| {
-        let first = moment.message.lines().next().unwrap_or_default();
-        let end = first.char_indices().nth(MOMENT_CHARACTERS).map(|(end, _)| end);
-        let message = end.map_or(first.into(), |end| format!("{}...", &first[..end]));
+        let message = clip(moment.message.lines().next().unwrap_or_default(), MOMENT_CHARACTERS);
         vec![ago(&moment.time, &story.time), moment.reason.clone(), message]
     });
     let mut lines = table(&rows.collect::<Vec<_>>());

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use k8s_openapi::api::core::v1::Pod;
 use serde::Serialize;
 use trainyard_api::reason::Class;
-use trainyard_lifecycle::{Clue, LogRequest};
+use trainyard_lifecycle::{Clue, LogRequest, shown_lines};
 
 use super::dossier::{Dossier, Findings, log_key};
+use crate::report::clip;
 
 const LOG_LINES: usize = 10;
 const LINE_CHARACTERS: usize = 400;
@@ -66,14 +67,8 @@ fn termination_message<'a>(pod: &'a Pod, request: &LogRequest) -> Option<&'a str
 
 /// The lines up to the one that shows the cause, or else the last.
 fn excerpt(log: &str) -> Vec<String> {
-    let lines: Vec<_> = log.trim_end().lines().collect();
+    let lines: Vec<_> = shown_lines(log.trim_end()).collect();
     let end = Clue::in_log(log).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
-    let as_shown = |line: &&str| {
-        let line = line.trim_end().rsplit('\r').next().unwrap_or(line).replace('\t', "    ");
-        match line.char_indices().nth(LINE_CHARACTERS) {
-            Some((end, _)) => format!("{}...", &line[..end]),
-            None => line,
-        }
-    };
-    lines[end.saturating_sub(LOG_LINES)..end].iter().map(as_shown).collect()
+    let as_quoted = |line: &&str| clip(&line.replace('\t', "    "), LINE_CHARACTERS);
+    lines[end.saturating_sub(LOG_LINES)..end].iter().map(as_quoted).collect()
 }

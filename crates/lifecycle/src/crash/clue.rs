@@ -27,11 +27,20 @@ pub struct Clue {
     pub(super) is_last_word: bool,
 }
 
+/// A log's lines as a terminal shows them. Of a progress bar, which ends each update with a carriage return, that is
+/// only the last.
+pub fn shown_lines(log: &str) -> impl Iterator<Item = &str> {
+    log.lines().map(|line| line.trim_end().rsplit('\r').next().unwrap_or(line))
+}
+
 impl Clue {
+    fn new(reason: Reason, name: Option<String>, line: usize) -> Self {
+        Self { reason, exception: None, name, line, is_last_word: true }
+    }
+
     /// Reads the end of a log. Errors that the program went on from do not count.
     pub fn in_log(log: &str) -> Option<Self> {
-        // A progress bar ends its lines with a carriage return, and only the last of them would show.
-        let all: Vec<_> = log.lines().map(|line| line.trim_end().rsplit('\r').next().unwrap_or(line)).collect();
+        let all: Vec<_> = shown_lines(log).collect();
         let epilogue = all.iter().rposition(|line| line.contains(TORCHRUN_EPILOGUE));
         let lines = &all[..epilogue.unwrap_or(all.len())];
         let found = traceback::fatal(lines).iter().map(Self::of_exception).min_by_key(|it| is_second_hand(it.reason));
@@ -63,13 +72,13 @@ impl Clue {
             () if text.contains("oom-killed") => (Reason::OutOfMemory, None),
             () => (Reason::StartFailed, None),
         };
-        Self { reason, exception: None, name: name.filter(|name| name.len() <= 128), line: 0, is_last_word: true }
+        Self::new(reason, name.filter(|name| name.len() <= 128), 0)
     }
 
     fn of_exception(exception: &Exception) -> Self {
         let known = exception.chain.iter().find_map(|text| signature::of_exception(text));
         let (reason, name) = known.unwrap_or((Reason::ContainerFailed, None));
-        Self { reason, exception: Some(exception.class.into()), name, line: exception.line, is_last_word: true }
+        Self { exception: Some(exception.class.into()), ..Self::new(reason, name, exception.line) }
     }
 
     fn in_last_words(lines: &[&str]) -> Option<Self> {
@@ -78,7 +87,7 @@ impl Clue {
             let known = signature::of_abort(text).or_else(|| {
                 signature::of_line(text).filter(|_| from_end < LAST_WORDS && !traceback::is_exception(text))
             });
-            known.map(|(reason, name)| Self { reason, exception: None, name, line, is_last_word: true })
+            known.map(|(reason, name)| Self::new(reason, name, line))
         })
     }
 
@@ -91,12 +100,6 @@ impl Clue {
             "-11" => "SIGSEGV",
             _ => return None,
         };
-        Some(Self {
-            reason: Reason::ContainerFailed,
-            exception: None,
-            name: Some(signal.into()),
-            line,
-            is_last_word: true,
-        })
+        Some(Self::new(Reason::ContainerFailed, Some(signal.into()), line))
     }
 }

@@ -36,7 +36,7 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
     let failed: BTreeSet<_> = crashes.iter().filter(|it| it.manner == Manner::Own).map(|it| &it.pod.name).collect();
     let count = i32::try_from(failed.len()).unwrap_or(i32::MAX).max(stored.map_or(1, |it| it.count));
 
-    let is_stored = |crash: &Crash| stored.is_some_and(|it| it.pod == crash.pod.name && it.time.0 == crash.time);
+    let is_stored = |crash: &Crash| stored.is_some_and(|it| crash.is(it));
     let is_usable = |crash: &&Crash| match crash.manner {
         Manner::Torn => crash.is_explained() && !is_second_hand(crash.reason()),
         // The stored one may have come from a log that is gone.
@@ -67,7 +67,7 @@ pub fn logs_wanted(observed: &Observed, evidence: &Evidence) -> Vec<LogRequest> 
     let to_beat = known.chain(told.map(Order::of_stored)).filter(|it| it.blame == 0).map(|it| it.seconds).min();
     crashes.retain(|crash| !crash.is_explained() || crash.reading.is_some());
     crashes.sort_by_key(|crash| (crash.manner == Manner::Torn, crash.time, crash.pod.index));
-    let is_stored = |crash: &Crash| told.is_some_and(|it| it.pod == crash.pod.name && it.time.0 == crash.time);
+    let is_stored = |crash: &Crash| told.is_some_and(|it| crash.is(it));
     let unread = crashes.iter().take(MAX_LOGS).filter(|crash| crash.reading.is_none() && !is_stored(crash));
     unread
         .filter(|crash| to_beat.is_none_or(|seconds| crash.time.as_second() < seconds))
@@ -77,6 +77,12 @@ pub fn logs_wanted(observed: &Observed, evidence: &Evidence) -> Vec<LogRequest> 
 
 fn stored_failure<'a>(observed: &Observed<'a>) -> Option<&'a Failure> {
     observed.job.status.as_ref()?.last_failure.as_ref()
+}
+
+impl Crash<'_> {
+    fn is(&self, failure: &Failure) -> bool {
+        failure.pod == self.pod.name && failure.time.0 == self.time
+    }
 }
 
 impl<'a> Episode<'a> {

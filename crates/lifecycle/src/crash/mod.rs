@@ -11,7 +11,7 @@ mod words;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::Reason;
 
-pub use self::clue::Clue;
+pub use self::clue::{Clue, shown_lines};
 pub use self::first::logs_wanted;
 pub(crate) use self::first::{LONGEST_EPISODE, first_failure};
 pub(crate) use self::recovery::{Relapse, relapses};

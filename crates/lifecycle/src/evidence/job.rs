@@ -3,6 +3,7 @@
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::jobset::{ATTEMPT_LABEL, REPLICATED_JOB_LABEL, is_controllers_key};
+use trainyard_api::metadata::controller_uid;
 use trainyard_api::pod::Placement;
 
 /// What matters about one of a JobSet's Jobs.
@@ -47,7 +48,7 @@ impl From<Job> for ChildJob {
         let result = holding(["Complete", "Failed"]);
         let is_ending = result.or(holding(["SuccessCriteriaMet", "FailureTarget"])).is_some();
         let left = spec.completions.map_or(i32::MAX, |all| all.saturating_sub(status.succeeded.unwrap_or(0)));
-        let controller = metadata.owner_references.into_iter().flatten().find(|owner| owner.controller == Some(true));
+        let jobset_uid = controller_uid(&metadata);
         let mut own_labels = metadata.labels.unwrap_or_default();
         Self {
             name: metadata.name.unwrap_or_default(),
@@ -64,7 +65,7 @@ impl From<Job> for ChildJob {
             idle: spec.suspend == Some(true) && status.active.unwrap_or(0) == 0,
             finished: result.is_some(),
             deleting: metadata.deletion_timestamp.is_some(),
-            jobset_uid: controller.map(|owner| owner.uid),
+            jobset_uid,
             attempt: own_labels.get(ATTEMPT_LABEL).and_then(|it| it.parse().ok()).unwrap_or(0),
             pods_wanted: if is_ending { 0 } else { spec.parallelism.unwrap_or(1).min(left) },
             finished_at: result.and_then(|it| Some(it.last_transition_time.as_ref()?.0)),

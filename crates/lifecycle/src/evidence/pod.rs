@@ -3,6 +3,7 @@
 use k8s_openapi::api::core::v1::{Pod, PodCondition, PodStatus};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
+use trainyard_api::metadata::controller_uid;
 
 use super::container::{self, ContainerFacts, ContainerState};
 use crate::cause::shorten;
@@ -85,6 +86,7 @@ pub(crate) struct Remark {
 impl From<Pod> for PodFacts {
     fn from(Pod { metadata, spec, status }: Pod) -> Self {
         let (spec, status) = (spec.unwrap_or_default(), status.unwrap_or_default());
+        let job_uid = controller_uid(&metadata).unwrap_or_default();
         let (mut labels, annotations) = (metadata.labels.unwrap_or_default(), metadata.annotations.unwrap_or_default());
         let number = |text: Option<&String>| text.and_then(|it| it.parse().ok()).unwrap_or(0);
         let created = metadata.creation_timestamp.map_or(Timestamp::UNIX_EPOCH, |it| it.0);
@@ -96,7 +98,6 @@ impl From<Pod> for PodFacts {
             Some("Failed") => Phase::Failed,
             Some(_) => Phase::Running,
         };
-        let controller = metadata.owner_references.into_iter().flatten().find(|owner| owner.controller == Some(true));
         let is_in_gang = GANG_KEYS.iter().any(|key| labels.contains_key(*key) || annotations.contains_key(*key));
         let has_claim =
             spec.volumes.iter().flatten().any(|it| it.persistent_volume_claim.is_some() || it.ephemeral.is_some());
@@ -107,7 +108,7 @@ impl From<Pod> for PodFacts {
             name: metadata.name.unwrap_or_default(),
             uid: metadata.uid.unwrap_or_default(),
             jobset_uid: labels.remove(UID_LABEL),
-            job_uid: controller.map(|owner| owner.uid).unwrap_or_default(),
+            job_uid,
             replicated_job: labels.remove(REPLICATED_JOB_LABEL).unwrap_or_default(),
             index: (number(labels.get(JOB_INDEX_LABEL)), number(annotations.get(COMPLETION_INDEX))),
             attempt: number(labels.get(ATTEMPT_LABEL)),

@@ -25,8 +25,7 @@ impl From<Service> for ServiceFacts {
 
 /// The name of the Service that a JobSet uses.
 pub fn service_name(jobset: &JobSet) -> &str {
-    let subdomain = jobset.spec.network.as_ref().and_then(|network| network.subdomain.as_deref());
-    subdomain.filter(|it| !it.is_empty()).or(jobset.metadata.name.as_deref()).unwrap_or_default()
+    jobset.spec.subdomain().or(jobset.metadata.name.as_deref()).unwrap_or_default()
 }
 
 /// What a cache must keep of a job's containers: the variables that hold a pod's DNS name in this subdomain.
@@ -45,14 +44,13 @@ fn is_address(variable: &EnvVar, subdomain: &str) -> bool {
 /// Why this JobSet's ranks could not meet. Pods that are not sent to each other have no use for the Service.
 pub fn service_in_the_way(jobset: &JobSet, service: &ServiceFacts) -> Option<Cause> {
     let (name, trainer) = (service_name(jobset), jobset.spec.job_for(Step::Trainer)?);
-    let has_address = trainer.step_container()?.env.iter().any(|variable| is_address(variable, name));
     let labels = &trainer.template.spec.template.metadata.labels;
     let matches = |(key, value): (&String, &String)| match key.as_str() {
         NAME_LABEL => jobset.metadata.name.as_ref() == Some(value),
         _ => is_controllers_key(key) || labels.get(key) == Some(value),
     };
     let serves = service.selector.as_ref().is_some_and(|selector| selector.iter().all(matches));
-    if serves || !has_address || trainer.replicas().saturating_mul(trainer.parallelism()) < 2 {
+    if serves || trainer.total_pods() < 2 || !trainer.step_container()?.env.iter().any(|it| is_address(it, name)) {
         return None;
     }
     let message = format!("Service {name:?} exists and gives this job's pods no DNS names, so its ranks cannot meet");

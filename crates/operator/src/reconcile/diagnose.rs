@@ -31,7 +31,7 @@ impl Pass<'_> {
             return decision;
         }
         evidence.startup_timeout = self.startup_timeout(observed.job);
-        decide_with(&observed, &evidence, Timestamp::now())
+        if evidence.startup_timeout.is_none() { decision } else { decide_with(&observed, &evidence, Timestamp::now()) }
     }
 
     fn gather(&mut self, observed: &Observed) -> Evidence {
@@ -76,7 +76,7 @@ impl Pass<'_> {
     fn startup_timeout(&self, job: &TrainJob) -> Option<Timeout> {
         let stored = self.caches.snapshots.get(self.namespace, &snapshot::name(job));
         let runtime = stored
-            .and_then(|it| snapshot::read(job, &it).ok())
+            .and_then(|it| snapshot::read_if_own(job, &it))
             .or_else(|| self.lookup.cached_runtime(self.namespace, &job.spec.runtime_ref)?.as_ref().clone().ok());
         startup_timeout(job, runtime.as_ref(), &self.lookup.defaults)
     }

@@ -99,8 +99,7 @@ async fn edited_job(lookup: &Lookup, namespace: &str, job: &TrainJob, old: &Trai
 
 async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<Option<Runtime>, CallError> {
     let stored = lookup.snapshot(namespace, &snapshot::name(job)).await?;
-    let own = stored.filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
-    match own.and_then(|own| snapshot::read(job, &own).ok()) {
+    match stored.and_then(|it| snapshot::read_if_own(job, &it)) {
         Some(runtime) => Ok(Some(runtime)),
         None => Ok(lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.and_then(Result::ok)),
     }
