@@ -117,7 +117,8 @@ fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
         if reason == "Evicted" {
             lab.evict(name);
         } else {
-            lab.delete(Kind::Pod, name);
+            // The Job controller can be as quick to delete the peer.
+            pods.iter().rev().for_each(|pod| lab.delete(Kind::Pod, pod.text("metadata.name")));
         }
         for pod in pods.iter().rev() {
             lab.kubelet_stops(pod, &ended_with("torchrun-terminated"));

@@ -83,6 +83,11 @@ impl Crash<'_> {
     fn is(&self, failure: &Failure) -> bool {
         failure.pod == self.pod.name && failure.time.0 == self.time
     }
+
+    /// Absent, and so the least, if it came before the watch began.
+    fn seen(&self) -> Option<Timestamp> {
+        if self.manner == Manner::Deleted { self.pod.deletion_seen } else { self.pod.failure_seen }
+    }
 }
 
 impl<'a> Episode<'a> {
@@ -111,12 +116,21 @@ impl<'a> Episode<'a> {
         crashes.retain(|crash| belongs(crash.pod.attempt, crash.time));
         let stored = stored.filter(|it| belongs(it.attempt, it.time.0));
 
-        // Once a pod has failed, the others are deleted.
-        let times = crashes.iter().filter(|it| it.manner != Manner::Torn).map(|it| it.time);
-        let start = times.chain(stored.map(|it| it.time.0)).min()?;
-        crashes.retain(|crash| crash.manner != Manner::Deleted || crash.time == start);
+        let leading = leading_deletion(&crashes, stored).map(|it| &it.pod.uid);
+        crashes.retain(|crash| crash.manner != Manner::Deleted || Some(&crash.pod.uid) == leading);
         Some(Self { crashes, stored })
     }
+}
+
+/// Once a pod has failed the others are deleted, often within the same second. So a deletion counts only if it came
+/// before all else, and where nobody saw the order, what is stored stands.
+fn leading_deletion<'a>(crashes: &[Crash<'a>], stored: Option<&Failure>) -> Option<Crash<'a>> {
+    let is_stored = |crash: &Crash| stored.is_some_and(|it| crash.is(it));
+    let causes = || crashes.iter().filter(|crash| crash.manner != Manner::Torn);
+    let first =
+        causes().min_by_key(|it| (it.time, it.seen(), !is_stored(it), it.manner != Manner::Deleted, it.pod.index))?;
+    let is_after_a_gone_pod = stored.is_some_and(|it| it.time.0 <= first.time) && !causes().any(is_stored);
+    (first.manner == Manner::Deleted && !is_after_a_gone_pod).then_some(*first)
 }
 
 /// Pods are also deleted when a job is done, or passes a deadline of its Jobs.

@@ -44,6 +44,9 @@ pub struct PodFacts {
     /// Its init containers, then the others, once its node has reported on them.
     pub containers: Vec<ContainerFacts>,
     pub(crate) containers_changed: Option<Timestamp>,
+    /// When a watch showed its deletion, and its latest failure. These order what the API's whole seconds cannot.
+    pub(crate) deletion_seen: Option<Timestamp>,
+    pub(crate) failure_seen: Option<Timestamp>,
     pub(crate) scheduler: String,
     pub(crate) silent_wait: Option<SilentWait>,
     pub(crate) gates: Vec<String>,
@@ -117,6 +120,8 @@ impl From<Pod> for PodFacts {
             node: spec.node_name.filter(|name| !name.is_empty()),
             phase,
             containers_changed: None,
+            deletion_seen: None,
+            failure_seen: None,
             silent_wait: is_in_gang.then_some(SilentWait::Gang).or(has_claim.then_some(SilentWait::Volume)),
             scheduler: spec.scheduler_name.unwrap_or_default(),
             gates: spec.scheduling_gates.into_iter().flatten().map(|gate| gate.name).collect(),
@@ -164,6 +169,8 @@ impl PodFacts {
     #[must_use]
     pub fn following(mut self, before: &Self, now: Timestamp) -> Self {
         if before.uid == self.uid {
+            self.deletion_seen =
+                if before.deleted.is_some() { before.deletion_seen } else { self.deleted.and(Some(now)) };
             // The node's final delete moves the deletion's time to its end.
             self.deleted = before.deleted.or(self.deleted);
             self.containers_changed =
@@ -171,13 +178,24 @@ impl PodFacts {
             if let Some((stop, earlier)) = self.stop.as_mut().zip(before.stop.as_ref()) {
                 stop.time = earlier.time;
             }
+            self.failure_seen =
+                if before.last_failed() == self.last_failed() { before.failure_seen } else { Some(now) };
         }
         self
     }
 
+    fn last_failed(&self) -> Option<Timestamp> {
+        let exits = self.containers.iter().filter_map(|container| Some(container.failure.as_ref()?.finished));
+        self.stop.as_ref().map(|stop| stop.time).or(exits.max())
+    }
+
     /// What to keep of a pod that is gone, if it could explain a failure.
     pub fn into_remains(self, now: Timestamp) -> Option<Self> {
-        (self.phase != Phase::Succeeded).then(|| Self { deleted: self.deleted.or(Some(now)), ..self })
+        match (self.phase, self.deleted) {
+            (Phase::Succeeded, _) => None,
+            (_, Some(_)) => Some(self),
+            (_, None) => Some(Self { deleted: Some(now), deletion_seen: Some(now), ..self }),
+        }
     }
 
     /// Whether its node has yet to get to its first container.

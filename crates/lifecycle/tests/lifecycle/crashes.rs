@@ -158,6 +158,43 @@ fn a_preempted_or_deleted_pod_comes_before_the_peers_that_lose_it() {
 }
 
 #[test]
+fn within_one_second_a_deletion_is_the_cause_only_if_it_was_seen_first() {
+    let timeout = log("torchrun-gloo-timeout");
+    let faults = [(None, "PodDeleted"), (Some(LOST), "PeerLost"), (Some(&timeout), "CollectiveTimeout")];
+    for (first, second) in [(0, 1), (1, 0)] {
+        for (fault, reason) in faults {
+            let mut scene = Scene::training(2);
+            scene.now = 10;
+            scene.watch(first, 11);
+            match fault {
+                Some(message) => scene.crash(first, 1, message),
+                None => scene.delete(first),
+            }
+            scene.watch(second, 12);
+            scene.delete(second);
+            scene.restart();
+            scene.now = 12;
+            assert_eq!(scene.blame(), format!("p{first} {reason}"));
+            scene.cluster().earlier.clear();
+            assert_eq!(scene.blame(), format!("p{first} {reason}"), "after a restart of the operator");
+            scene.cluster().pods.remove(first);
+            assert_eq!(scene.blame(), format!("p{first} {reason}"), "once it is gone");
+        }
+
+        let mut scene = Scene::training(2);
+        scene.now = 10;
+        scene.watch(first, 11);
+        scene.delete(first);
+        scene.watch(second, 12);
+        scene.crash(second, 1, LOST);
+        scene.now = 12;
+        assert_eq!(scene.blame(), format!("p{second} PeerLost"), "nothing has come of the deletion yet");
+        scene.restart();
+        assert_eq!(scene.blame(), format!("p{first} PodDeleted"));
+    }
+}
+
+#[test]
 fn pods_that_are_stopped_on_purpose_have_not_failed_whatever_the_nodes_clock_says() {
     let mut scene = Scene::training(2);
     (scene.now, scene.job.spec.suspend) = (10, true);

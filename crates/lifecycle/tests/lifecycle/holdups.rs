@@ -87,7 +87,7 @@ fn a_try_whose_event_of_failure_was_dropped_ends_with_the_next_status() {
     scene.settle();
     scene.now = 290;
     scene.record(POD, "Pulling", "");
-    scene.cluster().earlier = Some((scene.pod(0).clone(), 302));
+    scene.watch(0, 302);
     scene.wait(0, "ImagePullBackOff", "");
     assert_eq!(scene.verdict_at(500), (State::Stalled, Some(Reason::ImagePullFailing)));
 }

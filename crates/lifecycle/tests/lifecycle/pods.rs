@@ -16,8 +16,8 @@ use crate::scene::{Scene, at};
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
     pub pods: Vec<Value>,
-    /// A pod as a watch showed it before, and when that changed.
-    pub earlier: Option<(Value, i64)>,
+    /// Pods as a watch showed them before, and when it saw each change.
+    pub earlier: Vec<(Value, i64)>,
     pub events: Vec<Value>,
     pub service: Option<Value>,
     /// By pod.
@@ -114,6 +114,12 @@ impl Scene {
         self.pod(pod)["metadata"]["deletionGracePeriodSeconds"] = 30.into();
     }
 
+    /// A watch sees the pod's next change at this time.
+    pub fn watch(&mut self, pod: usize, seen: i64) {
+        let before = self.pod(pod).clone();
+        self.cluster().earlier.push((before, seen));
+    }
+
     pub fn restart(&mut self) {
         self.count("node", |_| {});
         self.jobset().status.as_mut().unwrap().restarts += 1;
@@ -131,7 +137,9 @@ impl Scene {
     pub fn evidence_without_logs(&self) -> Option<Evidence> {
         let cluster = self.cluster.as_ref()?;
         let facts = |pod: &Value| PodFacts::from(from_value::<Pod>(pod.clone()).unwrap());
-        let pods = cluster.pods.iter().map(|pod| match &cluster.earlier {
+        let earlier =
+            |pod: &Value| cluster.earlier.iter().find(|(it, _)| it["metadata"]["uid"] == pod["metadata"]["uid"]);
+        let pods = cluster.pods.iter().map(|pod| match earlier(pod) {
             Some((before, changed)) => Arc::new(facts(pod).following(&facts(before), at(*changed).0)),
             None => Arc::new(facts(pod)),
         });
