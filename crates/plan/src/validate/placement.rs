@@ -1,6 +1,6 @@
 //! Labels, annotations, and the fields that say where a pod may run.
 
-use trainyard_api::settings::{NAMES, PREFIX};
+use trainyard_api::settings::{ALL_NAMES, PREFIX};
 use trainyard_api::syntax;
 
 use super::node::{Node, Report};
@@ -33,7 +33,7 @@ pub(super) fn check(job: &Node, report: &mut Report) {
 pub(super) fn template(base: &Node, path: &str, report: &mut Report) {
     metadata(base, path, report);
     for (key, annotation) in base.entries(&format!("{path}.annotations")) {
-        if key.strip_prefix(PREFIX).is_some_and(|name| NAMES.contains(&name)) {
+        if key.strip_prefix(PREFIX).is_some_and(|name| ALL_NAMES.contains(&name)) {
             let fix = "move it to metadata.annotations, at the top of the TrainJob or the runtime";
             report.add(Severity::Policy, &annotation, "a setting has no effect here", fix);
         }

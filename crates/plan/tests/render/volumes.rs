@@ -98,9 +98,12 @@ fn a_bad_setting_is_refused_with_the_nearest_valid_spelling() {
 
 #[test]
 fn a_setting_in_a_template_breaks_a_rule() {
-    let path = "spec.runtimePatches[0].trainingRuntimeSpec.template.metadata.annotations[trainyard.dev/shared-memory]";
-    let case = Case::plain().patch_template("metadata: {annotations: {trainyard.dev/shared-memory: 1Gi}}");
-    case.rendered_despite(Policy, path, "no effect here");
+    for name in trainyard_api::settings::ALL_NAMES {
+        let path =
+            format!("spec.runtimePatches[0].trainingRuntimeSpec.template.metadata.annotations[trainyard.dev/{name}]");
+        let case = Case::plain().patch_template(&format!("metadata: {{annotations: {{trainyard.dev/{name}: never}}}}"));
+        case.rendered_despite(Policy, &path, "no effect here");
+    }
 }
 
 #[test]
