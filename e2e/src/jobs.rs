@@ -76,6 +76,12 @@ impl Lab {
         self.wait_for(Kind::TrainJob, name, "status.diagnosis.reason", reason)
     }
 
+    /// Waits until the job has failed and has this reason, which can come later.
+    pub fn wait_for_failure(&self, name: &str, reason: &str) -> Value {
+        self.wait_for_state(name, "Failed");
+        self.wait_for_reason(name, reason)
+    }
+
     /// Makes the operator take one more whole look at a job, so that a test can assert what did not happen. It
     /// erases the state, which the operator writes last.
     pub fn after_another_look(&self, name: &str) -> Value {

@@ -80,8 +80,8 @@ fn with_logs_switched_off_the_operator_reads_none_and_why_still_can() {
     let pod = &start(&lab, &without_restarts(&lab), 1)[0];
     assert_eq!(pod.text("spec.containers.0.terminationMessagePolicy"), "File");
     lab.kubelet_fails(pod, &ended_with("torchrun-module"), &json!({}));
-    let job = lab.wait_for_state("j", "Failed");
-    assert_eq!((job.text("status.diagnosis.reason"), log_reads(&lab)), ("ContainerFailed", 0));
+    lab.wait_for_failure("j", "ContainerFailed");
+    assert_eq!(log_reads(&lab), 0);
     assert_eq!(lab.why_as_json("j").text("diagnosis.reason"), "MissingPythonModule");
 }
 
@@ -203,13 +203,14 @@ fn a_rank_that_is_stopped_for_a_timeout_of_another_does_not_take_the_blame() {
     assert_eq!([&failure["pod"], &failure["count"]], [pods[0].at("metadata.name"), &json!(1)]);
 }
 
+/// Alone, since the log has one try of a few seconds.
 #[test]
 fn a_cause_is_found_behind_a_progress_bar_of_megabytes() {
-    let lab = lab();
+    let lab = Lab::alone();
     let mut ended = ended_with("torchrun-exception-beside-peers");
     ended.log.insert_str(0, &(" 10%|#   | 70/700 [00:07<01:03]\r".repeat(100_000) + "\n"));
     lab.kubelet_fails(&start(&lab, &without_restarts(&lab), 1)[0], &ended, &json!({}));
-    assert_says(&lab.wait_for_state("j", "Failed"), "Failed", "it raised ValueError");
+    assert_says(&lab.wait_for_failure("j", "ContainerFailed"), "Failed", "it raised ValueError");
     assert_contains(&lab.why_as_json("j")["evidence"].to_string(), "ValueError: bad batch");
 }
 

@@ -49,7 +49,8 @@ fn a_job_over_its_quota_waits_in_line() {
     lab.wait("the quota to count", || {
         Some(lab.kubectl("get quota team -o jsonpath={.status.used.pods}")).filter(|it| it == "0")
     });
-    lab.create(&nodes(2));
+    // The pod that the quota admits would otherwise soon be blamed on a silent scheduler.
+    lab.submit_with(&lab.scheduled_runtime(), nodes(2));
     let job = lab.diagnosed("QuotaExceeded");
     assert_says(&job, "Pending", "1 of 2 pods cannot be created: exceeded quota: team");
     assert_eq!((conditions(&job), lab.wait_for_event("j", "QuotaExceeded").text("type")), (vec![], "Normal"));

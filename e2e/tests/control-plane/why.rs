@@ -20,7 +20,7 @@ fn fail_two_ranks(lab: &Lab) -> Vec<Value> {
 fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
     let lab = lab();
     let first = fail_two_ranks(&lab)[1].text("metadata.name").to_owned();
-    let job = lab.wait_for_state("j", "Failed");
+    let job = lab.wait_for_failure("j", "ContainerFailed");
     let table = lab.kubectl("get trainjob j");
     let cells: Vec<_> = table.split_whitespace().take(13).collect();
     assert_eq!(cells.join(" "), "NAME STATE REASON READY NODES RESTARTS AGE j Failed ContainerFailed 0 2 0");
@@ -47,7 +47,7 @@ fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
 fn it_follows_a_context_and_tells_what_it_can_with_few_rights() {
     let lab = lab();
     fail_two_ranks(&lab);
-    lab.wait_for_state("j", "Failed");
+    lab.wait_for_failure("j", "ContainerFailed");
     lab.kubectl("create role reader --verb=get --resource=trainjobs");
     lab.kubectl(&format!("create rolebinding reader --role=reader --serviceaccount={}:default", lab.namespace));
     let kubeconfig = parse(&lab.kubectl("config view --raw"))

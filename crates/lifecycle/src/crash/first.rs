@@ -19,6 +19,8 @@ use crate::{Evidence, Observed};
 pub(crate) const LONGEST_EPISODE: SignedDuration = SignedDuration::from_hours(1);
 /// How much later than a stored failure an earlier one can come to light.
 const LONGEST_DELAY_SECONDS: i64 = 60;
+/// A deletion is timed by the API server, and an exit by its node.
+const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
 /// Only the logs of this many of the earliest pods are read.
 const MAX_LOGS: usize = 16;
 
@@ -81,7 +83,8 @@ fn stored_failure<'a>(observed: &Observed<'a>) -> Option<&'a Failure> {
 
 impl Crash<'_> {
     fn is(&self, failure: &Failure) -> bool {
-        failure.pod == self.pod.name && failure.time.0 == self.time
+        let container = self.run.map(|(container, _)| &container.name);
+        (&failure.pod, failure.container.as_ref(), failure.time.0) == (&self.pod.name, container, self.time)
     }
 
     /// Absent, and so the least, if it came before the watch began.
@@ -123,14 +126,21 @@ impl<'a> Episode<'a> {
 }
 
 /// Once a pod has failed the others are deleted, often within the same second. So a deletion counts only if it came
-/// before all else, and where nobody saw the order, what is stored stands.
+/// before all else. Among those that are close the watch's order decides, and without one, what is stored stands.
 fn leading_deletion<'a>(crashes: &[Crash<'a>], stored: Option<&Failure>) -> Option<Crash<'a>> {
     let is_stored = |crash: &Crash| stored.is_some_and(|it| crash.is(it));
     let causes = || crashes.iter().filter(|crash| crash.manner != Manner::Torn);
-    let first =
-        causes().min_by_key(|it| (it.time, it.seen(), !is_stored(it), it.manner != Manner::Deleted, it.pod.index))?;
-    let is_after_a_gone_pod = stored.is_some_and(|it| it.time.0 <= first.time) && !causes().any(is_stored);
-    (first.manner == Manner::Deleted && !is_after_a_gone_pod).then_some(*first)
+    let start = causes().map(|crash| crash.time).min()?;
+    let is_close = |time: Timestamp| time.duration_since(start) <= CLOCK_SKEW;
+    if stored.is_some_and(|it| is_close(it.time.0)) && !causes().any(is_stored) {
+        return None;
+    }
+    let first = causes().filter(|it| is_close(it.time)).min_by_key(|it| {
+        // A peer can lose a deleted pod at once, but it takes time to time out.
+        let may_follow = it.manner != Manner::Deleted && it.reason() != Reason::CollectiveTimeout;
+        (it.seen(), !is_stored(it), it.time, may_follow, it.manner == Manner::Deleted, it.pod.index)
+    })?;
+    (first.manner == Manner::Deleted).then_some(*first)
 }
 
 /// Pods are also deleted when a job is done, or passes a deadline of its Jobs.

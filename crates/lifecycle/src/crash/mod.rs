@@ -99,7 +99,8 @@ impl<'a> Crash<'a> {
                 (&it.request.pod, &it.request.container, it.request.finished)
                     == (&pod.name, &container.name, exit.finished)
             };
-            let is_torn = pod.deleted.is_some_and(|began| began <= exit.finished);
+            let is_torn =
+                pod.deleted.is_some_and(|began| began <= exit.finished) && pod.failure_seen >= pod.deletion_seen;
             let manner = if is_torn { Manner::Torn } else { Manner::Own };
             crashes.push(Self {
                 run: Some((container, exit)),

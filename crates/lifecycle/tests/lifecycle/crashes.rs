@@ -195,6 +195,27 @@ fn within_one_second_a_deletion_is_the_cause_only_if_it_was_seen_first() {
 }
 
 #[test]
+fn a_timeout_is_not_put_down_to_the_deletion_that_follows_it_on_a_clock_that_runs_ahead() {
+    for (deleted, finished, is_watched) in [(0, 10, true), (0, 12, true), (1, 12, true), (1, 10, false)] {
+        let mut scene = Scene::training(2);
+        scene.watch(0, 10);
+        scene.now = finished;
+        scene.crash(0, 1, &log("torchrun-gloo-timeout"));
+        scene.watch(deleted, 11);
+        scene.now = 10;
+        scene.delete(deleted);
+        scene.restart();
+        if !is_watched {
+            scene.cluster().earlier.clear();
+        }
+        scene.now = 12;
+        assert_eq!(scene.blame(), "p0 CollectiveTimeout", "{deleted} {finished}");
+        scene.cluster().earlier.clear();
+        assert_eq!(scene.blame(), "p0 CollectiveTimeout", "after a restart of the operator");
+    }
+}
+
+#[test]
 fn pods_that_are_stopped_on_purpose_have_not_failed_whatever_the_nodes_clock_says() {
     let mut scene = Scene::training(2);
     (scene.now, scene.job.spec.suspend) = (10, true);

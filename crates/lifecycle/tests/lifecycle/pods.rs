@@ -137,11 +137,14 @@ impl Scene {
     pub fn evidence_without_logs(&self) -> Option<Evidence> {
         let cluster = self.cluster.as_ref()?;
         let facts = |pod: &Value| PodFacts::from(from_value::<Pod>(pod.clone()).unwrap());
-        let earlier =
-            |pod: &Value| cluster.earlier.iter().find(|(it, _)| it["metadata"]["uid"] == pod["metadata"]["uid"]);
-        let pods = cluster.pods.iter().map(|pod| match earlier(pod) {
-            Some((before, changed)) => Arc::new(facts(pod).following(&facts(before), at(*changed).0)),
-            None => Arc::new(facts(pod)),
+        let pods = cluster.pods.iter().map(|pod| {
+            let changes: Vec<_> =
+                cluster.earlier.iter().filter(|(it, _)| it["metadata"]["uid"] == pod["metadata"]["uid"]).collect();
+            let mut versions = changes.iter().map(|(before, _)| before).chain([pod]).map(facts);
+            let first = versions.next().unwrap();
+            Arc::new(
+                versions.zip(&changes).fold(first, |before, (next, (_, seen))| next.following(&before, at(*seen).0)),
+            )
         });
         let events =
             cluster.events.iter().filter_map(|it| EventFacts::of(from_value(it.clone()).unwrap())).map(Arc::new);

@@ -1,43 +1,62 @@
 //! The pods of TrainJobs. A group restart deletes a crashed pod within a second or two, which a busy operator could
 //! miss, so a pod that did not succeed is kept for a while after it is gone.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use k8s_openapi::api::core::v1::Pod;
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use kube::runtime::watcher::Event;
+use parking_lot::Mutex;
 use tokio::time::Instant;
 use trainyard_lifecycle::evidence::PodFacts;
 
 use super::table::Table;
 
 const KEPT_FOR: Duration = Duration::from_mins(1);
+/// Failures that are further apart than this are two in any case.
+const LONGEST_GRACE: Duration = Duration::from_hours(1);
 
 pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool + Copy) -> impl FnMut(Event<Pod>) {
-    let facts = |pod: Pod| match table.get(&pod.namespace().unwrap_or_default(), &pod.name_any()) {
-        Some(before) => PodFacts::from(pod).following(&before, Timestamp::now()),
+    let facts = |pod: Pod, seen| match table.get(&pod.namespace().unwrap_or_default(), &pod.name_any()) {
+        Some(before) => PodFacts::from(pod).following(&before, seen),
         None => pod.into(),
     };
-    let mut write = table.selective_writer(move |pod| is_wanted(&pod).then(|| facts(pod)));
-    let mut gone = VecDeque::<(Instant, String, String)>::new();
+    let seen = Arc::new(Mutex::new(Timestamp::now()));
+    let mut write = table.selective_writer({
+        let seen = Arc::clone(&seen);
+        move |pod| is_wanted(&pod).then(|| facts(pod, *seen.lock()))
+    });
+    let mut gone = BTreeSet::<(Instant, String, String)>::new();
     move |event| {
-        while let Some((_, namespace, name)) = gone.pop_front_if(|(since, ..)| since.elapsed() >= KEPT_FOR) {
+        for (_, namespace, name) in gone.extract_if(..(Instant::now(), String::new(), String::new()), |_| true) {
             table.remove(&namespace, &name);
+        }
+        // A list is in the order of names, which says nothing about what changed first.
+        if !matches!(event, Event::InitApply(_)) {
+            *seen.lock() = Timestamp::now();
         }
         match event {
             Event::Delete(pod) if is_wanted(&pod) => {
                 let (namespace, name) = (pod.namespace().unwrap_or_default(), pod.name_any());
-                match facts(pod).into_remains(Timestamp::now()) {
+                let (until, now) = (Instant::now() + KEPT_FOR + grace(&pod), *seen.lock());
+                match facts(pod, now).into_remains(now) {
                     Some(remains) => table.insert(&namespace, &name, remains),
                     None => return table.remove(&namespace, &name),
                 }
-                gone.push_back((Instant::now(), namespace, name));
+                gone.insert((until, namespace, name));
             }
             other => write(other),
         }
     }
+}
+
+/// Its peers may take this long to stop, and only then does their Job fail.
+fn grace(pod: &Pod) -> Duration {
+    let seconds = pod.spec.as_ref().and_then(|it| u64::try_from(it.termination_grace_period_seconds?).ok());
+    Duration::from_secs(seconds.unwrap_or(0)).min(LONGEST_GRACE)
 }
 
 #[cfg(test)]
@@ -46,12 +65,16 @@ mod tests {
 
     use super::*;
 
+    const GRACE: Duration = Duration::from_mins(5);
+
     fn pod(name: &str, phase: &str) -> Pod {
-        from_value(json!({"metadata": {"namespace": "a", "name": name}, "status": {"phase": phase}})).unwrap()
+        let spec = json!({"terminationGracePeriodSeconds": GRACE.as_secs()});
+        from_value(json!({"metadata": {"namespace": "a", "name": name}, "spec": spec, "status": {"phase": phase}}))
+            .unwrap()
     }
 
     #[tokio::test(start_paused = true)]
-    async fn only_a_wanted_pod_that_did_not_succeed_outlasts_its_deletion_and_not_for_long() {
+    async fn only_a_wanted_pod_that_did_not_succeed_outlasts_its_deletion_and_the_grace_of_its_peers() {
         let table = Table::default();
         let mut write = writer(&table, |pod| pod.name_any() != "other");
         let names =
@@ -61,8 +84,27 @@ mod tests {
             write(Event::Delete(pod(name, phase)));
         }
         assert_eq!(names(), [("lost".into(), false)]);
-        tokio::time::advance(KEPT_FOR).await;
-        write(Event::Apply(pod("new", "Pending")));
+        for (wait, left) in [(GRACE, 2), (KEPT_FOR + Duration::from_secs(1), 1)] {
+            tokio::time::advance(wait).await;
+            write(Event::Apply(pod("new", "Pending")));
+            assert_eq!(names().len(), left);
+        }
         assert_eq!(names(), [("new".into(), true)]);
+    }
+
+    #[test]
+    fn what_a_list_shows_changed_at_one_time() {
+        let table = Table::default();
+        let mut write = writer(&table, |_| true);
+        let evicted = |name| Pod {
+            status: from_value(json!({"phase": "Failed", "reason": "Evicted"})).unwrap(),
+            ..pod(name, "")
+        };
+        let watched = ["x", "y"].map(|name| Event::Apply(pod(name, "Running")));
+        let listed = [Event::Init, Event::InitApply(evicted("x")), Event::InitApply(evicted("y")), Event::InitDone];
+        watched.into_iter().chain(listed).for_each(&mut write);
+        let [mut x, y] = ["x", "y"].map(|name| PodFacts::clone(&table.get("a", name).unwrap()));
+        x.name.clone_from(&y.name);
+        assert_eq!(x, y);
     }
 }
