@@ -3,7 +3,6 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::Reason;
-use trainyard_api::runtime::RuntimeKind;
 use trainyard_api::trainjob::{Diagnosis, Ownership, RuntimeRef};
 
 /// What the API allows in an Event, and as much as anyone reads in a status.
@@ -39,11 +38,7 @@ impl Cause {
 
     /// The job's runtime does not exist.
     pub fn runtime_not_found(runtime: &RuntimeRef) -> Self {
-        let place = match runtime.known_kind() {
-            Some(RuntimeKind::TrainingRuntime) => " in the job's namespace",
-            _ => "",
-        };
-        Self::plain(Reason::RuntimeNotFound, format!("there is no {} {:?}{place}", runtime.kind, runtime.name))
+        Self::plain(Reason::RuntimeNotFound, runtime.not_found_message())
     }
 
     /// An object that the job needs to create is in the way.

@@ -143,6 +143,13 @@ impl RuntimeRef {
         self.kind.parse().ok().filter(|_| self.api_group == crate::GROUP)
     }
 
+    /// What to say when the runtime does not exist.
+    pub fn not_found_message(&self) -> String {
+        let place =
+            if self.known_kind() == Some(RuntimeKind::TrainingRuntime) { " in the job's namespace" } else { "" };
+        format!("there is no {} {:?}{place}", self.kind, self.name)
+    }
+
     /// What to say when it has no [`known_kind`](Self::known_kind).
     pub fn unknown_kind_message(&self) -> String {
         format!("{:?} of group {:?} is not a kind of runtime", self.kind, self.api_group)

@@ -99,6 +99,7 @@ impl<'a> Crash<'a> {
                 (&it.request.pod, &it.request.container, it.request.finished)
                     == (&pod.name, &container.name, exit.finished)
             };
+            // The times may be a second or a clock apart, so an exit that was seen before the deletion is its own.
             let is_torn =
                 pod.deleted.is_some_and(|began| began <= exit.finished) && pod.failure_seen >= pod.deletion_seen;
             let manner = if is_torn { Manner::Torn } else { Manner::Own };

@@ -2,33 +2,27 @@
 //! miss, so a pod that did not succeed is kept for a while after it is gone.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::Duration;
 
 use k8s_openapi::api::core::v1::Pod;
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use kube::runtime::watcher::Event;
-use parking_lot::Mutex;
 use tokio::time::Instant;
 use trainyard_lifecycle::evidence::PodFacts;
 
-use super::table::Table;
+use super::table::{Rows, Table};
 
 const KEPT_FOR: Duration = Duration::from_mins(1);
 /// Failures that are further apart than this are two in any case.
 const LONGEST_GRACE: Duration = Duration::from_hours(1);
 
-pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool + Copy) -> impl FnMut(Event<Pod>) {
+pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool) -> impl FnMut(Event<Pod>) {
     let facts = |pod: Pod, seen| match table.get(&pod.namespace().unwrap_or_default(), &pod.name_any()) {
         Some(before) => PodFacts::from(pod).following(&before, seen),
         None => pod.into(),
     };
-    let seen = Arc::new(Mutex::new(Timestamp::now()));
-    let mut write = table.selective_writer({
-        let seen = Arc::clone(&seen);
-        move |pod| is_wanted(&pod).then(|| facts(pod, *seen.lock()))
-    });
+    let (mut listed, mut seen) = (Rows::new(), Timestamp::now());
     let mut gone = BTreeSet::<(Instant, String, String)>::new();
     move |event| {
         for (_, namespace, name) in gone.extract_if(..(Instant::now(), String::new(), String::new()), |_| true) {
@@ -36,19 +30,19 @@ pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool +
         }
         // A list is in the order of names, which says nothing about what changed first.
         if !matches!(event, Event::InitApply(_)) {
-            *seen.lock() = Timestamp::now();
+            seen = Timestamp::now();
         }
         match event {
             Event::Delete(pod) if is_wanted(&pod) => {
                 let (namespace, name) = (pod.namespace().unwrap_or_default(), pod.name_any());
-                let (until, now) = (Instant::now() + KEPT_FOR + grace(&pod), *seen.lock());
-                match facts(pod, now).into_remains(now) {
+                let until = Instant::now() + KEPT_FOR + grace(&pod);
+                match facts(pod, seen).into_remains(seen) {
                     Some(remains) => table.insert(&namespace, &name, remains),
                     None => return table.remove(&namespace, &name),
                 }
                 gone.insert((until, namespace, name));
             }
-            other => write(other),
+            other => table.apply(other, &mut listed, |pod| is_wanted(&pod).then(|| facts(pod, seen))),
         }
     }
 }

@@ -12,7 +12,7 @@ use parking_lot::RwLock;
 use super::Watermark;
 
 /// By namespace, which is empty for a cluster-wide kind, and name.
-type Rows<T> = BTreeMap<(String, String), Arc<T>>;
+pub(super) type Rows<T> = BTreeMap<(String, String), Arc<T>>;
 
 pub struct Table<T> {
     rows: RwLock<Rows<T>>,
@@ -52,9 +52,19 @@ impl<T> Table<T> {
 
     /// As `writer`, but an object that `trim` makes nothing of takes no room.
     pub(super) fn selective_writer<K: ResourceExt>(&self, trim: impl Fn(K) -> Option<T>) -> impl FnMut(Event<K>) {
-        let key = |object: &K| (object.namespace().unwrap_or_default(), object.name_any());
         let mut listed = Rows::new();
-        move |event| match event {
+        move |event| self.apply(event, &mut listed, &trim)
+    }
+
+    /// One step of a writer. `listed` holds the list that is under way.
+    pub(super) fn apply<K: ResourceExt>(
+        &self,
+        event: Event<K>,
+        listed: &mut Rows<T>,
+        trim: impl FnOnce(K) -> Option<T>,
+    ) {
+        let key = |object: &K| (object.namespace().unwrap_or_default(), object.name_any());
+        match event {
             Event::Apply(object) => match (key(&object), trim(object)) {
                 (key, Some(row)) => drop(self.rows.write().insert(key, Arc::new(row))),
                 (key, None) => drop(self.rows.write().remove(&key)),
@@ -62,7 +72,7 @@ impl<T> Table<T> {
             Event::Delete(object) => drop(self.rows.write().remove(&key(&object))),
             Event::Init => listed.clear(),
             Event::InitApply(object) => listed.extend(Some(key(&object)).zip(trim(object).map(Arc::new))),
-            Event::InitDone => *self.rows.write() = mem::take(&mut listed),
+            Event::InitDone => *self.rows.write() = mem::take(listed),
         }
     }
 }

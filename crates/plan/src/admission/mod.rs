@@ -4,7 +4,7 @@ mod edits;
 
 use std::collections::HashMap;
 
-use trainyard_api::runtime::{Runtime, RuntimeKind};
+use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax;
 use trainyard_api::trainjob::{CONTROLLER_NAME, RuntimeRef, TrainJob, TrainJobSpec};
 
@@ -21,16 +21,15 @@ pub fn refuses(problems: &[Problem]) -> bool {
 pub fn review_job(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Vec<Problem> {
     let mut problems = problems_of(job, runtime, facts);
     validate::own_metadata(Subject::TrainJob, &job.metadata, &mut problems);
-    let wanted @ RuntimeRef { name, .. } = &job.spec.runtime_ref;
+    let wanted = &job.spec.runtime_ref;
     match wanted.known_kind() {
         None => {
             let fix = "use ClusterTrainingRuntime or TrainingRuntime, of trainer.kubeflow.org";
             problems.fatal(Field::in_job("spec.runtimeRef"), wanted.unknown_kind_message(), fix);
         }
-        Some(kind) if runtime.is_none() => {
-            let place = if kind == RuntimeKind::TrainingRuntime { " in the job's namespace" } else { "" };
+        Some(_) if runtime.is_none() => {
             let fix = "create it first, or correct the name or spec.runtimeRef.kind";
-            problems.fatal(Field::in_job("spec.runtimeRef.name"), format!("there is no {kind} {name:?}{place}"), fix);
+            problems.fatal(Field::in_job("spec.runtimeRef.name"), wanted.not_found_message(), fix);
         }
         Some(_) => {}
     }
