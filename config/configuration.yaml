@@ -2,10 +2,13 @@ apiVersion: config.trainer.kubeflow.org/v1alpha1
 kind: Configuration
 webhook:
   port: 9443
+featureGates:
+  # Whether jobs can report their progress, as with the Kubeflow SDK's update_trainjob_status.
+  TrainJobStatus: false
 trainyard:
   # The size of /dev/shm in a training pod that has no memory limit.
   sharedMemoryLimit: 16Gi
-  # Whether the operator may look for the cause of a crash in the container's log.
+  # Whether the operator may look into logs, for the cause of a crash and for when a job last logged.
   readLogs: true
   # For each job whose own and whose runtime's trainyard.dev/ annotations are silent.
   settings:

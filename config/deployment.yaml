@@ -40,6 +40,8 @@ spec:
               containerPort: 8081
             - name: webhook
               containerPort: 9443
+            - name: status-server
+              containerPort: 10443
           volumeMounts:
             - {name: config, mountPath: /etc/trainyard, readOnly: true}
           livenessProbe:

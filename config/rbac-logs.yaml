@@ -1,4 +1,4 @@
-# To find the cause of a crash in the container's log. With `readLogs: false` in the Configuration, leave this out.
+# To find the cause of a crash, and when a job last logged. With `readLogs: false` in the Configuration, leave this out.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

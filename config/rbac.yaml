@@ -10,8 +10,12 @@ metadata:
   name: kubeflow-trainer-controller-manager
 rules:
   - apiGroups: [trainer.kubeflow.org]
-    resources: [trainjobs, trainingruntimes, clustertrainingruntimes]
+    resources: [trainingruntimes, clustertrainingruntimes]
     verbs: [get, list, watch]
+  # It deletes one only for ttl-after-finished.
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs]
+    verbs: [get, list, watch, delete]
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainjobs/status]
     verbs: [patch]
@@ -22,17 +26,17 @@ rules:
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]
     verbs: [get, list, watch, create, patch, delete]
-  # A suspended job that moves to other nodes needs its Jobs made again.
+  # A job that is restarted for a stall, or moves to other nodes while suspended, needs its Jobs made again.
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [list, watch, delete]
-  # Each job's copy of its runtime.
+  # Each job's copy of its runtime, and of the authority that its progress reports trust.
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, list, watch, create, patch]
-  # Why a pod waits or has crashed, and whether someone else's Service has the name that a job needs.
+  # Why a pod waits or has crashed, whether its node is lost, and whether someone else's Service has a job's name.
   - apiGroups: [""]
-    resources: [pods, services]
+    resources: [nodes, pods, services]
     verbs: [list, watch]
   # A Job or pod that cannot be created, and a volume that does not mount, show only in Events.
   - apiGroups: [""]
@@ -42,6 +46,10 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
+  # To find the pod that a progress report comes from.
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
   # To have the API server trust the webhooks' certificate.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]

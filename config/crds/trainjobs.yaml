@@ -27,6 +27,9 @@ spec:
     - jsonPath: .status.restarts
       name: Restarts
       type: integer
+    - jsonPath: .status.trainerStatus.progressPercentage
+      name: Progress
+      type: integer
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -2700,6 +2703,11 @@ spec:
                   reason:
                     description: The cause, as one name from a fixed list.
                     type: string
+                  shortAttempts:
+                    default: 0
+                    description: How many attempts in a row have failed within 10 minutes of their start.
+                    format: int32
+                    type: integer
                   time:
                     description: When it failed.
                     format: date-time
@@ -2714,16 +2722,62 @@ spec:
                 - reason
                 - time
                 type: object
+              lastReportTime:
+                description: When that report arrived, by the operator's clock.
+                format: date-time
+                type: string
               lastResumeTime:
                 description: When the job last came out of suspension.
                 format: date-time
                 type: string
+              longestSilenceSeconds:
+                description: >-
+                  The longest time without a line of log that was diagnosed, and that the job
+                  then came out of by itself.
+                format: int64
+                type: integer
               readyNodes:
                 description: How many training pods are ready.
                 format: int32
                 type: integer
+              recovery:
+                description: The latest restart for a stall.
+                properties:
+                  completionTime:
+                    description: When those Jobs were gone. Absent while the restart is under way.
+                    format: date-time
+                    type: string
+                  jobUIDs:
+                    description: The Jobs that it replaces.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  message:
+                    description: What was wrong.
+                    type: string
+                  number:
+                    description: Which of the job's restarts for a stall this is, from 1.
+                    format: int32
+                    type: integer
+                  reason:
+                    description: The stall's reason.
+                    type: string
+                  startTime:
+                    description: When it was decided.
+                    format: date-time
+                    type: string
+                required:
+                - jobUIDs
+                - message
+                - number
+                - reason
+                - startTime
+                type: object
               restarts:
-                description: How often all of the job's pods were restarted together.
+                description: >-
+                  How often all of the job's pods were restarted together, for a failure or for a
+                  stall.
                 format: int32
                 type: integer
               startTime:

@@ -48,7 +48,7 @@ cache_entry() {
 }
 CLUSTER_TOOLS=$(cache_entry cluster "${CLUSTER_PACKAGES[@]}")
 LINT_TOOLS=$(cache_entry lint "${LINT_PACKAGES[@]}")
-CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$OLDER_MPI_PACKAGE")
+CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$OLDER_MPI_PACKAGE" "${ML_CONDA_PACKAGES[@]}")
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 TRAINER=$(cache_entry trainer "$TRAINER_VERSION")

@@ -46,6 +46,7 @@ client_tools() {
   conda_env "$1" "${CLIENT_PACKAGES[@]}"
   "$1/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "$SDK_PACKAGE"
   conda_env "$1/mpi4" "$OLDER_MPI_PACKAGE"
+  conda_env "$1/ml" "${ML_CONDA_PACKAGES[@]}"
 }
 
 # Unpacked, not installed: the package would start a service, and replace Docker's containerd.
@@ -101,7 +102,7 @@ control_plane() {
   once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
   once "$TRAINER" "Kubeflow Trainer $TRAINER_VERSION, about 3 minutes" trainer_controller
-  once "$CLIENT_TOOLS" "the Kubeflow SDK and Open MPI" client_tools
+  once "$CLIENT_TOOLS" "the Kubeflow SDK, Open MPI and PyTorch" client_tools
 }
 
 case ${1:-} in

@@ -3,6 +3,7 @@
 #
 #   processes.sh deploy
 #   processes.sh start|stop jobset|operator|trainer
+#   processes.sh kill operator
 #
 # "trainer" is Kubeflow Trainer's controller. It takes the place of the operator, which must be stopped.
 set -euo pipefail
@@ -25,10 +26,11 @@ has_ended() {
   ! in_cluster grep -qs '^State:.[^Z]' "/proc/$1/status"
 }
 
+# stop NAME [SIGNAL]
 stop() {
   local pid
   pid=$(cat "$RUN/$1.inner.pid" 2>/dev/null) || return 0
-  has_ended "$pid" || in_cluster kill "$pid"
+  has_ended "$pid" || in_cluster kill -s "${2:-TERM}" "$pid"
   wait_until 60 has_ended "$pid" || fail "$1 did not stop on SIGTERM"
   rm "$RUN/$1.inner.pid"
 }
@@ -73,7 +75,7 @@ kind: EndpointSlice
 metadata: {name: process, namespace: $OPERATOR_NAMESPACE, labels: {kubernetes.io/service-name: $OPERATOR}}
 addressType: IPv4
 endpoints: [{addresses: [$NODE_ADDRESS], conditions: {ready: true}}]
-ports: [{name: webhook-server, port: 9443}]
+ports: [{name: webhook-server, port: 9443}, {name: status-server, port: 10443}]
 END
 }
 
@@ -124,5 +126,6 @@ case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
   "start jobset" | "start operator" | "start trainer") [ -e "$RUN/$2.inner.pid" ] || "start_$2" ;;
   "stop jobset" | "stop operator" | "stop trainer") stop "$2" ;;
-  *) fail "usage: processes.sh deploy | start|stop jobset|operator|trainer" ;;
+  "kill operator") stop operator KILL ;;
+  *) fail "usage: processes.sh deploy | start|stop jobset|operator|trainer | kill operator" ;;
 esac

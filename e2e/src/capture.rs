@@ -43,6 +43,8 @@ impl Lab {
             ("service", json!(self.find(Kind::Service, name))),
             ("jobs", json!(self.list(Kind::Job, &of_job))),
             ("logs", pods.iter().flat_map(|pod| self.stored_logs(pod)).collect()),
+            ("tails", pods.iter().filter_map(|pod| self.tail(pod)).collect()),
+            ("nodes", pods.iter().filter_map(|pod| self.own_node(pod)).collect()),
             ("pods", json!(pods)),
             ("events", json!(events)),
             ("job", job),
@@ -54,6 +56,17 @@ impl Lab {
             format!("{{\n{}\n}}\n", lines.join(",\n")),
         )
         .unwrap();
+    }
+
+    fn tail(&self, pod: &Value) -> Option<(String, Value)> {
+        let name = pod.text("metadata.name");
+        let read = || json!({"text": self.kubectl(&format!("logs {name} --container=node --timestamps --tail=100"))});
+        self.log_file(pod, pod.at("spec.containers.0"), "running").exists().then(|| (name.into(), read()))
+    }
+
+    /// A node that a test made has the name of its namespace.
+    fn own_node(&self, pod: &Value) -> Option<Value> {
+        (pod.text("spec.nodeName") == self.namespace).then(|| self.get(Kind::Node, &self.namespace))
     }
 
     fn stored_logs(&self, pod: &Value) -> Vec<(String, String)> {

@@ -36,6 +36,8 @@ pub enum Kind {
     Event,
     Namespace,
     PersistentVolumeClaim,
+    PersistentVolume,
+    Node,
 }
 
 impl Kind {
@@ -56,7 +58,9 @@ pub(crate) fn collection_of(object: &Value, namespace: &str) -> Request {
 
 fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
     let resource = ApiResource::from_gvk(&api_version.parse::<GroupVersion>().unwrap().with_kind(kind));
-    let cluster_wide = kind == "Namespace" || kind.starts_with("Cluster") || kind.starts_with("Validating");
+    let cluster_wide = ["Namespace", "Node", "PersistentVolume"].contains(&kind)
+        || kind.starts_with("Cluster")
+        || kind.starts_with("Validating");
     DynamicObject::url_path(&resource, (!cluster_wide).then_some(namespace))
 }
 

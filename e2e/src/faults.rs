@@ -76,8 +76,17 @@ impl Drop for Refusal<'_> {
 impl Lab {
     /// Stops `operator` or `jobset` with SIGTERM.
     pub fn stop(&self, controller: &'static str) -> Stopped {
+        self.halt("stop", controller)
+    }
+
+    /// Ends the operator with SIGKILL.
+    pub fn crash_operator(&self) -> Stopped {
+        self.halt("kill", "operator")
+    }
+
+    fn halt(&self, action: &str, controller: &'static str) -> Stopped {
         assert!(matches!(self.turn, Turn::Alone { .. }), "other tests need the controllers; use Lab::alone");
-        control("stop", controller);
+        control(action, controller);
         Stopped(controller)
     }
 
@@ -90,8 +99,16 @@ impl Lab {
 
     /// Restarts the operator with this YAML as the `trainyard` part of its configuration.
     pub fn configure(&self, yaml: &str) -> Configured<'_> {
-        let head = "apiVersion: config.trainer.kubeflow.org/v1alpha1\nkind: Configuration";
-        self.restart_with(&format!("{head}\ntrainyard: {yaml}"));
+        self.configure_part(&format!("trainyard: {yaml}"))
+    }
+
+    /// Restarts the operator with its server of progress reports.
+    pub fn take_reports(&self) -> Configured<'_> {
+        self.configure_part("featureGates: {TrainJobStatus: true}")
+    }
+
+    fn configure_part(&self, part: &str) -> Configured<'_> {
+        self.restart_with(&format!("apiVersion: config.trainer.kubeflow.org/v1alpha1\nkind: Configuration\n{part}"));
         Configured(self)
     }
 

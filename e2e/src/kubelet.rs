@@ -35,7 +35,7 @@ impl Lab {
         })
     }
 
-    /// Where the stand-in finds the log of a container's `latest` or `previous` run.
+    /// Where the stand-in finds the log of a container's `running`, `latest` or `previous` run.
     pub(crate) fn log_file(&self, pod: &Value, container: &Value, run: &str) -> PathBuf {
         let name = [&self.namespace, pod.text("metadata.name"), container.text("name"), run].join("_");
         self.connection.access.join("log/../pod-logs").join(name)
@@ -48,7 +48,8 @@ impl Lab {
         }
     }
 
-    /// The pod's first container to run, which is an init container if it has one, has this status.
+    /// The pod's first container to run, which is an init container if it has one, has this status. Further
+    /// containers run while the pod does.
     pub fn kubelet_reports_container(&self, pod: &Value, phase: &str, status: &Value) {
         let entry = |list: &str, status: &Value| {
             let container = pod.at(&format!("spec.{list}.0"));
@@ -59,6 +60,11 @@ impl Lab {
         let is_ready = phase == "Running" && status.at("state.running").is_object();
         let mut whole = json!({"phase": phase, "conditions": [{"type": "Ready", "status": if is_ready { "True" } else { "False" }}]});
         whole["containerStatuses"] = entry("containers", status);
+        for other in pod.items("spec.containers").iter().skip(1).filter(|_| phase == "Running") {
+            let state = json!({"running": {"startedAt": pod.at("metadata.creationTimestamp")}});
+            let status = json!({"name": other["name"], "image": other["image"], "restartCount": 0, "state": state});
+            whole["containerStatuses"].as_array_mut().unwrap().push(status);
+        }
         if pod.at("spec.initContainers").is_array() {
             whole["initContainerStatuses"] = entry("initContainers", status);
             whole["containerStatuses"] = entry("containers", &parse("state: {waiting: {reason: PodInitializing}}"));
@@ -77,7 +83,23 @@ impl Lab {
 
     /// The container runs.
     pub fn kubelet_starts(&self, pod: &Value) {
-        self.kubelet_reports_container(pod, "Running", &json!({"state": {"running": {"startedAt": time_in(0)}}}));
+        self.kubelet_started(pod, 0);
+    }
+
+    /// The container has run for this many seconds.
+    pub fn kubelet_started(&self, pod: &Value, ago: i64) {
+        self.kubelet_reports_container(pod, "Running", &json!({"state": {"running": {"startedAt": time_in(-ago)}}}));
+    }
+
+    /// The container has exited with 0.
+    pub fn kubelet_succeeds(&self, pod: &Value) {
+        let ended = json!({"exitCode": 0, "startedAt": pod.at("metadata.creationTimestamp"), "finishedAt": time_in(0)});
+        let sidecars = &pod.items("spec.containers")[1..];
+        self.kubelet_reports_container(
+            pod,
+            if sidecars.is_empty() { "Succeeded" } else { "Running" },
+            &json!({"state": {"terminated": ended}}),
+        );
     }
 
     /// The container has failed, and these fields are laid over the usual ones.
@@ -113,6 +135,12 @@ impl Lab {
         self.kubelet_fails(pod, ended, &json!({}));
         let exited = time_in(0);
         self.wait("the next second", || (time_in(0) > exited).then_some(()));
+        self.kubelet_removes(pod);
+    }
+
+    /// The final delete.
+    pub fn kubelet_removes(&self, pod: &Value) {
+        let name = pod.text("metadata.name");
         self.kubectl(&format!("delete pod {name} --force --grace-period=0 --wait=false --ignore-not-found"));
     }
 

@@ -197,7 +197,10 @@ impl Drop for Lab {
             eprintln!("the cluster's logs are in {}", self.connection.access.join("log").display());
         }
         if !self.namespace.is_empty() {
-            let _ = self.try_delete(Kind::Namespace, &self.namespace);
+            // A test's own node and volume have the name of its namespace.
+            for kind in [Kind::Namespace, Kind::Node, Kind::PersistentVolume] {
+                let _ = self.try_delete(kind, &self.namespace);
+            }
         }
     }
 }

@@ -8,8 +8,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
+use trainyard_api::configuration::{DEFAULT_NAMESPACE, SERVICE};
 use trainyard_api::quantity::Amount;
 
 use crate::{CHECKOUT, Json, Kind, Lab, Phase};
@@ -56,8 +57,20 @@ impl Lab {
 
     /// Runs the first container of a pod, with this standard input.
     pub fn run_as_process(&self, pod: &Value, input: &str) -> Ended {
-        let (container, tools) = (pod.at("spec.containers.0"), self.client_tools());
         let files = TempDir::new().unwrap();
+        let mut command = self.container_command(pod, "bin", &files);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        process.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let done = process.wait_with_output().unwrap();
+        Ended {
+            code: done.status.code().unwrap().into(),
+            log: String::from_utf8([done.stdout, done.stderr].concat()).unwrap(),
+        }
+    }
+
+    /// `programs` is the directory among the client tools that comes first in its `PATH`.
+    pub(crate) fn container_command(&self, pod: &Value, programs: &str, files: &TempDir) -> Command {
+        let (container, tools) = (pod.at("spec.containers.0"), self.client_tools());
         let mut command = self.in_cluster(tools.join("bin/bwrap"));
         // Any UID must get through to the tools.
         for parent in tools.ancestors().collect::<Vec<_>>().into_iter().rev().skip(1) {
@@ -67,9 +80,10 @@ impl Lab {
             command.arg("--ro-bind").args([directory, directory]);
         }
         command.args("--dev /dev --proc /proc --dir /workspace --perms 1777 --dir /tmp".split(' '));
+        resolve_names(&mut command, pod, files);
         for mount in container.items("volumeMounts") {
             let volume = pod.items("spec.volumes").iter().find(|volume| volume["name"] == mount["name"]).unwrap();
-            self.mount(&mut command, volume, mount.text("mountPath"), &files);
+            self.mount(&mut command, pod, volume, mount.text("mountPath"), files);
         }
         if container.at("securityContext.readOnlyRootFilesystem") == true {
             command.args(["--remount-ro", "/"]);
@@ -90,37 +104,62 @@ impl Lab {
         ]);
 
         let variables = variables(pod, container);
-        command.args([format!("PATH={}/bin:/usr/bin:/bin", tools.display()), "HOME=/".into()]);
+        command.args([format!("PATH={}/{programs}:/usr/bin:/bin", tools.display()), "HOME=/".into()]);
         command.args(variables.iter().map(|(name, value)| format!("{name}={value}")));
         let words = container.items("command").iter().chain(container.items("args"));
         command.args(words.map(|word| expand(word.as_str().unwrap(), &variables)));
-
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        process.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let done = process.wait_with_output().unwrap();
-        Ended {
-            code: done.status.code().unwrap().into(),
-            log: String::from_utf8([done.stdout, done.stderr].concat()).unwrap(),
-        }
+        command
     }
 
-    fn mount(&self, command: &mut Command, volume: &Value, path: &str, files: &TempDir) {
+    fn mount(&self, command: &mut Command, pod: &Value, volume: &Value, path: &str, files: &TempDir) {
         if volume["emptyDir"].is_object() {
             if let Ok(size) = volume.text("emptyDir.sizeLimit").parse::<Amount>() {
                 command.args(["--size", &size.ceil().to_string()]);
             }
             command.args(["--perms", "0777", "--tmpfs", path]);
-        } else if volume["configMap"].is_object() {
+        } else if volume["persistentVolumeClaim"].is_object() {
+            let claim = self.get(Kind::PersistentVolumeClaim, volume.text("persistentVolumeClaim.claimName"));
+            let bound = self.get(Kind::PersistentVolume, claim.text("spec.volumeName"));
+            command.args(["--bind", bound.text("spec.hostPath.path"), path]);
+        } else if volume["configMap"].is_object() || volume["projected"].is_object() {
             let directory = files.path().join(volume.text("name"));
             fs::create_dir(&directory).unwrap();
-            for (name, text) in self.get(Kind::ConfigMap, volume.text("configMap.name"))["data"].as_object().unwrap() {
-                fs::write(directory.join(name), text.as_str().unwrap()).unwrap();
+            for source in volume.items("projected.sources").iter().chain([volume]) {
+                for (name, text) in self.files_of(pod, source) {
+                    fs::write(directory.join(name), text).unwrap();
+                }
             }
             command.arg("--ro-bind").arg(directory).arg(path);
         }
     }
 
-    /// Holds Python with the Kubeflow SDK and Open MPI 5 and, below `mpi4`, Open MPI 4.
+    fn files_of(&self, pod: &Value, source: &Value) -> BTreeMap<String, String> {
+        let audience = source.text("serviceAccountToken.audience");
+        if !audience.is_empty() {
+            return [(source.text("serviceAccountToken.path").into(), self.token_of(pod, audience))].into();
+        }
+        let stored = source.at("configMap.name").as_str().and_then(|name| self.find(Kind::ConfigMap, name));
+        stored.map(|it| serde_json::from_value(it["data"].clone()).unwrap()).unwrap_or_default()
+    }
+
+    /// A token as a kubelet asks for one.
+    pub fn token_of(&self, pod: &Value, audience: &str) -> String {
+        let bound = format!("--bound-object-kind=Pod --bound-object-name={}", pod.text("metadata.name"));
+        self.kubectl(&format!("create token default --audience={audience} {bound}")).trim().into()
+    }
+
+    /// Binds a claim to a new directory of the node.
+    pub fn provide_volume(&self, claim: &str) {
+        let directory = self.connection.access.join("log/../volumes").join(&self.namespace);
+        fs::create_dir_all(&directory).unwrap();
+        let spec = json!({
+            "accessModes": ["ReadWriteMany"], "capacity": {"storage": "1Gi"},
+            "claimRef": {"namespace": self.namespace, "name": claim}, "hostPath": {"path": directory.canonicalize().unwrap()},
+        });
+        self.create(&json!({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": self.namespace}, "spec": spec}));
+    }
+
+    /// Holds Python with the Kubeflow SDK and Open MPI 5 and, below `mpi4` and `ml`, Open MPI 4 and PyTorch.
     pub fn client_tools(&self) -> PathBuf {
         self.connection.access.join("client").canonicalize().unwrap()
     }
@@ -132,6 +171,20 @@ impl Lab {
         command.env("TRAINYARD_CLUSTER", cluster).arg("exec").arg(program);
         command
     }
+}
+
+/// In place of the cluster's DNS. A pod that has chosen to do without that reaches nothing.
+fn resolve_names(command: &mut Command, pod: &Value, files: &TempDir) {
+    let names = if pod.text("spec.dnsPolicy") == "None" {
+        command.arg("--unshare-net");
+        String::new()
+    } else {
+        let job = pod.text("spec.subdomain");
+        format!("{job}-node-0-0.{job} {SERVICE}.{DEFAULT_NAMESPACE}.svc")
+    };
+    let hosts = files.path().join("hosts");
+    fs::write(&hosts, format!("127.0.0.1 localhost node0 {names}\n")).unwrap();
+    command.arg("--ro-bind").arg(hosts).arg("/etc/hosts");
 }
 
 fn variables(pod: &Value, container: &Value) -> BTreeMap<String, String> {

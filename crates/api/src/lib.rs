@@ -9,6 +9,7 @@ pub mod metadata;
 pub mod pod;
 pub mod quantity;
 pub mod reason;
+pub mod reporting;
 pub mod runtime;
 mod schema;
 pub mod settings;

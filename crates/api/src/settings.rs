@@ -1,5 +1,7 @@
 //! Trainyard's own settings. They are annotations, because Kueue erases the spec fields that it does not know.
 
+use std::str::FromStr;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::{SignedDuration, Span, SpanRelativeTo};
 use serde::Deserialize;
@@ -16,7 +18,16 @@ pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the pods, and so are fixed when a job is created.
 pub const NAMES: [&str; 3] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME];
 /// Those, and the settings that may be edited on a running job.
-pub const ALL_NAMES: [&str; 4] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, STARTUP_TIMEOUT];
+pub const ALL_NAMES: [&str; 8] = [
+    EMPTY_DIRS,
+    SHARED_MEMORY,
+    WRITABLE_HOME,
+    STARTUP_TIMEOUT,
+    PROGRESS_TIMEOUT,
+    ON_STALL,
+    MAX_STALL_RESTARTS,
+    TTL_AFTER_FINISHED,
+];
 /// The name of [`Settings::empty_dirs`].
 pub const EMPTY_DIRS: &str = "empty-dirs";
 /// The name of [`Settings::shared_memory`].
@@ -25,6 +36,14 @@ pub const SHARED_MEMORY: &str = "shared-memory";
 pub const WRITABLE_HOME: &str = "writable-home";
 /// The name of [`Settings::startup_timeout`].
 pub const STARTUP_TIMEOUT: &str = "startup-timeout";
+/// The name of [`Settings::progress_timeout`].
+pub const PROGRESS_TIMEOUT: &str = "progress-timeout";
+/// The name of [`Settings::on_stall`].
+pub const ON_STALL: &str = "on-stall";
+/// The name of [`Settings::max_stall_restarts`].
+pub const MAX_STALL_RESTARTS: &str = "max-stall-restarts";
+/// The name of [`Settings::ttl_after_finished`].
+pub const TTL_AFTER_FINISHED: &str = "ttl-after-finished";
 
 const MAX_EMPTY_DIRS: usize = 128;
 const EMPTY_DIR_FIELDS: [&str; 4] = ["mountPath", "name", "medium", "sizeLimit"];
@@ -42,6 +61,14 @@ pub struct Settings {
     pub writable_home: Option<WritableHome>,
     /// How long one cause may keep a pod from starting before the job is `Stalled`.
     pub startup_timeout: Option<Timeout>,
+    /// How long running pods may show no progress.
+    pub progress_timeout: Option<Timeout>,
+    /// What becomes of a job that is `Stalled`.
+    pub on_stall: Option<OnStall>,
+    /// How often `on-stall: restart` restarts a job before it fails it.
+    pub max_stall_restarts: Option<u16>,
+    /// How long a finished job is kept.
+    pub ttl_after_finished: Option<Timeout>,
 }
 
 /// One item of `empty-dirs`.
@@ -80,6 +107,18 @@ pub enum WritableHome {
     Never,
 }
 
+/// A value of `on-stall`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum OnStall {
+    /// It keeps trying.
+    Report,
+    /// All its ranks are restarted together.
+    Restart,
+    /// It fails, and its pods are stopped.
+    Fail,
+}
+
 /// The value of a timeout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Timeout {
@@ -100,11 +139,12 @@ impl Settings {
         match name {
             EMPTY_DIRS => self.empty_dirs = Some(empty_dirs(text)?),
             SHARED_MEMORY => self.shared_memory = Some(shared_memory(text.trim())?),
-            WRITABLE_HOME => {
-                let unknown = |_| syntax::unknown_choice(text, WritableHome::VARIANTS);
-                self.writable_home = Some(text.trim().parse().map_err(unknown)?);
-            }
+            WRITABLE_HOME => self.writable_home = Some(choice(text)?),
             STARTUP_TIMEOUT => self.startup_timeout = Some(timeout(text.trim())?),
+            PROGRESS_TIMEOUT => self.progress_timeout = Some(timeout(text.trim())?),
+            ON_STALL => self.on_stall = Some(choice(text)?),
+            MAX_STALL_RESTARTS => self.max_stall_restarts = Some(count(text.trim())?),
+            TTL_AFTER_FINISHED => self.ttl_after_finished = Some(time_to_live(text.trim())?),
             _ => return Err(BadValue::new(format!("there is no setting {name:?}"), suggestion(name, &ALL_NAMES))),
         }
         Ok(())
@@ -138,6 +178,14 @@ pub(crate) fn size(text: &str) -> Result<(), BadValue> {
     Err(BadValue::new(message, "write a size such as 512Mi or 8Gi"))
 }
 
+fn choice<T: FromStr + VariantNames>(text: &str) -> Result<T, BadValue> {
+    text.trim().parse().map_err(|_| syntax::unknown_choice(text, T::VARIANTS))
+}
+
+fn count(text: &str) -> Result<u16, BadValue> {
+    text.parse().map_err(|_| BadValue::new(format!("{text:?} is not a count"), "write a whole number from 0 to 65535"))
+}
+
 fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
     match text {
         "auto" => Ok(SharedMemory::Auto),
@@ -147,6 +195,10 @@ fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
         }
         _ => size(text).map(|()| SharedMemory::Size(text.into())),
     }
+}
+
+fn time_to_live(text: &str) -> Result<Timeout, BadValue> {
+    if text.parse().is_ok_and(Span::is_zero) { Ok(Timeout::After(SignedDuration::ZERO)) } else { timeout(text) }
 }
 
 fn timeout(text: &str) -> Result<Timeout, BadValue> {

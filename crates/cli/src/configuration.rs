@@ -1,10 +1,10 @@
-//! The `--config` option.
+//! The options `--config` and `--feature-gates`.
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use clap::Args;
-use trainyard_api::configuration::Configuration;
+use trainyard_api::configuration::{Configuration, DEFAULT_NAMESPACE, Defaults};
 
 use crate::files::Source;
 use crate::input;
@@ -14,10 +14,26 @@ pub struct ConfigFile {
     /// The operator's Configuration file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Such as TrainJobStatus=true; they beat the file's
+    #[arg(long, value_name = "GATES", value_delimiter = ',')]
+    feature_gates: Vec<String>,
 }
 
 impl ConfigFile {
     pub fn load(&self) -> Result<Configuration> {
+        let mut configuration = self.read()?;
+        for gate in self.feature_gates.iter().filter(|gate| !gate.is_empty()) {
+            configuration.feature_gates.set(gate).map_err(Error::msg)?;
+        }
+        Ok(configuration)
+    }
+
+    /// Those of an operator in the shipped manifests' namespace.
+    pub fn defaults(&self) -> Result<Defaults> {
+        Ok(self.load()?.defaults_from(DEFAULT_NAMESPACE))
+    }
+
+    fn read(&self) -> Result<Configuration> {
         let Some(path) = &self.config else { return Ok(Configuration::default()) };
         let source = Source::open(path)?;
         let documents = source.documents().map_err(|error| error.into_error(&source))?;

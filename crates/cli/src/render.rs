@@ -36,7 +36,7 @@ enum Format {
 
 /// Prints nothing unless every job renders, so that a pipe never gets half of them.
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let defaults = options.config.load()?.defaults;
+    let defaults = options.config.defaults()?;
     let inputs = read(&options.files)?;
     ensure!(!inputs.jobs.is_empty(), "the files hold no TrainJob");
     let runtimes = Runtimes::new(&inputs.runtimes)?;

@@ -5,7 +5,7 @@ use trainyard_api::pod::Placements;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, TrainJobStatus};
 
-use crate::{ChildJob, Observed, placement};
+use crate::{ChildJob, Observed, placement, remedy};
 
 /// One change. Each is safe to repeat, and none touches a JobSet that the job does not own.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,10 +37,18 @@ pub(crate) fn due(observed: &Observed, status: &TrainJobStatus) -> Option<Action
         return Some(Action::CreateJobSet);
     }
     let jobset = observed.live_jobset()?;
+    let replaced = remedy::undeleted(observed, jobset);
+    if !replaced.is_empty() && (jobset.is_suspended() || !observed.job.spec.suspend) {
+        return Some(Action::DeleteJobs(replaced));
+    }
     if jobset.is_suspended() {
         return prepare_to_resume(observed, jobset);
     }
-    observed.job.spec.suspend.then(|| Action::UpdateJobSet { suspend: true, placements: Placements::new() })
+    observed.job.spec.suspend.then(suspension)
+}
+
+fn suspension() -> Action {
+    Action::UpdateJobSet { suspend: true, placements: Placements::new() }
 }
 
 fn prepare_to_resume(observed: &Observed, jobset: &JobSet) -> Option<Action> {
@@ -57,6 +65,10 @@ fn prepare_to_resume(observed: &Observed, jobset: &JobSet) -> Option<Action> {
 
 fn clean_up(jobset: &JobSet, status: &TrainJobStatus) -> Option<Action> {
     if jobset.result().is_none() {
+        // Not deleted, which would take its claims along, and the checkpoints in them.
+        if remedy::has_failed_for_stall(status) {
+            return (!jobset.is_suspended()).then(suspension);
+        }
         let failure = status.condition(ConditionType::Failed)?;
         return (failure.reason == Reason::DeadlineExceeded.to_string()).then_some(Action::DeleteJobSet);
     }

@@ -29,6 +29,10 @@ impl Cause {
         Self::new(reason, message, reason.fix())
     }
 
+    pub(crate) fn stored(Diagnosis { reason, message, hint, pods, .. }: &Diagnosis) -> Self {
+        Self { reason: *reason, message: message.clone(), hint: hint.clone(), pods: pods.clone() }
+    }
+
     /// Names the first few of these pods.
     pub(crate) fn in_pods<'a>(self, pods: impl IntoIterator<Item = &'a str>) -> Self {
         let mut pods: Vec<_> = pods.into_iter().collect();

@@ -30,7 +30,8 @@ pub(crate) fn is_incomplete(jobset: &JobSet, job: &ReplicatedJob, children: &[Ch
 /// JobSet tells of a Job, Service or claim that it cannot create only in an Event, which outlasts its cause.
 pub(crate) fn refusal(observed: &Observed, evidence: Option<&Evidence>) -> Option<Cause> {
     // During a restart the Jobs are missing for a while, so an old Event would count again.
-    let jobset = observed.live_jobset().filter(|it| it.restarts() == 0 || is_refused_anew(observed, evidence))?;
+    let jobset =
+        observed.live_jobset().filter(|it| is_first_attempt(observed, it) || is_refused_anew(observed, evidence))?;
     let mut latest_first = observed.jobset_warnings.iter().rev();
     let warning =
         latest_first.find(|it| it.reason.ends_with("CreationFailed") && !it.message.contains(ALREADY_EXISTS))?;
@@ -38,12 +39,17 @@ pub(crate) fn refusal(observed: &Observed, evidence: Option<&Evidence>) -> Optio
     Some(Cause::plain(Reason::JobRefused, format!("JobSet cannot make the job's Jobs: {}", warning.message)))
 }
 
-/// Whether JobSet has been refused since the failure that it restarts for.
+fn is_first_attempt(observed: &Observed, jobset: &JobSet) -> bool {
+    jobset.restarts() == 0 && observed.job.status.as_ref().is_none_or(|status| status.recovery.is_none())
+}
+
+/// Whether JobSet has been refused since the failure or the stall that it restarts for.
 fn is_refused_anew(observed: &Observed, evidence: Option<&Evidence>) -> bool {
-    let failure = observed.job.status.as_ref().and_then(|status| status.last_failure.as_ref());
+    let Some(status) = &observed.job.status else { return false };
     let events = evidence.iter().flat_map(|evidence| &evidence.events);
     let mut refusals = events.filter(|it| it.topic == Topic::JobCreation && !it.message.contains(ALREADY_EXISTS));
     let restarts = observed.live_jobset().map(JobSet::restarts);
-    let failure = failure.filter(|failure| failure.attempt.checked_add(1) == restarts);
-    failure.is_some_and(|failure| refusals.any(|event| event.last_seen >= failure.time.0))
+    let failure = status.last_failure.as_ref().filter(|failure| failure.attempt.checked_add(1) == restarts);
+    let began = failure.map(|it| it.time.0).max(status.recovery.as_ref().map(|it| it.start_time.0));
+    began.is_some_and(|began| refusals.any(|event| event.last_seen >= began))
 }

@@ -4,13 +4,14 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::settings::Timeout;
-use trainyard_api::trainjob::{ConditionType, Failure, State, TrainJobStatus};
+use trainyard_api::trainjob::{ConditionType, Diagnosis, Failure, State, TrainJobStatus};
 
 use crate::crash::{Relapse, cause_of, relapses};
 use crate::evidence::{Role, service_in_the_way};
+use crate::hang::{self, Finding, Hang, Watch};
 use crate::holdup::{Holdup, Look};
 use crate::patience::{HICCUP, STARTUP, UNWATCHED};
-use crate::{Cause, Evidence, Observed, children, conditions, progress};
+use crate::{Cause, Evidence, Observed, children, conditions, progress, remedy};
 
 /// `status` has the state that the JobSet's counters give. Returns when to look again.
 pub(crate) fn describe(
@@ -29,6 +30,8 @@ pub(crate) fn describe(
         return look_at_service;
     };
 
+    status.longest_silence_seconds = status.longest_silence_seconds.max(hang::outlasted(status, evidence));
+    let (all_pods, evidence) = (&evidence.pods, &*remedy::without_replaced_pods(observed, evidence));
     let resumed = status.last_resume_time.as_ref().map(|it| it.0);
     let relapses = relapses(evidence, jobset.restarts(), resumed, now);
     let look = Look {
@@ -40,14 +43,47 @@ pub(crate) fn describe(
         failure: status.last_failure.as_ref(),
         is_failure_new: is_failure_new(observed, status),
         resumed,
+        emptied: status.recovery.as_ref().map(|it| it.completion_time.as_ref().map_or(now, |time| time.0)),
         now,
     };
     let (holdup, next_look) = look.holdup();
-    let due = match holdup {
-        Some(holdup) => hold_up(observed, evidence, holdup, status, now),
-        None => show_crash(observed, jobset, &relapses, status, now),
+    let watch = Watch::new(observed, jobset, evidence, status, now);
+    let found = match holdup.as_ref().map(|it| it.cause.reason().class()) {
+        Some(Class::Misconfiguration) => Finding::default(),
+        Some(Class::StartUp) => watch.in_cluster(all_pods),
+        waiting => watch.in_cluster(all_pods).or(watch.in_job(&relapses, waiting.is_some())),
     };
-    relapses.iter().filter_map(|relapse| relapse.mended_at).chain(next_look).chain(due).min()
+    let is_confirmed = found.hang.as_ref().is_none_or(|hang| hang.is_confirmed || !hang.is_stall);
+    let is_failing = relapses.iter().any(|relapse| !relapse.is_aside());
+    let due = match (found.hang, holdup) {
+        (Some(hang), holdup) if hang.is_stall || (holdup.is_none() && !is_failing) => {
+            show_hang(hang, status, now);
+            None
+        }
+        (_, Some(holdup)) => hold_up(observed, evidence, holdup, status, now),
+        (_, None) => show_crash(observed, jobset, &relapses, status, now),
+    };
+    if is_confirmed && status.is(ConditionType::Stalled) {
+        remedy::prescribe(observed, evidence, status, now);
+    }
+    let times = relapses.iter().filter_map(|relapse| relapse.mended_at);
+    times.chain(next_look).chain(found.next_look).chain(due).min()
+}
+
+fn show_hang(hang: Hang, status: &mut TrainJobStatus, now: Timestamp) {
+    // Its time is its own: a job can come out of one silence and into the next between two looks.
+    status.diagnosis = None;
+    record_since(status, Some(hang.cause), hang.since, now);
+    set_stalled(status, hang.is_stall, now);
+}
+
+fn set_stalled(status: &mut TrainJobStatus, is_stalled: bool, now: Timestamp) {
+    let Some(Diagnosis { reason, message, .. }) = status.diagnosis.as_ref().filter(|_| is_stalled) else {
+        return conditions::remove(status, ConditionType::Stalled);
+    };
+    let condition = conditions::new(ConditionType::Stalled, true, &reason.to_string(), message, now);
+    conditions::set(status, condition);
+    status.state = Some(State::Stalled);
 }
 
 fn is_failure_new(observed: &Observed, status: &TrainJobStatus) -> bool {
@@ -76,13 +112,7 @@ fn hold_up(
 
     let diagnosis = status.diagnosis.as_ref()?;
     let stalls_at = timeout(evidence, reason).and_then(|timeout| diagnosis.since.0.checked_add(timeout).ok());
-    if stalls_at.is_some_and(|time| time <= now) && (was_stalled || !holdup.is_retrying) {
-        let condition = conditions::new(ConditionType::Stalled, true, &reason.to_string(), &diagnosis.message, now);
-        conditions::set(status, condition);
-        status.state = Some(State::Stalled);
-    } else {
-        conditions::remove(status, ConditionType::Stalled);
-    }
+    set_stalled(status, stalls_at.is_some_and(|time| time <= now) && (was_stalled || !holdup.is_retrying), now);
     stalls_at.filter(|time| *time > now)
 }
 
@@ -120,7 +150,7 @@ fn show_crash(
         .filter(|it| it.reason == Reason::PeerLost && !was_showing)
         .and_then(|it| it.time.0.checked_add(HICCUP).ok());
     let is_news = is_failure_new(observed, status)
-        || status.restarts != Some(jobset.restarts())
+        || status.jobset_restarts() != Some(jobset.restarts())
         || due.is_some_and(|due| now.duration_since(due) <= HICCUP);
     let is_restarting = status.state == Some(State::Restarting) && (is_news || was_showing);
     let is_open = |failure: &&Failure| match jobset.restarts().saturating_sub(failure.attempt) {

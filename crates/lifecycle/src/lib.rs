@@ -10,6 +10,7 @@ mod conditions;
 mod crash;
 mod diagnosis;
 pub mod evidence;
+mod hang;
 mod holdup;
 mod notice;
 mod observed;
@@ -17,6 +18,7 @@ mod outcome;
 mod patience;
 mod placement;
 mod progress;
+mod remedy;
 mod status;
 
 use k8s_openapi::jiff::Timestamp;
@@ -27,9 +29,11 @@ pub use crate::action::Action;
 pub use crate::cause::Cause;
 pub use crate::crash::{Clue, LogReading, LogRequest, logs_wanted, shown_lines};
 pub use crate::evidence::{ChildJob, Evidence};
-pub use crate::notice::{Notice, can_wait, notices};
+pub use crate::hang::{LogCheck, Pulse, Pulses, Tail, checks_due};
+pub use crate::notice::{Notice, can_wait, is_only_a_report, notices};
 pub use crate::observed::{Observed, Warning};
 pub use crate::placement::PLACEMENT_GENERATION_ANNOTATION;
+pub use crate::remedy::expiry;
 
 /// What follows from one look at a job.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +51,8 @@ pub fn is_managed(job: &TrainJob) -> bool {
     job.spec.managed_by == CONTROLLER_NAME && job.metadata.deletion_timestamp.is_none()
 }
 
-/// Decides about a job that [`is_managed`], without a look at its pods. The action does not depend on them.
+/// Decides about a job that [`is_managed`], without a look at its pods. The action does not depend on them:
+/// what is to be done about a stall is first stored in the status.
 pub fn decide(observed: &Observed, now: Timestamp) -> Decision {
     decide_from(observed, None, now)
 }

@@ -45,7 +45,9 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
         notices.push(Notice::normal("Resumed", "the job was resumed"));
     }
     if let Some(restarts) = new.restarts.filter(|&restarts| restarts > old.restarts.unwrap_or(restarts)) {
-        notices.push(Notice::warning("Restarting", format!("all pods are being made again; restart {restarts}")));
+        let stall = new.recovery.as_ref().filter(|_| new.stall_restarts() > old.stall_restarts());
+        let why = stall.map(|it| format!(", for a stall: {}", it.message)).unwrap_or_default();
+        notices.push(Notice::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")));
     }
     if new.state == Some(State::Running) && old.state != new.state {
         notices.push(Notice::normal("Running", "the training pods all run"));
@@ -73,10 +75,17 @@ fn of_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     let graver = [ConditionType::Stalled, ConditionType::Failed].into_iter().find(|it| new.is(*it) && !old.is(*it));
     let reason = news.map(|it| it.reason.to_string()).or(graver.map(|type_| type_.as_ref().into()));
     if let Some((reason, diagnosis)) = reason.zip(new.diagnosis.as_ref()) {
-        let is_warning = diagnosis.reason.class() != Class::InLine || new.is(ConditionType::Stalled);
+        let may_be_normal = diagnosis.reason.class() == Class::InLine || diagnosis.reason == Reason::NoProgress;
+        let is_warning = !may_be_normal || new.is(ConditionType::Stalled) || new.is_finished();
         notices.push(Notice { is_warning, ..Notice::with_fix(&reason, &diagnosis.message, &diagnosis.hint) });
     }
     notices
+}
+
+/// Whether only the progress report differs, which can wait for longer still.
+pub fn is_only_a_report(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
+    let (trainer_status, last_report_time) = (new.trainer_status.clone(), new.last_report_time.clone());
+    *new == TrainJobStatus { trainer_status, last_report_time, ..old.clone() }
 }
 
 /// Whether only counters and wording differ, so that the write may be merged with the next.
@@ -94,6 +103,7 @@ pub fn can_wait(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
             clocks,
             status.restarts,
             status.jobset_uid.clone(),
+            status.recovery.clone(),
         )
     };
     milestones(old) == milestones(new)

@@ -4,7 +4,7 @@ use trainyard_api::jobset::{JobSet, ReplicatedJob};
 use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::{JobCounts, State, TrainJobStatus};
 
-use crate::Observed;
+use crate::{ChildJob, Observed, remedy};
 
 /// Copies the JobSet's counters into the status.
 pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
@@ -17,7 +17,7 @@ pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
         return;
     };
     status.jobset_uid.clone_from(&jobset.metadata.uid);
-    status.restarts = Some(jobset.restarts());
+    status.restarts = Some(jobset.restarts().saturating_add(status.stall_restarts()));
     if status.has_started() || status.is_finished() || !is_settling(jobset) {
         // The JobSet's own order changes from one update to the next.
         let in_spec_order = jobset.spec.replicated_jobs.iter().filter_map(|job| counts_of(jobset, job));
@@ -36,13 +36,16 @@ fn is_settling(jobset: &JobSet) -> bool {
     jobset.is_suspended() && first_jobs.any(|job| counts_of(jobset, job).is_none_or(|it| it.suspended < job.replicas()))
 }
 
-/// The state of a job that is free to run. `previous` is the stored status.
-pub(crate) fn state(jobset: &JobSet, previous: Option<&TrainJobStatus>) -> State {
+/// The state of a job that is free to run.
+pub(crate) fn state(observed: &Observed, jobset: &JobSet) -> State {
+    let previous = observed.job.status.as_ref();
     let was = |state| previous.is_some_and(|it| it.state == Some(state));
-    let restarted = jobset.restarts() > previous.and_then(|it| it.restarts).unwrap_or(0);
+    let restarted = jobset.restarts() > previous.and_then(TrainJobStatus::jobset_restarts).unwrap_or(0);
     let is_initializer = |job: &&ReplicatedJob| job.step().is_some_and(|step| step != Step::Trainer);
     let mut initializers = jobset.spec.replicated_jobs.iter().filter(is_initializer);
-    if trainer_is_up(jobset) {
+    if is_being_replaced(observed) {
+        State::Restarting
+    } else if trainer_is_up(jobset) {
         State::Running
     } else if restarted || was(State::Restarting) {
         State::Restarting
@@ -54,6 +57,18 @@ pub(crate) fn state(jobset: &JobSet, previous: Option<&TrainJobStatus>) -> State
     } else {
         State::Pending
     }
+}
+
+/// Whether JobSet's counters may still be those of the Jobs that a restart for a stall replaces.
+fn is_being_replaced(observed: &Observed) -> bool {
+    let Some((status, recovery)) = observed.job.status.as_ref().and_then(|it| Some((it, it.recovery.as_ref()?))) else {
+        return false;
+    };
+    let is_up = |child: &ChildJob| {
+        let has_run = child.ready_pods > 0 || child.finished_at >= Some(recovery.start_time.0);
+        has_run && !recovery.job_uids.contains(&child.uid)
+    };
+    remedy::is_under_way(status) || (status.state == Some(State::Restarting) && !observed.children.iter().any(is_up))
 }
 
 pub(crate) fn trainer_is_up(jobset: &JobSet) -> bool {

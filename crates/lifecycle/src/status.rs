@@ -7,7 +7,7 @@ use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use crate::outcome::{self, Outcome};
-use crate::{Evidence, Observed, conditions, crash, diagnosis, progress};
+use crate::{Evidence, Observed, conditions, crash, diagnosis, progress, remedy};
 
 /// Also returns when the diagnosis could change with nothing but the time.
 pub(crate) fn next(
@@ -16,9 +16,13 @@ pub(crate) fn next(
     now: Timestamp,
 ) -> (TrainJobStatus, Option<Timestamp>) {
     let mut status = observed.job.status.clone().unwrap_or_default();
-    if let Some(evidence) = evidence.filter(|_| !status.is(ConditionType::Complete)) {
-        status.last_failure = crash::first_failure(observed, evidence);
+    if let Some(evidence) = evidence {
+        evidence.add_report_to(&mut status);
     }
+    if let Some(evidence) = evidence.filter(|_| !status.is(ConditionType::Complete)) {
+        status.last_failure = crash::first_failure(observed, &remedy::without_replaced_pods(observed, evidence));
+    }
+    remedy::follow_up(observed, &mut status, now);
     let mut next_look = None;
     if !status.is_finished() {
         track_suspension(observed, &mut status, now);
@@ -78,7 +82,7 @@ fn explain_failure(observed: &Observed, status: &mut TrainJobStatus) {
     let stored = status.diagnosis.clone();
     let stored = stored.unwrap_or_else(|| outcome::cause_in(observed.job, failed).into_diagnosis(None, time));
     let is_from_jobset = stored.reason == Reason::JobSetFailed || stored.reason.class() == Class::Crash;
-    let restarts = observed.own_jobset().map(JobSet::restarts).or(status.restarts).unwrap_or(0);
+    let restarts = observed.own_jobset().map(JobSet::restarts).or(status.jobset_restarts()).unwrap_or(0);
     let crash = status.last_failure.as_ref().filter(|failure| is_from_jobset && failure.attempt >= restarts);
     // A crash that the job had got over is not why it failed.
     let crash = crash.filter(|it| time.duration_since(it.time.0) <= crash::LONGEST_EPISODE);
@@ -93,7 +97,7 @@ fn describe_unfinished(
 ) -> Option<Timestamp> {
     status.state = Some(match observed.live_jobset() {
         _ if status.is(ConditionType::Suspended) => State::Suspended,
-        Some(jobset) => progress::state(jobset, observed.job.status.as_ref()),
+        Some(jobset) => progress::state(observed, jobset),
         None => State::Pending,
     });
     let next_look = diagnosis::describe(observed, evidence, status, now);

@@ -1,14 +1,16 @@
-//! Watches the cluster, serves the webhooks, and carries out what `trainyard-plan` and `trainyard-lifecycle` decide.
+//! Watches the cluster, serves the webhooks and the progress reports, and carries out what `trainyard-plan` and `trainyard-lifecycle` decide.
 
 mod cache;
 mod certificate;
 mod cluster;
+mod expiring;
 mod health;
 mod listen;
 mod logs;
 mod lookup;
 mod preflight;
 mod reconcile;
+mod reports;
 mod webhook;
 
 use std::path::PathBuf;
@@ -16,6 +18,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use futures::{FutureExt, future};
+use k8s_openapi::jiff::SignedDuration;
 use tokio::signal::unix::{SignalKind, signal};
 use trainyard_api::configuration::Configuration;
 
@@ -23,9 +26,13 @@ use crate::cache::Caches;
 use crate::certificate::Certificate;
 use crate::cluster::Cluster;
 pub use crate::cluster::{CallError, Kind, call_within};
-pub use crate::logs::read_log;
+pub use crate::logs::{read_log, read_tail};
 use crate::lookup::Lookup;
 pub use crate::reconcile::unrenderable;
+use crate::reports::Inbox;
+
+/// A kubelet brings a changed ConfigMap into a pod within this time.
+const VOLUME_DELAY: SignedDuration = SignedDuration::from_mins(2);
 
 /// How the operator runs.
 #[derive(Clone, Debug)]
@@ -48,22 +55,32 @@ pub async fn run_with(options: &Options, configuration: Configuration) -> Result
     preflight::check(&cluster).await?;
     let (caches, feed, due) = Caches::new();
     let (caches, certificate) = (Arc::new(caches), Arc::new(Certificate::default()));
-    let lookup =
-        Arc::new(Lookup { cluster: cluster.clone(), caches: Arc::clone(&caches), defaults: configuration.defaults });
+    let defaults = configuration.defaults_from(&certificate::own_namespace());
+    let lookup = Arc::new(Lookup { cluster: cluster.clone(), caches: Arc::clone(&caches), defaults });
+    let inbox = configuration.feature_gates.train_job_status.then(|| Arc::new(Inbox::new()));
     let admitting =
         webhook::serve(configuration.webhook.port(), Arc::clone(&lookup), Arc::clone(&certificate), stop.clone());
+    let receiving = async {
+        let Some(inbox) = inbox.clone() else { return Ok(()) };
+        let settings = &configuration.status_server;
+        reports::serve(settings, Arc::clone(&lookup), inbox, Arc::clone(&certificate), stop.clone()).await
+    };
+    let announce_authority = |is_renewal| {
+        inbox.iter().filter(|_| is_renewal).for_each(|inbox| inbox.expect_losses(VOLUME_DELAY));
+        caches.look_at_all();
+    };
     let reconciling = async {
         tokio::select! {
             () = caches.filled() => tracing::info!("reconciling TrainJobs in all namespaces"),
             () = stop.clone() => return Ok(()),
         }
-        reconcile::run(lookup, due, stop).await;
+        reconcile::run(Arc::clone(&lookup), Arc::clone(&certificate), inbox.clone(), due, stop.clone()).await;
         Ok(())
     };
     tokio::select! {
-        result = future::try_join(admitting, reconciling) => result.map(drop),
+        result = future::try_join3(admitting, receiving, reconciling) => result.map(drop),
         () = Box::pin(feed.run(&cluster, &caches)) => anyhow::bail!("the watches ended"),
-        () = Box::pin(certificate.keep(&cluster)) => anyhow::bail!("the certificate is no longer renewed"),
+        () = Box::pin(certificate.keep(&cluster, inbox.is_some(), &announce_authority)) => anyhow::bail!("the certificate is no longer renewed"),
         result = health::serve(options.health_port, Arc::clone(&caches), Arc::clone(&certificate)) => result,
     }
 }

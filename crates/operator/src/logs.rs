@@ -1,4 +1,4 @@
-//! Reads the end of a crashed container's log.
+//! Reads the end of a container's log.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use futures::{AsyncRead, AsyncReadExt};
 use k8s_openapi::api::core::v1::Pod;
 use kube::Api;
 use kube::api::LogParams;
-use trainyard_lifecycle::LogRequest;
+use trainyard_lifecycle::{LogCheck, LogRequest, Tail};
 
 use crate::cluster::CallError;
 
@@ -28,7 +28,25 @@ pub async fn read_log(pods: &Api<Pod>, request: &LogRequest) -> Result<String> {
         tail_lines: Some(LINES),
         ..LogParams::default()
     };
-    let read = async { end_of(pods.log_stream(&request.pod, &params).await.map_err(CallError::from)?).await };
+    fetch(pods, &request.pod, &params).await
+}
+
+/// The last lines of a running container, with their times. It takes a second request only if they are long.
+pub async fn read_tail(pods: &Api<Pod>, check: &LogCheck) -> Result<Tail> {
+    let params = |lines: u8| LogParams {
+        container: Some(check.container.clone()),
+        timestamps: true,
+        tail_lines: Some(lines.into()),
+        limit_bytes: Some(Tail::BYTES.into()),
+        ..LogParams::default()
+    };
+    let text = fetch(pods, &check.pod, &params(Tail::LINES)).await?;
+    let last = if Tail::is_open(&text) { fetch(pods, &check.pod, &params(1)).await? } else { String::new() };
+    Ok(Tail { text, last })
+}
+
+async fn fetch(pods: &Api<Pod>, pod: &str, params: &LogParams) -> Result<String> {
+    let read = async { end_of(pods.log_stream(pod, params).await.map_err(CallError::from)?).await };
     tokio::time::timeout(TIMEOUT, read).await.map_err(|_| anyhow!("no answer within {TIMEOUT:?}"))?
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use anyhow::{Result, bail};
 use k8s_openapi::api::batch::v1::Job;
-use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Service};
+use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Node, Pod, Service};
 use kube::Resource;
 use kube::api::ListParams;
 use serde::de::DeserializeOwned;
@@ -25,6 +25,7 @@ pub async fn check(cluster: &Cluster) -> Result<()> {
     can_list::<Pod>(cluster, BUILT_IN).await?;
     can_list::<Service>(cluster, BUILT_IN).await?;
     can_list::<Namespace>(cluster, BUILT_IN).await?;
+    can_list::<Node>(cluster, BUILT_IN).await?;
     can_list::<Event>(cluster, BUILT_IN).await?;
     can_list::<ConfigMap>(cluster, BUILT_IN).await
 }

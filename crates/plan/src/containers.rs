@@ -11,9 +11,11 @@ use trainyard_api::syntax;
 use trainyard_api::trainjob::{Initializer, TrainJob, Trainer};
 
 use crate::env::Environment;
+use crate::facts::Facts;
 use crate::framework::{COORDINATOR_PORT, Wiring};
 use crate::launch::{Origins, Tally, sdk};
 use crate::problem::{Field, Problems, Severity};
+use crate::reporting;
 use crate::scratch::HOME;
 use crate::site::{self, Site};
 
@@ -23,6 +25,7 @@ const STORAGE_URI: &str = "STORAGE_URI";
 pub(crate) fn apply(
     job: &TrainJob,
     runtime: &Runtime,
+    facts: &Facts,
     wiring: Option<&Wiring>,
     with_home: &BTreeSet<String>,
     spec: &mut JobSetSpec,
@@ -39,6 +42,11 @@ pub(crate) fn apply(
         // `env` beats `envFrom`, so a default could hide the user's own value.
         if is_trainer && container.env_from.is_empty() {
             env.set_default(EnvVar::literal("PYTHONUNBUFFERED", "1"));
+        }
+        if site.is_regular_in_trainer {
+            for variable in reporting::variables(job, facts) {
+                env.set_default(variable);
+            }
         }
         if has_home {
             env.set_default(EnvVar::literal("HOME", HOME));

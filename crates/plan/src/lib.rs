@@ -18,6 +18,7 @@ mod names;
 mod network;
 mod patch;
 mod problem;
+mod reporting;
 mod resources;
 mod scratch;
 mod settings;
@@ -34,7 +35,7 @@ use trainyard_api::trainjob::TrainJob;
 pub use crate::facts::{Facts, NamespaceFacts};
 use crate::problem::Problems;
 pub use crate::problem::{Field, Problem, Severity, Subject};
-pub use crate::settings::startup_timeout;
+pub use crate::settings::{settings_in_force, startup_timeout};
 
 /// The outcome of rendering.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +75,8 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     validate::jobset(job, runtime, facts, &spec, problems);
     let wiring = framework::wire(job, runtime, &spec, problems);
     network::check(&spec, wiring.is_some(), facts, problems);
-    containers::apply(job, runtime, wiring.as_ref(), &with_home, &mut spec, problems);
+    containers::apply(job, runtime, facts, wiring.as_ref(), &with_home, &mut spec, problems);
+    reporting::mount(job, facts, &mut spec);
     last_words::keep(facts, &mut spec);
     spec
 }

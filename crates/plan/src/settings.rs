@@ -52,14 +52,18 @@ pub(crate) fn field(subject: Subject, name: &str) -> Field {
     Field { subject, path: format!("metadata.annotations[{PREFIX}{name}]") }
 }
 
-/// The `startup-timeout` that someone set for a job, if anyone did. A bad value counts as none.
+/// What someone set for a job whose runtime has this metadata. A bad value counts as none.
+pub fn settings_in_force(job: &TrainJob, runtime: Option<&ObjectMeta>, defaults: &Defaults) -> Settings {
+    let mut settings = defaults.settings.clone();
+    for (name, text) in runtime.into_iter().chain([&job.metadata]).flat_map(written) {
+        let _ = settings.set(name, text);
+    }
+    settings
+}
+
+/// The `startup-timeout` among the [`settings_in_force`].
 pub fn startup_timeout(job: &TrainJob, runtime: Option<&Runtime>, defaults: &Defaults) -> Option<Timeout> {
-    let given = |metadata| {
-        let (name, text) = written(metadata).find(|(name, _)| *name == settings::STARTUP_TIMEOUT)?;
-        let mut settings = Settings::default();
-        settings.set(name, text).ok().and(settings.startup_timeout)
-    };
-    given(&job.metadata).or_else(|| given(&runtime?.metadata)).or(defaults.settings.startup_timeout)
+    settings_in_force(job, runtime.map(|it| &it.metadata), defaults).startup_timeout
 }
 
 pub(crate) fn read(subject: Subject, metadata: &ObjectMeta, problems: &mut Problems) -> Settings {

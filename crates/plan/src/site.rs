@@ -48,6 +48,8 @@ pub(crate) struct Site<'a> {
     pub job_name: &'a str,
     /// Set on the one container that does its job's step.
     pub step: Option<Step>,
+    /// Whether it is in the trainer's pod, and no init container.
+    pub is_regular_in_trainer: bool,
     /// Its place in the runtime.
     pub field: Field,
     /// The patches that name it, in order.
@@ -119,6 +121,7 @@ pub(crate) fn each_container(
                 let site = Site {
                     job_name: &original.name,
                     step: original.step().filter(is_main),
+                    is_regular_in_trainer: list == List::Regular && original.step() == Some(Step::Trainer),
                     field: pod_site.field.child(POD_SPEC).item(list.field_name(), index),
                     patches: pod_site.container_patches(list, &container.name),
                 };

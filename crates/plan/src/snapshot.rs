@@ -38,14 +38,16 @@ pub fn name(job: &TrainJob) -> String {
 pub fn write(job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::WriteError> {
     let mut copy = runtime.clone();
     drop_bookkeeping(&mut copy.metadata);
-    Ok(ConfigMap {
-        metadata: ObjectMeta {
-            labels: Some([(LABEL.0.into(), LABEL.1.into())].into()),
-            ..job.child_metadata(name(job))
-        },
-        data: Some([(KEY.into(), yaml::write(&copy)?)].into()),
+    Ok(config_map(job, name(job), (KEY, yaml::write(&copy)?)))
+}
+
+/// One that the job owns and the operator watches, with one key.
+pub fn config_map(job: &TrainJob, name: String, (key, value): (&str, String)) -> ConfigMap {
+    ConfigMap {
+        metadata: ObjectMeta { labels: Some([(LABEL.0.into(), LABEL.1.into())].into()), ..job.child_metadata(name) },
+        data: Some([(key.into(), value)].into()),
         ..ConfigMap::default()
-    })
+    }
 }
 
 /// The runtime in a ConfigMap of the snapshot's name, if that is the job's own and can be used.

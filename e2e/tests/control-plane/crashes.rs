@@ -33,10 +33,6 @@ fn with_grace(runtime: Value) -> Value {
     runtime.with(&format!("{POD}.terminationGracePeriodSeconds"), "30")
 }
 
-fn log_reads(lab: &Lab) -> usize {
-    lab.calls_about("j").iter().filter(|call| call.starts_with("get pods")).count()
-}
-
 #[test]
 fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
     let lab = lab();
@@ -50,7 +46,7 @@ fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
     let job = lab.diagnosed_as_failed("ContainerFailed-first");
     let first = pods[1].text("metadata.name");
     assert_says(&job, "Failed", &format!("2 pods failed; first, pod {first} exited with code 1: it raised ValueError"));
-    assert!(log_reads(&lab) <= 2);
+    assert!(lab.log_reads("j") <= 2);
     for pod in &pods {
         lab.delete(Kind::Pod, pod.text("metadata.name"));
     }
@@ -70,7 +66,7 @@ fn a_cause_that_only_the_log_has_is_read_once_and_outlasts_the_operator() {
     drop(lab.stop("operator"));
     lab.wait_for_the_operator();
     assert_eq!(lab.after_another_look("j").at("status.diagnosis"), job.at("status.diagnosis"));
-    assert_eq!(log_reads(&lab), 1);
+    assert_eq!(lab.log_reads("j"), 1);
 }
 
 #[test]
@@ -81,7 +77,7 @@ fn with_logs_switched_off_the_operator_reads_none_and_why_still_can() {
     assert_eq!(pod.text("spec.containers.0.terminationMessagePolicy"), "File");
     lab.kubelet_fails(pod, &ended_with("torchrun-module"), &json!({}));
     lab.wait_for_failure("j", "ContainerFailed");
-    assert_eq!(log_reads(&lab), 0);
+    assert_eq!(lab.log_reads("j"), 0);
     assert_eq!(lab.why_as_json("j").text("diagnosis.reason"), "MissingPythonModule");
 }
 

@@ -33,7 +33,7 @@ fn the_operator_can_only_watch_pods_and_has_no_right_to_a_jobs_spec_or_any_secre
     let in_its_namespace = lab().kubectl(&format!("auth can-i --list --as {OPERATOR} -n kubeflow-system"));
     let secrets: Vec<_> = in_its_namespace.lines().filter(|line| line.starts_with("secrets ")).collect();
     assert!(matches!(secrets[..], [only] if only.contains("[kubeflow-trainer-webhook-cert]")), "{secrets:?}");
-    assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch]");
+    assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch delete]");
 }
 
 #[test]

@@ -13,13 +13,18 @@ mod edits;
 mod ending;
 #[path = "../shared/fitness.rs"]
 mod fitness;
+#[path = "../shared/hangs.rs"]
+mod hangs;
 mod holdups;
 mod install;
 mod obstacles;
 mod ownership;
+mod recovery;
+mod reports;
 mod restarts;
 mod running;
 mod schema;
+mod silence;
 mod suspension;
 mod why;
 

@@ -23,7 +23,7 @@ fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
     let job = lab.wait_for_failure("j", "ContainerFailed");
     let table = lab.kubectl("get trainjob j");
     let cells: Vec<_> = table.split_whitespace().take(13).collect();
-    assert_eq!(cells.join(" "), "NAME STATE REASON READY NODES RESTARTS AGE j Failed ContainerFailed 0 2 0");
+    assert_eq!(cells.join(" "), "NAME STATE REASON READY NODES RESTARTS PROGRESS AGE j Failed ContainerFailed 0 2 0");
 
     let story = lab.why_as_json("trainjob.trainer.kubeflow.org/j");
     assert_eq!(

@@ -5,6 +5,8 @@
 mod causes;
 #[path = "../shared/fitness.rs"]
 mod fitness;
+#[path = "../shared/hangs.rs"]
+mod hangs;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -16,6 +16,8 @@ pub enum Class {
     Crash,
     /// The job has failed.
     Ending,
+    /// Its pods have started, and yet it does not get on. The job is `Stalled`.
+    Hang,
 }
 
 impl Reason {
@@ -69,6 +71,13 @@ impl Reason {
             Self::TrainingRuntimeNotSupported | Self::DeadlineExceeded | Self::JobSetDeleted | Self::JobSetFailed => {
                 Class::Ending
             }
+            Self::RendezvousFailing
+            | Self::NoProgress
+            | Self::CrashLoop
+            | Self::RankGone
+            | Self::NodeLost
+            | Self::PodStuckTerminating
+            | Self::SidecarStillRunning => Class::Hang,
         }
     }
 
@@ -100,7 +109,7 @@ impl Reason {
             Self::ContainerNotCreated => "mend what the message names; if it is about the node's network or container runtime, tell the cluster's admins",
             Self::SchedulerNotResponding => "check that a scheduler of that name runs; if the pods have a new claim, see `kubectl describe pvc`",
             Self::JobSetNotResponding => "ask the cluster's admins to check the JobSet controller's pod, log and leader lease; the job goes on once it answers",
-            Self::InitCrashLoop => "follow the hint in `lastFailure`, and submit the job again",
+            Self::InitCrashLoop | Self::CrashLoop => "follow the hint in `lastFailure`, and submit the job again",
             Self::Unschedulable => "wait for room; if no node could ever fit, submit the job again with smaller resourcesPerNode, or another nodeSelector or tolerations",
             Self::QuotaExceeded => "wait for other pods of the namespace to end, or have the quota raised; if the job alone exceeds it, submit a smaller one",
             Self::SchedulingGated => "wait for the controller that owns the gate to remove it; if this lasts, check that controller",
@@ -122,6 +131,12 @@ impl Reason {
             Self::PodDeleted => "the audit log says who; to pause a job, set spec.suspend instead",
             Self::StoppedByNode => "submit the job again; if the same node does it again, tell the cluster's admins",
             Self::ContainerFailed => "read the end of its log with `trainyard why`",
+            Self::RendezvousFailing => "check that the first pod has started its launcher, that its name resolves in the other pods, and that no NetworkPolicy or service mesh blocks that port",
+            Self::NoProgress => "see where each rank waits, as with `py-spy dump`; if such a pause is normal, raise trainyard.dev/progress-timeout; to recover from hangs, set trainyard.dev/on-stall to restart",
+            Self::RankGone => "read that pod's log; a rank cannot rejoin alone, so use a runtime that restarts all ranks together, or set trainyard.dev/on-stall to restart",
+            Self::NodeLost => "tell the cluster's admins; if the machine is off, the taint node.kubernetes.io/out-of-service on its Node releases its pods",
+            Self::PodStuckTerminating => "check that node and the pod's finalizers; once the pod's processes are surely gone, `kubectl delete pod --force` lets the job go on",
+            Self::SidecarStillRunning => "make that container an init container with restartPolicy: Always, or have it exit with the training; to end this job, stop its process",
         }
     }
 }

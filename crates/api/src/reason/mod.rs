@@ -32,7 +32,8 @@ pub enum Reason {
     JobSetRefused,
     /// The API server refused a Job, Service or claim that JobSet tried to create.
     JobRefused,
-    /// The API server refused the job's copy of its runtime, or has failed that write for 5 s.
+    /// The API server refused the job's copy of its runtime or of the operator's authority, or has failed that write
+    /// for 5 s.
     SnapshotRefused,
     /// The TrainJob or its JobSet passed the schema, but does not parse. Other jobs are not affected.
     Unreadable,
@@ -115,4 +116,18 @@ pub enum Reason {
     /// A container exited with an error that has no reason of its own. The message has the exit code and the
     /// exception's class.
     ContainerFailed,
+    /// A rank keeps trying to reach the coordinator, whose address is in the message.
+    RendezvousFailing,
+    /// The job has stopped reporting its progress, or none of its pods logs any more.
+    NoProgress,
+    /// A rank or the whole job has failed three times in a row, each time within 10 minutes. Evictions count too.
+    CrashLoop,
+    /// A rank has failed, has left or was started again alone, and the others wait.
+    RankGone,
+    /// A pod's node is not ready.
+    NodeLost,
+    /// A pod has outlived its grace period, and holds up its replacement.
+    PodStuckTerminating,
+    /// The work has ended, but another container keeps its pod running.
+    SidecarStillRunning,
 }

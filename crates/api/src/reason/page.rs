@@ -31,6 +31,7 @@ fn section(class: Class) -> String {
             ("A pod failed", "The job restarts or fails, as its runtime says. `lastFailure` keeps the cause.")
         }
         Class::Ending => ("Other endings", "The job is `Failed`."),
+        Class::Hang => ("The job hangs", "The job is `Stalled`. [Hangs](hangs.md) says when, and how it can recover."),
     };
     let rows: Vec<_> = Reason::iter().filter(|reason| reason.class() == class).map(row).collect();
     format!("\n## {title}\n\n{effect}\n\n| Reason | Cause | Fix |\n|---|---|---|\n{}", rows.concat())

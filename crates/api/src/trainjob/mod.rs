@@ -31,6 +31,7 @@ pub const CONTROLLER_NAME: &str = "trainer.kubeflow.org/trainjob-controller";
 #[kube(printcolumn(name = "Ready", type_ = "integer", json_path = ".status.readyNodes"))]
 #[kube(printcolumn(name = "Nodes", type_ = "integer", json_path = ".status.totalNodes"))]
 #[kube(printcolumn(name = "Restarts", type_ = "integer", json_path = ".status.restarts"))]
+#[kube(printcolumn(name = "Progress", type_ = "integer", json_path = ".status.trainerStatus.progressPercentage"))]
 #[kube(printcolumn(name = "Age", type_ = "date", json_path = ".metadata.creationTimestamp"))]
 #[kube(validation = Rule::new("self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')")
     .message("metadata.name must start with a letter, end with a letter or digit, and hold only a-z, 0-9 and '-'"))]

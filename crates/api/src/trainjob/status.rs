@@ -31,19 +31,25 @@ pub struct TrainJobStatus {
     /// The first pod to fail in the latest attempt that failed. It stays when the job restarts and when the pod is gone.
     #[serde(default, deserialize_with = "unless_unknown")]
     pub last_failure: Option<Failure>,
+    /// The latest restart for a stall.
+    pub recovery: Option<Recovery>,
     /// For each of the runtime's jobs, how many of its Jobs are in each phase.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 100), transform = keyed_by("name"))]
     pub jobs_status: Vec<JobCounts>,
     /// The progress that the training code last reported.
     pub trainer_status: Option<TrainerStatus>,
+    /// When that report arrived, by the operator's clock.
+    pub last_report_time: Option<Time>,
+    /// The longest time without a line of log that was diagnosed, and that the job then came out of by itself.
+    pub longest_silence_seconds: Option<i64>,
     /// When the job was first allowed to make pods.
     pub start_time: Option<Time>,
     /// When the job last came out of suspension.
     pub last_resume_time: Option<Time>,
     /// When the job completed or failed.
     pub completion_time: Option<Time>,
-    /// How often all of the job's pods were restarted together.
+    /// How often all of the job's pods were restarted together, for a failure or for a stall.
     pub restarts: Option<i32>,
     /// How many training pods are ready.
     pub ready_nodes: Option<i32>,
@@ -86,6 +92,16 @@ impl TrainJobStatus {
     pub fn has_started(&self) -> bool {
         let had_pods = |it: &JobCounts| it.active > 0 || it.ready > 0 || it.succeeded > 0 || it.failed > 0;
         self.start_time.is_some() || self.jobs_status.iter().any(had_pods)
+    }
+
+    /// How often the job was restarted for a stall.
+    pub fn stall_restarts(&self) -> i32 {
+        self.recovery.as_ref().map_or(0, |recovery| recovery.number)
+    }
+
+    /// How often JobSet has restarted it.
+    pub fn jobset_restarts(&self) -> Option<i32> {
+        self.restarts.map(|all| all.saturating_sub(self.stall_restarts()))
     }
 
     /// Whether the job has its final result.
@@ -176,8 +192,32 @@ pub struct Failure {
     pub attempt: i32,
     /// How many attempts in a row have failed in this container.
     pub in_a_row: i32,
+    /// How many attempts in a row have failed within 10 minutes of their start.
+    #[serde(default)]
+    pub short_attempts: i32,
     /// When it failed.
     pub time: Time,
+}
+
+/// A restart of all ranks for a stall. It is stored before it is done, so that it is done exactly once.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Recovery {
+    /// Which of the job's restarts for a stall this is, from 1.
+    pub number: i32,
+    /// The stall's reason.
+    pub reason: String,
+    /// What was wrong.
+    pub message: String,
+    /// The Jobs that it replaces.
+    #[serde(rename = "jobUIDs")]
+    #[schemars(transform = atomic)]
+    pub job_uids: Vec<String>,
+    /// When it was decided.
+    pub start_time: Time,
+    /// When those Jobs were gone. Absent while the restart is under way.
+    pub completion_time: Option<Time>,
 }
 
 /// Counts of Jobs, not of pods.

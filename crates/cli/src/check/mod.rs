@@ -42,7 +42,7 @@ enum Format {
 
 /// An error is a bad call; what is wrong inside a file is a finding.
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let defaults = options.config.load()?.defaults;
+    let defaults = options.config.defaults()?;
     let mut check =
         Check { schemas: Schemas::new()?, inputs: Inputs::default(), findings: Findings::default(), unfit: Vec::new() };
     for source in options.files.read()? {

@@ -12,8 +12,15 @@ use super::story::Story;
 use super::text;
 
 /// These rest on what the operator did, or chose not to do.
-const ONLY_THE_OPERATOR_SEES: [&str; 5] =
-    ["FeatureNotSupported", "InvalidSnapshot", "JobSetRefused", "NameConflict-service", "SnapshotRefused"];
+const ONLY_THE_OPERATOR_SEES: [&str; 7] = [
+    "FeatureNotSupported",
+    "InvalidSnapshot",
+    "JobSetRefused",
+    "NameConflict-service",
+    "NoProgress-failed",
+    "NoProgress-reports",
+    "SnapshotRefused",
+];
 
 fn captures() -> Vec<(String, Reason, Dossier)> {
     let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/captured")).unwrap();

@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use k8s_openapi::api::batch::v1::Job;
-use k8s_openapi::api::core::v1::{Event, Pod, Service};
+use k8s_openapi::api::core::v1::{Event, Node, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use serde::Deserialize;
 use serde_json::Value;
 use trainyard_api::configuration::Defaults;
 use trainyard_api::jobset::JobSet;
-use trainyard_api::reason::Reason;
+use trainyard_api::reason::{Class, Reason};
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::{Ownership, State, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::evidence::{ChildJob, EventFacts, PodFacts};
-use trainyard_lifecycle::{Cause, Evidence, LogRequest, Observed, decide_with, is_managed, logs_wanted, unreadable};
+use trainyard_api::settings::OnStall;
+use trainyard_api::trainjob::{Diagnosis, Ownership, State, TrainJob, TrainJobStatus};
+use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts};
+use trainyard_lifecycle::{
+    Cause, Evidence, LogCheck, LogRequest, Observed, Tail, checks_due, decide_with, is_managed, logs_wanted, unreadable,
+};
 use trainyard_operator::unrenderable;
 
 /// Kubeflow Trainer's only word on a JobSet that it cannot make.
@@ -34,6 +37,12 @@ pub(super) struct Dossier {
     pub events: Vec<Event>,
     /// By `pod/container`, the end of the log of its latest run that failed.
     pub logs: BTreeMap<String, String>,
+    /// By pod, the end of its running container's log.
+    #[serde(default)]
+    pub tails: BTreeMap<String, Tail>,
+    /// Those of the pods that are not ready.
+    #[serde(default)]
+    pub nodes: Vec<Node>,
     /// By kind, why it could not be read.
     #[serde(default)]
     pub gaps: BTreeMap<String, String>,
@@ -50,6 +59,8 @@ pub(super) struct Findings {
     pub evidence: Evidence,
     /// The logs that are worth reading and that the dossier lacks.
     pub unread: Vec<LogRequest>,
+    /// The same, of running pods.
+    pub unheard: Vec<LogCheck>,
     pub notes: Vec<String>,
 }
 
@@ -64,6 +75,7 @@ impl Dossier {
             status: TrainJobStatus::deserialize(&self.job["status"]).unwrap_or_default(),
             evidence: Evidence::default(),
             unread: Vec::new(),
+            unheard: Vec::new(),
             notes: self.gaps.iter().map(|(kind, error)| format!("cannot read {kind}: {error}")).collect(),
         };
         match self.parsed_job() {
@@ -82,7 +94,10 @@ impl Dossier {
         let mut children: Vec<_> = self.jobs.iter().cloned().map(ChildJob::from).collect();
         children.retain(|child| own.is_some_and(|own| child.jobset_uid == own.metadata.uid));
         let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
-        evidence.startup_timeout = trainyard_plan::startup_timeout(job, self.runtime.as_ref(), &Defaults::default());
+        let runtime = self.runtime.as_ref().map(|it| &it.metadata);
+        evidence.configure(&trainyard_plan::settings_in_force(job, runtime, &Defaults::default()));
+        // This tells what is, and not what an operator would do about it.
+        evidence.on_stall = evidence.on_stall.and(Some(OnStall::Report));
         let (obstacle, warnings) = (self.obstacle(job), evidence.jobset_warnings());
         let observed = Observed {
             job,
@@ -98,6 +113,7 @@ impl Dossier {
                 None => findings.unread.push(request),
             }
         }
+        findings.unheard = self.listen(&observed, &mut evidence);
         // An object that could not be read would look like one that is missing.
         if ["JobSets", "Jobs", "Pods"].iter().all(|kind| !self.gaps.contains_key(*kind)) {
             findings.adopt(decide_with(&observed, &evidence, self.time.0).status);
@@ -109,11 +125,30 @@ impl Dossier {
         findings.evidence = evidence;
     }
 
+    /// Returns the logs that are due and that the dossier lacks. An operator that sees no hang has listened already.
+    fn listen(&self, observed: &Observed, evidence: &mut Evidence) -> Vec<LogCheck> {
+        let stored = observed.job.status.as_ref().filter(|status| status.state.is_some());
+        evidence.reads_logs = stored.is_none_or(|status| is_hang(status.diagnosis.as_ref()));
+        loop {
+            let due = checks_due(observed, evidence, self.time.0).into_iter();
+            let (known, unheard): (Vec<_>, _) = due.partition(|check| self.tails.contains_key(&check.pod));
+            if known.is_empty() {
+                return unheard;
+            }
+            for check in known {
+                let tail = self.tails.get(&check.pod);
+                check.answer(tail, self.time.0, &mut evidence.pulses);
+            }
+        }
+    }
+
     fn evidence(&self, jobset: &JobSet, children: &[ChildJob]) -> Evidence {
         let pods = self.pods.iter().cloned().map(PodFacts::from).map(Arc::new).collect();
         let events = self.events.iter().cloned().filter_map(EventFacts::of).map(Arc::new).collect();
         let mut evidence = Evidence::about(jobset, children, pods, events);
         evidence.service = self.service.clone().map(|service| Arc::new(service.into()));
+        let lost = |node: &Node| LostNode::of(node.metadata.name.as_ref()?, node.status.as_ref()?.conditions.as_ref()?);
+        evidence.lost_nodes = self.nodes.iter().filter_map(lost).map(Arc::new).collect();
         evidence
     }
 
@@ -139,17 +174,24 @@ impl Dossier {
     }
 }
 
+fn is_hang(diagnosis: Option<&Diagnosis>) -> bool {
+    diagnosis.is_some_and(|it| it.reason.class() == Class::Hang)
+}
+
 impl Findings {
     /// Only Trainyard stores a state. It has watched, and knows its configuration, so its word stands unless the
     /// objects tell more, as when it is down or may not read logs.
     fn adopt(&mut self, derived: TrainJobStatus) {
         let is_vague = |reason| matches!(reason, Reason::ContainerFailed | Reason::JobSetFailed);
         let stored = self.status.diagnosis.as_ref();
-        if self.status.state.is_none() || (stored.is_none_or(|it| is_vague(it.reason)) && derived.diagnosis.is_some()) {
+        // A hang rests on timeouts, which the operator's configuration may have changed.
+        let tells_more = derived.diagnosis.is_some() && !is_hang(derived.diagnosis.as_ref());
+        if self.status.state.is_none() || (stored.is_none_or(|it| is_vague(it.reason)) && tells_more) {
             self.status = derived;
         } else if let Some(state @ (State::Running | State::Complete | State::Failed)) = derived.state
             && self.status.state != derived.state
             && stored.is_none_or(|it| it.reason != Reason::JobSetRefused)
+            && !(is_hang(stored) && state == State::Running)
         {
             self.notes
                 .push(format!("its objects show the job as {state}; if that lasts, check that the operator runs"));

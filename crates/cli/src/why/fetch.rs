@@ -1,11 +1,11 @@
 //! Reads a job's objects. What the caller may not read becomes a note, and the rest is still told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use futures::future;
-use k8s_openapi::api::core::v1::{ConfigMap, Event};
+use k8s_openapi::api::core::v1::{ConfigMap, Event, Node, Pod};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{ApiResource, DynamicObject, ListParams};
@@ -14,15 +14,18 @@ use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::LogRequest;
 use trainyard_lifecycle::evidence::{EventFacts, service_name};
-use trainyard_operator::{Kind, call_within, read_log};
+use trainyard_lifecycle::{LogCheck, LogRequest};
+use trainyard_operator::{Kind, call_within, read_log, read_tail};
 use trainyard_plan::snapshot;
 
 use super::dossier::{Dossier, log_key};
 use super::witness::culprit;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
+/// How many nodes, and how many logs of running pods, are enough for one story.
+const MAX_NODES: usize = 16;
+const MAX_TAILS: usize = 64;
 
 struct Reader<'a> {
     client: Client,
@@ -52,16 +55,26 @@ pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Ti
         events: reader.events(job.metadata.uid.as_deref().unwrap_or_default()).await,
         job: serde_json::to_value(job)?,
         logs: BTreeMap::new(),
+        tails: BTreeMap::new(),
+        nodes: Vec::new(),
         gaps: BTreeMap::new(),
     };
     if let Ok(job) = dossier.parsed_job() {
         dossier.runtime = reader.runtime(&job, dossier.jobset.is_some()).await;
     }
     dossier.gaps.append(&mut reader.gaps);
+    dossier.nodes = reader.nodes(&dossier.pods).await;
     let suspects = dossier.examine().unread;
     reader.logs(suspects, &mut dossier).await;
     let culprit = culprit(&dossier.examine()).filter(|request| !dossier.logs.contains_key(&log_key(request)));
     reader.logs(Vec::from_iter(culprit), &mut dossier).await;
+    while !dossier.gaps.contains_key("logs") {
+        let unheard = dossier.examine().unheard;
+        if unheard.is_empty() {
+            break;
+        }
+        reader.tails(unheard, &mut dossier).await;
+    }
     Ok(dossier)
 }
 
@@ -114,6 +127,34 @@ impl Reader<'_> {
             }
         };
         if has_jobset { found.ok()? } else { self.note("runtimes", found)? }
+    }
+
+    /// Few users may read nodes, so that is not worth a note.
+    async fn nodes(&self, pods: &[Pod]) -> Vec<Node> {
+        let is_ready = |pod: &Pod| {
+            let mut conditions = pod.status.iter().flat_map(|status| status.conditions.iter().flatten());
+            conditions.any(|it| it.type_ == "Ready" && it.status == "True")
+        };
+        let names = pods.iter().filter(|pod| !is_ready(pod)).filter_map(|pod| pod.spec.as_ref()?.node_name.as_ref());
+        let (names, nodes) = (names.collect::<BTreeSet<_>>(), Api::<Node>::all(self.client.clone()));
+        let found = future::join_all(names.into_iter().take(MAX_NODES).map(|name| call(nodes.get(name)))).await;
+        found.into_iter().flatten().collect()
+    }
+
+    async fn tails(&self, checks: Vec<LogCheck>, dossier: &mut Dossier) {
+        if dossier.tails.len() >= MAX_TAILS {
+            let gap = format!("those of {} pods show no progress, and no more are read", dossier.tails.len());
+            dossier.gaps.insert("logs".into(), gap);
+            return;
+        }
+        let pods = self.api();
+        let tails = future::join_all(checks.iter().map(|check| read_tail(&pods, check))).await;
+        for (check, tail) in checks.into_iter().zip(tails) {
+            match tail {
+                Ok(tail) => drop(dossier.tails.insert(check.pod, tail)),
+                Err(error) => drop(dossier.gaps.insert("logs".into(), format!("{error:#}"))),
+            }
+        }
     }
 
     async fn logs(&self, requests: Vec<LogRequest>, dossier: &mut Dossier) {

@@ -38,6 +38,12 @@ pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
             lines: event.message.lines().map(str::to_owned).collect(),
         }));
     }
+    let named = findings.status.diagnosis.as_ref().and_then(|it| it.pods.first());
+    if let Some((pod, tail)) = named.and_then(|pod| dossier.tails.get_key_value(pod)) {
+        let log = if tail.last.is_empty() { &tail.text } else { &tail.last };
+        let lines: Vec<_> = shown_lines(log).collect();
+        quotes.push(Quote { source: format!("end of the log of pod {pod}"), lines: last_of(&lines) });
+    }
     if let Some(request) = culprit(findings) {
         let log = dossier.logs.get(&log_key(&request)).filter(|log| !log.trim().is_empty());
         let log = log.map(|log| ("log", log.as_str()));
@@ -69,6 +75,10 @@ fn termination_message<'a>(pod: &'a Pod, request: &LogRequest) -> Option<&'a str
 fn excerpt(log: &str) -> Vec<String> {
     let lines: Vec<_> = shown_lines(log.trim_end()).collect();
     let end = Clue::in_log(log).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
+    last_of(&lines[..end])
+}
+
+fn last_of(lines: &[&str]) -> Vec<String> {
     let as_quoted = |line: &&str| clip(&line.replace('\t', "    "), LINE_CHARACTERS);
-    lines[end.saturating_sub(LOG_LINES)..end].iter().map(as_quoted).collect()
+    lines[lines.len().saturating_sub(LOG_LINES)..].iter().map(as_quoted).collect()
 }

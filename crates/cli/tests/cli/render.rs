@@ -172,3 +172,14 @@ fn a_namespace_in_the_files_and_the_configuration_reach_the_pods() {
     let shipped = trainyard(&["render", "--config", "config/configuration.yaml", "-f", "-"], JOB);
     assert_eq!(objects(&shipped), objects(&render(JOB)));
 }
+
+#[test]
+fn a_feature_gate_changes_the_pods_and_an_unknown_one_is_refused() {
+    let with = |gate| trainyard(&["render", "-f", "examples/torch.yaml", RUNTIMES, "--feature-gates", gate], "");
+    let url = "https://kubeflow-trainer-controller-manager.kubeflow-system.svc:10443/apis/";
+    assert_eq!(
+        ["TrainJobStatus=true", "TrainJobStatus=false"].map(|gate| with(gate).output.contains(url)),
+        [true, false]
+    );
+    assert_eq!(["Progress=true", "TrainJobStatus"].map(|gate| with(gate).code), [1, 1]);
+}

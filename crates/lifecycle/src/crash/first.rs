@@ -10,10 +10,9 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, Failure};
 
-use super::signature::is_second_hand;
 use super::{Crash, LogRequest, Manner};
-use crate::evidence::PodFacts;
-use crate::{Evidence, Observed};
+use crate::evidence::{PodFacts, coordinator};
+use crate::{Evidence, Observed, remedy};
 
 /// No collective waits this long, so failures that are further apart are two.
 pub(crate) const LONGEST_EPISODE: SignedDuration = SignedDuration::from_hours(1);
@@ -40,7 +39,7 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
 
     let is_stored = |crash: &Crash| stored.is_some_and(|it| crash.is(it));
     let is_usable = |crash: &&Crash| match crash.manner {
-        Manner::Torn => crash.is_explained() && !is_second_hand(crash.reason()),
+        Manner::Torn => crash.is_explained() && !crash.is_second_hand(),
         // The stored one may have come from a log that is gone.
         _ => crash.is_explained() || !is_stored(crash),
     };
@@ -58,11 +57,28 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
         }
         _ => 1,
     };
-    Some(Failure { count, in_a_row, ..first })
+    let short_attempts = match stored_failure(observed) {
+        Some(before) if before.attempt == first.attempt => before.short_attempts,
+        Some(before) if before.attempt.checked_add(1) == Some(first.attempt) && first.short_attempts > 0 => {
+            before.short_attempts.saturating_add(1)
+        }
+        _ => first.short_attempts,
+    };
+    Some(with_coordinator(Failure { count, in_a_row, short_attempts, ..first }, observed))
+}
+
+/// Some launchers wait for the others in silence, so that a failed rendezvous shows only in their end.
+fn with_coordinator(mut failure: Failure, observed: &Observed) -> Failure {
+    let address = observed.own_jobset().and_then(coordinator).filter(|_| failure.reason == Reason::CollectiveTimeout);
+    if let Some(address) = address {
+        failure.hint = format!("{}. The ranks meet at {address}", failure.reason.fix());
+    }
+    failure
 }
 
 /// The logs that could name the cause of the latest failure, or show that another pod failed first.
 pub fn logs_wanted(observed: &Observed, evidence: &Evidence) -> Vec<LogRequest> {
+    let evidence = &*remedy::without_replaced_pods(observed, evidence);
     let Some(Episode { mut crashes, stored }) = Episode::latest(observed, evidence) else { return Vec::new() };
     let known = crashes.iter().filter(|it| it.is_explained()).map(Order::of_crash);
     let told = stored.filter(|it| it.reason != Reason::ContainerFailed || it.exception.is_some());

@@ -18,6 +18,7 @@ pub(crate) use self::recovery::{Relapse, relapses};
 pub(crate) use self::size::what_is_large;
 pub(crate) use self::words::cause_of;
 use crate::evidence::{ContainerFacts, ContainerState, Evidence, Exit, Phase, PodFacts, Role};
+use crate::hang::SHORT_RUN;
 
 /// A run of a container whose log is worth reading.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,8 +116,18 @@ impl<'a> Crash<'a> {
         crashes
     }
 
-    fn started(&self) -> Timestamp {
+    pub(crate) fn started(&self) -> Timestamp {
         self.run.map_or(self.pod.created, |(_, exit)| exit.started)
+    }
+
+    /// Whether it came soon after the start.
+    pub(crate) fn is_early(&self) -> bool {
+        let placed = self.pod.scheduling.as_ref().map(|it| it.time).filter(|_| self.run.is_none());
+        self.time.duration_since(placed.unwrap_or(self.started())) < SHORT_RUN
+    }
+
+    pub(crate) fn is_second_hand(&self) -> bool {
+        signature::is_second_hand(self.reason())
     }
 
     fn clue(&self) -> Option<&'a Clue> {

@@ -40,6 +40,7 @@ impl Crash<'_> {
             count: 1,
             attempt: self.pod.attempt,
             in_a_row: 1,
+            short_attempts: self.is_early().into(),
             time: Time(self.time),
         }
     }

@@ -20,6 +20,8 @@ pub struct ContainerFacts {
     pub restarts: i32,
     /// How its latest run to end did so, unless that was a success.
     pub failure: Option<Box<Exit>>,
+    /// When it exited with 0.
+    pub(crate) succeeded: Option<Timestamp>,
 }
 
 /// When a container runs.
@@ -98,7 +100,8 @@ fn facts(pod: &PodSpec, container: &Container, role: Role, status: &ContainerSta
     };
     let latest = ended.or_else(|| before?.terminated.as_ref());
     let failure = latest.filter(|it| it.exit_code != 0).and_then(|it| exit(pod, container, it)).map(Box::new);
-    ContainerFacts { name: container.name.clone(), role, state, restarts: status.restart_count, failure }
+    let succeeded = ended.filter(|it| it.exit_code == 0).and_then(|it| Some(it.finished_at.as_ref()?.0));
+    ContainerFacts { name: container.name.clone(), role, state, restarts: status.restart_count, failure, succeeded }
 }
 
 /// `None` for the end that a node makes up, without a time, for a container that it cannot find.

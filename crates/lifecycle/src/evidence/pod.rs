@@ -5,6 +5,7 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::metadata::controller_uid;
 
+use super::ChildJob;
 use super::container::{self, ContainerFacts, ContainerState};
 use crate::cause::shorten;
 
@@ -37,6 +38,8 @@ pub struct PodFacts {
     pub created: Timestamp,
     /// When its deletion began.
     pub deleted: Option<Timestamp>,
+    /// While it is being deleted, when it should be gone.
+    pub(crate) grace_ends: Option<Timestamp>,
     /// Its node.
     pub node: Option<String>,
     /// Its phase.
@@ -94,7 +97,8 @@ impl From<Pod> for PodFacts {
         let number = |text: Option<&String>| text.and_then(|it| it.parse().ok()).unwrap_or(0);
         let created = metadata.creation_timestamp.map_or(Timestamp::UNIX_EPOCH, |it| it.0);
         let grace = SignedDuration::from_secs(metadata.deletion_grace_period_seconds.unwrap_or(0));
-        let deleted = metadata.deletion_timestamp.map(|end| end.0.checked_sub(grace).unwrap_or(end.0));
+        let grace_ends = metadata.deletion_timestamp.map(|end| end.0);
+        let deleted = grace_ends.map(|end| end.checked_sub(grace).unwrap_or(end));
         let phase = match status.phase.as_deref() {
             None | Some("Pending") => Phase::Pending,
             Some("Succeeded") => Phase::Succeeded,
@@ -117,6 +121,7 @@ impl From<Pod> for PodFacts {
             attempt: number(labels.get(ATTEMPT_LABEL)),
             created,
             deleted,
+            grace_ends,
             node: spec.node_name.filter(|name| !name.is_empty()),
             phase,
             containers_changed: None,
@@ -165,6 +170,11 @@ impl PodFacts {
         self.deleted.is_none() && matches!(self.phase, Phase::Pending | Phase::Running)
     }
 
+    /// Whether it may still run, and one of these Jobs made it.
+    pub fn is_live_in(&self, children: &[ChildJob]) -> bool {
+        self.is_active() && children.iter().any(|child| child.uid == self.job_uid && !child.deleting)
+    }
+
     /// Adds what only a watch can know, from the version of this pod that came before.
     #[must_use]
     pub fn following(mut self, before: &Self, now: Timestamp) -> Self {
@@ -193,7 +203,7 @@ impl PodFacts {
     pub fn into_remains(self, now: Timestamp) -> Option<Self> {
         match (self.phase, self.deleted) {
             (Phase::Succeeded, _) => None,
-            (_, Some(_)) => Some(self),
+            (_, Some(_)) => Some(Self { grace_ends: None, ..self }),
             (_, None) => Some(Self { deleted: Some(now), deletion_seen: Some(now), ..self }),
         }
     }

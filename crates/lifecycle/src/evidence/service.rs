@@ -28,10 +28,11 @@ pub fn service_name(jobset: &JobSet) -> &str {
     jobset.spec.subdomain().or(jobset.metadata.name.as_deref()).unwrap_or_default()
 }
 
-/// What a cache must keep of a job's containers: the variables that hold a pod's DNS name in this subdomain.
+/// What a cache must keep of a job's containers: the variables that hold a pod's DNS name in this subdomain, or
+/// the coordinator's port.
 pub fn keep_addresses(job: &ReplicatedJob, subdomain: &str) -> Vec<Container> {
     let keep = |container: &Container| {
-        let env = container.env.iter().filter(|variable| is_address(variable, subdomain)).cloned().collect();
+        let env = container.env.iter().filter(|it| is_address(it, subdomain) || is_port(it)).cloned().collect();
         Container { name: container.name.clone(), env, ..Container::default() }
     };
     job.step_container().map(keep).into_iter().collect()
@@ -39,6 +40,21 @@ pub fn keep_addresses(job: &ReplicatedJob, subdomain: &str) -> Vec<Container> {
 
 fn is_address(variable: &EnvVar, subdomain: &str) -> bool {
     variable.value.as_ref().is_some_and(|value| value.contains(&format!("-0-0.{subdomain}")))
+}
+
+fn is_port(variable: &EnvVar) -> bool {
+    matches!(variable.name.as_str(), "PET_MASTER_PORT" | "DMLC_TRACKER_PORT" | "MASTER_PORT")
+}
+
+/// The host, and the port if it is known, that the ranks are sent to.
+pub(crate) fn coordinator(jobset: &JobSet) -> Option<String> {
+    let (env, subdomain) = (&jobset.spec.job_for(Step::Trainer)?.step_container()?.env, service_name(jobset));
+    let value = env.iter().find(|it| is_address(it, subdomain))?.value.as_ref()?;
+    // A user's own variable may hold more.
+    let mut words = value.split(|c: char| !c.is_ascii_alphanumeric() && !".-:".contains(c));
+    let address = words.find(|word| word.contains("-0-0."))?;
+    let port = env.iter().find(|it| is_port(it)).and_then(|it| it.value.as_ref()?.parse::<u16>().ok());
+    Some(port.filter(|_| !address.contains(':')).map_or(address.into(), |port| format!("{address}:{port}")))
 }
 
 /// Why this JobSet's ranks could not meet. Pods that are not sent to each other have no use for the Service.

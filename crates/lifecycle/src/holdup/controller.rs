@@ -12,7 +12,9 @@ use crate::progress::counts_of;
 pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let Look { jobset, children, .. } = *look;
     let created = jobset.metadata.creation_timestamp.as_ref().map(|it| it.0);
-    let Some(free) = created.max(look.resumed).filter(|_| is_run_by_jobset(jobset)) else { return Vec::new() };
+    let Some(free) = created.max(look.resumed).max(look.emptied).filter(|_| is_run_by_jobset(jobset)) else {
+        return Vec::new();
+    };
     let snag = |undone: String, since: Timestamp| {
         Snag::new(Reason::JobSetNotResponding, None, format!("the JobSet controller has not {undone}"))
             .after(since, SILENCE)

@@ -26,6 +26,8 @@ pub(crate) struct Look<'a> {
     /// Whether that is not stored yet.
     pub is_failure_new: bool,
     pub resumed: Option<Timestamp>,
+    /// When the Jobs that a restart for a stall replaced were gone. The time now, while they are not.
+    pub emptied: Option<Timestamp>,
     pub now: Timestamp,
 }
 

@@ -34,13 +34,9 @@ pub(super) fn remembered(look: &Look) -> Option<Holdup> {
     let is_silent = |pod: &PodFacts| look.evidence.events.iter().all(|event| event.subject_uid != pod.uid);
     let mut named = look.evidence.pods.iter().filter(|pod| held.pods.contains(&pod.name));
     let was_placed_before = |pod: &PodFacts| pod.scheduling.as_ref().is_some_and(|it| it.time <= held.since.0);
-    named.any(|pod| pod.node.is_some() && was_placed_before(pod) && pod.is_being_set_up() && is_silent(pod)).then(
-        || {
-            let cause =
-                Cause::new(held.reason, &held.message, &held.hint).in_pods(held.pods.iter().map(String::as_str));
-            Holdup { cause, began: None, is_retrying: false }
-        },
-    )
+    let is_waiting =
+        named.any(|pod| pod.node.is_some() && was_placed_before(pod) && pod.is_being_set_up() && is_silent(pod));
+    is_waiting.then(|| Holdup { cause: Cause::stored(held), began: None, is_retrying: false })
 }
 
 fn of_container<'a>(pod: &'a PodFacts, container: &ContainerFacts, events: &[&EventFacts]) -> Option<Snag<'a>> {

@@ -11,6 +11,7 @@ use trainyard_api::trainjob::{Diagnosis, Failure, State};
 use trainyard_lifecycle::evidence::{EventFacts, PodFacts};
 use trainyard_lifecycle::{ChildJob, Evidence, logs_wanted};
 
+use crate::output::Output;
 use crate::scene::{Scene, at};
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,8 @@ pub struct Cluster {
     /// By pod.
     pub logs: BTreeMap<String, String>,
     pub startup_timeout: Option<Timeout>,
+    /// Without it, no running pod's log is read.
+    pub output: Option<Output>,
 }
 
 impl Scene {
@@ -151,6 +154,7 @@ impl Scene {
         let mut evidence = Evidence::about(self.jobset.as_ref()?, &self.children, pods.collect(), events.collect());
         evidence.service = cluster.service.clone().map(|it| Arc::new(from_value::<Service>(it).unwrap().into()));
         evidence.startup_timeout = cluster.startup_timeout;
+        cluster.output.iter().for_each(|output| output.add_to(&mut evidence));
         Some(evidence)
     }
 

@@ -141,6 +141,7 @@ impl Scene {
     pub fn settle(&mut self) -> Vec<Action> {
         let mut actions = Vec::new();
         for _ in 0..10 {
+            self.read_what_is_due();
             let (before, action) = (self.job.status.clone(), self.decide().action.filter(|_| self.obstacle.is_none()));
             if let Some(action) = &action {
                 self.perform(action);

@@ -4,7 +4,6 @@ use std::fmt::Debug;
 use std::pin::pin;
 
 use futures::StreamExt;
-use futures::channel::mpsc::UnboundedSender;
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{Event as CoreEvent, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
@@ -21,7 +20,7 @@ use trainyard_api::trainjob::controlling_trainjob;
 use trainyard_lifecycle::evidence::{ChildJob, EventFacts, ServiceFacts};
 use trainyard_plan::snapshot;
 
-use super::{Caches, StoredJob, Watermark, pods, trim};
+use super::{Caches, StoredJob, Watermark, nodes, pods, trim};
 use crate::cluster::{Cluster, WATCH_SECONDS};
 
 type JobRef = ObjectRef<StoredJob>;
@@ -29,12 +28,11 @@ type JobRef = ObjectRef<StoredJob>;
 /// The writing end of the caches.
 pub struct Feed {
     trainjobs: Writer<StoredJob>,
-    due: UnboundedSender<JobRef>,
 }
 
 impl Feed {
-    pub(super) fn new(trainjobs: Writer<StoredJob>, due: UnboundedSender<JobRef>) -> Self {
-        Self { trainjobs, due }
+    pub(super) fn new(trainjobs: Writer<StoredJob>) -> Self {
+        Self { trainjobs }
     }
 
     /// Each watch retries by itself, so trouble with one kind holds up no other.
@@ -52,8 +50,10 @@ impl Feed {
             services,
             warnings,
             pulls,
+            lost_nodes,
+            due: _,
         } = caches;
-        let watches = Watches { cluster, caches, due: &self.due };
+        let watches = Watches { cluster, caches };
         let all = Config::default;
         let our_snapshots = all().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
         let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|selector| all().fields(selector));
@@ -67,6 +67,7 @@ impl Feed {
         let event_facts =
             |event: CoreEvent| (!subject(&event.metadata).is_empty()).then(|| EventFacts::of(event)).flatten();
         let users = |runtime: &ObjectMeta| users_of(runtime, caches);
+        let look_at_tenants = |node: &str| caches.enqueue(tenants_of(node, caches));
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
         tokio::join!(
             watches.follow(all(), trainjobs_seen, store_trainjob, namesake),
@@ -87,6 +88,7 @@ impl Feed {
                 by_label
             ),
             watches.follow(all(), &services.seen, services.writer(<ServiceFacts as From<Service>>::from), rival),
+            watches.follow(all(), &lost_nodes.seen, nodes::writer(lost_nodes, look_at_tenants), |_| Vec::new()),
             async {
                 // These keep only what concerns a TrainJob, so they need to know them all.
                 trainjobs_seen.reach(0).await;
@@ -103,7 +105,6 @@ impl Feed {
 struct Watches<'a> {
     cluster: &'a Cluster,
     caches: &'a Caches,
-    due: &'a UnboundedSender<JobRef>,
 }
 
 impl Watches<'_> {
@@ -144,14 +145,13 @@ impl Watches<'_> {
                 // A list does not tell what was deleted while no watch ran.
                 Event::InitDone => {
                     store(event);
-                    self.caches.trainjobs.state().iter().map(|job| JobRef::from_obj(job)).collect()
+                    seen.set(version);
+                    self.caches.look_at_all();
+                    continue;
                 }
             };
             seen.set(version);
-            for job in due {
-                // Nobody listens during a shutdown.
-                let _ = self.due.unbounded_send(job);
-            }
+            self.caches.enqueue(due);
         }
     }
 }
@@ -163,11 +163,18 @@ fn beside(object: &ObjectMeta, name: Option<impl AsRef<str>>) -> Vec<JobRef> {
     )
 }
 
-/// The TrainJobs whose objects an Event could be about. Their names begin with the job's.
+/// The TrainJobs whose objects an Event or a pod could be about. Their names begin with the job's.
 fn possible_owners(event: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
     let name = event.name.as_deref().unwrap_or_default();
     let prefixes = name.match_indices(['-', '.']).flat_map(|(end, _)| beside(event, name.get(..end)));
     prefixes.filter(|job| caches.trainjobs.get(job).is_some()).collect()
+}
+
+/// The TrainJobs that may have a pod on this node.
+fn tenants_of(node: &str, caches: &Caches) -> impl Iterator<Item = JobRef> {
+    caches.pods.scan(|pod| pod.node.as_deref() == Some(node)).into_iter().flat_map(|(namespace, name)| {
+        possible_owners(&ObjectMeta { namespace: Some(namespace), name: Some(name), ..ObjectMeta::default() }, caches)
+    })
 }
 
 fn users_of(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {

@@ -1,19 +1,23 @@
 //! What the operator knows of the cluster without asking.
 
 mod feed;
+mod nodes;
 mod pods;
 mod table;
 pub mod trim;
 mod watermark;
 
+use std::sync::Arc;
+
 use futures::channel::mpsc;
 use k8s_openapi::api::core::v1::ConfigMap;
+use kube::ResourceExt;
 use kube::core::DeserializeGuard;
 use kube::runtime::reflector::{self, ObjectRef, Store};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::evidence::{ChildJob, EventFacts, PodFacts, ServiceFacts};
+use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts, ServiceFacts};
 use trainyard_plan::NamespaceFacts;
 
 pub use self::feed::Feed;
@@ -32,6 +36,7 @@ pub struct Caches {
     pub runtimes: Table<Parsed<Runtime>>,
     pub cluster_runtimes: Table<Parsed<Runtime>>,
     pub namespaces: Table<NamespaceFacts>,
+    /// With the jobs' other ConfigMaps that the operator keeps.
     pub snapshots: Table<ConfigMap>,
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
     pub jobsets: Table<Parsed<JobSet>>,
@@ -42,6 +47,8 @@ pub struct Caches {
     /// About the objects of TrainJobs. An Event's name is that of its object, a dot, and the time.
     pub warnings: Table<EventFacts>,
     pub pulls: Table<EventFacts>,
+    pub lost_nodes: Table<LostNode>,
+    due: mpsc::UnboundedSender<ObjectRef<StoredJob>>,
 }
 
 impl Caches {
@@ -61,8 +68,35 @@ impl Caches {
             services: Table::default(),
             warnings: Table::default(),
             pulls: Table::default(),
+            lost_nodes: Table::default(),
+            due: sender,
         };
-        (caches, Feed::new(writer, sender), due)
+        (caches, Feed::new(writer), due)
+    }
+
+    pub fn trainjob(&self, namespace: &str, name: &str) -> Option<Arc<StoredJob>> {
+        self.trainjobs.get(&ObjectRef::new(name).within(namespace))
+    }
+
+    pub fn children_of(&self, jobset: &JobSet) -> Vec<ChildJob> {
+        let candidates =
+            self.jobs.with_prefix(&jobset.namespace().unwrap_or_default(), &format!("{}-", jobset.name_any()));
+        candidates.iter().filter(|it| it.jobset_uid == jobset.metadata.uid).map(|it| ChildJob::clone(it)).collect()
+    }
+
+    pub fn look_at(&self, namespace: &str, name: &str) {
+        self.enqueue([ObjectRef::new(name).within(namespace)]);
+    }
+
+    pub fn look_at_all(&self) {
+        self.enqueue(self.trainjobs.state().iter().map(|job| ObjectRef::from_obj(&**job)));
+    }
+
+    fn enqueue(&self, jobs: impl IntoIterator<Item = ObjectRef<StoredJob>>) {
+        for job in jobs {
+            // Nobody listens during a shutdown.
+            let _ = self.due.unbounded_send(job);
+        }
     }
 
     /// Waits until each kind has been listed once.
@@ -80,6 +114,8 @@ impl Caches {
             services,
             warnings,
             pulls,
+            lost_nodes,
+            due: _,
         } = self;
         for seen in [
             trainjobs_seen,
@@ -93,6 +129,7 @@ impl Caches {
             &services.seen,
             &warnings.seen,
             &pulls.seen,
+            &lost_nodes.seen,
         ] {
             seen.reach(0).await;
         }

@@ -37,6 +37,11 @@ impl<T> Table<T> {
         matching.map(|(_, row)| Arc::clone(row)).collect()
     }
 
+    /// The namespace and name of each row that matches.
+    pub(super) fn scan(&self, matches: impl Fn(&T) -> bool) -> Vec<(String, String)> {
+        self.rows.read().iter().filter(|(_, row)| matches(row)).map(|(key, _)| key.clone()).collect()
+    }
+
     pub(super) fn insert(&self, namespace: &str, name: &str, row: T) {
         self.rows.write().insert((namespace.into(), name.into()), Arc::new(row));
     }

@@ -4,7 +4,8 @@ use k8s_openapi::api::core::v1::Namespace;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::core::{DeserializeGuard, PartialObjectMeta};
 use trainyard_api::jobset::{JobSet, JobSetSpec};
-use trainyard_api::pod::PodSpec;
+use trainyard_api::pod::{PodSpec, Volume};
+use trainyard_api::reporting;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::controlling_trainjob;
 use trainyard_lifecycle::evidence::{keep_addresses, service_name};
@@ -35,10 +36,21 @@ pub fn jobset(stored: DeserializeGuard<JobSet>) -> Parsed<JobSet> {
         job.template.spec.rest.retain(|field, _| field == "activeDeadlineSeconds");
         let pod = &mut job.template.spec.template;
         let placement = pod.placement();
-        pod.spec = PodSpec { containers, ..PodSpec::default() };
+        let volumes = pod.spec.volumes.iter().filter(|it| is_for_reports(it)).map(|it| it.name.clone());
+        let volumes = volumes.map(|name| Volume { name, source: <_>::default() }).collect();
+        pod.spec = PodSpec { containers, volumes, ..PodSpec::default() };
         pod.place(placement);
     }
     Ok(jobset)
+}
+
+fn is_for_reports(volume: &Volume) -> bool {
+    volume.name.starts_with(reporting::VOLUME)
+}
+
+/// Whether its pods were given what they need to report their progress.
+pub fn can_report(jobset: &JobSet) -> bool {
+    jobset.spec.replicated_jobs.iter().flat_map(|job| &job.pod().volumes).any(is_for_reports)
 }
 
 fn name_only(metadata: ObjectMeta) -> JobSet {

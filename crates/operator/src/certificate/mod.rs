@@ -1,4 +1,4 @@
-//! Issues and renews the webhooks' certificate, and has the API server trust it. The Secret is the one record, so
+//! Issues and renews the servers' certificate, and has the API server trust it. The Secret is the one record, so
 //! any number of processes agree.
 
 mod identity;
@@ -25,16 +25,15 @@ use rustls::sign::CertifiedKey;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
+use trainyard_api::configuration::{DEFAULT_NAMESPACE, SERVICE};
 
 use self::identity::Identity;
 use crate::cluster::{Cluster, WATCH_SECONDS, call, set_through};
 
-const SERVICE: &str = "kubeflow-trainer-controller-manager";
 const SECRET: &str = "kubeflow-trainer-webhook-cert";
 const DEFAULTER: &str = "defaulter.trainer.kubeflow.org";
 const VALIDATOR: &str = "validator.trainer.kubeflow.org";
 const NAMESPACE_FILE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/namespace";
-const DEFAULT_NAMESPACE: &str = "kubeflow-system";
 
 const CHECK_INTERVAL: Duration = Duration::from_hours(1);
 const RETRY_INTERVAL: Duration = Duration::from_secs(5);
@@ -46,10 +45,16 @@ pub fn provider() -> Arc<CryptoProvider> {
     rustls::crypto::ring::default_provider().into()
 }
 
+/// The namespace that the operator runs in.
+pub fn own_namespace() -> String {
+    std::fs::read_to_string(NAMESPACE_FILE).unwrap_or_else(|_| DEFAULT_NAMESPACE.into())
+}
+
 /// The certificate that is served now.
 #[derive(Debug, Default)]
 pub struct Certificate {
     key: RwLock<Option<Arc<CertifiedKey>>>,
+    authorities: RwLock<Option<String>>,
     is_settled: AtomicBool,
 }
 
@@ -59,11 +64,19 @@ impl Certificate {
         self.is_settled.load(Ordering::Relaxed)
     }
 
-    /// Looks again after each change to the Secret or the webhook configurations, and as time passes.
-    pub async fn keep(&self, cluster: &Cluster) {
-        let namespace = std::fs::read_to_string(NAMESPACE_FILE).unwrap_or_else(|_| DEFAULT_NAMESPACE.into());
+    /// What a client must trust, in PEM.
+    pub fn authorities(&self) -> Option<String> {
+        self.authorities.read().clone()
+    }
+
+    /// Looks again after each change to the Secret or the webhook configurations, and as time passes. `is_needed` is
+    /// whether it is even with no webhook. `announce` follows new authorities, and learns whether they replace others.
+    pub async fn keep(&self, cluster: &Cluster, is_needed: bool, announce: &(dyn Fn(bool) + Sync)) {
+        let namespace = own_namespace();
         let mut keeper = Keeper {
             certificate: self,
+            is_needed,
+            announce,
             host: format!("{SERVICE}.{namespace}.svc"),
             secrets: cluster.within(&namespace),
             defaulters: cluster.all(),
@@ -116,6 +129,8 @@ fn changes<K: Object>(api: &Api<K>, name: &str) -> BoxStream<'static, ()> {
 
 struct Keeper<'a> {
     certificate: &'a Certificate,
+    is_needed: bool,
+    announce: &'a (dyn Fn(bool) + Sync),
     host: String,
     secrets: Api<Secret>,
     defaulters: Api<MutatingWebhookConfiguration>,
@@ -127,7 +142,7 @@ impl Keeper<'_> {
     async fn settle(&mut self) -> Result<()> {
         let defaulter = call(self.defaulters.get_opt(DEFAULTER)).await?;
         let validator = call(self.validators.get_opt(VALIDATOR)).await?;
-        if defaulter.is_none() && validator.is_none() {
+        if defaulter.is_none() && validator.is_none() && !self.is_needed {
             return Ok(());
         }
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH)?;
@@ -135,6 +150,8 @@ impl Keeper<'_> {
         trust(&self.defaulters, defaulter, &identity).await?;
         trust(&self.validators, validator, &identity).await?;
         if self.served.as_ref() != Some(&identity) {
+            *self.certificate.authorities.write() = Some(identity.authorities.clone());
+            (self.announce)(self.served.is_some());
             if self.served.as_ref().is_some_and(|served| served.is_trusted(&identity.authorities, &self.host, now)) {
                 tokio::time::sleep(HANDOVER).await;
             }

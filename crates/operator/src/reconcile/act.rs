@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 
 use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use serde_json::{Value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::Placements;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::Action;
 use trainyard_lifecycle::evidence::{service_in_the_way, service_name};
+use trainyard_lifecycle::{Action, expiry};
 
 use super::{Pass, Setback, View};
 
@@ -36,7 +37,7 @@ impl Pass<'_> {
             (Action::DeleteJobs(children), Some(_)) => {
                 for child in children {
                     let deleted = self.cluster.delete::<Job>(self.namespace, &child.name, &child.uid).await;
-                    deleted.map_err(refused("delete a Job that holds an old placement"))?;
+                    deleted.map_err(refused("delete a Job that is to be made again"))?;
                 }
                 return Ok(());
             }
@@ -49,6 +50,19 @@ impl Pass<'_> {
         self.expect_echo(&self.caches.jobsets.seen, &written);
         view.jobset = Some(Cow::Owned(written));
         Ok(())
+    }
+
+    /// Deletes a finished job whose time has come, and returns whether it has.
+    pub(super) async fn expire(&mut self, job: &TrainJob) -> Result<bool, Setback> {
+        let Some(status) = job.status.as_ref().filter(|it| it.is_finished()) else { return Ok(false) };
+        let Some(time) = expiry(status, &self.settings(job)) else { return Ok(false) };
+        if time > Timestamp::now() {
+            self.look_again_at(time);
+            return Ok(false);
+        }
+        self.cluster.delete::<TrainJob>(self.namespace, self.name, &job.uid().unwrap_or_default()).await?;
+        tracing::info!("deleted the job, as its ttl-after-finished has passed");
+        Ok(true)
     }
 
     /// Pods that could never meet would only hold their GPUs.

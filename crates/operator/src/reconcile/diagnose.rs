@@ -1,16 +1,20 @@
 //! Gathers the evidence about a job's pods, and decides with it.
 
+use std::mem;
+
 use futures::future;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::reason::Class;
-use trainyard_api::settings::Timeout;
+use kube::ResourceExt;
+use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{ConditionType, TrainJob};
 use trainyard_lifecycle::evidence::service_name;
 use trainyard_lifecycle::{Decision, Evidence, LogRequest, Observed, decide_with, logs_wanted};
-use trainyard_plan::{snapshot, startup_timeout};
+use trainyard_plan::{settings_in_force, snapshot};
 
 use super::Pass;
 use crate::logs::read_log;
+use crate::reports::{Arrival, Inbox};
 
 /// For this long after a job has failed, its pods' logs may still show why.
 const AFTERMATH: SignedDuration = SignedDuration::from_mins(2);
@@ -18,20 +22,23 @@ const AFTERMATH: SignedDuration = SignedDuration::from_mins(2);
 const MAX_READINGS: usize = 64;
 
 impl Pass<'_> {
-    pub(super) async fn diagnose(&mut self, observed: Observed<'_>) -> Decision {
+    pub(super) async fn diagnose(&mut self, observed: Observed<'_>, report: Option<Arrival>) -> Decision {
         let mut evidence = self.gather(&observed);
+        evidence.report = report;
         let observed = Observed { jobset_warnings: &evidence.jobset_warnings(), ..observed };
+        // A job in a queue has no use for them, and they mean parsing its snapshot.
+        if !observed.job.spec.suspend && !observed.was_finished() {
+            evidence.configure(&self.settings(observed.job));
+        }
+        evidence.pulses = mem::take(&mut self.pace.memory().pulses);
         if self.may_read_logs(observed.job) {
+            evidence.reads_logs = true;
             self.read_logs(logs_wanted(&observed, &evidence), &mut evidence).await;
+            self.check_logs(&observed, &mut evidence).await;
         }
         let decision = decide_with(&observed, &evidence, Timestamp::now());
-        // Only now, since it means parsing the snapshot.
-        let class = decision.status.diagnosis.as_ref().map(|it| it.reason.class());
-        if !matches!(class, Some(Class::StartUp | Class::InLine)) {
-            return decision;
-        }
-        evidence.startup_timeout = self.startup_timeout(observed.job);
-        if evidence.startup_timeout.is_none() { decision } else { decide_with(&observed, &evidence, Timestamp::now()) }
+        self.pace.memory().pulses = evidence.pulses;
+        decision
     }
 
     fn gather(&mut self, observed: &Observed) -> Evidence {
@@ -43,7 +50,9 @@ impl Pass<'_> {
         let pods = caches.pods.with_prefix(self.namespace, &children);
         let mut evidence = Evidence::about(jobset, observed.children, pods, events);
         evidence.service = caches.services.get(self.namespace, service_name(jobset));
-        evidence.logs.clone_from(self.pace.logs());
+        evidence.logs.clone_from(&self.pace.memory().logs);
+        evidence.lost_nodes = caches.lost_nodes.with_prefix("", "");
+        evidence.hears_reports_since = self.inbox.map(Inbox::open_since);
         evidence
     }
 
@@ -69,15 +78,21 @@ impl Pass<'_> {
         };
         evidence.logs.extend(future::join_all(requests.into_iter().map(read)).await);
         evidence.logs.drain(..evidence.logs.len().saturating_sub(MAX_READINGS));
-        self.pace.logs().clone_from(&evidence.logs);
+        self.pace.memory().logs.clone_from(&evidence.logs);
     }
 
     /// From the caches alone. A job with no snapshot there follows its runtime as it is now.
-    fn startup_timeout(&self, job: &TrainJob) -> Option<Timeout> {
+    pub(super) fn settings(&mut self, job: &TrainJob) -> Settings {
         let stored = self.caches.snapshots.get(self.namespace, &snapshot::name(job));
-        let runtime = stored
-            .and_then(|it| snapshot::read_if_own(job, &it))
-            .or_else(|| self.lookup.cached_runtime(self.namespace, &job.spec.runtime_ref)?.as_ref().clone().ok());
-        startup_timeout(job, runtime.as_ref(), &self.lookup.defaults)
+        let version = stored.as_ref().and_then(|it| it.resource_version()).unwrap_or_default();
+        let known = &mut self.pace.memory().runtime;
+        known.take_if(|(known, _)| *known != version);
+        let (_, pinned) = known.get_or_insert_with(|| {
+            let annotations = stored.and_then(|it| snapshot::read_if_own(job, &it)).map(|it| it.metadata.annotations);
+            (version, annotations.map(|annotations| ObjectMeta { annotations, ..ObjectMeta::default() }))
+        });
+        let live = self.lookup.cached_runtime(self.namespace, &job.spec.runtime_ref);
+        let runtime = pinned.as_ref().or_else(|| Some(&live.as_deref()?.as_ref().ok()?.metadata));
+        settings_in_force(job, runtime, &self.lookup.defaults)
     }
 }

@@ -1,7 +1,9 @@
 //! One look at one job: observe, decide, act, and write what differs.
 
 mod act;
+mod config_map;
 mod diagnose;
+mod listen;
 mod observe;
 mod pacing;
 mod report;
@@ -20,26 +22,41 @@ use kube::{Resource, ResourceExt};
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::{decide, is_managed};
 
+use self::listen::LogBudget;
 use self::observe::View;
 use self::pacing::{Pace, Paces};
 use self::setback::Setback;
 pub use self::source::unrenderable;
 use crate::cache::{Caches, Due, StoredJob, Watermark};
+use crate::certificate::Certificate;
 use crate::cluster::Cluster;
 use crate::lookup::Lookup;
+use crate::reports::{Arrival, Inbox};
 
 const CONCURRENCY: u16 = 16;
 /// How long a reconcile waits for the watches to bring back its own writes.
 const ECHO_TIMEOUT: Duration = Duration::from_secs(2);
+/// The runtime's queue cannot hold a time that is years away.
+const LONGEST_SLEEP: Duration = Duration::from_hours(24);
 
 struct Context {
     lookup: Arc<Lookup>,
+    certificate: Arc<Certificate>,
+    inbox: Option<Arc<Inbox>>,
+    log_budget: LogBudget,
     paces: Paces,
 }
 
-pub async fn run(lookup: Arc<Lookup>, due: Due, stop: impl Future<Output = ()>) {
+pub async fn run(
+    lookup: Arc<Lookup>,
+    certificate: Arc<Certificate>,
+    inbox: Option<Arc<Inbox>>,
+    due: Due,
+    stop: impl Future<Output = ()>,
+) {
     let store = lookup.caches.trainjobs.clone();
-    let context = Arc::new(Context { lookup, paces: Paces::default() });
+    let context =
+        Arc::new(Context { lookup, certificate, inbox, log_budget: LogBudget::default(), paces: Paces::default() });
     let results = applier(
         |job, context| Box::pin(async move { Ok::<_, Infallible>(reconcile(&job, &context).await) }),
         |_, never, _| match *never {},
@@ -58,6 +75,9 @@ async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action 
         lookup: &context.lookup,
         cluster: &context.lookup.cluster,
         caches: &context.lookup.caches,
+        certificate: &context.certificate,
+        inbox: context.inbox.as_deref(),
+        log_budget: &context.log_budget,
         stored,
         namespace: stored.meta().namespace.as_deref().unwrap_or_default(),
         name: stored.meta().name.as_deref().unwrap_or_default(),
@@ -83,6 +103,10 @@ struct Pass<'a> {
     lookup: &'a Lookup,
     cluster: &'a Cluster,
     caches: &'a Caches,
+    certificate: &'a Certificate,
+    /// Absent if no progress reports are taken.
+    inbox: Option<&'a Inbox>,
+    log_budget: &'a LogBudget,
     stored: &'a StoredJob,
     namespace: &'a str,
     name: &'a str,
@@ -93,6 +117,12 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     async fn advance(&mut self, job: &TrainJob) -> Result<(), Setback> {
+        // One that cannot be deleted must still have its pods stopped.
+        match self.expire(job).await {
+            Ok(true) => return Ok(()),
+            Ok(false) => {}
+            Err(setback) => _ = self.note(&setback),
+        }
         let old = job.status.clone().unwrap_or_default();
         let jobset = self.find_jobset(job).await?;
         let mut view = match jobset.as_deref().map(Result::as_ref).transpose() {
@@ -103,16 +133,21 @@ impl<'a> Pass<'a> {
         let obstacle = setback.as_ref().and_then(|setback| self.note(setback));
 
         // Decided again, so that the status says only what has happened.
-        let decision = self.diagnose(view.observed(job, obstacle)).await;
-        if let Some(deadline) = decision.next_look {
-            self.pace.look_again_in(deadline.duration_since(Timestamp::now()).try_into().unwrap_or_default());
+        let report = self.inbox.zip(job.uid()).and_then(|(inbox, uid)| inbox.peek(&uid));
+        let decision = self.diagnose(view.observed(job, obstacle), report.clone()).await;
+        if let Some(time) = decision.next_look {
+            self.look_again_at(time);
         }
         // After a failure that may pass, a status without it could withdraw a diagnosis that still holds.
         if setback.is_some() && obstacle.is_none() && !decision.status.is_finished() {
             return Ok(());
         }
+        let wrote = self.store_status(&old, &decision.status).await?;
+        if let Some(report) = report.filter(|_| wrote || old == decision.status) {
+            self.settle(job, &report);
+        }
         // Not at creation, where a job that is queued has no write to spare.
-        if self.store_status(&old, &decision.status).await? && decision.status.has_started() && !old.has_started() {
+        if wrote && decision.status.has_started() && !old.has_started() {
             self.warn_of_input(job).await;
         }
         Ok(())
@@ -120,10 +155,25 @@ impl<'a> Pass<'a> {
 
     async fn take_step(&mut self, job: &TrainJob, view: &mut View<'_>) -> Result<(), Setback> {
         self.find_placements(job, view).await?;
+        let observed = view.observed(job, None);
+        if observed.jobset.is_none() || observed.own_jobset().is_some() {
+            self.share_authority(job, observed.jobset).await?;
+        }
         match decide(&view.observed(job, None), Timestamp::now()).action {
             Some(action) => self.perform(action, job, view).await,
             None => Ok(()),
         }
+    }
+
+    fn settle(&mut self, job: &TrainJob, stored: &Arrival) {
+        if self.inbox.zip(job.uid()).is_some_and(|(inbox, uid)| inbox.settle(&uid, stored)) {
+            self.pace.look_again_in(Duration::ZERO);
+        }
+    }
+
+    fn look_again_at(&mut self, time: Timestamp) {
+        let delay: Duration = time.duration_since(Timestamp::now()).try_into().unwrap_or_default();
+        self.pace.look_again_in(delay.min(LONGEST_SLEEP));
     }
 
     fn expect_echo(&mut self, seen: &'a Watermark, written: &impl Resource) {

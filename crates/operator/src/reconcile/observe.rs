@@ -41,11 +41,8 @@ impl Pass<'_> {
 
     pub(super) fn view<'a>(&self, job: &TrainJob, jobset: Option<&'a JobSet>) -> View<'a> {
         let mut view = View { jobset: jobset.map(Cow::Borrowed), children: Vec::new(), placements: None };
-        if let Some(uid) = view.observed(job, None).own_jobset().map(|own| own.metadata.uid.clone()) {
-            let candidates = self.caches.jobs.with_prefix(self.namespace, &format!("{}-", self.name));
-            let children = candidates.iter().filter(|child| child.jobset_uid == uid);
-            view.children = children.map(|child| ChildJob::clone(child)).collect();
-        }
+        view.children =
+            view.observed(job, None).own_jobset().map(|own| self.caches.children_of(own)).unwrap_or_default();
         view
     }
 

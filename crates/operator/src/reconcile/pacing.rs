@@ -1,12 +1,14 @@
 //! When each job is looked at again, and how often its status is written. None of it needs to survive a restart.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use parking_lot::Mutex;
 use tokio::time::Instant;
-use trainyard_lifecycle::LogReading;
+use trainyard_lifecycle::{LogReading, Pulses};
+
+use crate::expiring::Expiring;
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 /// Also the longest that a job waits once a cause that is not watched has been mended.
@@ -14,7 +16,9 @@ const LONGEST_RETRY: Duration = Duration::from_secs(30);
 /// A restart of the API server or of a webhook is no reason to alarm the job's owner.
 const PATIENCE: Duration = Duration::from_secs(5);
 const WRITE_INTERVAL: Duration = Duration::from_secs(1);
-/// Well past the longest retry, so a job this idle is neither failing nor holding back a write.
+/// As often as the SDK reports from one process.
+const REPORT_INTERVAL: Duration = Duration::from_secs(5);
+/// Counted from the next look that is arranged, if there is one.
 const FORGET_AFTER: Duration = Duration::from_mins(5);
 
 /// What is remembered of a job between two looks.
@@ -23,8 +27,16 @@ struct History {
     failures: u32,
     failing_since: Option<Instant>,
     last_write: Option<Instant>,
-    /// So that no log is read twice.
-    logs: Vec<LogReading>,
+    memory: Memory,
+}
+
+/// What would be costly to find out again.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub logs: Vec<LogReading>,
+    pub pulses: Pulses,
+    /// The version of the job's snapshot, and the annotations of the runtime in it.
+    pub runtime: Option<(String, Option<ObjectMeta>)>,
 }
 
 /// One job's pace during one look.
@@ -56,8 +68,9 @@ impl Pace {
 
     /// Whether a write that can wait should, in which case a look is arranged. It waits longer while the job fails:
     /// each write brings another try, whose error may be worded differently again.
-    pub fn defer_write(&mut self) -> bool {
-        let interval = if self.failed { WRITE_INTERVAL.max(self.retry_delay()) } else { WRITE_INTERVAL };
+    pub fn defer_write(&mut self, is_only_a_report: bool) -> bool {
+        let interval = if is_only_a_report { REPORT_INTERVAL } else { WRITE_INTERVAL };
+        let interval = if self.failed { interval.max(self.retry_delay()) } else { interval };
         let left = self.history.last_write.and_then(|last| interval.checked_sub(last.elapsed()));
         left.inspect(|left| self.look_again_in(*left)).is_some()
     }
@@ -66,8 +79,8 @@ impl Pace {
         self.history.last_write = Some(Instant::now());
     }
 
-    pub fn logs(&mut self) -> &mut Vec<LogReading> {
-        &mut self.history.logs
+    pub fn memory(&mut self) -> &mut Memory {
+        &mut self.history.memory
     }
 
     fn retry_delay(&self) -> Duration {
@@ -77,11 +90,11 @@ impl Pace {
 
 /// The history of each job that was looked at lately, by UID.
 #[derive(Default)]
-pub(super) struct Paces(Mutex<HashMap<String, (History, Instant)>>);
+pub(super) struct Paces(Mutex<Expiring<History>>);
 
 impl Paces {
     pub fn take(&self, uid: &str) -> Pace {
-        Pace { history: self.0.lock().remove(uid).map(|(history, _)| history).unwrap_or_default(), ..Pace::default() }
+        Pace { history: self.0.lock().remove(uid).unwrap_or_default(), ..Pace::default() }
     }
 
     /// Ends a look, and returns the time until the next.
@@ -89,15 +102,9 @@ impl Paces {
         if !failed {
             history = History { failures: 0, failing_since: None, ..history };
         }
-        let mut all = self.0.lock();
-        // Before the map would grow, and with room to spare afterwards, so that the sweeps cost little on average.
-        if all.len() == all.capacity() {
-            all.retain(|_, (_, looked)| looked.elapsed() < FORGET_AFTER);
-            let kept = all.len();
-            all.reserve(kept);
-        }
-        all.insert(uid, (history, Instant::now()));
-        next_look.map(|time| time.saturating_duration_since(Instant::now()))
+        let delay = next_look.map(|time| time.saturating_duration_since(Instant::now()));
+        self.0.lock().insert(uid, history, FORGET_AFTER.saturating_add(delay.unwrap_or_default()));
+        delay
     }
 }
 
@@ -152,18 +159,8 @@ mod tests {
         let paces = Paces::default();
         look(&paces, "a", Pace::wrote);
         advance(Duration::from_millis(400)).await;
-        assert_eq!(look(&paces, "a", |pace| assert!(pace.defer_write())), Some(Duration::from_millis(600)));
+        assert_eq!(look(&paces, "a", |pace| assert!(pace.defer_write(false))), Some(Duration::from_millis(600)));
         advance(Duration::from_millis(601)).await;
-        assert_eq!(look(&paces, "a", |pace| assert!(!pace.defer_write())), None);
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn jobs_that_are_gone_are_forgotten() {
-        let paces = Paces::default();
-        for uid in 0..1000 {
-            look(&paces, &uid.to_string(), Pace::wrote);
-            advance(FORGET_AFTER / 10).await;
-        }
-        assert!(paces.0.lock().len() < 100);
+        assert_eq!(look(&paces, "a", |pace| assert!(!pace.defer_write(false))), None);
     }
 }

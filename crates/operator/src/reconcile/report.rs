@@ -5,7 +5,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use k8s_openapi::jiff::Timestamp;
 use kube::Resource;
 use trainyard_api::trainjob::{TrainJob, TrainJobStatus};
-use trainyard_lifecycle::{Notice, can_wait, notices};
+use trainyard_lifecycle::{Notice, can_wait, is_only_a_report, notices};
 
 use super::{Pass, Setback};
 use crate::cluster::COMPONENT;
@@ -15,7 +15,7 @@ const MAX_INPUT_WARNINGS: usize = 5;
 impl Pass<'_> {
     /// Returns whether it wrote.
     pub(super) async fn store_status(&mut self, old: &TrainJobStatus, new: &TrainJobStatus) -> Result<bool, Setback> {
-        if old == new || (can_wait(old, new) && self.pace.defer_write()) {
+        if old == new || (can_wait(old, new) && self.pace.defer_write(is_only_a_report(old, new))) {
             return Ok(false);
         }
         let written = match self.cluster.set_status(self.stored, new).await {

@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use k8s_openapi::api::core::v1::ConfigMap;
 use kube::ResourceExt;
-use serde_json::json;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::{ConditionType, Ownership, TrainJob};
+use trainyard_api::trainjob::{ConditionType, TrainJob};
 use trainyard_lifecycle::Cause;
 use trainyard_plan::{Facts, Problem, Severity, render_with, snapshot};
 
 use super::{Pass, Setback};
-use crate::cluster::CallError;
+
+const CONTENT: &str = "its runtime";
 
 impl Pass<'_> {
     /// Renders the JobSet, and makes sure that the snapshot holds the runtime which it came from.
@@ -49,7 +48,7 @@ impl Pass<'_> {
         if waits_for_runtime(job) && self.caches.snapshots.get(self.namespace, &snapshot::name(job)).is_none() {
             return Ok(None);
         }
-        let Some(stored) = self.own_snapshot(job).await? else { return Ok(None) };
+        let Some(stored) = self.own_config_map(job, &snapshot::name(job), CONTENT).await? else { return Ok(None) };
         snapshot::read(job, &stored).map(Some).map_err(|error| {
             let message = format!("ConfigMap {:?} cannot be used: {error}", stored.name_any());
             Setback::Blocked(Cause::plain(Reason::InvalidSnapshot, message))
@@ -69,46 +68,12 @@ impl Pass<'_> {
         })
     }
 
-    /// The job's snapshot. One that lacks our label, as Kubeflow Trainer's do, gets it, and is cached from then on.
-    async fn own_snapshot(&mut self, job: &TrainJob) -> Result<Option<Arc<ConfigMap>>, Setback> {
-        let name = snapshot::name(job);
-        let Some(stored) = self.lookup.snapshot(self.namespace, &name).await? else { return Ok(None) };
-        let ownership = job.ownership_of(&stored.metadata);
-        if ownership != Ownership::Own {
-            return Err(Setback::Refused(Cause::name_taken("ConfigMap", &name, ownership)));
-        }
-        let (key, value) = snapshot::LABEL;
-        let mut labels = stored.labels().clone();
-        if labels.insert(key.into(), value.into()).as_deref() == Some(value) {
-            return Ok(Some(stored));
-        }
-        let labelled = self.cluster.set(&*stored, vec![("/metadata/labels".into(), json!(labels))]).await;
-        Ok(Some(Arc::new(self.wrote_snapshot(labelled)?)))
-    }
-
     async fn store_snapshot(&mut self, job: &TrainJob, runtime: &Runtime) -> Result<(), Setback> {
         let new = snapshot::write(job, runtime).map_err(|error| {
             let message = format!("the runtime cannot be copied: {error}");
             Setback::Blocked(Cause::new(Reason::InvalidRuntime, message, "simplify the runtime"))
         })?;
-        // A new job has none, so it is cheaper to try than to ask.
-        if self.caches.snapshots.get(self.namespace, &new.name_any()).is_none() {
-            match self.cluster.create(&new).await {
-                Err(error) if error.is_conflict() => {}
-                created => return self.wrote_snapshot(created).map(drop),
-            }
-        }
-        let written = match self.own_snapshot(job).await? {
-            Some(old) if old.data == new.data => return Ok(()),
-            Some(old) => self.cluster.set(&*old, vec![("/data".into(), json!(new.data))]).await,
-            None => self.cluster.create(&new).await,
-        };
-        self.wrote_snapshot(written).map(drop)
-    }
-
-    fn wrote_snapshot(&mut self, written: Result<ConfigMap, CallError>) -> Result<ConfigMap, Setback> {
-        let refused = |error| Setback::of_write(Reason::SnapshotRefused, "store the job's copy of its runtime", error);
-        written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.snapshots.seen, written))
+        self.store_config_map(job, new, CONTENT).await
     }
 }
 

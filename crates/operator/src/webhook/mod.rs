@@ -4,25 +4,20 @@ mod answer;
 mod review;
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::routing::{MethodRouter, post};
 use axum::{Json, Router};
-use axum_server::Handle;
-use axum_server::tls_rustls::RustlsConfig;
 use kube::core::DynamicObject;
 use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
-use rustls::ServerConfig;
 
-use crate::certificate::{Certificate, provider};
+use crate::certificate::Certificate;
 use crate::listen;
 use crate::lookup::Lookup;
 
 /// The API server takes objects of 3 MiB, and the review of an update holds two.
 const MAX_BODY_BYTES: usize = 8 << 20;
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 
 type Request = AdmissionRequest<DynamicObject>;
 
@@ -47,18 +42,7 @@ pub async fn serve(
         .route("/validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime", route(Hook::ValidateRuntime))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(lookup);
-    let tls = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
-    let tls = RustlsConfig::from_config(tls.with_no_client_auth().with_cert_resolver(certificate).into());
-    let listener = listen::on(port, "webhook.port in the configuration file").await?.into_std()?;
-
-    let handle = Handle::new();
-    let server = axum_server::from_tcp_rustls(listener, tls)?.http1_only().handle(handle.clone());
-    let server = server.map(|tls| tls.acceptor(axum_server::accept::NoDelayAcceptor::new()));
-    tokio::spawn(async move {
-        stop.await;
-        handle.graceful_shutdown(Some(SHUTDOWN_GRACE));
-    });
-    server.serve(routes.into_make_service()).await.context("the webhook server failed")
+    listen::serve_tls(port, "webhook.port", routes, certificate, stop).await
 }
 
 fn route(hook: Hook) -> MethodRouter<Arc<Lookup>> {

@@ -50,7 +50,7 @@ pub(crate) fn apply(
     with_home
 }
 
-fn is_mounted(container: &Container, path: &str) -> bool {
+pub(crate) fn is_mounted(container: &Container, path: &str) -> bool {
     container.volume_mounts.iter().any(|mount| same_path(&mount.mount_path, path))
 }
 
@@ -62,8 +62,8 @@ fn has_volume(pod: &PodSpec, name: &str) -> bool {
     pod.volumes.iter().any(|volume| volume.name == name)
 }
 
-/// Adds an `emptyDir`, and returns its name, which has a number if the wanted one is taken.
-fn add_empty_dir(pod: &mut PodSpec, wanted: &str, medium: Option<&str>, size_limit: Option<&str>) -> String {
+/// It has a number if the wanted one is taken.
+pub(crate) fn free_volume_name(pod: &PodSpec, wanted: &str) -> String {
     let mut name = wanted.to_owned();
     for number in 2.. {
         if !has_volume(pod, &name) {
@@ -71,6 +71,12 @@ fn add_empty_dir(pod: &mut PodSpec, wanted: &str, medium: Option<&str>, size_lim
         }
         name = format!("{wanted}-{number}");
     }
+    name
+}
+
+/// Adds an `emptyDir`, and returns its name.
+fn add_empty_dir(pod: &mut PodSpec, wanted: &str, medium: Option<&str>, size_limit: Option<&str>) -> String {
+    let name = free_volume_name(pod, wanted);
     let given = [("medium", medium), ("sizeLimit", size_limit)].into_iter();
     let source: JsonObject = given.filter_map(|(field, value)| Some((field.into(), json!(value?)))).collect();
     let source = [("emptyDir".into(), Value::Object(source))].into_iter().collect();

@@ -2,9 +2,10 @@
 
 use k8s_openapi::jiff::SignedDuration;
 use serde_json::{Value, from_value, json};
+use trainyard_api::configuration::Defaults;
 use trainyard_api::settings::Timeout;
 use trainyard_plan::admission::review_job_update;
-use trainyard_plan::{Severity, startup_timeout};
+use trainyard_plan::{Severity, settings_in_force, startup_timeout};
 
 use crate::support::Case;
 
@@ -65,4 +66,25 @@ fn the_timeout_of_a_running_job_can_be_edited() {
     let (old, runtime) = Case::plain().setting("startup-timeout", "5m").objects();
     let case = Case::plain().setting("startup-timeout", "1h");
     assert_eq!(review_job_update(&case.objects().0, &old, Some(&runtime), &case.facts(), true), []);
+}
+
+#[test]
+fn the_settings_for_hangs_can_be_edited_and_a_bad_value_is_refused_and_counts_as_none() {
+    let in_force = |case: &Case| settings_in_force(&case.objects().0, None, &Defaults::default());
+    for (name, good, bad) in [
+        ("progress-timeout", ["10m", "never"], ["600", "0s"]),
+        ("on-stall", ["restart", " fail\n"], ["Restart", "retry"]),
+        ("max-stall-restarts", ["0", "12"], ["-1", "1.5"]),
+        ("ttl-after-finished", ["0s", "7d"], ["3600", "-1h"]),
+    ] {
+        let [old, new] = good.map(|text| Case::plain().setting(name, text));
+        let (job, runtime) = new.objects();
+        assert_eq!(review_job_update(&job, &old.objects().0, Some(&runtime), &new.facts(), true), []);
+        assert_ne!(in_force(&old), in_force(&new));
+        for text in bad {
+            let case = Case::plain().setting(name, text);
+            case.rendered_despite(Severity::Policy, &format!("metadata.annotations[trainyard.dev/{name}]"), text);
+            assert_eq!(in_force(&case), in_force(&Case::plain()));
+        }
+    }
 }

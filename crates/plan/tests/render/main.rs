@@ -13,6 +13,7 @@ mod network;
 mod patches;
 mod properties;
 mod refusals;
+mod reporting;
 mod resources;
 mod shape;
 mod snapshots;

@@ -1,7 +1,7 @@
 //! Builds a job and a runtime from small pieces of YAML.
 
 use serde_json::{Value, json};
-use trainyard_api::configuration::Defaults;
+use trainyard_api::configuration::{Configuration, Defaults};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
@@ -97,6 +97,13 @@ impl Case {
 
     pub fn configured(self, defaults: &str) -> Self {
         Self { defaults: serde_json::from_value(value(defaults)).unwrap(), ..self }
+    }
+
+    /// Under an operator in the namespace `ops` that takes progress reports.
+    pub fn reporting(self) -> Self {
+        let mut configuration = Configuration::default();
+        configuration.feature_gates.train_job_status = true;
+        Self { defaults: configuration.defaults_from("ops"), ..self }
     }
 
     pub fn facts(&self) -> Facts {

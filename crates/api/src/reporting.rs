@@ -1,0 +1,59 @@
+//! Kubeflow Trainer's progress protocol: where a pod sends its reports, and what a report may hold.
+
+use k8s_openapi::jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use crate::API_VERSION;
+use crate::trainjob::TrainerStatus;
+
+/// The volume with a pod's token and the server's authority. It has a number if the name was taken.
+pub const VOLUME: &str = "kubeflow-trainer-token";
+/// The authority's key in its ConfigMap, and its file in that volume.
+pub const AUTHORITY_KEY: &str = "ca.crt";
+
+const MAX_METRICS: usize = 256;
+const MAX_METRIC_CHARACTERS: usize = 64;
+
+/// What a job's tokens are good for. It is also the path of its reports, below `/apis`.
+pub fn audience(namespace: &str, job: &str) -> String {
+    format!("{API_VERSION}/namespaces/{namespace}/trainjobs/{job}/status")
+}
+
+/// The name of the ConfigMap that gives a job's pods the server's authority.
+pub fn authority_name(job: &str) -> String {
+    format!("{job}-tls-config")
+}
+
+/// The body of a request, and of its answer.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// Without it, nothing is stored.
+    pub trainer_status: Option<TrainerStatus>,
+}
+
+impl Report {
+    /// Applies the schema's rules. A report is stored later, where one that broke them would take the whole status
+    /// with it.
+    pub fn check(&self) -> Result<(), &'static str> {
+        let Some(status) = &self.trainer_status else { return Ok(()) };
+        let fits = |text: &String| (1..=MAX_METRIC_CHARACTERS).contains(&text.chars().count());
+        let rules = [
+            (status.last_updated_time.is_some(), "lastUpdatedTime is required"),
+            (status.last_updated_time.iter().all(|it| it.0 >= Timestamp::UNIX_EPOCH), "lastUpdatedTime is before 1970"),
+            (
+                status.progress_percentage.is_none_or(|it| (0..=100).contains(&it)),
+                "progressPercentage must be 0 to 100",
+            ),
+            (status.estimated_remaining_seconds.is_none_or(|it| it >= 0), "estimatedRemainingSeconds is negative"),
+            (status.metrics.len() <= MAX_METRICS, "there are more than 256 metrics"),
+            (
+                status.metrics.iter().all(|it| fits(&it.name) && fits(&it.value)),
+                "a metric's name and value must each have 1 to 64 characters",
+            ),
+        ];
+        rules.into_iter().try_for_each(|(holds, fault)| holds.then_some(()).ok_or(fault))
+    }
+}

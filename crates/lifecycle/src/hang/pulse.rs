@@ -1,0 +1,137 @@
+//! What the times in the end of a running container's log say. None of its text is kept.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+
+use super::ranks::Rank;
+use super::rendezvous::{self, Line};
+use crate::whole_seconds;
+
+/// The latest [`Pulse`] of each pod, by its name.
+pub type Pulses = BTreeMap<String, Pulse>;
+
+/// A running container whose log is due to be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogCheck {
+    /// The pod's name.
+    pub pod: String,
+    /// The container's name.
+    pub container: String,
+    started: Timestamp,
+    coordinator: Option<String>,
+}
+
+/// The end of a log, with the time that the node puts before each line.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Tail {
+    /// Up to [`Tail::LINES`] entries, cut off after [`Tail::BYTES`].
+    pub text: String,
+    /// The very last entry, if `text` [is open](Tail::is_open).
+    pub last: String,
+}
+
+/// What one read showed, in whole seconds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pulse {
+    /// Tells one run of the container from the next.
+    pub(super) started: Timestamp,
+    pub(super) read_at: Timestamp,
+    pub(super) is_readable: bool,
+    /// Its last line that shows progress.
+    pub(super) progress: Option<Timestamp>,
+    /// Its last try to reach the coordinator, if nothing has followed.
+    pub(super) retry: Option<Timestamp>,
+    /// For how long it has been logging.
+    pub(super) span: SignedDuration,
+    pub(super) longest_gap: SignedDuration,
+    was_empty: bool,
+}
+
+impl Tail {
+    /// Enough to see past a retry with its stack trace, and to show a rhythm.
+    pub const LINES: u8 = 100;
+    /// Four of the entries that a container runtime cuts a long line into.
+    pub const BYTES: u32 = 64 * 1024;
+
+    /// Whether the latest time may be missing. The server cuts off a log's end, and not its start; and a line has only
+    /// the time of its first entry, however many a progress bar has added since.
+    pub fn is_open(text: &str) -> bool {
+        let last = text.trim_end_matches('\n').rsplit('\n').next().unwrap_or_default();
+        !text.is_empty() && (!text.ends_with('\n') || text.len().max(last.len() * 4) >= Self::BYTES as usize)
+    }
+
+    /// Each line with its time.
+    pub fn lines(&self) -> impl Iterator<Item = (Timestamp, &str)> {
+        self.text.lines().chain(self.last.lines()).filter_map(|line| {
+            let (time, text) = line.split_once(' ')?;
+            Some((whole_seconds(time.parse().ok()?), text))
+        })
+    }
+}
+
+impl LogCheck {
+    pub(super) fn of(rank: &Rank, coordinator: Option<&str>) -> Option<Self> {
+        Some(Self {
+            pod: rank.pod.name.clone(),
+            container: rank.container?.name.clone(),
+            started: rank.running_since()?,
+            coordinator: coordinator.and_then(|address| address.split(':').next()).map(str::to_owned),
+        })
+    }
+
+    /// `tail` is absent if the log could not be read. `now` is when the read began.
+    pub fn answer(self, tail: Option<&Tail>, now: Timestamp, pulses: &mut Pulses) {
+        let before = pulses.remove(&self.pod).filter(|it| it.started == self.started);
+        let mut pulse = before.unwrap_or(Pulse {
+            started: self.started,
+            read_at: now,
+            is_readable: false,
+            progress: None,
+            retry: None,
+            span: SignedDuration::ZERO,
+            longest_gap: SignedDuration::ZERO,
+            was_empty: true,
+        });
+        pulse.read_at = whole_seconds(now);
+        // A node that cannot find the log says so in a line with no time.
+        let tail = tail.filter(|tail| tail.text.is_empty() || tail.lines().next().is_some());
+        pulse.is_readable = tail.is_some();
+        if let Some(tail) = tail {
+            self.hear(tail, &mut pulse);
+        }
+        pulses.insert(self.pod, pulse);
+    }
+
+    fn hear(&self, tail: &Tail, pulse: &mut Pulse) {
+        // Only the newest file of a log is served, and a node begins one when much was written.
+        let was_rotated = tail.text.is_empty() && !pulse.was_empty;
+        pulse.was_empty = tail.text.is_empty();
+        pulse.retry = None;
+        let mut times = Vec::from_iter(was_rotated.then_some(pulse.read_at));
+        let mut is_retrying = false;
+        for (time, text) in tail.lines() {
+            // A node's clock may be ahead.
+            let time = time.min(pulse.read_at);
+            match rendezvous::classify(text, self.coordinator.as_deref()) {
+                Line::Retry => (pulse.retry, is_retrying) = (Some(time), true),
+                Line::Aside => is_retrying = true,
+                Line::Blank if is_retrying => {}
+                Line::Blank | Line::Progress => {
+                    (pulse.retry, is_retrying) = (None, false);
+                    times.push(time);
+                }
+            }
+        }
+        let (Some(first), Some(last)) = (times.first(), times.last()) else { return };
+        let is_whole = pulse.progress.is_none() && tail.last.is_empty() && tail.lines().count() < Tail::LINES.into();
+        let began = if is_whole { *first } else { pulse.progress.map_or(self.started, |it| it - pulse.span) };
+        let gaps = times.windows(2).map(|pair| pair[1].duration_since(pair[0]));
+        pulse.longest_gap = gaps.max().unwrap_or(pulse.longest_gap);
+        pulse.span = last.duration_since(began);
+        pulse.progress = Some(*last);
+    }
+}

@@ -1,0 +1,121 @@
+//! What running pods print and report, and what the operator remembers of it, for the tests of hangs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde_json::{from_value, json};
+use trainyard_api::reason::Reason;
+use trainyard_api::settings::Settings;
+use trainyard_api::trainjob::{State, TrainerStatus};
+use trainyard_lifecycle::evidence::LostNode;
+use trainyard_lifecycle::{Evidence, Pulses, Tail, checks_due};
+
+use crate::scene::{Scene, at};
+
+pub const MINUTE: i64 = 60;
+pub const HOUR: i64 = 60 * MINUTE;
+pub const WELL: (State, Option<Reason>) = (State::Running, None);
+
+pub fn stalled(reason: Reason) -> (State, Option<Reason>) {
+    (State::Stalled, Some(reason))
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub settings: Settings,
+    /// By pod. Those in the future have not been printed yet.
+    pub lines: BTreeMap<String, Vec<(i64, String)>>,
+    pub unreadable: BTreeSet<String>,
+    pub pulses: Pulses,
+    pub reads: usize,
+    /// How many batches one look may read; all by default.
+    pub batches: Option<usize>,
+    pub lost_nodes: Vec<Arc<LostNode>>,
+    pub report: Option<(i32, i64)>,
+    pub hears_reports_since: Option<i64>,
+}
+
+impl Output {
+    pub fn add_to(&self, evidence: &mut Evidence) {
+        evidence.configure(&self.settings);
+        (evidence.reads_logs, evidence.pulses) = (true, self.pulses.clone());
+        evidence.lost_nodes.clone_from(&self.lost_nodes);
+        let report = |percentage| TrainerStatus { progress_percentage: Some(percentage), ..TrainerStatus::default() };
+        evidence.report = self.report.map(|(percentage, time)| (report(percentage), at(time).0));
+        evidence.hears_reports_since = self.hears_reports_since.map(|time| at(time).0);
+    }
+
+    fn tail(&self, pod: &str, now: i64) -> Option<Tail> {
+        let printed: Vec<_> = self.lines.get(pod).into_iter().flatten().filter(|(time, _)| *time <= now).collect();
+        let last = &printed[printed.len().saturating_sub(Tail::LINES.into())..];
+        let text = last.iter().map(|(time, text)| [&at(*time).0.to_string(), " ", text, "\n"].concat()).collect();
+        (!self.unreadable.contains(pod)).then_some(Tail { text, last: String::new() })
+    }
+}
+
+impl Scene {
+    /// A job whose pods are sent to a coordinator, and have run since its start.
+    pub fn meeting(pods: i32) -> Self {
+        let mut scene = Self::training(pods);
+        let env = json!([{"name": "PET_MASTER_ADDR", "value": "demo-node-0-0.demo"}, {"name": "PET_MASTER_PORT", "value": "29500"}]);
+        scene.jobset().spec.replicated_jobs[1].template.spec.template.spec.containers =
+            from_value(json!([{"name": "node", "env": env}])).unwrap();
+        scene.cluster().output = Some(Output::default());
+        scene
+    }
+
+    pub fn output(&mut self) -> &mut Output {
+        self.cluster().output.as_mut().unwrap()
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.output().settings.set(name, value).unwrap();
+    }
+
+    pub fn print(&mut self, pod: usize, times: impl IntoIterator<Item = i64>, text: &str) {
+        let lines = self.output().lines.entry(format!("p{pod}")).or_default();
+        lines.extend(times.into_iter().flat_map(|time| text.lines().map(move |line| (time, line.to_owned()))));
+    }
+
+    /// A line each minute between these times.
+    pub fn print_steps(&mut self, pod: usize, from: i64, to: i64) {
+        self.print(pod, (from..=to).step_by(60), "loss 0.1");
+    }
+
+    pub fn read_what_is_due(&mut self) {
+        let Some(output) = self.cluster.as_ref().and_then(|it| it.output.as_ref()) else { return };
+        let (batches, mut evidence, now) = (output.batches, self.evidence_without_logs().unwrap(), self.now);
+        for _ in 0..batches.unwrap_or(200) {
+            let checks = checks_due(&self.observed(), &evidence, at(now).0);
+            assert!(checks.len() <= 16);
+            if checks.is_empty() {
+                return;
+            }
+            for check in checks {
+                let output = self.output();
+                output.reads += 1;
+                let tail = output.tail(&check.pod, now);
+                check.answer(tail.as_ref(), at(now).0, &mut output.pulses);
+            }
+            evidence.pulses.clone_from(&self.output().pulses);
+        }
+        assert!(batches.is_some(), "the reads never end");
+    }
+
+    /// Looks only when a decision asks for it, as the operator does while no object changes. Returns each change of
+    /// the verdict, with its time in minutes.
+    pub fn run_until(&mut self, end: i64) -> Vec<(i64, (State, Option<Reason>))> {
+        let (mut changes, mut last) = (Vec::new(), self.verdict());
+        while let Some(next) = self.decide().next_look.map(|time| time.as_second() - at(0).0.as_second()) {
+            assert!(next > self.now);
+            if next > end {
+                break;
+            }
+            if std::mem::replace(&mut last, self.verdict_at(next)) != last {
+                changes.push((next / MINUTE, last));
+            }
+        }
+        self.now = end;
+        changes
+    }
+}

@@ -1,0 +1,89 @@
+//! The ConfigMaps that the operator keeps for a job.
+
+use std::sync::Arc;
+
+use k8s_openapi::api::core::v1::ConfigMap;
+use kube::ResourceExt;
+use serde_json::json;
+use trainyard_api::jobset::JobSet;
+use trainyard_api::reason::Reason;
+use trainyard_api::reporting;
+use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
+use trainyard_lifecycle::Cause;
+use trainyard_plan::snapshot;
+
+use super::{Pass, Setback};
+use crate::cache::trim;
+use crate::cluster::CallError;
+
+impl Pass<'_> {
+    /// One that lacks our label, as Kubeflow Trainer's do, gets it, and is cached from then on. `what` is its content.
+    pub(super) async fn own_config_map(
+        &mut self,
+        job: &TrainJob,
+        name: &str,
+        what: &str,
+    ) -> Result<Option<Arc<ConfigMap>>, Setback> {
+        let Some(stored) = self.lookup.snapshot(self.namespace, name).await? else { return Ok(None) };
+        let ownership = job.ownership_of(&stored.metadata);
+        if ownership != Ownership::Own {
+            return Err(Setback::Refused(Cause::name_taken("ConfigMap", name, ownership)));
+        }
+        let (key, value) = snapshot::LABEL;
+        let mut labels = stored.labels().clone();
+        if labels.insert(key.into(), value.into()).as_deref() == Some(value) {
+            return Ok(Some(stored));
+        }
+        let labelled = self.cluster.set(&*stored, vec![("/metadata/labels".into(), json!(labels))]).await;
+        Ok(Some(Arc::new(self.wrote_config_map(labelled, what)?)))
+    }
+
+    pub(super) async fn store_config_map(&mut self, job: &TrainJob, new: ConfigMap, what: &str) -> Result<(), Setback> {
+        // A new job has none, so it is cheaper to try than to ask.
+        if self.caches.snapshots.get(self.namespace, &new.name_any()).is_none() {
+            match self.cluster.create(&new).await {
+                Err(error) if error.is_conflict() => {}
+                created => return self.wrote_config_map(created, what).map(drop),
+            }
+        }
+        let written = match self.own_config_map(job, &new.name_any(), what).await? {
+            Some(old) if old.data == new.data => return Ok(()),
+            Some(old) => self.cluster.set(&*old, vec![("/data".into(), json!(new.data))]).await,
+            None => self.cluster.create(&new).await,
+        };
+        self.wrote_config_map(written, what).map(drop)
+    }
+
+    fn wrote_config_map(&mut self, written: Result<ConfigMap, CallError>, what: &str) -> Result<ConfigMap, Setback> {
+        let refused =
+            |error| Setback::of_write(Reason::SnapshotRefused, &format!("store the job's copy of {what}"), error);
+        written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.snapshots.seen, written))
+    }
+
+    /// Lets pods that report their progress trust the operator. They cannot start without it, so it goes by the JobSet
+    /// and not by the feature gate, which may have changed since.
+    pub(super) async fn share_authority(&mut self, job: &TrainJob, jobset: Option<&JobSet>) -> Result<(), Setback> {
+        let is_needed = jobset.map_or(self.lookup.defaults.status_server().is_some(), trim::can_report);
+        if !is_needed || job.spec.suspend || job.status.as_ref().is_some_and(TrainJobStatus::is_finished) {
+            return Ok(());
+        }
+        let shared = match self.certificate.authorities() {
+            Some(authorities) => {
+                let data = (reporting::AUTHORITY_KEY, authorities);
+                let new = snapshot::config_map(job, reporting::authority_name(self.name), data);
+                self.store_config_map(job, new, "the operator's authority").await
+            }
+            None => Err(Setback::Unanswered(Cause::new(
+                Reason::SnapshotRefused,
+                "the operator has no certificate yet for the job's progress reports",
+                "ask the cluster's admins to read the operator's log",
+            ))),
+        };
+        // A job that runs has graver things to be done for it.
+        match shared {
+            Err(setback) if jobset.is_some_and(|it| !it.is_suspended()) => _ = self.note(&setback),
+            other => other?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! Finds the pod that a token was issued to.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use k8s_openapi::api::authentication::v1::{TokenReview, TokenReviewSpec, TokenReviewStatus};
+use kube::Api;
+use kube::api::PostParams;
+use parking_lot::Mutex;
+use trainyard_api::configuration::StatusServer;
+use trainyard_api::reporting::audience;
+
+use crate::cluster::{Cluster, call_within};
+use crate::expiring::Expiring;
+
+/// As long as the SDK keeps a token. Whether its pod still lives is checked with each report.
+const TRUSTED_FOR: Duration = Duration::from_mins(5);
+/// The SDK gives up after 5 s, and holds up the training until then.
+const TIMEOUT: Duration = Duration::from_secs(4);
+
+#[derive(Clone)]
+pub(super) struct Bearer {
+    pub pod_name: String,
+    pub pod_uid: String,
+}
+
+pub(super) struct Tokens {
+    reviews: Api<TokenReview>,
+    known: Mutex<Expiring<Bearer>>,
+    /// Anyone who can reach the port can ask for a review.
+    limit: DefaultDirectRateLimiter,
+}
+
+impl Tokens {
+    pub fn new(cluster: &Cluster, server: &StatusServer) -> Result<Self> {
+        let period = Duration::try_from_secs_f64(1.0 / server.qps).ok().filter(|it| *it <= Duration::from_hours(1));
+        let quota = period.and_then(Quota::with_period).zip(NonZeroU32::new(server.burst));
+        let (quota, burst) = quota.context("statusServer.qps and statusServer.burst must be more than 0")?;
+        Ok(Self {
+            reviews: cluster.all(),
+            known: Mutex::default(),
+            limit: RateLimiter::direct(quota.allow_burst(burst)),
+        })
+    }
+
+    /// `None` for a token that is not that of a pod in this namespace, or not for this job.
+    pub async fn bearer(&self, token: &str, namespace: &str, job: &str) -> Result<Option<Bearer>> {
+        let audience = audience(namespace, job);
+        let key = format!("{token}\n{audience}");
+        if let Some(bearer) = self.known.lock().get(&key) {
+            return Ok(Some(bearer.clone()));
+        }
+        self.limit.check().map_err(|_| anyhow!("there are more new tokens than statusServer.qps allows"))?;
+        let spec = TokenReviewSpec { audiences: Some(vec![audience.clone()]), token: token.into() };
+        let review = TokenReview { spec, ..TokenReview::default() };
+        let review = call_within(TIMEOUT, self.reviews.create(&PostParams::default(), &review)).await?;
+        let bearer = review.status.and_then(|status| bearer_in(status, namespace, &audience));
+        Ok(bearer.inspect(|bearer| self.known.lock().insert(key, bearer.clone(), TRUSTED_FOR)))
+    }
+}
+
+fn bearer_in(status: TokenReviewStatus, namespace: &str, audience: &String) -> Option<Bearer> {
+    let is_valid = status.authenticated? && status.audiences?.contains(audience);
+    let user = status.user.filter(|_| is_valid)?;
+    user.username?.strip_prefix(&format!("system:serviceaccount:{namespace}:"))?;
+    let mut extra = user.extra?;
+    let mut claim = |name| extra.remove(&format!("authentication.kubernetes.io/{name}"))?.pop();
+    Some(Bearer { pod_name: claim("pod-name")?, pod_uid: claim("pod-uid")? })
+}

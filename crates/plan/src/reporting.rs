@@ -1,0 +1,46 @@
+//! What the training containers need in order to report their progress, if the operator takes reports.
+
+use serde_json::json;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::{EnvVar, Volume, VolumeMount};
+use trainyard_api::reporting::{AUTHORITY_KEY, VOLUME, audience, authority_name};
+use trainyard_api::runtime::Step;
+use trainyard_api::trainjob::TrainJob;
+
+use crate::facts::Facts;
+use crate::names;
+use crate::scratch::{free_volume_name, is_mounted};
+
+const DIRECTORY: &str = "/var/run/secrets/kubeflow/trainer";
+const TOKEN_FILE: &str = "token";
+const TOKEN_SECONDS: i64 = 3600;
+
+fn audience_of(job: &TrainJob) -> String {
+    audience(job.metadata.namespace.as_deref().unwrap_or("default"), names::of(job))
+}
+
+/// For each regular container of the trainer's pods.
+pub(crate) fn variables(job: &TrainJob, facts: &Facts) -> Vec<EnvVar> {
+    let Some(server) = facts.defaults.status_server() else { return Vec::new() };
+    vec![
+        EnvVar::literal("KUBEFLOW_TRAINER_SERVER_URL", format!("{server}/apis/{}", audience_of(job))),
+        EnvVar::literal("KUBEFLOW_TRAINER_SERVER_CA_CERT", format!("{DIRECTORY}/{AUTHORITY_KEY}")),
+        EnvVar::literal("KUBEFLOW_TRAINER_SERVER_TOKEN", format!("{DIRECTORY}/{TOKEN_FILE}")),
+    ]
+}
+
+pub(crate) fn mount(job: &TrainJob, facts: &Facts, spec: &mut JobSetSpec) {
+    let trainer = spec.replicated_jobs.iter_mut().find(|it| it.step() == Some(Step::Trainer));
+    let Some(trainer) = trainer.filter(|_| facts.defaults.status_server().is_some()) else { return };
+    let pod = &mut trainer.template.spec.template.spec;
+    let name = free_volume_name(pod, VOLUME);
+    for container in pod.containers.iter_mut().filter(|it| !is_mounted(it, DIRECTORY)) {
+        let rest = [("readOnly".into(), json!(true))].into_iter().collect();
+        container.volume_mounts.push(VolumeMount { name: name.clone(), mount_path: DIRECTORY.into(), rest });
+    }
+    let sources = json!({"sources": [
+        {"serviceAccountToken": {"audience": audience_of(job), "expirationSeconds": TOKEN_SECONDS, "path": TOKEN_FILE}},
+        {"configMap": {"name": authority_name(names::of(job)), "items": [{"key": AUTHORITY_KEY, "path": AUTHORITY_KEY}]}},
+    ]});
+    pod.volumes.push(Volume { name, source: [("projected".into(), sources)].into_iter().collect() });
+}

@@ -1,0 +1,27 @@
+"""Runs in a training container. Sends the requests on its input to the progress server, and prints each answer."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import requests
+
+
+def main() -> None:
+    url, own_token = os.environ["KUBEFLOW_TRAINER_SERVER_URL"], Path(os.environ["KUBEFLOW_TRAINER_SERVER_TOKEN"])
+    with requests.Session() as session:
+        for wanted in json.load(sys.stdin):
+            body = wanted["body"].encode()
+            answer = session.request(
+                wanted.get("method", "POST"),
+                url.replace("/trainjobs/j/", f"/trainjobs/{wanted.get('job', 'j')}/"),
+                data=iter([body]) if wanted.get("chunked") else body,
+                headers={"Authorization": wanted.get("authorization", f"bEaReR {own_token.read_text()}")},
+                verify=os.environ["KUBEFLOW_TRAINER_SERVER_CA_CERT"],
+            )
+            print(json.dumps([answer.status_code, answer.json()]))
+
+
+if __name__ == "__main__":
+    main()
