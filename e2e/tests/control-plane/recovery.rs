@@ -78,7 +78,9 @@ fn a_crash_of_the_operator_before_or_after_the_deletion_neither_loses_nor_double
     assert_eq!(lab.after_another_look("j").text("status.state"), "Restarting");
     // The new Job is there before the operator is, under the same name.
     let crashed = lab.crash_operator();
-    pods.iter().for_each(|pod| lab.kubelet_stops(pod, &ended_with("torchrun-terminated")));
+    for pod in &pods {
+        lab.kubelet_stops(pod, &ended_with("torchrun-terminated"));
+    }
     lab.placed_pods("j", 2).iter().for_each(|pod| lab.kubelet_starts(pod));
     drop(crashed);
 

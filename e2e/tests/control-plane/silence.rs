@@ -21,9 +21,13 @@ pub fn watched(nodes: usize) -> Value {
 pub fn run_for_hours(lab: &Lab, nodes: usize, print: impl Fn(&[Value])) -> Vec<Value> {
     let mut pods = lab.placed_pods("j", nodes);
     pods.sort_by_key(|pod| pod.text("metadata.name").len());
-    pods.iter().for_each(|pod| lab.kubelet_logs(pod, AGE, ""));
+    for pod in &pods {
+        lab.kubelet_logs(pod, AGE, "");
+    }
     print(&pods);
-    pods.iter().for_each(|pod| lab.kubelet_started(pod, AGE));
+    for pod in &pods {
+        lab.kubelet_started(pod, AGE);
+    }
     pods
 }
 
@@ -122,7 +126,9 @@ fn a_log_that_cannot_be_read_is_not_silence() {
     lab.submit_with(&lab.scheduled_runtime(), with_setting(watched(2), "on-stall", "fail"));
     let pods = lab.placed_pods("j", 2);
     steps(&lab, &pods[0], 200, 100);
-    pods.iter().for_each(|pod| lab.kubelet_started(pod, AGE));
+    for pod in &pods {
+        lab.kubelet_started(pod, AGE);
+    }
     assert_no_alarm_after(&lab, 2);
     assert_eq!(lab.calls_about("j").iter().filter(|call| *call == "get pods 404").count(), 1);
 }

@@ -41,7 +41,7 @@ fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_chec
     let lab = Lab::on(CLUSTER);
     let mut node = Node::of(&lab);
     lab.provide_volume("checkpoints");
-    lab.create(&yaml::read(&fs::read(format!("{CHECKOUT}/examples/recovery.yaml")).unwrap()).unwrap()[0]);
+    lab.create(&yaml::read(fs::File::open(format!("{CHECKOUT}/examples/recovery.yaml")).unwrap()).unwrap()[0]);
     // It only reports at first, or the stall would be over before the test could look.
     let job = with_setting(example("recovery"), "on-stall", "report").with("spec.trainer.env.0.value", "'0.1'");
     lab.submit_with(&runtime(&lab), job);
