@@ -95,7 +95,7 @@ fn a_job_that_fails_for_a_stall_has_no_pods_left() {
     let lab = lab();
     lab.submit_with(&with_setting(lab.scheduled_runtime(), "on-stall", "fail"), watched(2));
     hang(&lab);
-    let job = lab.diagnosed_as_failed("NoProgress-failed");
+    let job = lab.wait_for_failure("j", "NoProgress");
     assert_eq!(conditions(&job), ["Failed=True/Stalled"]);
     lab.wait("the pods to go", || lab.list(Kind::Pod, "").is_empty().then_some(()));
     lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.active", "0");

@@ -90,6 +90,7 @@ fn a_checkpoint_no_longer_than_those_before_is_a_diagnosis_and_no_stall() {
         steps(&lab, &pods[0], 160, 130);
         steps(&lab, &pods[0], 90, 45);
     });
+    lab.wait_for_state("j", "Running");
     let job = lab.diagnosed("NoProgress-checkpoint");
     assert_says(&job, "Running", "no pod has logged for 30m");
     assert_eq!((conditions(&job).len(), lab.wait_for_event("j", "NoProgress").text("type")), (0, "Normal"));

@@ -12,12 +12,11 @@ use super::story::Story;
 use super::text;
 
 /// These rest on what the operator did, or chose not to do.
-const ONLY_THE_OPERATOR_SEES: [&str; 7] = [
+const ONLY_THE_OPERATOR_SEES: [&str; 6] = [
     "FeatureNotSupported",
     "InvalidSnapshot",
     "JobSetRefused",
     "NameConflict-service",
-    "NoProgress-failed",
     "NoProgress-reports",
     "SnapshotRefused",
 ];
