@@ -118,13 +118,13 @@ impl Cluster {
         call(async { api.patch_status(&read.name_any(), &patch_params(), &guarded_patch(read, values)?).await }).await
     }
 
-    /// Deletes the object with this UID, after its dependents. One that is gone already counts as deleted.
-    pub async fn delete<K: Kind>(&self, namespace: &str, name: &str, uid: &str) -> Result<(), CallError> {
+    /// Deletes the object with this UID, after its dependents, and returns it unless it is gone already.
+    pub async fn delete<K: Kind>(&self, namespace: &str, name: &str, uid: &str) -> Result<Option<K>, CallError> {
         let only_this = Preconditions { uid: Some(uid.into()), resource_version: None };
         match call(self.within::<K>(namespace).delete(name, &DeleteParams::foreground().preconditions(only_this))).await
         {
-            Err(error) if !matches!(error.code(), Some(404 | 409)) => Err(error),
-            _ => Ok(()),
+            Err(error) if matches!(error.code(), Some(404 | 409)) => Ok(None),
+            answer => Ok(answer?.left()),
         }
     }
 }

@@ -22,7 +22,7 @@ fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
     let first = fail_two_ranks(&lab)[1].text("metadata.name").to_owned();
     let job = lab.wait_for_failure("j", "ContainerFailed");
     let table = lab.kubectl("get trainjob j");
-    let cells: Vec<_> = table.split_whitespace().take(13).collect();
+    let cells: Vec<_> = table.split_whitespace().take(14).collect();
     assert_eq!(cells.join(" "), "NAME STATE REASON READY NODES RESTARTS PROGRESS AGE j Failed ContainerFailed 0 2 0");
 
     let story = lab.why_as_json("trainjob.trainer.kubeflow.org/j");

@@ -37,13 +37,16 @@ impl Pass<'_> {
             (Action::DeleteJobs(children), Some(_)) => {
                 for child in children {
                     let deleted = self.cluster.delete::<Job>(self.namespace, &child.name, &child.uid).await;
-                    deleted.map_err(refused("delete a Job that is to be made again"))?;
+                    if let Some(job) = deleted.map_err(refused("delete a Job that is to be made again"))? {
+                        self.expect_echo(&self.caches.jobs.seen, &job);
+                    }
                 }
                 return Ok(());
             }
             (Action::DeleteJobSet, Some(jobset)) => {
                 let uid = jobset.uid().unwrap_or_default();
-                return Ok(self.cluster.delete::<JobSet>(self.namespace, self.name, &uid).await?);
+                self.cluster.delete::<JobSet>(self.namespace, self.name, &uid).await?;
+                return Ok(());
             }
         };
         tracing::debug!(suspend = written.is_suspended(), "wrote the JobSet");
