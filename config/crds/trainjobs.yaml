@@ -2723,7 +2723,9 @@ spec:
                 - time
                 type: object
               lastReportTime:
-                description: When that report arrived, by the operator's clock.
+                description: >-
+                  When the latest report arrived, by the operator's clock, even if it could not
+                  be stored.
                 format: date-time
                 type: string
               lastResumeTime:

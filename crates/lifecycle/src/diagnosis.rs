@@ -53,7 +53,7 @@ pub(crate) fn describe(
         Some(Class::StartUp) => watch.in_cluster(all_pods),
         waiting => watch.in_cluster(all_pods).or(watch.in_job(&relapses, waiting.is_some())),
     };
-    let is_confirmed = found.hang.as_ref().is_none_or(|hang| hang.is_confirmed || !hang.is_stall);
+    let may_act = found.hang.as_ref().is_none_or(|hang| hang.may_act || !hang.is_stall);
     let is_failing = relapses.iter().any(|relapse| !relapse.is_aside());
     let due = match (found.hang, holdup) {
         (Some(hang), holdup) if hang.is_stall || (holdup.is_none() && !is_failing) => {
@@ -63,7 +63,7 @@ pub(crate) fn describe(
         (_, Some(holdup)) => hold_up(observed, evidence, holdup, status, now),
         (_, None) => show_crash(observed, jobset, &relapses, status, now),
     };
-    if is_confirmed && status.is(ConditionType::Stalled) {
+    if may_act && status.is(ConditionType::Stalled) {
         remedy::prescribe(observed, evidence, status, now);
     }
     let times = relapses.iter().filter_map(|relapse| relapse.mended_at);

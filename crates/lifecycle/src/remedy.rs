@@ -25,7 +25,7 @@ pub fn expiry(stored: &TrainJobStatus, settings: &Settings) -> Option<Timestamp>
     stored.completion_time.as_ref().filter(|_| stored.is_finished())?.0.checked_add(ttl).ok()
 }
 
-/// Changes the status of a job whose stall is confirmed. What is then stored is what gets done.
+/// Changes the status of a job whose stall may be acted on. What is then stored is what gets done.
 pub(crate) fn prescribe(observed: &Observed, evidence: &Evidence, status: &mut TrainJobStatus, now: Timestamp) {
     let (Some(jobset), Some(stall)) = (observed.live_jobset(), status.diagnosis.clone()) else { return };
     // The stall is stored first, so that whoever watches sees why.

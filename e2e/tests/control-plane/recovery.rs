@@ -6,12 +6,12 @@ use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, patches, time_in, w
 use crate::causes::{assert_is_well, assert_says, in_place, with_setting};
 use crate::crashes::{ended_with, patient_runtime, start};
 use crate::hangs::{set, stalled};
-use crate::silence::{run_for_hours, watched};
+use crate::silence::{MINUTE, run_for_hours, watched};
 use crate::{assert_contains, job, lab, uid};
 
 /// The new pods of the job have been silent for hours.
 fn hang(lab: &Lab) -> Vec<Value> {
-    run_for_hours(lab, 2, |_| {})
+    run_for_hours(lab, 2, |pods| lab.kubelet_logs(&pods[0], 200 * MINUTE, "loss 0.1\n"))
 }
 
 fn deletions(lab: &Lab) -> usize {

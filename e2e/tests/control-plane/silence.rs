@@ -66,7 +66,7 @@ fn a_healthy_job_costs_one_read_however_many_pods_it_has() {
 #[test]
 fn one_rank_that_prints_is_enough_wherever_it_is() {
     let lab = lab();
-    submit(&lab, watched(24), |pods| steps(&lab, &pods[20], 3, 1));
+    submit(&lab, watched(24), |pods| steps(&lab, &pods[22], 3, 1));
     assert_no_alarm_after(&lab, 24);
     assert_eq!(alarms(&lab), 0);
 }

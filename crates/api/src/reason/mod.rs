@@ -120,7 +120,8 @@ pub enum Reason {
     RendezvousFailing,
     /// The job has stopped reporting its progress, or none of its pods logs any more.
     NoProgress,
-    /// A rank or the whole job has failed three times in a row, each time within 10 minutes. Evictions count too.
+    /// A rank has failed three times, the last within 10 minutes of its start; or three attempts in a row have failed
+    /// that soon, evictions included.
     CrashLoop,
     /// A rank has failed, has left or was started again alone, and the others wait.
     RankGone,

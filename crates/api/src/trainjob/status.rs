@@ -39,7 +39,7 @@ pub struct TrainJobStatus {
     pub jobs_status: Vec<JobCounts>,
     /// The progress that the training code last reported.
     pub trainer_status: Option<TrainerStatus>,
-    /// When that report arrived, by the operator's clock.
+    /// When the latest report arrived, by the operator's clock, even if it could not be stored.
     pub last_report_time: Option<Time>,
     /// The longest time without a line of log that was diagnosed, and that the job then came out of by itself.
     pub longest_silence_seconds: Option<i64>,
@@ -97,6 +97,11 @@ impl TrainJobStatus {
     /// How often the job was restarted for a stall.
     pub fn stall_restarts(&self) -> i32 {
         self.recovery.as_ref().map_or(0, |recovery| recovery.number)
+    }
+
+    /// When it was last resumed, or restarted for a stall.
+    pub fn last_fresh_start(&self) -> Option<&Time> {
+        self.last_resume_time.as_ref().max(self.recovery.as_ref().map(|recovery| &recovery.start_time))
     }
 
     /// How often JobSet has restarted it.

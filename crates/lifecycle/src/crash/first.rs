@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::{ConditionType, Failure};
+use trainyard_api::trainjob::{ConditionType, Failure, TrainJobStatus};
 
 use super::{Crash, LogRequest, Manner};
 use crate::evidence::{PodFacts, coordinator};
@@ -37,6 +37,7 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
     let failed: BTreeSet<_> = crashes.iter().filter(|it| it.manner == Manner::Own).map(|it| &it.pod.name).collect();
     let count = i32::try_from(failed.len()).unwrap_or(i32::MAX).max(stored.map_or(1, |it| it.count));
 
+    let is_known_episode = stored.is_some();
     let is_stored = |crash: &Crash| stored.is_some_and(|it| crash.is(it));
     let is_usable = |crash: &&Crash| match crash.manner {
         Manner::Torn => crash.is_explained() && !crash.is_second_hand(),
@@ -57,8 +58,11 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
         }
         _ => 1,
     };
+    // An attempt of the JobSet also spans suspensions and restarts for a stall.
+    let fresh_start = observed.job.status.as_ref().and_then(TrainJobStatus::last_fresh_start);
     let short_attempts = match stored_failure(observed) {
-        Some(before) if before.attempt == first.attempt => before.short_attempts,
+        Some(before) if is_known_episode => before.short_attempts,
+        Some(before) if Some(&before.time) <= fresh_start => first.short_attempts,
         Some(before) if before.attempt.checked_add(1) == Some(first.attempt) && first.short_attempts > 0 => {
             before.short_attempts.saturating_add(1)
         }

@@ -54,8 +54,8 @@ pub struct Evidence {
     pub reads_logs: bool,
     /// What came of that.
     pub pulses: Pulses,
-    /// A progress report that is not stored yet, and when it arrived.
-    pub report: Option<(TrainerStatus, Timestamp)>,
+    /// A progress report that is not stored yet, and when it arrived. One that was refused has only its time.
+    pub report: Option<(Option<TrainerStatus>, Timestamp)>,
     /// Since when no report can have been missed. Absent if none is taken.
     pub hears_reports_since: Option<Timestamp>,
 }
@@ -86,8 +86,10 @@ impl Evidence {
 
     pub(crate) fn add_report_to(&self, status: &mut TrainJobStatus) {
         let Some((report, arrived)) = &self.report else { return };
-        let last_updated_time = report.last_updated_time.as_ref().map(|it| Time(whole_seconds(it.0)));
-        status.trainer_status = Some(TrainerStatus { last_updated_time, ..report.clone() });
+        if let Some(report) = report {
+            let last_updated_time = report.last_updated_time.as_ref().map(|it| Time(whole_seconds(it.0)));
+            status.trainer_status = Some(TrainerStatus { last_updated_time, ..report.clone() });
+        }
         status.last_report_time = Some(Time(whole_seconds(*arrived)));
     }
 

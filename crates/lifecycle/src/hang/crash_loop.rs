@@ -45,7 +45,7 @@ pub(super) fn of_rank(watch: &Watch, relapses: &[Relapse]) -> Finding {
 /// Where each failure restarts the JobSet, only the status remembers them.
 pub(super) fn of_group(watch: &Watch) -> Finding {
     let status = watch.status;
-    let fresh_start = status.last_resume_time.as_ref().max(status.recovery.as_ref().map(|it| &it.start_time));
+    let fresh_start = status.last_fresh_start();
     let trainer = watch.jobset.spec.job_for(Step::Trainer).map(|_| Step::Trainer.container_name());
     let is_looping = |failure: &&Failure| {
         failure.short_attempts >= LOOP_FAILURES

@@ -97,7 +97,10 @@ impl<'a> Listening<'a> {
 
     /// The latest report, if more should follow. After the last, a job may still evaluate or upload for long.
     fn awaited_report(&self) -> Option<Timestamp> {
-        let is_done = self.watch.status.trainer_status.as_ref().is_some_and(|it| it.progress_percentage == Some(100));
+        // The SDK drops a report that follows another within 5 s, and often that is the one of 100.
+        let is_done = self.watch.status.trainer_status.as_ref().is_some_and(|it| {
+            it.progress_percentage >= Some(99) || it.estimated_remaining_seconds.is_some_and(|seconds| seconds <= 10)
+        });
         self.report.filter(|_| self.watch.evidence.hears_reports_since.is_some() && !is_done)
     }
 

@@ -43,13 +43,13 @@ pub(crate) struct Hang {
     pub since: Timestamp,
     /// Otherwise it is only a diagnosis.
     pub is_stall: bool,
-    /// Otherwise it is only kept from the stored status, until there is evidence again. Nobody may act on that.
-    pub is_confirmed: bool,
+    /// Whether it is sure enough for `on-stall`. One that is only kept from the stored status is not.
+    pub may_act: bool,
 }
 
 impl Hang {
     fn stall(cause: Cause, since: Timestamp) -> Self {
-        Self { cause, since, is_stall: true, is_confirmed: true }
+        Self { cause, since, is_stall: true, may_act: true }
     }
 }
 
@@ -138,7 +138,7 @@ impl<'a> Watch<'a> {
 
     fn keep(&self, held: &Diagnosis) -> Hang {
         let is_stall = self.status.is(ConditionType::Stalled);
-        Hang { cause: Cause::stored(held), since: held.since.0, is_stall, is_confirmed: false }
+        Hang { cause: Cause::stored(held), since: held.since.0, is_stall, may_act: false }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Pods that their node has lost, or does not let go of.
 
+use std::collections::HashSet;
+
 use trainyard_api::reason::Reason;
 
 use super::{Finding, Hang, Watch, later, some_pods};
@@ -12,10 +14,14 @@ fn lost_node<'a>(watch: &Watch<'a>, pod: &PodFacts) -> Option<&'a LostNode> {
 
 pub(super) fn stuck(watch: &Watch, pods: &[&PodFacts]) -> Finding {
     // One that has been replaced holds nothing up.
-    let stopping = || pods.iter().filter(|_| !watch.is_whole()).filter_map(|pod| Some((pod.grace_ends?, *pod)));
+    let taken: HashSet<_> =
+        pods.iter().filter(|pod| pod.is_active()).map(|it| (&it.replicated_job, it.index)).collect();
+    let is_whole = watch.is_whole();
+    let blocking = || pods.iter().filter(|pod| !is_whole && !taken.contains(&(&pod.replicated_job, pod.index)));
+    let stopping = || blocking().filter_map(|pod| Some((pod.grace_ends?, *pod)));
     let Some((since, first)) = stopping().min_by_key(|(end, pod)| (*end, &pod.name)) else { return Finding::default() };
     let timeout = watch.shortest_timeout();
-    watch.after(since, Some(timeout), || {
+    let found = watch.after(since, Some(timeout), || {
         let overdue = stopping().filter(|(end, _)| later(*end, timeout) <= watch.now);
         let names: Vec<_> = overdue.map(|(_, pod)| pod.name.as_str()).collect();
         let place = match &first.node {
@@ -26,12 +32,24 @@ pub(super) fn stuck(watch: &Watch, pods: &[&PodFacts]) -> Finding {
         let message =
             format!("the grace period is over for {}, still terminating {place}", some_pods(first, names.len()));
         Cause::plain(Reason::PodStuckTerminating, message).in_pods(names)
-    })
+    });
+    with_patience(watch, found)
+}
+
+/// Kubernetes itself gives a node five minutes to come back, and the training may be going on meanwhile.
+fn with_patience(watch: &Watch, mut found: Finding) -> Finding {
+    if let Some(hang) = found.hang.as_mut().filter(|hang| hang.is_stall) {
+        let due = watch.short_timeout().map(|timeout| later(hang.since, timeout));
+        hang.may_act = due.is_some_and(|due| due <= watch.now);
+        found.next_look = due.filter(|_| !hang.may_act);
+    }
+    found
 }
 
 pub(super) fn lost(watch: &Watch, pods: &[&PodFacts]) -> Finding {
     let is_stopping = |pod: &PodFacts| pod.grace_ends.is_some() && matches!(pod.phase, Phase::Pending | Phase::Running);
-    let needed = pods.iter().filter(|pod| pod.is_active() || (is_stopping(pod) && !watch.is_whole()));
+    let is_whole = watch.is_whole();
+    let needed = pods.iter().filter(|pod| pod.is_active() || (is_stopping(pod) && !is_whole));
     let stranded: Vec<_> = needed.filter_map(|pod| Some((lost_node(watch, pod)?, *pod))).collect();
     let Some((node, first)) = stranded.iter().min_by_key(|(node, pod)| (node.since, &pod.name)) else {
         return Finding::default();
@@ -43,5 +61,5 @@ pub(super) fn lost(watch: &Watch, pods: &[&PodFacts]) -> Finding {
     // A kubelet that restarts leaves its containers running.
     let due = Some(later(since, watch.shortest_timeout())).filter(|due| *due > watch.now);
     let hang = Hang::stall(Cause::plain(Reason::NodeLost, message).in_pods(names), since);
-    Finding { hang: Some(Hang { is_stall: due.is_none(), ..hang }), next_look: due }
+    with_patience(watch, Finding { hang: Some(Hang { is_stall: due.is_none(), ..hang }), next_look: due })
 }

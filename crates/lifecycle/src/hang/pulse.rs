@@ -39,6 +39,7 @@ pub struct Tail {
 pub struct Pulse {
     /// Tells one run of the container from the next.
     pub(super) started: Timestamp,
+    pub(super) first_read_at: Timestamp,
     pub(super) read_at: Timestamp,
     pub(super) is_readable: bool,
     /// Its last line that shows progress.
@@ -61,7 +62,8 @@ impl Tail {
     /// the time of its first entry, however many a progress bar has added since.
     pub fn is_open(text: &str) -> bool {
         let last = text.trim_end_matches('\n').rsplit('\n').next().unwrap_or_default();
-        !text.is_empty() && (!text.ends_with('\n') || text.len().max(last.len() * 4) >= Self::BYTES as usize)
+        let is_long = text.len().max(last.len() * 4) >= Self::BYTES as usize;
+        !text.is_empty() && (!text.ends_with('\n') || is_long || last.trim_end().contains('\r'))
     }
 
     /// Each line with its time.
@@ -88,6 +90,7 @@ impl LogCheck {
         let before = pulses.remove(&self.pod).filter(|it| it.started == self.started);
         let mut pulse = before.unwrap_or(Pulse {
             started: self.started,
+            first_read_at: whole_seconds(now),
             read_at: now,
             is_readable: false,
             progress: None,
@@ -131,7 +134,7 @@ impl LogCheck {
         let began = if is_whole { *first } else { pulse.progress.map_or(self.started, |it| it - pulse.span) };
         let gaps = times.windows(2).map(|pair| pair[1].duration_since(pair[0]));
         pulse.longest_gap = gaps.max().unwrap_or(pulse.longest_gap);
-        pulse.span = last.duration_since(began);
-        pulse.progress = Some(*last);
+        let latest = pulse.progress.map_or(*last, |before| before.max(*last));
+        (pulse.span, pulse.progress) = (latest.duration_since(began), Some(latest));
     }
 }

@@ -37,7 +37,8 @@ const WAITING: [&str; 8] = [
     "not known",
 ];
 /// What comes along with a retry.
-const ASIDES: [&str; 3] = ["exception raised from", "- [socket.", "[c10d] the hostname of the client socket"];
+const ASIDES: [&str; 4] =
+    ["exception raised from", "<omitting python frames>", "- [socket.", "[c10d] the hostname of the client socket"];
 
 pub(super) enum Line {
     Retry,

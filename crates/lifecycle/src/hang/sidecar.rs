@@ -4,7 +4,7 @@ use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::Reason;
 
 use super::ranks::worker;
-use super::{Finding, Watch, some_pods};
+use super::{Finding, Hang, Watch, some_pods};
 use crate::Cause;
 use crate::evidence::{ContainerFacts, ContainerState, PodFacts, Role};
 
@@ -35,7 +35,7 @@ pub(super) fn find(watch: &Watch) -> Finding {
         return Finding::default();
     };
     let ends = all.iter().map(|it| it.since).chain(watch.settled_since());
-    watch.after(ends.fold(first.since, Timestamp::max), watch.short_timeout(), || {
+    let found = watch.after(ends.fold(first.since, Timestamp::max), watch.short_timeout(), || {
         let message = format!(
             "container {:?} has exited with code {}, but container {:?} keeps {} running",
             first.work.name,
@@ -44,5 +44,7 @@ pub(super) fn find(watch: &Watch) -> Finding {
             some_pods(first.pod, all.len()),
         );
         Cause::plain(Reason::SidecarStillRunning, message).in_pods(all.iter().map(|it| it.pod.name.as_str()))
-    })
+    });
+    // After a success, the other container may have work of its own to finish.
+    Finding { hang: found.hang.map(|hang| Hang { may_act: first.work.failure.is_some(), ..hang }), ..found }
 }

@@ -55,7 +55,13 @@ pub(super) fn hang(job: &Listening) -> Option<Hang> {
     }
     let is_stall = stalls_after(job, timeout).is_some_and(|duration| has_lasted(job, duration));
     let cause = gone::behind_silence(job.watch, job.quiet_since).unwrap_or_else(|| cause(job, timeout));
-    Some(Hang { is_stall, ..Hang::stall(cause, job.quiet_since) })
+    Some(Hang { is_stall, may_act: !may_be_rotated(job), ..Hang::stall(cause, job.quiet_since) })
+}
+
+/// A log that its node has just rotated looks like one that never had a line, until it is read again later.
+fn may_be_rotated(job: &Listening) -> bool {
+    let wait = job.watch.short_timeout().unwrap_or_default();
+    job.voices[0].pulse.is_some_and(|it| it.progress.is_none() && it.read_at < later(it.first_read_at, wait))
 }
 
 fn cause(job: &Listening, timeout: SignedDuration) -> Cause {
@@ -100,7 +106,7 @@ fn sweep<'a>(job: &Listening<'a>, time: Timestamp, timeout: SignedDuration) -> E
         return (time, job.voices.iter().copied().filter(|voice| voice.read_at() < time).collect());
     };
     let latest = unreadable.map(|voice| voice.read_at()).fold(time, Timestamp::max);
-    (later(latest, (timeout / 4).max(SignedDuration::from_secs(1))), vec![first, oldest])
+    (later(latest, SignedDuration::from_secs((timeout.as_secs() / 4).max(1))), vec![first, oldest])
 }
 
 /// The length in seconds of the diagnosed silence that the job has just come out of by itself.

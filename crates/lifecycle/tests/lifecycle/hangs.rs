@@ -107,6 +107,7 @@ fn a_pod_that_outlives_its_grace_period_is_a_stall_only_while_it_holds_something
     assert_eq!(scene.run_until(10 * MINUTE), [(1, stalled(PodStuckTerminating))]);
     assert_eq!(scene.diagnosis().message, "the grace period is over for pod p0, still terminating on node n");
     scene.add_pod("node", 0);
+    assert_eq!(scene.verdict().1, None);
     scene.run_all();
 }
 
@@ -203,6 +204,15 @@ fn repeated_evictions_are_a_loop_unless_the_job_ran_between_them() {
     }
     assert_eq!(scene.failure().unwrap().reason, Evicted);
     assert_eq!(scene.run_until(HOUR), [(5, WELL)]);
+}
+
+#[test]
+fn early_failures_before_a_suspension_do_not_add_up_with_those_after_it() {
+    let mut scene = Scene::meeting(1);
+    (0..2).for_each(|_| scene.evict_after(MINUTE));
+    scene.job.status.as_mut().unwrap().last_resume_time = Some(at(3 * MINUTE));
+    scene.evict_after(2 * MINUTE);
+    assert_eq!((scene.verdict(), scene.failure().unwrap().short_attempts), (WELL, 1));
 }
 
 #[test]

@@ -41,7 +41,7 @@ impl Output {
         (evidence.reads_logs, evidence.pulses) = (true, self.pulses.clone());
         evidence.lost_nodes.clone_from(&self.lost_nodes);
         let report = |percentage| TrainerStatus { progress_percentage: Some(percentage), ..TrainerStatus::default() };
-        evidence.report = self.report.map(|(percentage, time)| (report(percentage), at(time).0));
+        evidence.report = self.report.map(|(percentage, time)| (Some(report(percentage)), at(time).0));
         evidence.hears_reports_since = self.hears_reports_since.map(|time| at(time).0);
     }
 

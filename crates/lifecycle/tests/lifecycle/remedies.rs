@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 use trainyard_api::pod::Placements;
 use trainyard_api::reason::Reason::{
-    self, CrashLoop, JobSetNotResponding, NoProgress, PodStuckTerminating, SidecarStillRunning,
+    self, CrashLoop, JobSetNotResponding, NoProgress, NodeLost, PodStuckTerminating, SidecarStillRunning,
 };
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::State;
@@ -21,6 +21,7 @@ const RESTARTING: (State, Option<Reason>) = (State::Restarting, None);
 fn asking(remedy: &str) -> Scene {
     let mut scene = Scene::meeting(2);
     scene.set("on-stall", remedy);
+    scene.print(0, [0], "starting");
     scene
 }
 
@@ -89,6 +90,21 @@ fn a_controller_that_does_not_make_the_job_again_is_named_and_nothing_more_is_as
     assert_eq!(scene.verdict_at(40 * MINUTE), RESTARTING);
     assert_eq!(scene.run_until(10 * HOUR).last(), Some(&(45, stalled(JobSetNotResponding))));
     assert_eq!(scene.status().restarts, Some(1));
+}
+
+#[test]
+fn a_node_gets_five_minutes_to_come_back_and_an_empty_log_as_long_to_get_a_line() {
+    let mut scene = asking("fail");
+    scene.lose_node();
+    assert_eq!(scene.run_until(HOUR), [(1, stalled(NodeLost)), (5, (State::Failed, Some(NodeLost)))]);
+
+    let mut scene = asking("fail");
+    scene.output().lines.clear();
+    assert_eq!(scene.verdict_at(HOUR), stalled(NoProgress));
+    let mut rotated = scene.clone();
+    rotated.print_steps(0, 62 * MINUTE, 2 * HOUR);
+    assert_eq!(rotated.run_until(2 * HOUR), [(62, WELL)]);
+    assert_eq!(scene.run_until(2 * HOUR), [(65, (State::Failed, Some(NoProgress)))]);
 }
 
 #[test]

@@ -19,7 +19,8 @@ fn retrying(text: &str, until: i64) -> Scene {
 fn retries_are_no_progress_and_the_stall_names_the_coordinator() {
     let with_stack = TIMED_OUT.split("Traceback").next().unwrap();
     let script = "waiting for demo-node-0-0.demo to come up";
-    for text in [UNRESOLVED, with_stack, include_str!("../logs/xgboost-retrying.log"), script] {
+    let shortened = &format!("{UNRESOLVED}<omitting python frames>\n\n");
+    for text in [UNRESOLVED, with_stack, shortened, include_str!("../logs/xgboost-retrying.log"), script] {
         let mut scene = retrying(text, HOUR);
         assert_eq!(scene.run_until(HOUR), [(6, stalled(RendezvousFailing))], "{text}");
         let expected = "the ranks have not met within 5m: pod p2 keeps trying to reach demo-node-0-0.demo:29500";

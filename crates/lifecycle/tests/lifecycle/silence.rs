@@ -105,6 +105,11 @@ fn a_slow_rhythm_allows_four_of_its_gaps() {
 
 #[test]
 fn a_log_that_cannot_be_read_is_not_silence_and_is_not_hammered() {
+    let mut odd = Scene::meeting(1);
+    odd.set("progress-timeout", "90s");
+    odd.output().unreadable.insert("p0".into());
+    assert_eq!((odd.verdict_at(90), odd.decide().next_look), (WELL, Some(at(112).0)));
+
     let mut scene = watched(40);
     scene.output().unreadable = (1..40).map(|index| format!("p{index}")).collect();
     assert_eq!(scene.run_until(HOUR), []);
@@ -132,6 +137,7 @@ fn an_answer_that_is_no_log_or_a_log_that_was_just_rotated_is_not_silence() {
 fn a_long_last_line_has_only_its_first_time_so_its_last_entry_is_asked_for() {
     let line = |bytes: usize| format!("{} {}", at(0).0, "#".repeat(bytes));
     assert!(!Tail::is_open("") && !Tail::is_open(&(line(100) + "\n").repeat(100)));
+    assert!(Tail::is_open(&(line(9) + "\r100%\n")) && !Tail::is_open(&(line(9) + "\r\n")));
     assert!(Tail::is_open(&line(100)) && Tail::is_open(&(line(16 * 1024) + "\n")));
 
     let mut scene = watched(1);
@@ -190,7 +196,7 @@ fn no_report_is_awaited_after_the_last_nor_with_the_server_off_nor_from_new_pods
     let (mut off, mut new) = (reporting(42), reporting(42));
     off.output().hears_reports_since = None;
     new.output().report = Some((42, -1));
-    for mut scene in [reporting(100), off, new] {
+    for mut scene in [reporting(100), reporting(99), off, new] {
         assert_eq!(scene.run_until(4 * HOUR), []);
     }
 }

@@ -14,7 +14,7 @@ use trainyard_plan::{settings_in_force, snapshot};
 
 use super::Pass;
 use crate::logs::read_log;
-use crate::reports::{Arrival, Inbox};
+use crate::reports::Arrival;
 
 /// For this long after a job has failed, its pods' logs may still show why.
 const AFTERMATH: SignedDuration = SignedDuration::from_mins(2);
@@ -52,7 +52,7 @@ impl Pass<'_> {
         evidence.service = caches.services.get(self.namespace, service_name(jobset));
         evidence.logs.clone_from(&self.pace.memory().logs);
         evidence.lost_nodes = caches.lost_nodes.with_prefix("", "");
-        evidence.hears_reports_since = self.inbox.map(Inbox::open_since);
+        evidence.hears_reports_since = self.inbox.zip(observed.job.uid()).map(|(inbox, uid)| inbox.open_since(&uid));
         evidence
     }
 

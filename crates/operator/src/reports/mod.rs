@@ -15,7 +15,6 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
-use k8s_openapi::jiff::SignedDuration;
 use kube::ResourceExt;
 use serde_json::json;
 use trainyard_api::configuration::StatusServer;
@@ -62,19 +61,25 @@ async fn receive(
     request: Request,
 ) -> Result<Json<Report>, Refusal> {
     let token = bearer_token(request.headers()).ok_or(Refusal::Forbidden("there is no bearer token"))?.to_owned();
+    let report = read(request).await;
+    let job_uid = server.admit(&token, &namespace, &name).await?;
+    let content = report.as_ref().map(|report| report.trainer_status.clone());
+    if !matches!(content, Ok(None)) && server.inbox.put(job_uid, content.ok().flatten()) {
+        server.lookup.caches.look_at(&namespace, &name);
+    }
+    report.map(Json)
+}
+
+async fn read(request: Request) -> Result<Report, Refusal> {
     let body = tokio::time::timeout(BODY_TIMEOUT, Bytes::from_request(request, &())).await;
     let body = body.map_err(|_| Refusal::Invalid("the body did not arrive in time".into()))?;
     let body = body.map_err(|fault| match fault.status() {
         StatusCode::PAYLOAD_TOO_LARGE => Refusal::TooLarge,
         _ => Refusal::Invalid(fault.body_text()),
     })?;
-    let job_uid = server.admit(&token, &namespace, &name).await?;
     let report: Report = serde_json::from_slice(&body).map_err(|error| Refusal::Invalid(error.to_string()))?;
     report.check().map_err(|fault| Refusal::Invalid(fault.into()))?;
-    if report.trainer_status.clone().is_some_and(|status| server.inbox.put(job_uid, status)) {
-        server.lookup.caches.look_at(&namespace, &name);
-    }
-    Ok(Json(report))
+    Ok(report)
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&str> {
@@ -87,7 +92,9 @@ impl Server {
     async fn admit(&self, token: &str, namespace: &str, name: &str) -> Result<String, Refusal> {
         let bearer = self.tokens.bearer(token, namespace, name).await.map_err(|error| {
             tracing::debug!(cause = error.to_string(), "cannot review a token");
-            self.inbox.expect_losses(SignedDuration::ZERO);
+            if let Some(uid) = self.lookup.caches.trainjob(namespace, name).and_then(|job| job.uid()) {
+                self.inbox.miss(uid);
+            }
             Refusal::Internal(format!("cannot review the token: {error}"))
         })?;
         let bearer = bearer.ok_or(Refusal::Forbidden("the token is not that of a pod, or not for this job"))?;
