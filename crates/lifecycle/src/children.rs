@@ -15,6 +15,11 @@ pub(crate) fn is_run_by_jobset(jobset: &JobSet) -> bool {
     jobset.spec.managed_by.as_ref().is_none_or(|manager| manager == JOBSET_CONTROLLER)
 }
 
+/// The Jobs of the JobSet's current attempt that are not being deleted.
+pub(crate) fn current<'a>(observed: &Observed<'a>, jobset: &'a JobSet) -> impl Iterator<Item = &'a ChildJob> {
+    observed.children.iter().filter(|child| !child.deleting && child.attempt >= jobset.restarts())
+}
+
 /// Whether a Job of `job` is due and not among `children`.
 pub(crate) fn is_incomplete(jobset: &JobSet, job: &ReplicatedJob, children: &[ChildJob]) -> bool {
     let is_done = |name: &String| {

@@ -12,7 +12,7 @@ use trainyard_api::trainjob::{ConditionType, Diagnosis, Recovery, State, TrainJo
 
 use crate::evidence::PodFacts;
 use crate::hang::{LOOP_FAILURES, has_trained};
-use crate::{ChildJob, Evidence, Observed, conditions, diagnosis};
+use crate::{ChildJob, Evidence, Observed, children, conditions, diagnosis};
 
 const DEFAULT_MAX_RESTARTS: u16 = 3;
 /// The reasons of the `Failed` condition. The diagnosis keeps that of the stall.
@@ -80,8 +80,7 @@ fn restart(
 /// Every Job of the trainer, and each other that has not finished, such as one of workers.
 fn to_replace<'a>(observed: &Observed<'a>, jobset: &'a JobSet) -> impl Iterator<Item = &'a ChildJob> {
     let trainer = jobset.spec.job_for(Step::Trainer).map(|job| &job.name);
-    let live = observed.children.iter().filter(|child| !child.deleting && child.attempt >= jobset.restarts());
-    live.filter(move |child| !child.finished || Some(&child.replicated_job) == trainer)
+    children::current(observed, jobset).filter(move |child| !child.finished || Some(&child.replicated_job) == trainer)
 }
 
 fn fail(status: &mut TrainJobStatus, reason: &str, message: &str, now: Timestamp) {
@@ -123,12 +122,11 @@ pub(crate) fn follow_up(observed: &Observed, status: &mut TrainJobStatus, now: T
 
 /// The pods that a restart stops belong to the same attempt of the JobSet as their successors, and are no failures.
 pub(crate) fn without_replaced_pods<'a>(observed: &Observed, evidence: &'a Evidence) -> Cow<'a, Evidence> {
-    let is_replaced = |pod: &PodFacts| {
-        stored(observed).is_some_and(|recovery| {
-            recovery.job_uids.contains(&pod.job_uid) || (pod.deleted.is_some() && pod.created < recovery.start_time.0)
-        })
-    };
     let mut current = Cow::Borrowed(evidence);
+    let Some(recovery) = stored(observed) else { return current };
+    let is_replaced = |pod: &PodFacts| {
+        recovery.job_uids.contains(&pod.job_uid) || (pod.deleted.is_some() && pod.created < recovery.start_time.0)
+    };
     if evidence.pods.iter().any(|pod| is_replaced(pod)) {
         current.to_mut().pods.retain(|pod| !is_replaced(pod));
     }

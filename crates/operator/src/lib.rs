@@ -1,4 +1,5 @@
-//! Watches the cluster, serves the webhooks and the progress reports, and carries out what `trainyard-plan` and `trainyard-lifecycle` decide.
+//! Watches the cluster, serves the webhooks and the progress reports, and carries out what `trainyard-plan` and
+//! `trainyard-lifecycle` decide.
 
 mod cache;
 mod certificate;

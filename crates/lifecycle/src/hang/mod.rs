@@ -76,10 +76,10 @@ impl Finding {
 /// The logs that are due to be read, to see whether the job still gets on. Their answers go into
 /// [`Evidence::pulses`], and may make more due.
 pub fn checks_due(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Vec<LogCheck> {
+    let is_free = |jobset: &&JobSet| !jobset.is_suspended() && jobset.result().is_none() && !observed.was_finished();
+    let Some(jobset) = observed.live_jobset().filter(is_free) else { return Vec::new() };
     let mut status = observed.job.status.clone().unwrap_or_default();
     evidence.add_report_to(&mut status);
-    let is_free = |jobset: &&JobSet| !jobset.is_suspended() && jobset.result().is_none() && !status.is_finished();
-    let Some(jobset) = observed.live_jobset().filter(is_free) else { return Vec::new() };
     let evidence = remedy::without_replaced_pods(observed, evidence);
     let watch = Watch::new(observed, jobset, &evidence, &status, whole_seconds(now));
     listening::Listening::to(&watch).map(|it| it.checks_due()).unwrap_or_default()

@@ -13,11 +13,13 @@ fn lost_node<'a>(watch: &Watch<'a>, pod: &PodFacts) -> Option<&'a LostNode> {
 }
 
 pub(super) fn stuck(watch: &Watch, pods: &[&PodFacts]) -> Finding {
+    if watch.is_whole() {
+        return Finding::default();
+    }
     // One that has been replaced holds nothing up.
     let taken: HashSet<_> =
         pods.iter().filter(|pod| pod.is_active()).map(|it| (&it.replicated_job, it.index)).collect();
-    let is_whole = watch.is_whole();
-    let blocking = || pods.iter().filter(|pod| !is_whole && !taken.contains(&(&pod.replicated_job, pod.index)));
+    let blocking = || pods.iter().filter(|pod| !taken.contains(&(&pod.replicated_job, pod.index)));
     let stopping = || blocking().filter_map(|pod| Some((pod.grace_ends?, *pod)));
     let Some((since, first)) = stopping().min_by_key(|(end, pod)| (*end, &pod.name)) else { return Finding::default() };
     let timeout = watch.shortest_timeout();

@@ -10,7 +10,7 @@ use trainyard_api::trainjob::TrainJobStatus;
 use super::Watch;
 use crate::evidence::{ContainerFacts, ContainerState, Phase, PodFacts, Role};
 use crate::progress::counts_of;
-use crate::{ChildJob, Evidence, Observed};
+use crate::{ChildJob, Evidence, Observed, children};
 
 pub(super) struct Rank<'a> {
     /// The latest to have its index.
@@ -50,8 +50,7 @@ fn training_jobs(jobset: &JobSet) -> impl Iterator<Item = &ReplicatedJob> {
 }
 
 fn training_children<'a>(observed: &Observed<'a>, jobset: &'a JobSet) -> impl Iterator<Item = &'a ChildJob> {
-    let is_live = |child: &&ChildJob| !child.deleting && child.attempt >= jobset.restarts();
-    observed.children.iter().filter(is_live).filter(|it| training_jobs(jobset).any(|job| job.name == it.replicated_job))
+    children::current(observed, jobset).filter(|it| training_jobs(jobset).any(|job| job.name == it.replicated_job))
 }
 
 /// The container that does a pod's work. The others are its sidecars, whatever they are declared as.

@@ -81,17 +81,17 @@ fn cause(job: &Listening, timeout: SignedDuration) -> Cause {
 
 pub(super) fn errands<'a>(job: &Listening<'a>) -> Vec<Errand<'a>> {
     let Some(timeout) = job.watch.progress_timeout() else { return Vec::new() };
-    let goal = if has_lasted(job, timeout) { stalls_after(job, timeout) } else { Some(timeout) };
-    let goal = goal.filter(|goal| !has_lasted(job, *goal));
-    let mut errands = Vec::from_iter(goal.map(|goal| sweep(job, job.after(goal), timeout)));
-    if has_lasted(job, timeout) {
-        let is_stalled = goal.is_none() && stalls_after(job, timeout).is_some();
-        let pause = if is_stalled { recheck_interval(timeout) } else { timeout };
-        // The one that printed last, and the others in turn.
-        let pair = [job.voices[0]].into_iter().chain(job.voices.iter().copied().min_by_key(Voice::read_at));
-        errands.push((later(job.voices[0].read_at(), pause), pair.collect()));
+    if !has_lasted(job, timeout) {
+        return vec![sweep(job, job.after(timeout), timeout)];
     }
-    errands
+    // The one that printed last, and the others in turn.
+    let pair = [job.voices[0]].into_iter().chain(job.voices.iter().copied().min_by_key(Voice::read_at));
+    let recheck = |pause| (later(job.voices[0].read_at(), pause), pair.collect());
+    match stalls_after(job, timeout) {
+        Some(duration) if has_lasted(job, duration) => vec![recheck(recheck_interval(timeout))],
+        Some(duration) => vec![sweep(job, job.after(duration), timeout), recheck(timeout)],
+        None => vec![recheck(timeout)],
+    }
 }
 
 /// In a healthy job the first log is enough, and moves the time. Only silence needs them all.

@@ -159,7 +159,7 @@ impl<'a> Pass<'a> {
         if observed.jobset.is_none() || observed.own_jobset().is_some() {
             self.share_authority(job, observed.jobset).await?;
         }
-        match decide(&view.observed(job, None), Timestamp::now()).action {
+        match decide(&observed, Timestamp::now()).action {
             Some(action) => self.perform(action, job, view).await,
             None => Ok(()),
         }
