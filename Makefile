@@ -2,7 +2,7 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test prerequisites lint test-unit test-cluster test-heavy cluster-up cluster-down generate capture
+.PHONY: help demo test prerequisites lint test-unit test-cluster test-peers test-heavy cluster-up cluster-down generate capture
 
 NODE := TRAINYARD_CLUSTER=node e2e/cluster
 CONTROL_PLANE := TRAINYARD_CLUSTER=control-plane e2e/cluster
@@ -15,7 +15,7 @@ help: ## List these targets
 demo: cluster-up ## Train a two-node PyTorch model on the local cluster
 	@$(NODE)/demo.sh
 
-test: prerequisites lint test-unit test-cluster ## Run every check that CI runs
+test: prerequisites lint test-unit test-cluster test-peers ## Run every check that CI runs
 
 prerequisites:
 	@$(CONTROL_PLANE)/preflight.sh
@@ -23,7 +23,7 @@ prerequisites:
 lint: ## Check formatting, and run clippy, shellcheck and ruff
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
-	cargo clippy --locked --test control-plane --test pods -- --deny warnings
+	cargo clippy --locked --test control-plane --test peers --test pods -- --deny warnings
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e && "$$tools/ruff" format --no-cache --check e2e
 
@@ -34,6 +34,10 @@ test-cluster: prerequisites ## Test against a real control plane and JobSet; sta
 	cargo test --locked --test control-plane --no-run
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test control-plane -- --test-threads=3 $(ONLY)
 
+test-peers: prerequisites ## The same, with Kueue and Kubeflow Trainer
+	cargo test --locked --test peers --no-run
+	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --test-threads=1 $(ONLY)
+
 test-heavy: ## Train on real pods, in a new local cluster that replaces a running one
 	@$(NODE)/preflight.sh
 	@$(NODE)/cluster.sh down
@@ -41,7 +45,7 @@ test-heavy: ## Train on real pods, in a new local cluster that replaces a runnin
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
 
 capture: ## Run the cluster tests, and save their objects for the fast tests of diagnosis
-	TRAINYARD_CAPTURE=1 $(MAKE) test-cluster
+	TRAINYARD_CAPTURE=1 $(MAKE) test-cluster test-peers
 
 cluster-up: ## Start the local cluster, or update the operator in it
 	@$(NODE)/cluster.sh up

@@ -44,6 +44,11 @@ spec:
               containerPort: 10443
           volumeMounts:
             - {name: config, mountPath: /etc/trainyard, readOnly: true}
+            # Where Kubeflow Trainer's arguments look for it.
+            - name: config
+              mountPath: /controller_manager_config.yaml
+              subPath: controller_manager_config.yaml
+              readOnly: true
           livenessProbe:
             httpGet: {path: /healthz, port: health}
             timeoutSeconds: 5

@@ -7,6 +7,8 @@ resources:
   - namespace.yaml
   - rbac.yaml
   - rbac-logs.yaml
+  - rbac-users.yaml
+  - public.yaml
   - deployment.yaml
   - webhooks.yaml
 configMapGenerator:

@@ -9,9 +9,10 @@ kind: ClusterRole
 metadata:
   name: kubeflow-trainer-controller-manager
 rules:
+  # It patches one only to remove the finalizer of Kubeflow Trainer v2.2 and older.
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainingruntimes, clustertrainingruntimes]
-    verbs: [get, list, watch]
+    verbs: [get, list, watch, patch]
   # It deletes one only for ttl-after-finished.
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainjobs]

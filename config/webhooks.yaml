@@ -40,12 +40,13 @@ webhooks:
         apiVersions: [v1alpha1]
         resources: [trainjobs]
         operations: [CREATE, UPDATE]
-    # All that it sets is the time of a patch.
+    # It sets the time of a patch, and undoes a client's respelling of what is frozen.
     matchConditions:
-      - name: has-new-patches
+      - name: has-new-patches-or-is-respelled
         expression: >-
-          object.?spec.?runtimePatches.hasValue()
-          && (oldObject == null || object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches)
+          oldObject == null ? object.?spec.?runtimePatches.hasValue()
+          : (object.?spec.?runtimePatches.hasValue() && object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches
+          || object.?spec.?trainer != oldObject.?spec.?trainer || object.?spec.?initializer != oldObject.?spec.?initializer)
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

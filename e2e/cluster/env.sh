@@ -4,6 +4,7 @@
 KUBERNETES_VERSION=1.34.3
 JOBSET_VERSION=v0.12.0
 TRAINER_VERSION=v2.3.0
+KUEUE_VERSION=v0.17.8
 # The release fixes the versions of containerd and busybox.
 DEBIAN_RELEASE=bookworm
 CLUSTER_PACKAGES=(
@@ -15,6 +16,7 @@ LINT_PACKAGES=(shellcheck=0.11.0 ruff=0.16.9)
 # What the tests submit jobs with, and what they run a container's command with where there is no kubelet.
 CLIENT_PACKAGES=(python=3.12 pip bubblewrap=0.11 openmpi=5.0)
 SDK_PACKAGE=kubeflow==0.5.0
+MCP_PACKAGE=kubeflow-mcp==0.1.1
 OLDER_MPI_PACKAGE=openmpi=4.1
 ML_CONDA_PACKAGES=(python=3.12 pip 'pytorch=2.13.0=cpu_generic*')
 ML_PIP_PACKAGES=(jax==0.10.2 xgboost-cpu==3.2.0)
@@ -48,10 +50,11 @@ cache_entry() {
 }
 CLUSTER_TOOLS=$(cache_entry cluster "${CLUSTER_PACKAGES[@]}")
 LINT_TOOLS=$(cache_entry lint "${LINT_PACKAGES[@]}")
-CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$OLDER_MPI_PACKAGE" "${ML_CONDA_PACKAGES[@]}")
+CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_PACKAGE" "$OLDER_MPI_PACKAGE" "${ML_CONDA_PACKAGES[@]}")
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
-TRAINER=$(cache_entry trainer "$TRAINER_VERSION")
+TRAINER=$(cache_entry trainer "$TRAINER_VERSION" manifests)
+KUEUE=$(cache_entry kueue "$KUEUE_VERSION")
 BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")
 ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}")
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fills the cache with the programs and image layers that the project needs.
 #
-#   install.sh control-plane    Kubernetes, JobSet, Kubeflow Trainer and its SDK
+#   install.sh control-plane    Kubernetes, JobSet, Kueue, Kubeflow Trainer and its clients
 #   install.sh node             those, containerd and the image layers
 #   install.sh lint             the linters; prints their directory
 set -euo pipefail
@@ -45,6 +45,9 @@ cluster_tools() {
 client_tools() {
   conda_env "$1" "${CLIENT_PACKAGES[@]}"
   "$1/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "$SDK_PACKAGE"
+  # It pins an older SDK.
+  "$1/bin/python" -m venv "$1/mcp"
+  "$1/mcp/bin/python" -m pip install --quiet --no-cache-dir "$MCP_PACKAGE"
   conda_env "$1/mpi4" "$OLDER_MPI_PACKAGE"
   conda_env "$1/ml" "${ML_CONDA_PACKAGES[@]}"
 }
@@ -95,6 +98,14 @@ jobset_controller() {
 
 trainer_controller() {
   go_program "$1" "github.com/kubeflow/trainer/v2/cmd/trainer-controller-manager@$TRAINER_VERSION"
+  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/github.com/kubeflow/trainer/v2@$TRAINER_VERSION/manifests" "$1/"
+  # They would fetch JobSet, which the cluster has.
+  sed -i '/third-party\/jobset/d' "$1/manifests/overlays/manager/kustomization.yaml"
+}
+
+kueue_controller() {
+  go_program "$1" "sigs.k8s.io/kueue/cmd/kueue@$KUEUE_VERSION"
+  cp -r "$CACHE/go/pkg/mod/sigs.k8s.io/kueue@$KUEUE_VERSION/config" "$1/config"
 }
 
 control_plane() {
@@ -102,7 +113,8 @@ control_plane() {
   once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
   once "$TRAINER" "Kubeflow Trainer $TRAINER_VERSION, about 3 minutes" trainer_controller
-  once "$CLIENT_TOOLS" "the Kubeflow SDK, Open MPI and PyTorch" client_tools
+  once "$KUEUE" "Kueue $KUEUE_VERSION, about 5 minutes" kueue_controller
+  once "$CLIENT_TOOLS" "the Kubeflow SDK, kubeflow-mcp, Open MPI and PyTorch" client_tools
 }
 
 case ${1:-} in

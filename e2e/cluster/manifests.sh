@@ -10,7 +10,7 @@ apply_jobset() {
 
 apply_trainyard() {
   kubectl apply -k "$CHECKOUT/config" >/dev/null
-  wait_until 60 kubectl wait crd --all --for=condition=Established &>/dev/null || fail "the CRDs are not established"
+  wait_for_crds
   kubectl apply -k "$CHECKOUT/manifests/local" >/dev/null
   # So that a test can store what admission refuses, as if it had been stored before the webhooks were there.
   kubectl get validatingwebhookconfiguration validator.trainer.kubeflow.org -o json |
@@ -19,13 +19,17 @@ apply_trainyard() {
     kubectl patch validatingwebhookconfiguration validator.trainer.kubeflow.org --patch-file /dev/stdin >/dev/null
 }
 
+wait_for_crds() {
+  wait_until 60 kubectl wait crd --all --for=condition=Established &>/dev/null || fail "the CRDs are not established"
+}
+
 # The operator is ready a little before the API server can reach its webhooks.
 wait_for_trainyard() {
   wait_until 120 trainyard_answers &>/dev/null || fail "Trainyard's webhooks do not answer: $(trainyard_answers 2>&1)"
 }
 
 trainyard_answers() {
-  kubectl create --dry-run=server -f "$CHECKOUT/examples/restricted.yaml"
+  kubectl create --dry-run=server -f "$CHECKOUT/examples/restricted.yaml" "$@"
 }
 
 # JobSet is ready a little before the API server can reach its webhooks.

@@ -2,16 +2,20 @@
 # Runs JobSet and the operator as plain processes beside the control plane, whose pods never start.
 #
 #   processes.sh deploy
-#   processes.sh start|stop jobset|operator|trainer
+#   processes.sh install trainer
+#   processes.sh start|stop jobset|operator|kueue|trainer|deployment
 #   processes.sh kill operator
 #
-# "trainer" is Kubeflow Trainer's controller. It takes the place of the operator, which must be stopped.
+# "trainer" is Kubeflow Trainer's controller, and "deployment" is whichever of the two is installed. Each takes the
+# place of the operator, which must be stopped.
 set -euo pipefail
 export TRAINYARD_CLUSTER=control-plane
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
 # shellcheck source=e2e/cluster/manifests.sh
 source "$HARNESS/manifests.sh"
+# shellcheck source=e2e/cluster/peers.sh
+source "$HARNESS/peers.sh"
 
 IMAGE_ROOT=$RUN/operator
 
@@ -35,6 +39,12 @@ stop() {
   rm "$RUN/$1.inner.pid"
 }
 
+# on_loopback PORT points a list of webhook configurations at a process.
+on_loopback() {
+  jq --rawfile ca "$RUN/ca.crt" --arg port "$1" \
+    '.items[].webhooks[].clientConfig |= {url: "https://127.0.0.1:\($port)\(.service.path)", caBundle: ($ca | @base64)}'
+}
+
 configure_jobset() {
   local kind
   certificate tls /CN=jobset 2>/dev/null
@@ -48,10 +58,7 @@ metrics: {bindAddress: "0"}
 health: {healthProbeBindAddress: ":8082"}
 END
   for kind in mutatingwebhookconfiguration validatingwebhookconfiguration; do
-    kubectl get "$kind" -l app.kubernetes.io/name=jobset -o json |
-      jq --rawfile ca "$RUN/ca.crt" \
-        '.items[].webhooks[].clientConfig |= {url: "https://127.0.0.1:9444\(.service.path)", caBundle: ($ca | @base64)}' |
-      kubectl replace -f - >/dev/null
+    kubectl get "$kind" -l app.kubernetes.io/name=jobset -o json | on_loopback 9444 | kubectl replace -f - >/dev/null
   done
 }
 
@@ -62,13 +69,18 @@ start_jobset() {
 
 # What its pod would have: the image's files, the Configuration, a token, and a place behind the Service.
 configure_operator() {
-  local secrets=$IMAGE_ROOT/var/run/secrets/kubernetes.io/serviceaccount
   umask 022
   operator_root "$IMAGE_ROOT" debug
+  install -m 644 "$CHECKOUT/config/configuration.yaml" "$IMAGE_ROOT/"
+  join_as_operator "$IMAGE_ROOT"
+}
+
+# join_as_operator ROOT
+join_as_operator() {
+  local secrets=$1/var/run/secrets/kubernetes.io/serviceaccount
   install -D -m 644 "$RUN/ca.crt" "$secrets/ca.crt"
   printf %s "$OPERATOR_NAMESPACE" >"$secrets/namespace"
   kubectl -n "$OPERATOR_NAMESPACE" create token "$OPERATOR" --duration=720h >"$secrets/token"
-  install -m 644 "$CHECKOUT/config/configuration.yaml" "$IMAGE_ROOT/"
   kubectl apply -f - >/dev/null <<END
 apiVersion: discovery.k8s.io/v1
 kind: EndpointSlice
@@ -83,34 +95,21 @@ operator_is_ready() {
   in_cluster socat - TCP:127.0.0.1:8081,shut-none <<<$'GET /readyz HTTP/1.0\r\n\r' | grep '^HTTP/1.. 200'
 }
 
-start_operator() {
-  launch operator env KUBERNETES_SERVICE_HOST="$NODE_ADDRESS" KUBERNETES_SERVICE_PORT=443 RUST_LOG="${RUST_LOG:-info}" \
-    chroot --userspec=65532:65532 "$IMAGE_ROOT" /trainyard run --config=/configuration.yaml
-  wait_until 60 operator_is_ready &>/dev/null || fail "the operator is not ready: $(tail -n 5 "$RUN/log/operator")"
-  wait_for_trainyard
+# launch_in_root NAME ROOT COMMAND...
+launch_in_root() {
+  launch "$1" env KUBERNETES_SERVICE_HOST="$NODE_ADDRESS" KUBERNETES_SERVICE_PORT=443 RUST_LOG="${RUST_LOG:-info}" \
+    chroot --userspec=65532:65532 "${@:2}"
 }
 
-# It has the same webhooks, so it needs only the operator's certificate, where its Deployment would mount that.
-start_trainer() {
-  local root=$RUN/trainer certificates=$RUN/trainer/tmp/k8s-webhook-server/serving-certs file
-  mkdir -p "$certificates"
-  for file in tls.crt tls.key; do
-    kubectl -n "$OPERATOR_NAMESPACE" get secret kubeflow-trainer-webhook-cert -o json |
-      jq -r --arg file "$file" '.data[$file] | @base64d' >"$certificates/$file"
-  done
-  cp "$TRAINER/bin/trainer-controller-manager" "$RUN/kubeconfig" "$root/"
-  cat >"$root/configuration.yaml" <<END
-apiVersion: config.trainer.kubeflow.org/v1alpha1
-kind: Configuration
-certManagement: {enable: false}
-metrics: {bindAddress: "0"}
-END
-  launch trainer chroot "$root" /trainer-controller-manager --kubeconfig=/kubeconfig --config=/configuration.yaml
+start_operator() {
+  launch_in_root operator "$IMAGE_ROOT" /trainyard run --config=/configuration.yaml
+  wait_until 60 operator_is_ready &>/dev/null || fail "the operator is not ready: $(tail -n 5 "$RUN/log/operator")"
   wait_for_trainyard
 }
 
 deploy() {
   step "Starting JobSet $JOBSET_VERSION and Trainyard as plain processes"
+  stop deployment
   stop operator
   if [ ! -e "$RUN/jobset.inner.pid" ]; then
     apply_jobset
@@ -124,8 +123,12 @@ deploy() {
 
 case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
-  "start jobset" | "start operator" | "start trainer") [ -e "$RUN/$2.inner.pid" ] || "start_$2" ;;
-  "stop jobset" | "stop operator" | "stop trainer") stop "$2" ;;
+  "install trainer") install_trainer ;;
+  "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment")
+    [ -e "$RUN/$2.inner.pid" ] || "start_$2"
+    ;;
+  "stop jobset" | "stop operator" | "stop trainer" | "stop deployment") stop "$2" ;;
+  "stop kueue") stop_kueue ;;
   "kill operator") stop operator KILL ;;
-  *) fail "usage: processes.sh deploy | start|stop jobset|operator|trainer | kill operator" ;;
+  *) fail "usage: processes.sh deploy | install trainer | start|stop NAME | kill operator" ;;
 esac

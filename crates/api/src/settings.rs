@@ -163,7 +163,8 @@ impl TryFrom<JsonObject> for Settings {
     }
 }
 
-pub(crate) fn as_text(value: &Value) -> String {
+/// A text as it is, and any other value as JSON, for fields where YAML lets people leave out the quotes.
+pub fn as_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 

@@ -7,7 +7,7 @@ use clap::Args;
 use trainyard_api::configuration::{Configuration, DEFAULT_NAMESPACE, Defaults};
 
 use crate::files::Source;
-use crate::input;
+use crate::{input, report};
 
 #[derive(Args)]
 pub struct ConfigFile {
@@ -28,9 +28,13 @@ impl ConfigFile {
         Ok(configuration)
     }
 
-    /// Those of an operator in the shipped manifests' namespace.
+    /// Those of an operator in the shipped manifests' namespace. It warns as that operator would.
     pub fn defaults(&self) -> Result<Defaults> {
-        Ok(self.load()?.defaults_from(DEFAULT_NAMESPACE))
+        let configuration = self.load()?;
+        for shortfall in trainyard_operator::shortfalls(&configuration)? {
+            report::warning(&format!("in the configuration, {shortfall}"));
+        }
+        Ok(configuration.defaults_from(DEFAULT_NAMESPACE))
     }
 
     fn read(&self) -> Result<Configuration> {

@@ -2,10 +2,14 @@
 
 mod check;
 mod configuration;
+mod connection;
+mod convert;
 mod files;
 mod input;
+mod logging;
 mod render;
 mod report;
+mod rollback;
 mod run;
 mod runtimes;
 mod why;
@@ -35,14 +39,20 @@ enum Command {
     Check(check::Options),
     /// Tell what a TrainJob is doing, why it waits or has failed, and what to do
     Why(why::Options),
+    /// Turn Training Operator v1 jobs into TrainJobs, with no cluster
+    Convert(convert::Options),
+    /// List the TrainJobs that going back to Kubeflow Trainer could harm
+    CheckRollback(rollback::Options),
 }
 
 fn main() -> ExitCode {
-    let (result, on_error) = match Cli::parse().command {
+    let (result, on_error) = match Cli::parse_from(run::in_own_spelling(std::env::args_os().collect())).command {
         Command::Run(options) => (run::run(options), ExitCode::FAILURE),
         Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
         Command::Check(options) => (check::run(&options), ExitCode::from(BAD_CALL)),
         Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
+        Command::Convert(options) => (convert::run(&options), ExitCode::FAILURE),
+        Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(BAD_CALL)),
     };
     result.unwrap_or_else(|error| {
         report::error(&error);

@@ -19,6 +19,10 @@ pub fn error(error: &anyhow::Error) {
     print(&format!("error: {error:#}"));
 }
 
+pub fn warning(text: &str) {
+    print(&format!("warning: {text}"));
+}
+
 /// Prints a problem, with the file and the object that hold its field.
 pub fn problem(problem: &Problem, origin: &Origin, while_rendering: Option<&Origin>) {
     let level = if problem.refuses() { "error" } else { "warning" };

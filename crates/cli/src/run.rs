@@ -1,36 +1,51 @@
 //! `trainyard run`.
 
-use std::io::{self, IsTerminal};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Args;
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
+use clap::{Args, Command};
 
 use crate::configuration::ConfigFile;
+use crate::logging::Logging;
 
 #[derive(Args)]
+#[command(args_override_self = true)]
 pub struct Options {
     /// The cluster to serve; by default that of KUBECONFIG, ~/.kube/config or the pod's service account
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
-    /// The port of /healthz and /readyz
-    #[arg(long, value_name = "PORT", default_value_t = 8081)]
-    health_port: u16,
+    /// The port of /healthz and /readyz; by default the configuration's, or 8081
+    #[arg(long, value_name = "PORT")]
+    health_port: Option<u16>,
     #[command(flatten)]
     config: ConfigFile,
+    #[command(flatten)]
+    logging: Logging,
 }
 
-pub fn run(Options { kubeconfig, health_port, config }: Options) -> Result<ExitCode> {
+/// Kubeflow Trainer's command line has no `run`, and its flags may have one dash.
+pub fn in_own_spelling(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let command = Options::augment_args(Command::new("run"));
+    let flag = |argument: &OsString| {
+        let bare = argument.to_str()?.strip_prefix('-')?.trim_start_matches('-');
+        let is_known = command.get_arguments().any(|it| it.get_long() == bare.split('=').next());
+        is_known.then(|| OsString::from(format!("--{bare}")))
+    };
+    if arguments.get(1).and_then(flag).is_some() {
+        arguments.insert(1, "run".into());
+    }
+    if arguments.get(1).is_some_and(|first| first == "run") {
+        return arguments.into_iter().map(|argument| flag(&argument).unwrap_or(argument)).collect();
+    }
+    arguments
+}
+
+pub fn run(Options { kubeconfig, health_port, config, logging }: Options) -> Result<ExitCode> {
     let configuration = config.load()?;
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env()?;
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .init();
+    logging.start()?;
+    let health_port = health_port.unwrap_or(configuration.health.port());
     // One thread: the work is waiting for the API server, and a GPU node would otherwise start a hundred.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(trainyard_operator::run_with(

@@ -1,9 +1,11 @@
 //! Finds a job's runtime with no cluster: in the files, or else among those that Trainyard ships.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
 use trainyard_api::runtime::{Runtime, RuntimeKind};
 use trainyard_api::spelling::nearest;
 use trainyard_api::trainjob::TrainJob;
+use trainyard_api::yaml;
 
 use crate::files::Source;
 use crate::input::{self, Fault, Loaded};
@@ -14,6 +16,13 @@ macro_rules! embed {
     };
 }
 const SHIPPED: [(&str, &str); 3] = embed!("jax-distributed.yaml", "torch-distributed.yaml", "xgboost-distributed.yaml");
+
+/// The shipped runtime of this name, as it is written.
+pub fn shipped(name: &str) -> Result<Value> {
+    let (_, text) =
+        SHIPPED.iter().find(|(file, _)| file.ends_with(&format!(" {name}.yaml"))).context("no such runtime")?;
+    Ok(yaml::read(text.as_bytes())?.pop().unwrap_or_default())
+}
 
 pub struct Runtimes<'a> {
     given: &'a [Loaded<Runtime>],

@@ -23,7 +23,7 @@ pub(crate) fn describe(
     let in_the_way = observed.live_jobset().and_then(|it| service_in_the_way(it, evidence?.service.as_ref()?));
     let look_at_service = in_the_way.as_ref().and_then(|_| now.checked_add(UNWATCHED).ok());
     let cause = jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned());
-    let cause = cause.or_else(|| children::refusal(observed, evidence)).or(in_the_way);
+    let cause = cause.or_else(|| children::refusal(observed, evidence)).or(in_the_way).or_else(|| queued(observed));
     let is_free = |_: &&JobSet| cause.is_none() && !status.is(ConditionType::Suspended) && !observed.job.spec.suspend;
     let (Some(jobset), Some(evidence)) = (observed.live_jobset().filter(is_free), evidence) else {
         record(status, cause, now);
@@ -179,6 +179,12 @@ fn record_since(status: &mut TrainJobStatus, cause: Option<Cause>, seen: Timesta
         conditions::remove(status, ConditionType::Misconfigured);
     }
     status.diagnosis = cause.map(|cause| cause.into_diagnosis(status.diagnosis.as_ref(), seen));
+}
+
+/// Kueue keeps a job suspended for as long as it is not admitted.
+fn queued(observed: &Observed) -> Option<Cause> {
+    let queue = observed.job.queue().filter(|_| observed.job.spec.suspend)?;
+    Some(Cause::plain(Reason::Queued, format!("the job waits for its queue {queue:?} to admit it")))
 }
 
 fn jobset_in_the_way(observed: &Observed) -> Option<Cause> {

@@ -19,6 +19,7 @@ mod patience;
 mod placement;
 mod progress;
 mod remedy;
+mod rollback;
 mod status;
 
 use k8s_openapi::jiff::Timestamp;
@@ -34,6 +35,7 @@ pub use crate::notice::{Notice, can_wait, is_only_a_report, notices};
 pub use crate::observed::{Observed, Warning};
 pub use crate::placement::PLACEMENT_GENERATION_ANNOTATION;
 pub use crate::remedy::expiry;
+pub use crate::rollback::{Harm, Risk, rollback_risks};
 
 /// What follows from one look at a job.
 #[derive(Clone, Debug, PartialEq)]

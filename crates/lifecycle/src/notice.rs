@@ -65,6 +65,7 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
 fn of_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     let mut notices = Vec::new();
     let news = new.diagnosis.as_ref().filter(|new| old.diagnosis.as_ref().is_none_or(|old| old.reason != new.reason));
+    let news = news.filter(|it| it.reason != Reason::Queued || old.has_started());
     // One that the job got over before it could show, or that something graver hides.
     if let Some(failure) = new.last_failure.as_ref().filter(|failure| failure.reason != Reason::PeerLost)
         && news.is_none_or(|diagnosis| diagnosis.reason != failure.reason)

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Context;
-use kube::api::{DeleteParams, Patch, PatchParams, PostParams, Preconditions};
+use kube::api::{ApiResource, DeleteParams, DynamicObject, Patch, PatchParams, PostParams, Preconditions};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::core::{NamespaceResourceScope, Request, Status};
 use kube::{Api, Client, Config, Resource, ResourceExt};
@@ -91,6 +91,14 @@ impl Cluster {
         Api::namespaced(self.0.clone(), namespace)
     }
 
+    /// For a kind of either scope.
+    pub fn any(&self, kind: &ApiResource, namespace: Option<&str>) -> Api<DynamicObject> {
+        match namespace {
+            Some(namespace) => Api::namespaced_with(self.0.clone(), namespace, kind),
+            None => Api::all_with(self.0.clone(), kind),
+        }
+    }
+
     /// A field that the server does not know is an error, where it would otherwise be dropped.
     pub async fn create<K: Kind + Serialize>(&self, object: &K) -> Result<K, CallError> {
         call(async {
@@ -143,7 +151,11 @@ fn patch_params() -> PatchParams {
 
 fn guarded_patch(read: &impl Resource, values: Vec<(String, Value)>) -> kube::Result<Patch<()>> {
     let guard = ("/metadata/resourceVersion".into(), json!(read.meta().resource_version));
-    let steps =
-        [guard].into_iter().chain(values).map(|(path, value)| json!({"op": "add", "path": path, "value": value}));
-    serde_json::from_value(steps.collect()).map(Patch::Json).map_err(kube::Error::SerdeError)
+    additions([guard].into_iter().chain(values)).map(Patch::Json).map_err(kube::Error::SerdeError)
+}
+
+/// A patch that sets the value at each JSON pointer.
+pub fn additions(values: impl IntoIterator<Item = (String, Value)>) -> serde_json::Result<json_patch::Patch> {
+    let steps = values.into_iter().map(|(path, value)| json!({"op": "add", "path": path, "value": value}));
+    serde_json::from_value(steps.collect())
 }

@@ -5,6 +5,7 @@ mod cache;
 mod certificate;
 mod cluster;
 mod expiring;
+mod finalizer;
 mod health;
 mod listen;
 mod logs;
@@ -12,6 +13,7 @@ mod lookup;
 mod preflight;
 mod reconcile;
 mod reports;
+mod tls;
 mod webhook;
 
 use std::path::PathBuf;
@@ -40,8 +42,13 @@ const VOLUME_DELAY: SignedDuration = SignedDuration::from_mins(2);
 pub struct Options {
     /// Without one, `KUBECONFIG`, `~/.kube/config` and the pod's service account are tried in turn.
     pub kubeconfig: Option<PathBuf>,
-    /// Where `/healthz` and `/readyz` are served.
+    /// Where `/healthz` and `/readyz` are served; 0 turns them off.
     pub health_port: u16,
+}
+
+/// What a configuration asks for and the operator lacks, a sentence each, or why it could not run with it.
+pub fn shortfalls(configuration: &Configuration) -> Result<Vec<String>> {
+    Ok([configuration.shortfalls(), tls::Offer::of(&configuration.tls)?.shortfalls].concat())
 }
 
 /// [`run_with`] the default configuration.
@@ -52,6 +59,9 @@ pub async fn run(options: &Options) -> Result<()> {
 /// Runs until SIGTERM or SIGINT, and then finishes the reconciles and reviews that are under way.
 pub async fn run_with(options: &Options, configuration: Configuration) -> Result<()> {
     let stop = stop_signal().context("cannot listen for signals")?.shared();
+    for shortfall in shortfalls(&configuration)? {
+        tracing::warn!("{shortfall}");
+    }
     let cluster = Cluster::connect(options.kubeconfig.as_deref()).await?;
     preflight::check(&cluster).await?;
     let (caches, feed, due) = Caches::new();
@@ -59,12 +69,12 @@ pub async fn run_with(options: &Options, configuration: Configuration) -> Result
     let defaults = configuration.defaults_from(&certificate::own_namespace());
     let lookup = Arc::new(Lookup { cluster: cluster.clone(), caches: Arc::clone(&caches), defaults });
     let inbox = configuration.feature_gates.train_job_status.then(|| Arc::new(Inbox::new()));
-    let admitting =
-        webhook::serve(configuration.webhook.port(), Arc::clone(&lookup), Arc::clone(&certificate), stop.clone());
+    let tls = tls::Offer::of(&configuration.tls)?.with(Arc::clone(&certificate))?;
+    let admitting = webhook::serve(&configuration.webhook, Arc::clone(&lookup), tls.clone(), stop.clone());
     let receiving = async {
         let Some(inbox) = inbox.clone() else { return Ok(()) };
         let settings = &configuration.status_server;
-        reports::serve(settings, Arc::clone(&lookup), inbox, Arc::clone(&certificate), stop.clone()).await
+        reports::serve(settings, Arc::clone(&lookup), inbox, tls.clone(), stop.clone()).await
     };
     let announce_authority = |is_renewal| {
         inbox.iter().filter(|_| is_renewal).for_each(|inbox| inbox.expect_losses(VOLUME_DELAY));
@@ -75,14 +85,19 @@ pub async fn run_with(options: &Options, configuration: Configuration) -> Result
             () = caches.filled() => tracing::info!("reconciling TrainJobs in all namespaces"),
             () = stop.clone() => return Ok(()),
         }
-        reconcile::run(Arc::clone(&lookup), Arc::clone(&certificate), inbox.clone(), due, stop.clone()).await;
+        let concurrency = configuration.controller.concurrency();
+        reconcile::run(Arc::clone(&lookup), Arc::clone(&certificate), inbox.clone(), due, concurrency, stop.clone())
+            .await;
         Ok(())
     };
+    let renewing = Box::pin(certificate.keep(&cluster, &configuration, &announce_authority));
+    let (port, probes) = (options.health_port, configuration.health.clone());
     tokio::select! {
         result = future::try_join3(admitting, receiving, reconciling) => result.map(drop),
         () = Box::pin(feed.run(&cluster, &caches)) => anyhow::bail!("the watches ended"),
-        () = Box::pin(certificate.keep(&cluster, inbox.is_some(), &announce_authority)) => anyhow::bail!("the certificate is no longer renewed"),
-        result = health::serve(options.health_port, Arc::clone(&caches), Arc::clone(&certificate)) => result,
+        () = renewing => anyhow::bail!("the certificate is no longer renewed"),
+        () = Box::pin(finalizer::remove_from_runtimes(&cluster)) => anyhow::bail!("the watches of finalizers ended"),
+        result = health::serve(port, probes, Arc::clone(&caches), Arc::clone(&certificate)) => result,
     }
 }
 

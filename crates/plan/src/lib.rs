@@ -9,6 +9,7 @@ mod env;
 mod expansion;
 mod facts;
 mod framework;
+mod gang;
 mod hardware;
 mod last_words;
 mod launch;
@@ -85,6 +86,7 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
 pub fn placements(job: &TrainJob, runtime: &Runtime) -> Placements {
     let mut spec = runtime.spec.template.spec.clone();
     patch::apply(job, &mut spec);
+    gang::mark_members(job, runtime, &mut spec);
     spec.replicated_jobs.into_iter().map(|job| (job.name, job.template.spec.template.placement())).collect()
 }
 

@@ -47,9 +47,11 @@ impl Reason {
             | Self::SchedulerNotResponding
             | Self::JobSetNotResponding
             | Self::InitCrashLoop => Class::StartUp,
-            Self::WaitingForCleanup | Self::Unschedulable | Self::QuotaExceeded | Self::SchedulingGated => {
-                Class::InLine
-            }
+            Self::Queued
+            | Self::WaitingForCleanup
+            | Self::Unschedulable
+            | Self::QuotaExceeded
+            | Self::SchedulingGated => Class::InLine,
             Self::OutOfMemory
             | Self::GpuOutOfMemory
             | Self::ArgumentListTooLong
@@ -110,6 +112,7 @@ impl Reason {
             Self::SchedulerNotResponding => "check that a scheduler of that name runs; if the pods have a new claim, see `kubectl describe pvc`",
             Self::JobSetNotResponding => "ask the cluster's admins to check the JobSet controller's pod, log and leader lease; the job goes on once it answers",
             Self::InitCrashLoop | Self::CrashLoop => "follow the hint in `lastFailure`, and submit the job again",
+            Self::Queued => "wait for quota; `trainyard why` shows what Kueue says of the job, such as that the queue does not exist or is too small for it",
             Self::Unschedulable => "wait for room; if no node could ever fit, submit the job again with smaller resourcesPerNode, or another nodeSelector or tolerations",
             Self::QuotaExceeded => "wait for other pods of the namespace to end, or have the quota raised; if the job alone exceeds it, submit a smaller one",
             Self::SchedulingGated => "wait for the controller that owns the gate to remove it; if this lasts, check that controller",

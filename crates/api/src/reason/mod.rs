@@ -131,4 +131,6 @@ pub enum Reason {
     PodStuckTerminating,
     /// The work has ended, but another container keeps its pod running.
     SidecarStillRunning,
+    /// The job waits for Kueue to admit it. This is never a stall, whatever `startup-timeout` says.
+    Queued,
 }

@@ -20,6 +20,9 @@ use crate::schema::{Builtin, atomic, frozen, keyed_by, presence_frozen, rule};
 /// The `managedBy` value that asks this operator to run the job.
 pub const CONTROLLER_NAME: &str = "trainer.kubeflow.org/trainjob-controller";
 
+/// The label by which a job names its Kueue queue.
+pub const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
+
 /// What to train, and with which runtime.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
@@ -95,6 +98,11 @@ impl TrainJob {
             owner_references: owner.map(|owner| vec![OwnerReference { block_owner_deletion: Some(true), ..owner }]),
             ..ObjectMeta::default()
         }
+    }
+
+    /// The Kueue queue that it was submitted to.
+    pub fn queue(&self) -> Option<&str> {
+        self.metadata.labels.as_ref()?.get(QUEUE_LABEL).map(String::as_str).filter(|name| !name.is_empty())
     }
 
     /// Whose the object with this metadata is.

@@ -73,6 +73,10 @@ impl Findings {
         self.all.push(Finding { is_error, source, position, width: width.unwrap_or(1), object, fault, job });
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     pub fn errors(&self) -> usize {
         self.all.iter().filter(|finding| finding.is_error).count()
     }

@@ -5,6 +5,7 @@ mod outline;
 mod schema;
 
 use std::process::ExitCode;
+use std::rc::Rc;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -16,7 +17,7 @@ use trainyard_plan::{Problem, Severity, Subject, admission};
 use self::finding::Findings;
 use self::schema::Schemas;
 use crate::configuration::ConfigFile;
-use crate::files::{Document, Files, Origin};
+use crate::files::{Document, Files, Origin, Source};
 use crate::input::{Fault, Inputs};
 use crate::report;
 use crate::runtimes::Runtimes;
@@ -43,22 +44,22 @@ enum Format {
 /// An error is a bad call; what is wrong inside a file is a finding.
 pub fn run(options: &Options) -> Result<ExitCode> {
     let defaults = options.config.defaults()?;
-    let mut check =
-        Check { schemas: Schemas::new()?, inputs: Inputs::default(), findings: Findings::default(), unfit: Vec::new() };
-    for source in options.files.read()? {
-        match source.documents() {
-            Ok(documents) => documents.into_iter().for_each(|document| check.read(document)),
-            Err(error) => check.findings.unreadable(&source, error),
-        }
-    }
-    check.review(&defaults)?;
-
-    let checked = check.inputs.jobs.len() + check.inputs.runtimes.len() + check.unfit.len();
+    let check = Check::of(&options.files.read()?, &defaults)?;
+    let checked = check.objects();
     report::output(&match options.output {
         Format::Text => check.findings.to_text(checked),
         Format::Json => check.findings.to_json(checked),
     })?;
     Ok(if check.findings.errors() > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Tells what it finds, if anything, on standard error.
+pub fn passes(sources: &[Rc<Source>], defaults: &Defaults) -> Result<bool> {
+    let check = Check::of(sources, defaults)?;
+    if !check.findings.is_empty() {
+        eprint!("{}", check.findings.to_text(check.objects()));
+    }
+    Ok(check.findings.errors() == 0)
 }
 
 struct Check {
@@ -70,6 +71,27 @@ struct Check {
 }
 
 impl Check {
+    fn of(sources: &[Rc<Source>], defaults: &Defaults) -> Result<Self> {
+        let mut check = Self {
+            schemas: Schemas::new()?,
+            inputs: Inputs::default(),
+            findings: Findings::default(),
+            unfit: Vec::new(),
+        };
+        for source in sources {
+            match source.documents() {
+                Ok(documents) => documents.into_iter().for_each(|document| check.read(document)),
+                Err(error) => check.findings.unreadable(source, error),
+            }
+        }
+        check.review(defaults)?;
+        Ok(check)
+    }
+
+    fn objects(&self) -> usize {
+        self.inputs.jobs.len() + self.inputs.runtimes.len() + self.unfit.len()
+    }
+
     fn read(&mut self, document: Document) {
         let origin = document.origin.clone();
         let faults = match self.inputs.sort_out(document) {

@@ -43,6 +43,9 @@ pub(super) struct Dossier {
     /// Those of the pods that are not ready.
     #[serde(default)]
     pub nodes: Vec<Node>,
+    /// Kueue's, of a job that waits for its queue.
+    #[serde(default)]
+    pub workloads: Vec<Value>,
     /// By kind, why it could not be read.
     #[serde(default)]
     pub gaps: BTreeMap<String, String>,

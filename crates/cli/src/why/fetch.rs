@@ -1,28 +1,28 @@
 //! Reads a job's objects. What the caller may not read becomes a note, and the rest is still told.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use futures::future;
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Node, Pod};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
-use kube::api::{ApiResource, DynamicObject, ListParams};
+use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
 use kube::{Api, Client};
+use serde_json::Value;
 use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::evidence::{EventFacts, service_name};
 use trainyard_lifecycle::{LogCheck, LogRequest};
-use trainyard_operator::{Kind, call_within, read_log, read_tail};
+use trainyard_operator::{Kind, read_log, read_tail};
 use trainyard_plan::snapshot;
 
 use super::dossier::{Dossier, log_key};
 use super::witness::culprit;
+use crate::connection::call;
 
-const TIMEOUT: Duration = Duration::from_secs(20);
 /// How many nodes, and how many logs of running pods, are enough for one story.
 const MAX_NODES: usize = 16;
 const MAX_TAILS: usize = 64;
@@ -57,10 +57,14 @@ pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Ti
         logs: BTreeMap::new(),
         tails: BTreeMap::new(),
         nodes: Vec::new(),
+        workloads: Vec::new(),
         gaps: BTreeMap::new(),
     };
     if let Ok(job) = dossier.parsed_job() {
         dossier.runtime = reader.runtime(&job, dossier.jobset.is_some()).await;
+        if job.spec.suspend && job.queue().is_some() {
+            dossier.workloads = reader.workloads(&job).await;
+        }
     }
     dossier.gaps.append(&mut reader.gaps);
     dossier.nodes = reader.nodes(&dossier.pods).await;
@@ -76,10 +80,6 @@ pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Ti
         reader.tails(unheard, &mut dossier).await;
     }
     Ok(dossier)
-}
-
-async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T> {
-    Ok(call_within(TIMEOUT, request).await?)
 }
 
 impl Reader<'_> {
@@ -127,6 +127,14 @@ impl Reader<'_> {
             }
         };
         if has_jobset { found.ok()? } else { self.note("runtimes", found)? }
+    }
+
+    async fn workloads(&mut self, job: &TrainJob) -> Vec<Value> {
+        let kind = ApiResource::from_gvk(&GroupVersionKind::gvk("kueue.x-k8s.io", "v1beta2", "Workload"));
+        let api = Api::<DynamicObject>::namespaced_with(self.client.clone(), self.namespace, &kind);
+        let of_job = format!("kueue.x-k8s.io/job-uid={}", job.metadata.uid.as_deref().unwrap_or_default());
+        let found = call(api.list(&ListParams::default().labels(&of_job))).await;
+        self.note("Kueue's Workloads", found).into_iter().flatten().map(|it| serde_json::json!(it)).collect()
     }
 
     /// Few users may read nodes, so that is not worth a note.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::api::core::v1::Pod;
 use serde::Serialize;
+use serde_json::Value;
 use trainyard_api::reason::Class;
 use trainyard_lifecycle::{Clue, LogRequest, shown_lines};
 
@@ -28,7 +29,7 @@ pub(super) fn culprit(findings: &Findings) -> Option<LogRequest> {
 }
 
 pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
-    let mut quotes = Vec::new();
+    let mut quotes: Vec<_> = dossier.workloads.iter().map(kueues_word).collect();
     if findings.status.diagnosis.as_ref().is_some_and(|it| it.reason.class() < Class::Crash) {
         let mut reasons = BTreeSet::new();
         let latest =
@@ -61,6 +62,16 @@ pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
         findings.notes.push(format!("the log of the failure in pod {} is gone", failure.pod));
     }
     quotes
+}
+
+fn kueues_word(workload: &Value) -> Quote {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let line = |it: &Value| format!("{}={}: {}", text(&it["type"]), text(&it["status"]), text(&it["message"]));
+    let mut lines: Vec<_> = workload["status"]["conditions"].as_array().into_iter().flatten().map(line).collect();
+    if lines.is_empty() {
+        lines.push("Kueue has not come to it yet".into());
+    }
+    Quote { source: format!("Workload {}", text(&workload["metadata"]["name"])), lines }
 }
 
 fn termination_message<'a>(pod: &'a Pod, request: &LogRequest) -> Option<&'a str> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use futures::stream::BoxStream;
 use futures::{StreamExt, future, stream};
 use k8s_openapi::ByteString;
@@ -25,12 +25,11 @@ use rustls::sign::CertifiedKey;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use trainyard_api::configuration::{DEFAULT_NAMESPACE, SERVICE};
+use trainyard_api::configuration::{CertManagement, Configuration, DEFAULT_NAMESPACE};
 
 use self::identity::Identity;
 use crate::cluster::{Cluster, WATCH_SECONDS, call, set_through};
 
-const SECRET: &str = "kubeflow-trainer-webhook-cert";
 const DEFAULTER: &str = "defaulter.trainer.kubeflow.org";
 const VALIDATOR: &str = "validator.trainer.kubeflow.org";
 const NAMESPACE_FILE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/namespace";
@@ -69,22 +68,23 @@ impl Certificate {
         self.authorities.read().clone()
     }
 
-    /// Looks again after each change to the Secret or the webhook configurations, and as time passes. `is_needed` is
-    /// whether it is even with no webhook. `announce` follows new authorities, and learns whether they replace others.
-    pub async fn keep(&self, cluster: &Cluster, is_needed: bool, announce: &(dyn Fn(bool) + Sync)) {
+    /// Looks again after each change to the Secret or the webhook configurations, and as time passes.
+    /// `announce` follows new authorities, and learns whether they replace others.
+    pub async fn keep(&self, cluster: &Cluster, configuration: &Configuration, announce: &(dyn Fn(bool) + Sync)) {
         let namespace = own_namespace();
         let mut keeper = Keeper {
             certificate: self,
-            is_needed,
+            settings: &configuration.cert_management,
+            is_needed: configuration.feature_gates.train_job_status,
             announce,
-            host: format!("{SERVICE}.{namespace}.svc"),
+            host: configuration.service_host(&namespace),
             secrets: cluster.within(&namespace),
             defaulters: cluster.all(),
             validators: cluster.all(),
             served: None,
         };
         let watches = [
-            changes(&keeper.secrets, SECRET),
+            changes(&keeper.secrets, keeper.settings.secret()),
             changes(&keeper.defaulters, DEFAULTER),
             changes(&keeper.validators, VALIDATOR),
         ];
@@ -129,6 +129,8 @@ fn changes<K: Object>(api: &Api<K>, name: &str) -> BoxStream<'static, ()> {
 
 struct Keeper<'a> {
     certificate: &'a Certificate,
+    settings: &'a CertManagement,
+    /// Whether it is even with no webhook.
     is_needed: bool,
     announce: &'a (dyn Fn(bool) + Sync),
     host: String,
@@ -146,9 +148,12 @@ impl Keeper<'_> {
             return Ok(());
         }
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH)?;
+        self.check_service(validator.as_ref())?;
         let identity = self.stored_or_renewed(now).await?;
-        trust(&self.defaulters, defaulter, &identity).await?;
-        trust(&self.validators, validator, &identity).await?;
+        if self.settings.is_enabled() {
+            trust(&self.defaulters, defaulter, &identity).await?;
+            trust(&self.validators, validator, &identity).await?;
+        }
         if self.served.as_ref() != Some(&identity) {
             *self.certificate.authorities.write() = Some(identity.authorities.clone());
             (self.announce)(self.served.is_some());
@@ -161,10 +166,28 @@ impl Keeper<'_> {
         Ok(())
     }
 
+    /// A certificate for another Service would fail every review, with no word of why.
+    fn check_service(&self, validator: Option<&ValidatingWebhookConfiguration>) -> Result<()> {
+        let webhooks = validator.into_iter().flat_map(|it| it.webhooks.iter().flatten());
+        for service in webhooks.filter_map(|it| it.client_config.service.as_ref()) {
+            let (called, own) = (&service.name, self.settings.service());
+            ensure!(
+                called == own || !self.settings.is_enabled(),
+                "the webhooks call Service {called}, but certManagement names {own}; correct the configuration"
+            );
+        }
+        Ok(())
+    }
+
     async fn stored_or_renewed(&self, now: Duration) -> Result<Identity> {
-        let secret = call(self.secrets.get_opt(SECRET)).await?;
-        let secret = secret.with_context(|| format!("there is no Secret {SECRET}; apply config/ again"))?;
+        let name = self.settings.secret();
+        let secret = call(self.secrets.get_opt(name)).await?;
+        let secret = secret.with_context(|| format!("there is no Secret {name}; apply config/ again"))?;
         let stored = Identity::from_secret(secret.data.as_ref());
+        if !self.settings.is_enabled() {
+            let unusable = || format!("certManagement.enable is false, and Secret {name} holds no tls.crt and tls.key");
+            return stored.certified_key().with_context(unusable).map(|_| stored);
+        }
         if !stored.is_due(&self.host, now) {
             return Ok(stored);
         }

@@ -33,7 +33,6 @@ use crate::cluster::Cluster;
 use crate::lookup::Lookup;
 use crate::reports::{Arrival, Inbox};
 
-const CONCURRENCY: u16 = 16;
 /// How long a reconcile waits for the watches to bring back its own writes.
 const ECHO_TIMEOUT: Duration = Duration::from_secs(2);
 /// The runtime's queue cannot hold a time that is years away.
@@ -52,6 +51,7 @@ pub async fn run(
     certificate: Arc<Certificate>,
     inbox: Option<Arc<Inbox>>,
     due: Due,
+    concurrency: u16,
     stop: impl Future<Output = ()>,
 ) {
     let store = lookup.caches.trainjobs.clone();
@@ -63,7 +63,7 @@ pub async fn run(
         context,
         store,
         due.map(Ok::<_, Infallible>).take_until(stop),
-        controller::Config::default().concurrency(CONCURRENCY),
+        controller::Config::default().concurrency(concurrency),
     );
     // The only error left is a change that concerns a job which does not exist.
     results.for_each(|_| future::ready(())).await;

@@ -16,6 +16,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
 use kube::ResourceExt;
+use rustls::ServerConfig;
 use serde_json::json;
 use trainyard_api::configuration::StatusServer;
 use trainyard_api::reporting::{Report, audience};
@@ -24,7 +25,6 @@ use trainyard_lifecycle::is_managed;
 
 pub use self::inbox::{Arrival, Inbox};
 use self::token::{Bearer, Tokens};
-use crate::certificate::Certificate;
 use crate::listen;
 use crate::lookup::Lookup;
 
@@ -42,7 +42,7 @@ pub async fn serve(
     settings: &StatusServer,
     lookup: Arc<Lookup>,
     inbox: Arc<Inbox>,
-    certificate: Arc<Certificate>,
+    tls: ServerConfig,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> Result<()> {
     let no_route = async || Refusal::NotFound("there is no such path or method");
@@ -52,7 +52,7 @@ pub async fn serve(
         .method_not_allowed_fallback(no_route)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(Arc::new(Server { tokens: Tokens::new(&lookup.cluster, settings)?, lookup, inbox }));
-    listen::serve_tls(settings.port.get(), "statusServer.port", routes, certificate, stop).await
+    listen::serve_tls(None, settings.port.get(), "statusServer.port", routes, tls, stop).await
 }
 
 async fn receive(

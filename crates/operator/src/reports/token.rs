@@ -35,9 +35,12 @@ pub(super) struct Tokens {
 
 impl Tokens {
     pub fn new(cluster: &Cluster, server: &StatusServer) -> Result<Self> {
-        let period = Duration::try_from_secs_f64(1.0 / server.qps).ok().filter(|it| *it <= Duration::from_hours(1));
-        let quota = period.and_then(Quota::with_period).zip(NonZeroU32::new(server.burst));
-        let (quota, burst) = quota.context("statusServer.qps and statusServer.burst must be more than 0")?;
+        let default = StatusServer::default();
+        let qps = if server.qps == 0.0 { default.qps } else { server.qps };
+        let period = Duration::try_from_secs_f64(1.0 / qps).ok().filter(|it| *it <= Duration::from_hours(1));
+        let quota =
+            period.and_then(Quota::with_period).zip(NonZeroU32::new(server.burst).or(NonZeroU32::new(default.burst)));
+        let (quota, burst) = quota.context("statusServer.qps must be from one an hour to 1e9, or 0 for the default")?;
         Ok(Self {
             reviews: cluster.all(),
             known: Mutex::default(),

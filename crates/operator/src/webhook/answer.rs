@@ -1,30 +1,22 @@
 //! Words a verdict as the API server and kubectl show it best.
 
-use json_patch::jsonptr::PointerBuf;
-use json_patch::{AddOperation, Patch, PatchOperation};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::core::Status;
 use kube::core::admission::AdmissionResponse;
 use kube::core::response::{StatusCause, StatusDetails};
-use serde_json::json;
+use serde_json::Value;
 use trainyard_plan::{Problem, Subject};
 
 use super::Request;
 use super::review::{Undecided, Verdict};
+use crate::cluster::additions;
 
 /// A message can quote a user's text, which can have a megabyte.
 const MAX_TEXT_BYTES: usize = 512;
 
-pub(super) fn with_times(request: &Request, times: Vec<(usize, Time)>) -> AdmissionResponse {
+pub(super) fn with_amendments(request: &Request, values: Vec<(String, Value)>) -> AdmissionResponse {
     let response = AdmissionResponse::from(request);
-    let set = |(index, time): (usize, Time)| {
-        let path = PointerBuf::from_tokens(["spec", "runtimePatches", &index.to_string(), "time"]);
-        PatchOperation::Add(AddOperation { path, value: json!(time) })
-    };
-    if times.is_empty() {
-        return response;
-    }
-    response.clone().with_patch(Patch(times.into_iter().map(set).collect())).unwrap_or(response)
+    let patch = additions(values).ok().filter(|patch| !patch.is_empty());
+    patch.and_then(|patch| response.clone().with_patch(patch).ok()).unwrap_or(response)
 }
 
 pub(super) fn with_verdict(request: &Request, verdict: Verdict) -> AdmissionResponse {

@@ -11,8 +11,9 @@ use axum::routing::{MethodRouter, post};
 use axum::{Json, Router};
 use kube::core::DynamicObject;
 use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
+use rustls::ServerConfig;
+use trainyard_api::configuration::Webhook;
 
-use crate::certificate::Certificate;
 use crate::listen;
 use crate::lookup::Lookup;
 
@@ -30,9 +31,9 @@ enum Hook {
 
 /// Serves until `stop`, and then finishes the requests that are under way.
 pub async fn serve(
-    port: u16,
+    settings: &Webhook,
     lookup: Arc<Lookup>,
-    certificate: Arc<Certificate>,
+    tls: ServerConfig,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> Result<()> {
     let routes = Router::new()
@@ -42,14 +43,14 @@ pub async fn serve(
         .route("/validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime", route(Hook::ValidateRuntime))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(lookup);
-    listen::serve_tls(port, "webhook.port", routes, certificate, stop).await
+    listen::serve_tls(settings.host(), settings.port(), "webhook.port", routes, tls, stop).await
 }
 
 fn route(hook: Hook) -> MethodRouter<Arc<Lookup>> {
     post(async move |State(lookup): State<Arc<Lookup>>, Json(review): Json<AdmissionReview<DynamicObject>>| {
         let response = match TryInto::<Request>::try_into(review) {
             Ok(request) => match hook {
-                Hook::DefaultJob => answer::with_times(&request, review::patch_times(&request)),
+                Hook::DefaultJob => answer::with_amendments(&request, review::amendments(&request)),
                 Hook::ValidateJob => answer::with_verdict(&request, review::job(&lookup, &request).await),
                 Hook::ValidateRuntime => answer::with_verdict(&request, review::runtime(&request)),
             },

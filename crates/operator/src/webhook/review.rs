@@ -4,7 +4,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::core::DynamicObject;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, TrainJob};
@@ -55,9 +55,15 @@ fn objects<T: DeserializeOwned>(request: &Request) -> Result<Option<(T, Option<T
     }
 }
 
-pub(super) fn patch_times(request: &Request) -> Vec<(usize, Time)> {
-    let Ok(Some((job, old))) = objects(request) else { return Vec::new() };
-    admission::patch_times(&job, old.as_ref(), &Time(Timestamp::now()))
+/// The values to set in a job, by their JSON pointers.
+pub(super) fn amendments(request: &Request) -> Vec<(String, Value)> {
+    let edit = request.object.as_ref().zip(request.old_object.as_ref());
+    let mut values = edit.map(|(job, old)| admission::stored_spellings(&job.data, &old.data)).unwrap_or_default();
+    if let Ok(Some((job, old))) = objects(request) {
+        let times = admission::patch_times(&job, old.as_ref(), &Time(Timestamp::now()));
+        values.extend(times.into_iter().map(|(at, time)| (format!("/spec/runtimePatches/{at}/time"), json!(time))));
+    }
+    values
 }
 
 pub(super) fn runtime(request: &Request) -> Verdict {

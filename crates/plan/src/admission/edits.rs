@@ -9,6 +9,7 @@ use trainyard_api::pod::Metadata;
 use trainyard_api::settings::{NAMES, written};
 use trainyard_api::trainjob::{PodSpecPatch, RuntimePatch, TrainJob};
 
+use super::round_trip::meaning;
 use crate::problem::{Field, Problems, Subject};
 use crate::settings;
 use crate::site::{POD_SPEC, job_patches};
@@ -27,25 +28,8 @@ fn patches_differ(job: &TrainJob, old: &TrainJob) -> bool {
 }
 
 fn is_same(new: &RuntimePatch, old: &RuntimePatch) -> bool {
-    let [new_spec, old_spec] = [new, old].map(|patch| without_empty_fields(json!(patch.training_runtime_spec)));
+    let [new_spec, old_spec] = [new, old].map(|patch| meaning(json!(patch.training_runtime_spec)));
     new.manager == old.manager && new_spec == old_spec
-}
-
-/// Kueue writes a job back through Go types, which drop some empty fields and add others.
-fn without_empty_fields(value: Value) -> Value {
-    let is_empty = |value: &Value| [json!(""), json!([]), json!({})].contains(value);
-    match value {
-        Value::Object(fields) => {
-            // In these an empty value is a value.
-            let tidy = |(name, value): (String, Value)| {
-                let is_map = matches!(name.as_str(), "labels" | "annotations" | "nodeSelector" | "matchLabels");
-                (name, if is_map { value } else { without_empty_fields(value) })
-            };
-            fields.into_iter().map(tidy).filter(|(_, value)| !is_empty(value)).collect()
-        }
-        Value::Array(items) => items.into_iter().map(without_empty_fields).collect(),
-        other => other,
-    }
 }
 
 /// The time to set on each patch that needs one, by the patch's index: that of its last change.
@@ -113,7 +97,7 @@ fn frozen(job: &TrainJob) -> Frozen<'_> {
             ("template.metadata", json!(patch.template.metadata)),
             ("template.spec.template.metadata", json!(pod_metadata)),
         ] {
-            for (name, value) in without_empty_fields(part).as_object().into_iter().flatten() {
+            for (name, value) in meaning(part).as_object().into_iter().flatten() {
                 let path = format!("{path}.{name}");
                 let place = field.child(&path);
                 frozen.entry((&patch.name, path)).or_default().push((value.clone(), place));

@@ -1,6 +1,8 @@
 //! The verdicts of the webhooks and of `trainyard check`. Each renders, and so judges what would be created.
 
 mod edits;
+mod queue;
+mod round_trip;
 
 use std::collections::HashMap;
 
@@ -9,6 +11,7 @@ use trainyard_api::syntax;
 use trainyard_api::trainjob::{CONTROLLER_NAME, RuntimeRef, TrainJob, TrainJobSpec};
 
 pub use self::edits::{needs_review, patch_times};
+pub use self::round_trip::stored_spellings;
 use crate::problem::{Field, Problems};
 use crate::{Facts, Problem, Severity, Subject, patch, render_into, settings, validate};
 
@@ -21,6 +24,7 @@ pub fn refuses(problems: &[Problem]) -> bool {
 pub fn review_job(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Vec<Problem> {
     let mut problems = problems_of(job, runtime, facts);
     validate::own_metadata(Subject::TrainJob, &job.metadata, &mut problems);
+    queue::check(job, runtime, &mut problems);
     let wanted = &job.spec.runtime_ref;
     match wanted.known_kind() {
         None => {

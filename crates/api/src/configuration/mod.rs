@@ -1,12 +1,18 @@
 //! The operator's configuration file. It has Kubeflow Trainer's kind, and our own part under `trainyard`.
 
-use std::num::NonZeroU16;
+mod gates;
+mod manager;
+mod servers;
 
 use serde::{Deserialize, Deserializer};
 
+pub use self::gates::FeatureGates;
+pub use self::manager::Controller;
+use self::manager::{ClientConnection, LeaderElection, Metrics};
+pub use self::servers::{CertManagement, Health, StatusServer, Tls, Webhook};
 use crate::settings::{self, Settings};
 
-/// The operator's Service.
+/// The operator's Service, unless the file names another.
 pub const SERVICE: &str = "kubeflow-trainer-controller-manager";
 /// Where the shipped manifests put the operator.
 pub const DEFAULT_NAMESPACE: &str = "kubeflow-system";
@@ -24,6 +30,21 @@ pub struct Configuration {
     /// The server of the progress reports.
     #[serde(default)]
     pub status_server: StatusServer,
+    /// The server of the kubelet's probes.
+    #[serde(default)]
+    pub health: Health,
+    /// Where the servers' certificate comes from.
+    #[serde(default)]
+    pub cert_management: CertManagement,
+    /// What the TLS servers offer.
+    #[serde(default)]
+    pub tls: Tls,
+    /// How the reconcile loop runs.
+    #[serde(default)]
+    pub controller: Controller,
+    metrics: Option<Metrics>,
+    leader_election: Option<LeaderElection>,
+    client_connection: Option<ClientConnection>,
     /// What is switched on.
     #[serde(default)]
     pub feature_gates: FeatureGates,
@@ -35,8 +56,23 @@ pub struct Configuration {
 impl Configuration {
     /// The defaults for jobs, from an operator that runs in this namespace.
     pub fn defaults_from(&self, namespace: &str) -> Defaults {
-        let server = format!("https://{SERVICE}.{namespace}.svc:{}", self.status_server.port);
+        let server = format!("https://{}:{}", self.service_host(namespace), self.status_server.port);
         Defaults { status_server: self.feature_gates.train_job_status.then_some(server), ..self.defaults.clone() }
+    }
+
+    /// The DNS name of an operator that runs in this namespace.
+    pub fn service_host(&self, namespace: &str) -> String {
+        format!("{}.{namespace}.svc", self.cert_management.service())
+    }
+
+    /// What the file asks for and Trainyard lacks, a sentence each. Jobs run all the same.
+    pub fn shortfalls(&self) -> Vec<String> {
+        let parts = [
+            self.metrics.as_ref().and_then(Metrics::shortfall),
+            self.leader_election.as_ref().and_then(LeaderElection::shortfall),
+            self.client_connection.as_ref().and_then(ClientConnection::shortfall),
+        ];
+        parts.into_iter().flatten().map(String::from).chain(self.feature_gates.shortfalls()).collect()
     }
 }
 
@@ -51,59 +87,6 @@ enum Version {
 enum Kind {
     #[default]
     Configuration,
-}
-
-/// The server of the admission webhooks.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Webhook {
-    port: Option<NonZeroU16>,
-}
-
-impl Webhook {
-    /// Where it listens.
-    pub fn port(&self) -> u16 {
-        self.port.map_or(9443, NonZeroU16::get)
-    }
-}
-
-/// The server of the progress reports.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct StatusServer {
-    /// Where it listens, and the port of the Service.
-    pub port: NonZeroU16,
-    /// How many tokens it may have reviewed in a second.
-    pub qps: f64,
-    /// How many at once, after a pause.
-    pub burst: u32,
-}
-
-impl Default for StatusServer {
-    fn default() -> Self {
-        Self { port: const { NonZeroU16::new(10443).unwrap() }, qps: 5.0, burst: 10 }
-    }
-}
-
-/// Kubeflow Trainer's feature gates.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, rename_all = "PascalCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct FeatureGates {
-    /// Whether jobs can report their progress.
-    pub train_job_status: bool,
-}
-
-impl FeatureGates {
-    /// Sets one gate from `Name=true` or `Name=false`.
-    pub fn set(&mut self, text: &str) -> Result<(), String> {
-        match text.split_once('=').map(|(name, value)| (name.trim(), value.trim().parse())) {
-            Some(("TrainJobStatus", Ok(value))) => self.train_job_status = value,
-            _ => return Err(format!("{text:?} is no feature gate; write TrainJobStatus=true or TrainJobStatus=false")),
-        }
-        Ok(())
-    }
 }
 
 /// The cluster's defaults for jobs.
@@ -139,4 +122,13 @@ fn size<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
     let text = settings::as_text(&serde_json::Value::deserialize(input)?);
     settings::size(&text).map_err(serde::de::Error::custom)?;
     Ok(text)
+}
+
+/// To Kubeflow Trainer, an empty text stands for the default.
+fn unless_empty<'de, D: Deserializer<'de>, T>(
+    input: D,
+    parse: impl FnOnce(&str) -> Result<T, String>,
+) -> Result<Option<T>, D::Error> {
+    let text = String::deserialize(input)?;
+    (!text.is_empty()).then(|| parse(&text)).transpose().map_err(serde::de::Error::custom)
 }

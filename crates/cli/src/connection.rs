@@ -1,0 +1,47 @@
+//! The way to a cluster, for the commands that read one with the caller's own credentials.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use kube::Config;
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use trainyard_operator::call_within;
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+#[derive(Args)]
+pub struct Connection {
+    /// The kubeconfig's context; by default the current one
+    #[arg(long)]
+    context: Option<String>,
+    /// By default KUBECONFIG, ~/.kube/config or the pod's service account
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+}
+
+impl Connection {
+    /// Does some work with the cluster.
+    pub fn with<T>(&self, work: impl AsyncFnOnce(Config) -> Result<T>) -> Result<T> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async { work(self.config().await?).await })
+    }
+
+    /// kube's errors quote their sources already, so the chain is left out.
+    async fn config(&self) -> Result<Config> {
+        let choice = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
+        let kubeconfig = match (&self.kubeconfig, &self.context) {
+            (Some(path), _) => Kubeconfig::read_from(path),
+            (None, Some(_)) => Kubeconfig::read(),
+            (None, None) => {
+                return Config::infer().await.map_err(|error| anyhow!("found no cluster; give --kubeconfig: {error}"));
+            }
+        };
+        Ok(Config::from_custom_kubeconfig(kubeconfig.map_err(|error| anyhow!("{error}"))?, &choice).await?)
+    }
+}
+
+pub async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T> {
+    Ok(call_within(TIMEOUT, request).await?)
+}

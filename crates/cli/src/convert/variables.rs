@@ -1,0 +1,126 @@
+//! The variables that a v1 script reads, made from what a TrainJob's pods have.
+
+use serde_json::{Value, json};
+use trainyard_api::jobset::NAME_LABEL;
+
+use super::Notes;
+use super::framework::Policy;
+use super::shape::{Layout, WORKERS};
+use super::v1::{Group, Job};
+
+/// The addresses follow it, so the job can be renamed.
+const NAME: &str = "TRAINJOB_NAME";
+const PORT: u64 = 29500;
+
+fn literal(name: &str, value: impl Into<String>) -> Value {
+    json!({"name": name, "value": value.into()})
+}
+
+fn from_label(name: &str, label: &str) -> Value {
+    json!({"name": name, "valueFrom": {"fieldRef": {"fieldPath": format!("metadata.labels['{label}']")}}})
+}
+
+/// The DNS name of a rank, in a job of this name.
+fn host(name: &str, layout: Layout, rank: u32) -> String {
+    match (layout, rank) {
+        (Layout::Apart, 1..) => format!("{name}-{WORKERS}-{}-0.{name}", rank - 1),
+        _ => format!("{name}-node-0-{rank}.{name}"),
+    }
+}
+
+/// Those that the Training Operator would have set.
+fn supplied(job: &Job, layout: Layout) -> Vec<Value> {
+    let (policy, is_together) = (job.framework.policy, layout == Layout::Together);
+    let host = |rank| host(&format!("$({NAME})"), layout, rank);
+    let port = job.groups[0].pod.port.unwrap_or(PORT).to_string();
+    // Apart, each pod is a Job of its own, and JobSet counts them through from the Master's.
+    let rank = |name, managed: &str| match layout {
+        Layout::Together => literal(name, format!("$({managed})")),
+        Layout::Apart => from_label(name, "jobset.sigs.k8s.io/job-global-index"),
+    };
+    let mut env = Vec::from_iter((policy != Policy::Torch || !is_together).then(|| from_label(NAME, NAME_LABEL)));
+    match policy {
+        Policy::Torch => {
+            if !is_together {
+                env.extend([
+                    literal("PET_NNODES", job.size().to_string()),
+                    literal("PET_NPROC_PER_NODE", job.processes.as_deref().unwrap_or("auto")),
+                    rank("PET_NODE_RANK", ""),
+                    literal("PET_MASTER_ADDR", host(0)),
+                    literal("PET_MASTER_PORT", &port),
+                ]);
+            }
+            let processes = job.process_count().filter(|count| *count > 1);
+            let world = processes.map(|count| (i64::from(count) * i64::from(job.size())).to_string());
+            env.extend([
+                literal("RANK", "$(PET_NODE_RANK)"),
+                literal("WORLD_SIZE", world.unwrap_or("$(PET_NNODES)".into())),
+                literal("MASTER_ADDR", "$(PET_MASTER_ADDR)"),
+                literal("MASTER_PORT", port),
+            ]);
+        }
+        Policy::XgBoost => {
+            env.extend([
+                rank("RANK", "DMLC_TASK_ID"),
+                literal("WORLD_SIZE", job.size().to_string()),
+                literal("MASTER_ADDR", host(0)),
+                literal("MASTER_PORT", port),
+            ]);
+            // For LightGBM.
+            if let Some(workers) = job.groups.get(1) {
+                env.push(literal("WORKER_ADDRS", (1..job.size()).map(host).collect::<Vec<_>>().join(",")));
+                env.push(literal("WORKER_PORT", workers.pod.port.unwrap_or(PORT).to_string()));
+            }
+        }
+        Policy::Jax => env.extend([
+            rank("PROCESS_ID", "JAX_PROCESS_ID"),
+            literal("NUM_PROCESSES", "$(JAX_NUM_PROCESSES)"),
+            literal("COORDINATOR_ADDRESS", host(0)),
+            literal("COORDINATOR_PORT", port),
+        ]),
+    }
+    env
+}
+
+/// The training container's variables: v1's, and then the user's, which can so refer to them.
+pub(super) fn of(job: &Job, group: &Group, layout: Layout, notes: &mut Notes) -> Vec<Value> {
+    let (mut env, own) = (supplied(job, layout), &group.pod.env);
+    let is_users = |name: &Value| own.iter().any(|variable| variable["name"] == *name);
+    // To a PyTorchJob with no Master, v1 gave no rank and no address, so the user's stand.
+    let yields = job.framework.policy == Policy::Torch && !job.has_master();
+    env.retain(|variable| !(is_users(&variable["name"]) && (yields || variable["name"] == NAME)));
+    let mut taken: Vec<Value> = env.iter().map(|variable| variable["name"].clone()).collect();
+    taken.extend(job.framework.managed.iter().filter(|_| layout == Layout::Together).map(|name| json!(name)));
+    // Only the trainer job gets this by itself.
+    let unbuffered = literal("PYTHONUNBUFFERED", "1");
+    let is_helper = layout == Layout::Apart && !group.is_master;
+    if is_helper && !is_users(&unbuffered["name"]) && !group.pod.container.contains_key("envFrom") {
+        env.push(unbuffered);
+    }
+    for variable in own {
+        if taken.contains(&variable["name"]) {
+            notes.add(&format!("{}: env[{}]", group.field, variable["name"]), "is dropped: it is set for each pod");
+        } else {
+            env.push(variable.clone());
+        }
+    }
+    env
+}
+
+/// Names what still points at v1's pods. It is not rewritten, since the same text could be a path.
+pub(super) fn note_old_names(job: &Job, layout: Layout, notes: &mut Notes) {
+    let name = job.metadata.name.as_deref().unwrap_or_default();
+    for group in &job.groups {
+        let text = group.pod.assemble(&group.pod.env).to_string();
+        for (role, rank) in [("master", 0), ("worker", u32::from(job.has_master()))] {
+            if !name.is_empty() && text.contains(&format!("{name}-{role}-")) {
+                let (old, new) = (format!("{name}-{role}-0"), host(name, layout, rank));
+                notes.add(&group.field, &format!("names a v1 pod such as {old}, which is now {new}; correct that"));
+            }
+        }
+        if text.contains("training.kubeflow.org/") {
+            let message = format!("names a training.kubeflow.org/ label, which no pod has now; see {NAME_LABEL}");
+            notes.add(&group.field, &message);
+        }
+    }
+}

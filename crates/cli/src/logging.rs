@@ -1,0 +1,93 @@
+//! The operator's log, set up by Kubeflow Trainer's flags.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroU8;
+use std::{env, fmt};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use k8s_openapi::jiff::Timestamp;
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::time::FormatTime;
+
+const OWN_DETAIL: &str = "info,trainyard_operator=debug";
+
+#[derive(Args)]
+#[command(next_help_heading = "Logging")]
+#[expect(clippy::struct_field_names, reason = "they are the flags' names")]
+pub struct Logging {
+    /// Short for --zap-log-level=debug
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+    zap_devel: Option<bool>,
+    /// The format
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true, default_value_t = Encoder::Console)]
+    zap_encoder: Encoder,
+    /// debug, info, error, panic, or a verbosity from 1; `RUST_LOG` beats it
+    #[arg(long, value_name = "LEVEL", value_parser = filter_for)]
+    zap_log_level: Option<&'static str>,
+    /// Accepted for Kubeflow Trainer's sake; Trainyard logs no stack traces
+    #[arg(long, value_name = "LEVEL", ignore_case = true, value_parser = ["info", "error", "panic"])]
+    zap_stacktrace_level: Option<String>,
+    /// The form of each line's time
+    #[arg(long, value_enum, value_name = "FORM", default_value_t = Clock::Iso8601)]
+    zap_time_encoding: Clock,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Encoder {
+    Console,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Clock {
+    Epoch,
+    Millis,
+    #[value(alias = "nanos")]
+    Nano,
+    Iso8601,
+    Rfc3339,
+    Rfc3339nano,
+}
+
+/// Kubeflow Trainer ships with 2, so that is the ordinary level.
+fn filter_for(level: &str) -> Result<&'static str, &'static str> {
+    match (level.to_lowercase().as_str(), level.parse().map(NonZeroU8::get)) {
+        ("error" | "panic", _) => Ok("error"),
+        ("info", _) | (_, Ok(..=2)) => Ok("info"),
+        ("debug", _) | (_, Ok(3..=5)) => Ok(OWN_DETAIL),
+        (_, Ok(_)) => Ok("debug"),
+        _ => Err("use debug, info, error, panic, or a number from 1"),
+    }
+}
+
+impl FormatTime for Clock {
+    fn format_time(&self, out: &mut Writer<'_>) -> fmt::Result {
+        let now = Timestamp::now();
+        match self {
+            Self::Epoch => write!(out, "{}.{:06}", now.as_second(), now.subsec_microsecond()),
+            Self::Millis => write!(out, "{}", now.as_millisecond()),
+            Self::Nano => write!(out, "{}", now.as_nanosecond()),
+            Self::Iso8601 => write!(out, "{now:.6}"),
+            Self::Rfc3339 => write!(out, "{now:.0}"),
+            Self::Rfc3339nano => write!(out, "{now:.9}"),
+        }
+    }
+}
+
+impl Logging {
+    pub fn start(&self) -> Result<()> {
+        let by_flags = self.zap_log_level.unwrap_or(if self.zap_devel == Some(true) { OWN_DETAIL } else { "info" });
+        let filter = env::var(EnvFilter::DEFAULT_ENV).ok().filter(|it| !it.is_empty());
+        let filter = EnvFilter::try_new(filter.as_deref().unwrap_or(by_flags)).context("RUST_LOG does not parse")?;
+        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+        let log = log.with_timer(self.zap_time_encoding);
+        match self.zap_encoder {
+            Encoder::Console => log.with_ansi(io::stderr().is_terminal()).init(),
+            Encoder::Json => log.json().flatten_event(true).init(),
+        }
+        Ok(())
+    }
+}

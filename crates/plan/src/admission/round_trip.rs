@@ -1,0 +1,82 @@
+//! Kueue writes a job back whole, through Go types. These drop some empty fields, add others and respell quantities,
+//! which the CRD would refuse as an edit of what is frozen. The job could then neither start nor be preempted.
+
+use serde_json::{Value, json};
+use trainyard_api::quantity::Amount;
+use trainyard_api::settings::as_text;
+
+const JOBS: &str = "/trainingRuntimeSpec/template/spec/replicatedJobs";
+const POD_SPEC: &str = "/template/spec/template/spec";
+/// The frozen fields of a patch's pod that have more than one spelling.
+const FROZEN: [&str; 5] = ["containers", "imagePullSecrets", "initContainers", "securityContext", "volumes"];
+/// Types older than Kubeflow Trainer v2.4 lose it. They lose more, but the rest bears on a job's quota.
+const UNKNOWN_TO_OLD_TYPES: &str = "schedulerName";
+const KUEUE: &str = "kueue.x-k8s.io/manager";
+
+/// The frozen values of `old` that `job` only spells otherwise, by their JSON pointers in `job`.
+pub fn stored_spellings(job: &Value, old: &Value) -> Vec<(String, Value)> {
+    let mut values = respelled("/spec", &job["spec"], &old["spec"], &["initializer", "trainer"]);
+    let patches = pairs(job, old, "/spec/runtimePatches", "manager");
+    let has_met_kueue = patches.iter().any(|(_, patch, _)| patch["manager"] == KUEUE);
+    for (at_patch, patch, old_patch) in patches {
+        for (at_job, job, old_job) in pairs(patch, old_patch, JOBS, "name") {
+            let Some((pod, old_pod)) = job.pointer(POD_SPEC).zip(old_job.pointer(POD_SPEC)) else { continue };
+            let at = format!("{at_patch}{at_job}{POD_SPEC}");
+            values.extend(respelled(&at, pod, old_pod, &FROZEN));
+            let lost =
+                old_pod.get(UNKNOWN_TO_OLD_TYPES).filter(|_| has_met_kueue && pod[UNKNOWN_TO_OLD_TYPES].is_null());
+            values.extend(lost.map(|value| (format!("{at}/{UNKNOWN_TO_OLD_TYPES}"), value.clone())));
+        }
+    }
+    values
+}
+
+/// The items of the list at a pointer that both objects have, with their pointers in the new one.
+fn pairs<'a>(new: &'a Value, old: &'a Value, list: &str, key: &str) -> Vec<(String, &'a Value, &'a Value)> {
+    let items = |object: &'a Value| object.pointer(list).and_then(Value::as_array).into_iter().flatten();
+    let pair = |(index, item): (usize, &'a Value)| {
+        Some((format!("{list}/{index}"), item, items(old).find(|before| before[key] == item[key])?))
+    };
+    items(new).enumerate().filter_map(pair).collect()
+}
+
+fn respelled(at: &str, new: &Value, old: &Value, fields: &[&str]) -> Vec<(String, Value)> {
+    let both = fields.iter().filter_map(|field| Some((field, new.get(field)?, old.get(field)?)));
+    let respelled = both.filter(|(_, new, old)| new != old && meaning((*new).clone()) == meaning((*old).clone()));
+    respelled.map(|(field, _, old)| (format!("{at}/{field}"), old.clone())).collect()
+}
+
+/// One value for all the spellings of a part of a job.
+pub(super) fn meaning(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            let fields = fields.into_iter().map(|(name, value)| (field_meaning(&name, value), name));
+            fields.filter(|(value, name)| !is_unset(name, value)).map(|(value, name)| (name, value)).collect()
+        }
+        Value::Array(items) => items.into_iter().map(meaning).collect(),
+        other => other,
+    }
+}
+
+fn field_meaning(name: &str, value: Value) -> Value {
+    match (name, value) {
+        // In these an empty value is a value.
+        ("annotations" | "labels" | "matchLabels" | "nodeSelector" | "options" | "volumeAttributes", map) => map,
+        ("limits" | "requests", Value::Object(map)) => map.into_iter().map(|(key, it)| (key, amount(it))).collect(),
+        ("divisor" | "sizeLimit", quantity) => amount(quantity),
+        (_, other) => meaning(other),
+    }
+}
+
+fn amount(quantity: Value) -> Value {
+    as_text(&quantity).parse::<Amount>().map_or(quantity, |amount| format!("{amount:?}").into())
+}
+
+fn is_unset(name: &str, value: &Value) -> bool {
+    match name {
+        "divisor" => *value == amount(json!(0)),
+        "readOnly" | "sslEnabled" | "chapAuthDiscovery" | "chapAuthSession" => *value == false,
+        "partition" => *value == 0,
+        _ => [Value::Null, json!(""), json!([]), json!({})].contains(value),
+    }
+}

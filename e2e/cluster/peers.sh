@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# The part of processes.sh that runs Kueue and Kubeflow Trainer.
+
+# Kueue's own manifests and configuration. Its extension API would be unreachable, and hold up each namespace's deletion.
+start_kueue() {
+  local manifests=$RUN/kueue-manifests.json
+  [ -e "$manifests" ] || kubectl kustomize "$KUEUE/config/default" 2>"$RUN/log/kustomize" | as_json >"$manifests"
+  jq 'select(.kind | IN("Namespace", "CustomResourceDefinition"))' "$manifests" | kubectl apply --server-side -f - >/dev/null
+  wait_for_crds
+  jq -r 'select(.kind == "ConfigMap").data[]' "$manifests" | as_json |
+    jq --arg certificates "$RUN" '. + {webhook: {port: 9445, certDir: $certificates}, metrics: {bindAddress: "0"},
+      internalCertManagement: {enable: false}, leaderElection: {leaderElect: false},
+      health: {healthProbeBindAddress: ":8083"}, featureGates: {VisibilityOnDemand: false}}' >"$RUN/kueue.yaml"
+  # It insists on a certificate for the metrics that it does not serve.
+  install -D -t "$RUN/kueue/etc/kueue/metrics/certs" "$RUN"/tls.{crt,key}
+  install -D -t "$RUN/kueue$RUN" "$RUN"/{tls.crt,tls.key,kubeconfig,kueue.yaml} "$KUEUE/bin/kueue"
+  launch kueue chroot "$RUN/kueue" "$RUN/kueue" --kubeconfig="$RUN/kubeconfig" --config="$RUN/kueue.yaml"
+  jq -s '{apiVersion: "v1", kind: "List", items: map(select(.webhooks))}' "$manifests" | on_loopback 9445 |
+    kubectl apply --server-side -f - >/dev/null
+  wait_until 120 kueue_answers &>/dev/null || fail "Kueue's webhooks do not answer: $(tail -n 5 "$RUN/log/kueue")"
+}
+
+as_json() {
+  "$CLIENT_TOOLS/bin/python" -c 'import json, sys, yaml; print(*map(json.dumps, yaml.safe_load_all(sys.stdin)))'
+}
+
+kueue_answers() {
+  trainyard_answers -o json | grep kueue.x-k8s.io/manager
+}
+
+stop_kueue() {
+  kubectl delete mutatingwebhookconfiguration,validatingwebhookconfiguration -l app.kubernetes.io/name=kueue >/dev/null
+  stop kueue
+}
+
+# copy_certificate ROOT puts it where Kubeflow Trainer's Deployment mounts it, and fails while there is none.
+copy_certificate() {
+  local directory=$1/tmp/k8s-webhook-server/serving-certs secret file
+  secret=$(kubectl -n "$OPERATOR_NAMESPACE" get secret kubeflow-trainer-webhook-cert -o json)
+  jq -e '.data["tls.crt"]' <<<"$secret" >/dev/null || return 1
+  mkdir -p "$directory"
+  for file in tls.key tls.crt; do
+    jq -r --arg file "$file" '.data[$file] | @base64d' <<<"$secret" >"$directory/$file"
+  done
+}
+
+# It has the same webhooks, so it needs only the operator's certificate.
+start_trainer() {
+  local root=$RUN/trainer
+  copy_certificate "$root"
+  cp "$TRAINER/bin/trainer-controller-manager" "$RUN/kubeconfig" "$root/"
+  cat >"$root/configuration.yaml" <<END
+apiVersion: config.trainer.kubeflow.org/v1alpha1
+kind: Configuration
+certManagement: {enable: false}
+metrics: {bindAddress: "0"}
+END
+  launch trainer chroot "$root" /trainer-controller-manager --kubeconfig=/kubeconfig --config=/configuration.yaml
+  wait_for_trainyard
+}
+
+# Removes Trainyard with all its jobs, and installs Kubeflow Trainer as its own manifests do.
+install_trainer() {
+  stop operator
+  kubectl delete -k "$CHECKOUT/config" >/dev/null
+  kubectl apply --server-side -k "$TRAINER/manifests/overlays/manager" >/dev/null
+  wait_for_crds
+  kubectl apply --server-side -k "$TRAINER/manifests/overlays/runtimes" >/dev/null
+  start_deployment
+}
+
+# Runs what the operator's Deployment says, be that Trainyard or Kubeflow Trainer, with its arguments and configuration.
+start_deployment() {
+  local root=$RUN/deployment program=/trainyard container arguments path
+  container=$(kubectl -n "$OPERATOR_NAMESPACE" get deployment "$OPERATOR" -o jsonpath='{.spec.template.spec.containers[0]}')
+  mapfile -t arguments < <(jq -r '.args[]' <<<"$container")
+  umask 022
+  operator_root "$root" debug
+  if [[ $(jq -r .image <<<"$container") == */trainer-controller-manager:* ]]; then
+    program=/trainer-controller-manager
+    cp "$TRAINER/bin$program" "$root/"
+  fi
+  for path in $(jq -r '.volumeMounts[] | select(.name | endswith("config")) |
+    .mountPath + if .subPath then "" else "/controller_manager_config.yaml" end' <<<"$container"); do
+    kubectl -n "$OPERATOR_NAMESPACE" get configmap kubeflow-trainer-config -o json | jq -r '.data[]' |
+      install -D -m 644 /dev/stdin "$root$path"
+  done
+  join_as_operator "$root"
+  launch_in_root deployment "$root" "$program" "${arguments[@]}"
+  wait_until 120 deployment_answers "$root" &>/dev/null || fail "$program does not answer: $(tail -n 5 "$RUN/log/deployment")"
+}
+
+deployment_answers() {
+  copy_certificate "$1" && operator_is_ready && trainyard_answers
+}
