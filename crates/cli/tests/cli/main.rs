@@ -2,7 +2,9 @@
 #![cfg(test)]
 
 mod check;
+mod convert;
 mod render;
+mod run;
 
 use assert_cmd::Command;
 

@@ -14,6 +14,7 @@ mod pods;
 mod properties;
 mod remedies;
 mod rendezvous;
+mod rollback;
 mod running;
 mod scene;
 mod silence;

@@ -69,3 +69,22 @@ fn a_state_and_reason_from_a_later_release_do_not_hide_the_rest() {
     let status: TrainJobStatus = from_value(json!({"state": "Novel", "diagnosis": diagnosis, "restarts": 2})).unwrap();
     assert_eq!(status, TrainJobStatus { restarts: Some(2), ..TrainJobStatus::default() });
 }
+
+#[test]
+fn a_queued_job_says_so_however_long_it_waits_and_draws_an_event_only_if_it_is_put_back() {
+    let mut scene = Scene::submitted();
+    scene.job.metadata.labels = from_value(json!({"kueue.x-k8s.io/queue-name": "team"})).unwrap();
+    scene.job.spec.suspend = true;
+    assert_eq!(scene.news().0, "");
+    scene.now = 1_000_000;
+    assert_eq!((scene.news().0.as_str(), scene.decide().next_look), ("", None));
+    assert_eq!(scene.conditions(), ["Suspended=True:Suspended"]);
+    let diagnosis = scene.status().diagnosis.clone().unwrap();
+    assert_eq!(diagnosis.message, "the job waits for its queue \"team\" to admit it");
+
+    scene.job.spec.suspend = false;
+    scene.count("node", |counts| (counts.active, counts.ready) = (1, 1));
+    assert_eq!((scene.settled_state(), &scene.status().diagnosis), (State::Running, &None));
+    scene.job.spec.suspend = true;
+    assert_eq!(scene.news().0, "Suspended Queued");
+}

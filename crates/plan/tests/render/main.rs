@@ -8,6 +8,7 @@ mod environment;
 mod frameworks;
 mod home;
 mod initializers;
+mod kueue;
 mod long_arguments;
 mod network;
 mod patches;

@@ -48,3 +48,13 @@ fn an_unusable_snapshot_says_why() {
         assert!(message.contains(words), "{message}");
     }
 }
+
+#[test]
+fn the_pods_of_a_gang_that_kubeflow_trainer_made_stay_in_it_when_they_are_moved() {
+    let placement = |policy| {
+        let (job, runtime) = Case::with("torch").runtime("spec.podGroupPolicy", policy).objects();
+        trainyard_plan::placements(&job, &runtime).remove("node").unwrap()
+    };
+    assert_eq!(placement("coscheduling: {}").labels["scheduling.x-k8s.io/pod-group"], "demo");
+    assert_eq!(placement("volcano: {}").annotations["scheduling.k8s.io/group-name"], "demo");
+}

@@ -1,0 +1,81 @@
+//! Kubeflow Trainer's Configuration file, as its releases spell it.
+#![cfg(test)]
+
+use trainyard_api::configuration::Configuration;
+use trainyard_api::yaml;
+
+fn read(fields: &str) -> Result<Configuration, String> {
+    let text = format!("apiVersion: config.trainer.kubeflow.org/v1alpha1\nkind: Configuration\n{fields}");
+    serde_json::from_value(yaml::read(text.as_bytes()).unwrap().remove(0)).map_err(|error| error.to_string())
+}
+
+/// The subject of each sentence.
+fn lacking(configuration: &Configuration) -> Vec<String> {
+    configuration.shortfalls().iter().map(|it| it.split(" has no effect").next().unwrap().into()).collect()
+}
+
+#[test]
+fn both_spellings_of_the_certificates_names_mean_the_same() {
+    let older = read("certManagement: {enable: true, webhookServiceName: svc, webhookSecretName: cert}").unwrap();
+    assert_eq!(older, read("certManagement: {enable: true, serviceName: svc, secretName: cert}").unwrap());
+    assert_eq!((older.service_host("ops").as_str(), older.cert_management.secret()), ("svc.ops.svc", "cert"));
+    assert!(read("certManagement: {serviceName: a, webhookServiceName: b}").unwrap_err().contains("duplicate"));
+}
+
+#[test]
+fn an_empty_text_is_the_default() {
+    let empty = "webhook: {host: ''}
+health: {healthProbeBindAddress: '', readinessEndpointName: '', livenessEndpointName: ''}
+certManagement: {webhookServiceName: '', secretName: ''}";
+    assert_eq!(read(empty), read(""));
+}
+
+#[test]
+fn addresses_and_the_number_of_workers_are_honoured() {
+    let health = |address: &str| {
+        let health = read(&format!("health: {{healthProbeBindAddress: '{address}'}}")).unwrap().health;
+        (health.host().map(|it| it.to_string()).unwrap_or_default(), health.port())
+    };
+    let expected = [("", 9), ("127.0.0.1", 9), ("::1", 9), ("", 0)].map(|(host, port)| (host.to_owned(), port));
+    assert_eq!([":9", "localhost:9", "[::1]:9", "0"].map(health), expected);
+    let workers = "controller: {groupKindConcurrency: {TrainJob.trainer.kubeflow.org: 5, Other.example.com: 1}}";
+    assert_eq!([workers, ""].map(|it| read(it).unwrap().controller.concurrency()), [5, 16]);
+}
+
+#[test]
+fn what_is_asked_for_and_lacking_is_named_and_what_is_off_is_not() {
+    let asked = "metrics: {bindAddress: ':8443', secureServing: true, auth: {enabled: true}}
+leaderElection: {leaderElect: true, resourceName: lease, leaseDuration: 15s}
+clientConnection: {qps: 50, burst: 100}
+featureGates: {OptimizationJob: true, TrainJobStatus: true}";
+    let expected = ["metrics", "leaderElection", "clientConnection", "the feature gate OptimizationJob"];
+    assert_eq!(lacking(&read(asked).unwrap()), expected);
+    let off = "metrics: {bindAddress: '0'}\nleaderElection: {leaderElect: false}\nfeatureGates: {OptimizationJob: no}";
+    assert_eq!(lacking(&read(off).unwrap()), [""; 0]);
+}
+
+#[test]
+fn a_gate_that_is_named_beats_all_alpha_in_any_order() {
+    for flags in [["AllAlpha=true", "TrainJobStatus=0"], ["TrainJobStatus = False", "AllAlpha=T"]] {
+        let mut configuration = read("").unwrap();
+        flags.iter().try_for_each(|flag| configuration.feature_gates.set(flag)).unwrap();
+        assert_eq!((configuration.feature_gates.train_job_status, lacking(&configuration).len()), (false, 3));
+    }
+    let is_on = |gates| read(&format!("featureGates: {gates}")).unwrap().feature_gates.train_job_status;
+    assert_eq!(["{AllAlpha: true}", "{AllBeta: true}"].map(is_on), [true, false]);
+}
+
+#[test]
+fn a_bad_value_is_refused_with_what_to_write() {
+    for (fields, words) in [
+        ("featureGates: {TrainjobStatus: true}", "did you mean \"TrainJobStatus\"?"),
+        ("health: {healthProbeBindAddress: '8081'}", "such as \":8081\""),
+        ("webhook: {host: example.com}", "no IP address"),
+        ("certManagement: {secretName: Not_A_Name}", "Not_A_Name"),
+        ("metrics: {bindAdress: '0'}", "unknown field `bindAdress`"),
+        ("controller: {groupKindConcurrency: {TrainJob.trainer.kubeflow.org: 0}}", "nonzero"),
+    ] {
+        let error = read(fields).unwrap_err();
+        assert!(error.contains(words), "{error}");
+    }
+}

@@ -1,0 +1,106 @@
+//! What Kueue does to a job, and what it cannot count.
+
+use proptest::prelude::*;
+use proptest::sample::subsequence;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use trainyard_plan::Problem;
+use trainyard_plan::Severity::Warning;
+use trainyard_plan::admission::{review_job, stored_spellings};
+
+use crate::support::{Case, PATCHED_JOB, POD, assert_one, value};
+
+const RESOURCES: &str = "spec.trainer.resourcesPerNode";
+const PATCHED_POD: &str =
+    "/spec/runtimePatches/0/trainingRuntimeSpec/template/spec/replicatedJobs/0/template/spec/template/spec";
+
+fn queued(case: Case) -> Vec<Problem> {
+    let case = case.job("metadata.labels", "kueue.x-k8s.io/queue-name: team");
+    let (job, runtime) = case.objects();
+    review_job(&job, Some(&runtime), &case.facts())
+}
+
+#[test]
+fn a_queued_job_is_warned_of_what_would_escape_its_quota() {
+    let gpus = Case::with("torch").container("resources.limits", "nvidia.com/gpu: 2");
+    let cpu_only = gpus.clone().trainer("resourcesPerNode.requests", "cpu: 1");
+    assert_one(&queued(cpu_only.clone()), Warning, RESOURCES, "nvidia.com/gpu");
+    assert_one(&queued(Case::plain().trainer("resourcesPerNode.requests", "cpu: 1")), Warning, RESOURCES, "mlPolicy");
+    let patched = Case::with("torch").patch("node", "containers: [{name: node, resources: {requests: {cpu: 1}}}]");
+    assert_one(&queued(patched), Warning, &format!("{PATCHED_JOB}.{POD}.containers[0].resources"), "Kueue");
+
+    assert_eq!(queued(gpus), []);
+    assert_eq!(queued(cpu_only.clone().trainer("resourcesPerNode.limits", "nvidia.com/gpu: 1")), []);
+    let (job, runtime) = cpu_only.objects();
+    assert_eq!(review_job(&job, Some(&runtime), &cpu_only.facts()), []);
+}
+
+/// A field of the trainer or of a patch's pod: as a user writes it, as Go writes it back, and with another meaning.
+const SPELLINGS: [(&str, [&str; 3]); 7] = [
+    ("env", ["[{name: A, value: ''}]", "[{name: A}]", "[{name: A, value: ' '}]"]),
+    ("resourcesPerNode", ["limits: {memory: 1024Mi, cpu: 2}", "limits: {memory: 1Gi, cpu: '2'}", "limits: {cpu: 2}"]),
+    ("args", ["[a, '']", "[a, '']", "[a]"]),
+    ("volumes", ["[{emptyDir: {sizeLimit: '0.5'}}]", "[{emptyDir: {sizeLimit: 500m}}]", "[{emptyDir: {}}]"]),
+    (
+        "containers",
+        ["[{volumeMounts: [{readOnly: false}]}]", "[{volumeMounts: [{}]}]", "[{volumeMounts: [{readOnly: true}]}]"],
+    ),
+    (
+        "initContainers",
+        [
+            "[{env: [{valueFrom: {resourceFieldRef: {resource: a}}}]}]",
+            "[{env: [{valueFrom: {resourceFieldRef: {resource: a, divisor: '0'}}}]}]",
+            "[{env: [{valueFrom: {resourceFieldRef: {resource: a, divisor: 1m}}}]}]",
+        ],
+    ),
+    ("securityContext", ["{runAsNonRoot: false, sysctls: []}", "{runAsNonRoot: false}", "{sysctls: []}"]),
+];
+
+fn with_pod(trainer: &Value, pod: &Value, manager: &str) -> Value {
+    let jobs = json!([{"name": "node", "template": {"spec": {"template": {"spec": pod}}}}]);
+    let patch = json!({"manager": "example.com/a", "trainingRuntimeSpec": {"template": {"spec": {"replicatedJobs": jobs}}}});
+    json!({"spec": {"trainer": trainer, "runtimePatches": [patch, {"manager": manager}]}})
+}
+
+fn spelt(fields: &[(usize, usize)]) -> Value {
+    let (mut trainer, mut pod) = (json!({}), json!({}));
+    for &(field, spelling) in fields {
+        let (name, spellings) = SPELLINGS[field];
+        let place = if field < 3 { &mut trainer } else { &mut pod };
+        place[name] = value(spellings[spelling]);
+    }
+    with_pod(&trainer, &pod, "kueue.x-k8s.io/manager")
+}
+
+fn amended(mut job: Value, old: &Value) -> Value {
+    for (pointer, stored) in stored_spellings(&job, old) {
+        let (parent, field) = pointer.rsplit_once('/').unwrap();
+        job.pointer_mut(parent).unwrap()[field] = stored;
+    }
+    job
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_respelling_is_undone_and_a_real_edit_is_left_to_be_refused(
+        fields in subsequence(Vec::from_iter(0..SPELLINGS.len()), 1..=SPELLINGS.len()),
+        edited in any::<prop::sample::Index>(),
+    ) {
+        let all = |spelling| Vec::from_iter(fields.iter().map(|field| (*field, spelling)));
+        let (old, mut written_back) = (spelt(&all(0)), all(1));
+        prop_assert_eq!(&amended(spelt(&written_back), &old), &old);
+        edited.get_mut(&mut written_back).1 = 2;
+        prop_assert_ne!(amended(spelt(&written_back), &old), old);
+    }
+}
+
+#[test]
+fn a_scheduler_that_kueue_has_lost_is_put_back_but_not_one_that_a_user_takes_out() {
+    for (manager, kept) in [("kueue.x-k8s.io/manager", json!("mine")), ("example.com/b", Value::Null)] {
+        let old = with_pod(&json!({}), &json!({"schedulerName": "mine"}), manager);
+        let job = amended(with_pod(&json!({}), &json!({}), manager), &old);
+        assert_eq!(job.pointer(PATCHED_POD).unwrap()["schedulerName"], kept);
+    }
+}
