@@ -69,6 +69,13 @@ install_trainer() {
   start_deployment
 }
 
+# Brings back the cluster that the other tests know.
+uninstall_trainer() {
+  stop deployment
+  kubectl delete --ignore-not-found -k "$TRAINER/manifests/overlays/manager" >/dev/null
+  deploy
+}
+
 # Runs what the operator's Deployment says, be that Trainyard or Kubeflow Trainer, with its arguments and configuration.
 start_deployment() {
   local root=$RUN/deployment program=/trainyard container arguments path

@@ -2,7 +2,7 @@
 # Runs JobSet and the operator as plain processes beside the control plane, whose pods never start.
 #
 #   processes.sh deploy
-#   processes.sh install trainer
+#   processes.sh install|uninstall trainer
 #   processes.sh start|stop jobset|operator|kueue|trainer|deployment
 #   processes.sh kill operator
 #
@@ -123,12 +123,12 @@ deploy() {
 
 case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
-  "install trainer") install_trainer ;;
+  "install trainer" | "uninstall trainer") "$1_trainer" ;;
   "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"
     ;;
   "stop jobset" | "stop operator" | "stop trainer" | "stop deployment") stop "$2" ;;
   "stop kueue") stop_kueue ;;
   "kill operator") stop operator KILL ;;
-  *) fail "usage: processes.sh deploy | install trainer | start|stop NAME | kill operator" ;;
+  *) fail "usage: processes.sh deploy | install|uninstall trainer | start|stop NAME | kill operator" ;;
 esac

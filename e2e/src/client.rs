@@ -38,6 +38,7 @@ pub enum Kind {
     PersistentVolumeClaim,
     PersistentVolume,
     Node,
+    ClusterQueue,
 }
 
 impl Kind {
@@ -46,6 +47,7 @@ impl Kind {
             Self::TrainJob | Self::TrainingRuntime | Self::ClusterTrainingRuntime => trainyard_api::API_VERSION,
             Self::JobSet => "jobset.x-k8s.io/v1alpha2",
             Self::Job => "batch/v1",
+            Self::ClusterQueue => "kueue.x-k8s.io/v1beta2",
             _ => "v1",
         };
         Request::new(collection_path(api_version, &format!("{self:?}"), namespace))
@@ -58,7 +60,7 @@ pub(crate) fn collection_of(object: &Value, namespace: &str) -> Request {
 
 fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
     let resource = ApiResource::from_gvk(&api_version.parse::<GroupVersion>().unwrap().with_kind(kind));
-    let cluster_wide = ["Namespace", "Node", "PersistentVolume"].contains(&kind)
+    let cluster_wide = ["Namespace", "Node", "PersistentVolume", "ResourceFlavor", "WorkloadPriorityClass"].contains(&kind)
         || kind.starts_with("Cluster")
         || kind.starts_with("Validating");
     DynamicObject::url_path(&resource, (!cluster_wide).then_some(namespace))

@@ -19,20 +19,8 @@ impl Drop for Stopped {
     }
 }
 
-fn control(action: &str, controller: &str) {
+pub(crate) fn control(action: &str, controller: &str) {
     output(Command::new(format!("{CHECKOUT}/e2e/cluster/processes.sh")).args([action, controller]));
-}
-
-/// Kubeflow Trainer's controller in the operator's place.
-#[must_use]
-pub struct HandedOver {
-    _operator: Stopped,
-}
-
-impl Drop for HandedOver {
-    fn drop(&mut self) {
-        control("stop", "trainer");
-    }
 }
 
 /// The operator with another configuration.
@@ -74,7 +62,7 @@ impl Drop for Refusal<'_> {
 }
 
 impl Lab {
-    /// Stops `operator` or `jobset` with SIGTERM.
+    /// Stops `operator`, `deployment` or `jobset` with SIGTERM.
     pub fn stop(&self, controller: &'static str) -> Stopped {
         self.halt("stop", controller)
     }
@@ -85,16 +73,13 @@ impl Lab {
     }
 
     fn halt(&self, action: &str, controller: &'static str) -> Stopped {
-        assert!(matches!(self.turn, Turn::Alone { .. }), "other tests need the controllers; use Lab::alone");
-        control(action, controller);
+        self.control(action, controller);
         Stopped(controller)
     }
 
-    /// Stops the operator, and starts Kubeflow Trainer's.
-    pub fn hand_over_to_kubeflow_trainer(&self) -> HandedOver {
-        let handed_over = HandedOver { _operator: self.stop("operator") };
-        control("start", "trainer");
-        handed_over
+    pub(crate) fn control(&self, action: &str, controller: &str) {
+        assert!(matches!(self.turn, Turn::Alone { .. }), "other tests need the controllers; use Lab::alone");
+        control(action, controller);
     }
 
     /// Restarts the operator with this YAML as the `trainyard` part of its configuration.
@@ -107,7 +92,8 @@ impl Lab {
         self.configure_part("featureGates: {TrainJobStatus: true}")
     }
 
-    fn configure_part(&self, part: &str) -> Configured<'_> {
+    /// Restarts the operator with these fields as its configuration.
+    pub fn configure_part(&self, part: &str) -> Configured<'_> {
         self.restart_with(&format!("apiVersion: config.trainer.kubeflow.org/v1alpha1\nkind: Configuration\n{part}"));
         Configured(self)
     }

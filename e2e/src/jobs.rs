@@ -50,13 +50,18 @@ impl Lab {
 
     /// Creates a runtime, and then a job that uses it.
     pub fn submit_with(&self, runtime: &Value, job: Value) -> Value {
-        self.create(runtime);
+        self.try_submit_with(runtime, job).unwrap()
+    }
+
+    /// The same, or the refusal of either.
+    pub fn try_submit_with(&self, runtime: &Value, job: Value) -> Result<Value, String> {
+        self.try_create(runtime, false)?;
         let reference = json!({"kind": runtime["kind"], "name": runtime.at("metadata.name")});
         let job = job.with("spec.runtimeRef", &reference.to_string());
         // Kubeflow Trainer's webhook asks only its cache.
         let is_answer =
             |result: &Result<_, String>| !result.as_ref().is_err_and(|it| it.contains("must be created before"));
-        self.wait("the runtime to be known", || Some(self.try_create(&job, false)).filter(is_answer)).unwrap()
+        self.wait("the runtime to be known", || Some(self.try_create(&job, false)).filter(is_answer))
     }
 
     /// Waits until the job is in this state.

@@ -11,21 +11,23 @@ mod kubelet;
 mod lab;
 mod node;
 mod output;
+mod peers;
 mod pods;
 mod process;
 mod sdk;
 mod why;
 
 pub use crate::client::{Cluster, Kind};
-pub use crate::faults::{Configured, HandedOver, Refusal, Stopped, Unguarded};
+pub use crate::faults::{Configured, Refusal, Stopped, Unguarded};
 pub use crate::jobs::{JOB, POD, conditions, example, patches, with_initializer};
 pub use crate::json::{Json, parse};
 pub use crate::kubelet::time_in;
 pub use crate::lab::Lab;
 pub use crate::node::Node;
+pub use crate::peers::{HandedOver, Peer};
 pub use crate::pods::Phase;
 pub use crate::process::Ended;
-pub use crate::sdk::Index;
+pub use crate::sdk::{Index, User};
 
 /// The root of the repository.
 pub const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");

@@ -1,10 +1,11 @@
-//! The real Kubeflow SDK, and a package index inside the cluster's network.
+//! The real Kubeflow SDK and kubeflow-mcp, and a package index inside the cluster's network.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use serde_json::json;
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 use crate::client::output;
 use crate::{CHECKOUT, Json, Kind, Lab, parse};
@@ -23,7 +24,49 @@ impl Drop for Index {
     }
 }
 
+/// Someone with one role in the namespace.
+pub struct User<'a> {
+    lab: &'a Lab,
+    kubeconfig: NamedTempFile,
+}
+
+impl User<'_> {
+    /// Makes a call of `e2e/python/client.py`, which must draw no warning from the SDK.
+    pub fn sdk(&self, call: &[&str]) -> Value {
+        let mut python = self.python("bin", "client.py");
+        let done = python.arg(self.kubeconfig.path()).arg(&self.lab.namespace).args(call).output().unwrap();
+        assert!(done.status.success() && done.stderr.is_empty(), "{call:?}: {}", String::from_utf8_lossy(&done.stderr));
+        serde_json::from_slice(&done.stdout).unwrap()
+    }
+
+    /// Calls a tool of kubeflow-mcp.
+    pub fn mcp(&self, tool: &str, arguments: &Value) -> Value {
+        serde_json::from_str(&output(self.python("mcp/bin", "tool.py").args([tool, &arguments.to_string()]))).unwrap()
+    }
+
+    fn python(&self, programs: &str, script: &str) -> Command {
+        let mut python = Command::new(self.lab.client_tools().join(programs).join("python"));
+        python.env_clear().env("KUBECONFIG", self.kubeconfig.path()).arg(format!("{CHECKOUT}/e2e/python/{script}"));
+        python
+    }
+}
+
 impl Lab {
+    /// Binds a ClusterRole in the namespace, and returns once it is in force.
+    pub fn user_with(&self, role: &str) -> User<'_> {
+        let account = format!("{}:{role}", self.namespace);
+        self.kubectl(&format!("create serviceaccount {role}"));
+        self.kubectl(&format!("create rolebinding {role} --clusterrole={role} --serviceaccount={account}"));
+        let rights = format!("auth can-i --list --as system:serviceaccount:{account}");
+        self.wait("the role", || self.kubectl(&rights).contains("trainjobs").then_some(()));
+        let text = parse(&self.kubectl("config view --raw"))
+            .with("users.0.user", &format!("token: {}", self.kubectl(&format!("create token {role}"))))
+            .with("contexts.0.context.namespace", &self.namespace);
+        let kubeconfig = NamedTempFile::new().unwrap();
+        fs::write(&kubeconfig, text.to_string()).unwrap();
+        User { lab: self, kubeconfig }
+    }
+
     /// A pod and its Service or, with no kubelet, a process.
     pub fn serve_index(&self) -> Index {
         let script = format!("{CHECKOUT}/e2e/python/index.py");

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::json;
-use trainyard_e2e::{CHECKOUT, Json, Kind, parse};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, parse};
 
 use crate::{assert_contains, lab};
 
@@ -47,4 +47,42 @@ fn an_operator_without_its_role_stops_at_once_with_the_fix() {
     fs::remove_file(kubeconfig).unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert_contains(&String::from_utf8_lossy(&output.stderr), "config/rbac.yaml");
+}
+
+#[test]
+fn kubernetes_roles_reach_jobs_and_runtimes_and_anyone_can_read_the_version() {
+    let lab = lab();
+    let verbs = |role: &str, resource: &str| {
+        let rights = lab.kubectl(&format!("auth can-i --list --as system:serviceaccount:{}:{role}", lab.namespace));
+        let lines = rights.lines().filter(|line| line.starts_with(&format!("{resource}.trainer")));
+        let lines = lines.collect::<String>();
+        ["list", "create"].map(|verb| lines.contains(verb))
+    };
+    for (role, of_jobs, of_runtimes) in [("view", false, false), ("edit", true, false), ("admin", true, true)] {
+        lab.user_with(role);
+        let all = ["trainjobs", "trainingruntimes", "clustertrainingruntimes"].map(|it| verbs(role, it));
+        assert_eq!(all, [[true, of_jobs], [true, of_runtimes], [true, false]], "{role}");
+    }
+    let public = "get configmap kubeflow-trainer-public -n kubeflow-system --as anyone -o jsonpath={.data.*}";
+    assert_eq!(lab.kubectl(public), "v2.4.0");
+}
+
+#[test]
+fn an_old_finalizer_is_taken_off_runtimes_of_both_kinds_and_no_other() {
+    let lab = Lab::alone();
+    let stopped = lab.stop("operator");
+    let metadata = json!({
+        "name": lab.namespace, "labels": {"trainer.kubeflow.org/webhook-validation": "disabled"},
+        "finalizers": ["trainer.kubeflow.org/resource-in-use", "example.com/other"],
+    });
+    let kinds = [Kind::TrainingRuntime, Kind::ClusterTrainingRuntime];
+    for kind in kinds {
+        lab.create(&lab.copy_of_runtime("torch").with("kind", &format!("{kind:?}")).with("metadata", &metadata.to_string()));
+        lab.delete(kind, &lab.namespace);
+    }
+    drop(stopped);
+    for kind in kinds {
+        lab.wait_for(kind, &lab.namespace, "metadata.finalizers", "[example.com/other]");
+        lab.set(kind, &lab.namespace, "metadata.finalizers", "null");
+    }
 }

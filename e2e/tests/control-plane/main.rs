@@ -6,7 +6,12 @@ mod agreement;
 #[path = "../shared/causes.rs"]
 mod causes;
 mod certificate;
+#[path = "../shared/clients.rs"]
+mod clients;
+#[path = "../shared/converted.rs"]
+mod converted;
 mod commands;
+mod configuration;
 mod cost;
 mod crashes;
 mod edits;

@@ -3,6 +3,10 @@
 
 #[path = "../shared/causes.rs"]
 mod causes;
+#[path = "../shared/clients.rs"]
+mod clients;
+#[path = "../shared/converted.rs"]
+mod converted;
 #[path = "../shared/fitness.rs"]
 mod fitness;
 #[path = "../shared/hangs.rs"]

@@ -6,7 +6,7 @@ use trainyard_e2e::{Json, Lab, POD, example, parse, patches};
 
 use crate::CLUSTER;
 
-const RESTRICTED: &str = "labels: {pod-security.kubernetes.io/enforce: restricted}";
+pub const RESTRICTED: &str = "labels: {pod-security.kubernetes.io/enforce: restricted}";
 
 fn running(command: &Value) -> Value {
     let mut job = example("environment").with("spec.trainer", "{}");
@@ -59,7 +59,7 @@ fn the_restricted_example_writes_where_programs_expect_to_and_fails_without_our_
 }
 
 /// A runtime of `manifests/restricted` as the TrainingRuntime `own`, with the local image.
-fn restricted_runtime(lab: &Lab, framework: &str) -> Value {
+pub fn restricted_runtime(lab: &Lab, framework: &str) -> Value {
     let all = yaml::read(lab.kubectl("kustomize manifests/restricted").as_bytes()).unwrap();
     let shipped = all.into_iter().find(|it| it.text("metadata.name").starts_with(framework)).unwrap();
     let labels = format!("{{name: own, labels: {{trainer.kubeflow.org/framework: {framework}}}}}");

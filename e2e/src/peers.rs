@@ -1,0 +1,51 @@
+//! Kueue and Kubeflow Trainer on the control plane. Each is there until its value is dropped.
+
+use std::process::Command;
+
+use crate::client::output;
+use crate::faults::control;
+use crate::{CHECKOUT, Lab, Stopped};
+
+/// Holds the words of `processes.sh` that take it away.
+#[must_use]
+pub struct Peer([&'static str; 2]);
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        control(self.0[0], self.0[1]);
+    }
+}
+
+/// Kubeflow Trainer's controller in the operator's place.
+#[must_use]
+pub struct HandedOver {
+    _trainer: Peer,
+    _operator: Stopped,
+}
+
+impl Lab {
+    /// Starts Kueue's controller and webhooks.
+    pub fn start_kueue(&self) -> Peer {
+        self.control("start", "kueue");
+        Peer(["stop", "kueue"])
+    }
+
+    /// Stops the operator, and starts Kubeflow Trainer's on Trainyard's CRDs and runtimes.
+    pub fn hand_over_to_kubeflow_trainer(&self) -> HandedOver {
+        let operator = self.stop("operator");
+        self.control("start", "trainer");
+        HandedOver { _trainer: Peer(["stop", "trainer"]), _operator: operator }
+    }
+
+    /// Removes Trainyard with all jobs, and installs Kubeflow Trainer from its own manifests.
+    pub fn install_kubeflow_trainer(&self) -> Peer {
+        let installed = Peer(["uninstall", "trainer"]);
+        self.control("install", "trainer");
+        installed
+    }
+
+    /// Runs the commands under a heading of `docs/takeover.md`, and returns what they print.
+    pub fn follow(&self, heading: &str) -> String {
+        output(Command::new(format!("{CHECKOUT}/e2e/cluster/follow.sh")).arg(heading))
+    }
+}

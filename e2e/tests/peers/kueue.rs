@@ -1,0 +1,154 @@
+//! Jobs in the queues of the real Kueue.
+
+use serde_json::{Value, json};
+use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, parse, patches, time_in};
+
+use crate::job;
+
+/// Each has a label and a taint of its own name, so that a leftover of the other would show.
+const FLAVORS: [&str; 2] = ["spot", "reserved"];
+
+fn of_kueue(kind: &str, name: &str) -> Value {
+    json!({"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": kind, "metadata": {"name": name}})
+}
+
+/// The LocalQueue `team`, with room for one job on the first flavor and none on the second.
+fn make_queue(lab: &Lab) {
+    let name = &lab.namespace;
+    for flavor in FLAVORS {
+        let spec = format!("{{nodeLabels: {{{flavor}: 'true'}}, tolerations: [{{key: {flavor}, operator: Exists}}]}}");
+        lab.create(&of_kueue("ResourceFlavor", &format!("{name}-{flavor}")).with("spec", &spec));
+    }
+    let spec = "{namespaceSelector: {}, preemption: {withinClusterQueue: LowerPriority}}";
+    lab.create(&of_kueue("ClusterQueue", name).with("spec", spec).with("spec.resourceGroups", &quotas(lab, [2, 0])));
+    lab.create(&of_kueue("LocalQueue", "team").with("spec.clusterQueue", name));
+    lab.create(&of_kueue("WorkloadPriorityClass", name).with("value", "100"));
+}
+
+fn quotas(lab: &Lab, cpus: [u32; 2]) -> String {
+    let quota = |(flavor, cpus)| {
+        let resources = json!([{"name": "cpu", "nominalQuota": cpus}, {"name": "memory", "nominalQuota": "8Gi"}]);
+        json!({"name": format!("{}-{flavor}", lab.namespace), "resources": resources})
+    };
+    let flavors = Vec::from_iter(FLAVORS.into_iter().zip(cpus).map(quota));
+    json!([{"coveredResources": ["cpu", "memory"], "flavors": flavors}]).to_string()
+}
+
+/// Waits until so many CPUs of each flavor are taken.
+fn wait_for_usage(lab: &Lab, cpus: [&str; 2]) {
+    lab.wait(&format!("the usage {cpus:?}"), || {
+        let queue = lab.get(Kind::ClusterQueue, &lab.namespace);
+        let used = |flavor: &str| {
+            let usage = queue.items("status.flavorsReservation").iter().find(|it| it.text("name").ends_with(flavor))?;
+            Some(usage.items("resources").iter().find(|it| it["name"] == "cpu")?.text("total"))
+        };
+        (FLAVORS.map(used) == cpus.map(Some)).then_some(())
+    });
+}
+
+fn queued(name: &str) -> Value {
+    job(name)
+        .with("metadata.labels", "kueue.x-k8s.io/queue-name: team")
+        .with("metadata.annotations", "trainyard.dev/startup-timeout: 1s")
+        .with("spec.trainer.resourcesPerNode", "requests: {cpu: '1'}")
+}
+
+/// After longer than its `startup-timeout`.
+fn assert_only_waits(lab: &Lab) {
+    lab.wait_for_reason("j", "Queued");
+    let later = time_in(2);
+    lab.wait("the timeout to pass", || (time_in(0) > later).then_some(()));
+    let job = lab.after_another_look("j");
+    assert_eq!(conditions(&job), ["Suspended=True/Suspended"]);
+    assert_eq!(job.text("status.diagnosis.message"), "the job waits for its queue \"team\" to admit it");
+    assert_eq!(lab.pods("j", ""), [Value::Null; 0]);
+}
+
+fn assert_placed_on(pods: &[Value], flavor: &str) {
+    for pod in pods {
+        assert_eq!(*pod.at("spec.nodeSelector"), json!({flavor: "true", "own": "choice"}));
+        let keys = pod.items("spec.tolerations").iter().map(|it| it.text("key"));
+        assert_eq!(Vec::from_iter(keys.filter(|key| !key.contains('/'))), ["own", flavor]);
+    }
+}
+
+fn complete(lab: &Lab, name: &str, pods: &[Value]) {
+    lab.report(pods, Phase::Succeeded);
+    assert_eq!(lab.wait_for_state(name, "Complete").at("status.restarts"), 0);
+}
+
+#[test]
+fn a_job_waits_is_admitted_is_preempted_resumes_on_another_flavor_and_completes() {
+    let lab = Lab::alone();
+    let _kueue = lab.start_kueue();
+    make_queue(&lab);
+    lab.create(&queued("earlier"));
+    let earlier = lab.start_both_pods("earlier");
+    wait_for_usage(&lab, ["2", "0"]);
+
+    let own = patches("{nodeSelector: {own: choice}, tolerations: [{key: own, operator: Exists}]}");
+    lab.create(&queued("j").with("spec.runtimePatches", &own));
+    assert_only_waits(&lab);
+    lab.capture("j", "Queued");
+    let why = || lab.why(&["j", "--namespace", &lab.namespace]).unwrap();
+    lab.wait("Kueue's word", || why().contains("insufficient unused quota for cpu").then_some(()));
+
+    complete(&lab, "earlier", &earlier);
+    assert_placed_on(&lab.start_both_pods("j"), "spot");
+    assert_eq!(lab.get(Kind::TrainJob, "j").at("status.diagnosis"), &Value::Null);
+
+    let mut urgent = queued("urgent");
+    urgent["metadata"]["labels"]["kueue.x-k8s.io/priority-class"] = lab.namespace.clone().into();
+    lab.create(&urgent);
+    let urgent = lab.start_both_pods("urgent");
+    assert_only_waits(&lab);
+    wait_for_usage(&lab, ["2", "0"]);
+
+    lab.set(Kind::ClusterQueue, &lab.namespace, "spec.resourceGroups", &quotas(&lab, [2, 2]));
+    let moved = lab.start_both_pods("j");
+    assert_placed_on(&moved, "reserved");
+    wait_for_usage(&lab, ["2", "2"]);
+    complete(&lab, "j", &moved);
+    wait_for_usage(&lab, ["2", "0"]);
+    lab.delete(Kind::TrainJob, "urgent");
+    wait_for_usage(&lab, ["0", "0"]);
+    assert_eq!(urgent[0].text("spec.nodeSelector.spot"), "true");
+    assert!(lab.list(Kind::Event, "").iter().all(|event| event["reason"] != "Stalled"));
+}
+
+#[test]
+fn a_job_that_kueue_spells_otherwise_starts_as_it_was_written_and_a_failure_frees_its_quota() {
+    let lab = Lab::alone();
+    let _kueue = lab.start_kueue();
+    make_queue(&lab);
+    let pod = "{schedulerName: own, volumes: [{name: a, emptyDir: {sizeLimit: 1024Mi}}], \
+               containers: [{name: node, volumeMounts: [{name: a, mountPath: /a, readOnly: false}]}]}";
+    let written = queued("j")
+        .with("spec.trainer.env", "[{name: EMPTY, value: ''}]")
+        .with("spec.trainer.resourcesPerNode.requests", "{cpu: 1, memory: 1024Mi}")
+        .with("spec.runtimePatches", &patches(pod));
+    let runtime = lab.copy_of_runtime("torch").with("spec.template.spec.failurePolicy", "null");
+    let stored = lab.submit_with(&runtime, written);
+    let pods = lab.start_both_pods("j");
+    assert_eq!(pods[0].text("spec.schedulerName"), "own");
+    for path in ["spec.trainer", "spec.runtimePatches.0"] {
+        assert_eq!(lab.get(Kind::TrainJob, "j").at(path), stored.at(path));
+    }
+    wait_for_usage(&lab, ["2", "0"]);
+    lab.report(&pods, Phase::Failed);
+    lab.wait_for_state("j", "Failed");
+    wait_for_usage(&lab, ["0", "0"]);
+}
+
+#[test]
+fn why_tells_that_the_queue_does_not_exist_and_a_job_with_no_queue_just_runs() {
+    let lab = Lab::alone();
+    let _kueue = lab.start_kueue();
+    lab.create(&queued("j"));
+    let evidence = || lab.why_as_json("j")["evidence"].to_string();
+    lab.wait("Kueue's word", || evidence().contains("LocalQueue team doesn't exist").then_some(()));
+    assert_eq!(lab.why_as_json("j").at("diagnosis.reason"), &parse("Queued"));
+
+    lab.create(&job("free"));
+    lab.start_both_pods("free");
+}

@@ -1,0 +1,14 @@
+//! The real Kueue and the real Kubeflow Trainer on the control plane. Each test changes the whole cluster.
+#![cfg(test)]
+
+mod differences;
+mod kueue;
+mod takeover;
+
+use serde_json::Value;
+use trainyard_e2e::{Json, example};
+
+/// A job of two Torch nodes.
+fn job(name: &str) -> Value {
+    example("torch").with("metadata.name", name)
+}

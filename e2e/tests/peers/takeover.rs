@@ -1,0 +1,149 @@
+//! The two procedures of docs/takeover.md, on Kubeflow Trainer as its own manifests install it.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use trainyard_e2e::{JOB, Json, Kind, Lab, POD, Phase, conditions, time_in};
+
+use crate::job;
+
+const DEPLOYMENT: &str = "deployment/kubeflow-trainer-controller-manager -n kubeflow-system";
+
+/// A copy of the installed Torch runtime, whose first failure is final.
+fn runtime(lab: &Lab, name: &str) -> Value {
+    lab.copy_of_runtime("torch").with("metadata.name", name).with(&format!("{JOB}.backoffLimit"), "0")
+}
+
+fn wait_for_condition(lab: &Lab, name: &str, start: &str) -> Value {
+    let has_it = |job: &Value| conditions(job).iter().any(|it| it.starts_with(start));
+    lab.wait(&format!("{name} to have {start}"), || lab.find(Kind::TrainJob, name).filter(has_it))
+}
+
+/// Works under either controller, since both copy the JobSet's counters.
+fn start(lab: &Lab, name: &str) -> Vec<Value> {
+    let pods = lab.wait_for_pending_pods(name, 2);
+    lab.report(&pods, Phase::Running);
+    lab.wait_for(Kind::TrainJob, name, "status.jobsStatus.0.ready", "1");
+    pods
+}
+
+fn submit(lab: &Lab, job: Value) -> Vec<Value> {
+    let name = job.text("metadata.name").to_owned();
+    lab.submit_with(&runtime(lab, &name), job);
+    start(lab, &name)
+}
+
+fn finish(lab: &Lab, name: &str, phase: Phase) {
+    lab.report(&lab.pods(name, ""), phase);
+    wait_for_condition(lab, name, if phase == Phase::Succeeded { "Complete=True" } else { "Failed=True" });
+}
+
+fn suspend(lab: &Lab, name: &str) {
+    lab.set(Kind::TrainJob, name, "spec.suspend", "true");
+    lab.wait("the pods to go", || lab.pods(name, "").is_empty().then_some(()));
+    lab.wait_for(Kind::TrainJob, name, "status.jobsStatus.0.active", "0");
+}
+
+fn resume(lab: &Lab, name: &str) -> Vec<Value> {
+    lab.set(Kind::TrainJob, name, "spec.suspend", "false");
+    start(lab, name)
+}
+
+/// The UID of each pod and JobSet of these jobs.
+fn identities(lab: &Lab, names: &[&str]) -> BTreeMap<String, Value> {
+    let objects = names.iter().flat_map(|name| lab.pods(name, "").into_iter().chain(lab.find(Kind::JobSet, name)));
+    objects.map(|it| (it.text("metadata.name").into(), it.at("metadata.uid").clone())).collect()
+}
+
+#[test]
+fn trainyard_takes_over_every_job_as_it_stands() {
+    let lab = Lab::alone();
+    let _trainer = lab.install_kubeflow_trainer();
+    for name in ["running", "resumed", "suspended", "complete", "failed", "cleaned"] {
+        submit(&lab, job(name));
+    }
+    suspend(&lab, "resumed");
+    resume(&lab, "resumed");
+    suspend(&lab, "suspended");
+    finish(&lab, "complete", Phase::Succeeded);
+    finish(&lab, "failed", Phase::Failed);
+    finish(&lab, "cleaned", Phase::Succeeded);
+    lab.delete(Kind::JobSet, "cleaned");
+    lab.wait("its pods to go", || lab.pods("cleaned", "").is_empty().then_some(()));
+    lab.create(&job("mpi").with("spec", "{runtimeRef: {name: deepspeed-distributed}, trainer: {numNodes: 2}}"));
+    lab.wait("the MPI job's pods", || lab.pods("mpi", "").pop());
+    // Only its snapshot can now tell where its pods go.
+    let edited = runtime(&lab, "suspended").with(&format!("{POD}.nodeSelector"), "{pool: edited}");
+    lab.set(Kind::TrainingRuntime, "suspended", "spec", &edited["spec"].to_string());
+    let all = ["running", "resumed", "complete", "failed", "cleaned", "mpi"];
+    let (before, snapshot) = (identities(&lab, &all), lab.get(Kind::ConfigMap, "suspended-runtime-snapshot"));
+    let arguments = lab.kubectl(&format!("get {DEPLOYMENT} -o jsonpath={{.spec.template.spec.containers[0].args}}"));
+
+    lab.follow("Taking over");
+    let states = ["Running", "Running", "Complete", "Failed", "Complete", "Pending", "Suspended"];
+    for (name, state) in all.into_iter().chain(["suspended"]).zip(states) {
+        lab.wait_for_state(name, state);
+        assert_eq!(lab.after_another_look(name).text("status.state"), state);
+    }
+    assert_eq!(identities(&lab, &all), before);
+    assert_eq!(conditions(&lab.get(Kind::TrainJob, "resumed")), [""; 0]);
+    assert_eq!(resume(&lab, "suspended")[0].at("spec.nodeSelector"), &Value::Null);
+    assert_eq!(lab.get(Kind::ConfigMap, "suspended-runtime-snapshot")["data"], snapshot["data"]);
+    finish(&lab, "running", Phase::Succeeded);
+
+    // As with a chart in which only the image is changed.
+    let patch = json!([{"op": "replace", "path": "/spec/template/spec/containers/0/args", "value": "ARGUMENTS"}]);
+    lab.kubectl(&format!("patch {DEPLOYMENT} --type=json -p {}", patch.to_string().replace("\"ARGUMENTS\"", &arguments)));
+    drop(lab.stop("deployment"));
+    lab.create(&job("new"));
+    lab.start_both_pods("new");
+}
+
+#[test]
+fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists() {
+    let lab = Lab::alone();
+    let _trainer = lab.install_kubeflow_trainer();
+    for name in ["theirs", "paused", "orphan"] {
+        submit(&lab, job(name));
+    }
+    lab.submit_with(&runtime(&lab, "early"), job("early").with("spec.activeDeadlineSeconds", "20").with("spec.suspend", "true"));
+    lab.wait_for(Kind::TrainJob, "early", "status.jobsStatus.0.suspended", "1");
+
+    lab.follow("Taking over");
+    resume(&lab, "early");
+    lab.wait_for_state("early", "Running");
+    // As if it had waited in a queue for an hour.
+    let status = json!({"status": {"lastResumeTime": time_in(3600)}});
+    lab.kubectl(&format!("patch trainjob early --subresource=status --type=merge -p {status}"));
+    for name in ["ours", "complete", "failed", "cleaned"] {
+        submit(&lab, job(name));
+    }
+    suspend(&lab, "paused");
+    finish(&lab, "complete", Phase::Succeeded);
+    finish(&lab, "failed", Phase::Failed);
+    finish(&lab, "cleaned", Phase::Failed);
+    lab.delete(Kind::JobSet, "cleaned");
+    lab.delete(Kind::TrainingRuntime, "orphan");
+    let kept = ["theirs", "ours", "orphan", "complete", "failed"];
+    let before = identities(&lab, &kept);
+
+    let output = lab.follow("Going back");
+    let listed = output.lines().filter_map(|line| line.strip_prefix(&format!("{}/", lab.namespace)));
+    let listed = Vec::from_iter(listed.map(|line| line.split(": ").take(2).collect::<Vec<_>>().join(" ")));
+    assert_eq!(listed, ["cleaned Rerun", "early Expire", "orphan Stuck", "ours Stuck"], "{output}");
+
+    // What the listing foretold.
+    lab.wait("the rerun", || lab.find(Kind::JobSet, "cleaned"));
+    wait_for_condition(&lab, "early", "Failed=True/DeadlineExceeded");
+    assert!(lab.try_patch(Kind::TrainJob, "orphan", &json!({"spec": {"suspend": true}})).is_err());
+    assert_eq!(identities(&lab, &kept), before);
+    lab.set(Kind::TrainJob, "ours", "spec.suspend", "true");
+    assert!(lab.wait_for_event("ours", "TrainJobResourcesCreationFailed").text("message").contains("immutable"));
+
+    resume(&lab, "paused");
+    suspend(&lab, "theirs");
+    resume(&lab, "theirs");
+    finish(&lab, "theirs", Phase::Succeeded);
+    wait_for_condition(&lab, "complete", "Complete=True");
+    wait_for_condition(&lab, "failed", "Failed=True");
+}

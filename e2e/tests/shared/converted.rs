@@ -1,0 +1,50 @@
+//! A Training Operator v1 job, converted and trained.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use trainyard_api::yaml;
+use trainyard_e2e::{Json, Lab, Node, example};
+
+use crate::CLUSTER;
+
+/// The example, for the local cluster. With no kubelet all pods share one network, so each job has a port of its own.
+fn old_job(port: u16) -> Value {
+    let mut job = example("v1/pytorchjob");
+    for group in job["spec"]["pytorchReplicaSpecs"].as_object_mut().unwrap().values_mut() {
+        *group = group
+            .take()
+            .with("template.spec.schedulerName", "test-scheduler")
+            .with("template.spec.containers.0.image", "localhost/ml:1")
+            .with("template.spec.containers.0.ports", &json!([{"name": "pytorchjob-port", "containerPort": port}]).to_string());
+    }
+    job
+}
+
+/// A slope of 2 is the mean of the three ranks' own, so they have all met.
+fn assert_trains(old: &Value, unbuffered: [&str; 3]) {
+    let lab = Lab::on(CLUSTER);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, old.to_string()).unwrap();
+    let converted = lab.trainyard().args(["convert", "-f"]).arg(file.path()).output().unwrap();
+    assert!(converted.status.success(), "{}", String::from_utf8_lossy(&converted.stderr));
+    for object in yaml::read(&converted.stdout[..]).unwrap() {
+        lab.create(&object);
+    }
+    let (mut node, pods) = (Node::of(&lab), lab.placed_pods("j", 3));
+    for (rank, pod) in pods.iter().enumerate() {
+        node.until_logged(pod, &format!("rank {rank} of 3: slope 2.00, PYTHONUNBUFFERED={}\n", unbuffered[rank]));
+    }
+    assert_eq!(node.until_job_is("Complete").at("status.restarts"), 0);
+}
+
+#[test]
+fn a_master_and_two_workers_train_together_without_torchrun_and_keep_the_users_variable() {
+    assert_trains(&old_job(29601), ["0"; 3]);
+}
+
+#[test]
+fn so_do_workers_whose_template_is_not_the_masters() {
+    let path = "spec.pytorchReplicaSpecs.Worker.template.spec.containers.0.env.0.value";
+    assert_trains(&old_job(29602).with(path, "'2'"), ["0", "2", "2"]);
+}
