@@ -203,10 +203,10 @@ fn outcomes(lab: &Lab, cases: &[Case]) -> Vec<Outcome> {
 fn known_difference(case: &Case, ours: &Outcome, theirs: &Outcome) -> Option<&'static str> {
     let has_no_pods = |jobs: &[Value]| jobs.iter().any(|job| job[0] == "node" && job[2] == 0);
     match (ours, theirs) {
-        (Outcome::Refused(why), Outcome::Stuck) if case.has_long_name && why.contains("too long") => {
+        (Outcome::Refused(why), Outcome::Stuck) if case.has_long_name && why.contains("are too many") => {
             Some("a name that is too long is admitted")
         }
-        (Outcome::Refused(why), Outcome::Stuck) if why.contains("above its limit") => {
+        (Outcome::Refused(why), Outcome::Stuck) if why.contains("is above") => {
             Some("a request above its limit is admitted")
         }
         (Outcome::Refused(why), Outcome::Made(jobs)) if why.contains("numNodes") && has_no_pods(jobs) => {

@@ -236,7 +236,7 @@ fn what_cannot_be_converted_is_refused_with_its_cause_and_nothing_is_printed() {
         (Old::torch().group("Worker", "replicas", "4000000000"), "too many"),
         (Old::torch().pods("containers.0.name", "main"), "no container named \"pytorch\""),
         (Old::torch().with("spec.pytorchReplicaSpecs", "{}"), "has no replica"),
-        (Old::torch().with("metadata.name", &"a".repeat(60)), "too long"),
+        (Old::torch().with("metadata.name", &"a".repeat(60)), "use a name of at most"),
         (Old::torch().pods("containers.0.volumeMounts", "[{name: absent, mountPath: /a}]"), "absent"),
     ] {
         let run = trainyard(&["convert", "-f", "-"], format!("{}\n---\n{}", Old::of("JAXJob").job, old.job));
