@@ -60,7 +60,8 @@ pub(crate) fn collection_of(object: &Value, namespace: &str) -> Request {
 
 fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
     let resource = ApiResource::from_gvk(&api_version.parse::<GroupVersion>().unwrap().with_kind(kind));
-    let cluster_wide = ["Namespace", "Node", "PersistentVolume", "ResourceFlavor", "WorkloadPriorityClass"].contains(&kind)
+    let cluster_wide = ["Namespace", "Node", "PersistentVolume", "ResourceFlavor", "WorkloadPriorityClass"]
+        .contains(&kind)
         || kind.starts_with("Cluster")
         || kind.starts_with("Validating");
     DynamicObject::url_path(&resource, (!cluster_wide).then_some(namespace))

@@ -24,8 +24,8 @@ fn status_of(lab: &Lab, path: &str) -> String {
 fn the_oldest_tls_version_and_the_names_of_the_probes_are_honoured() {
     let lab = Lab::alone();
     assert!(shakes_hands(&lab, "-tls1_2"));
-    let _configured =
-        lab.configure_part("tls: {minVersion: '1.3'}\nhealth: {readinessEndpointName: /up, livenessEndpointName: alive}");
+    let _configured = lab
+        .configure_part("tls: {minVersion: '1.3'}\nhealth: {readinessEndpointName: /up, livenessEndpointName: alive}");
     assert_eq!(["-tls1_2", "-tls1_3"].map(|version| shakes_hands(&lab, version)), [false, true]);
     assert_eq!(["up", "alive", "readyz", "other"].map(|path| status_of(&lab, path)), ["200", "200", "200", "404"]);
 }

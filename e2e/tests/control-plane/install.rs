@@ -77,7 +77,9 @@ fn an_old_finalizer_is_taken_off_runtimes_of_both_kinds_and_no_other() {
     });
     let kinds = [Kind::TrainingRuntime, Kind::ClusterTrainingRuntime];
     for kind in kinds {
-        lab.create(&lab.copy_of_runtime("torch").with("kind", &format!("{kind:?}")).with("metadata", &metadata.to_string()));
+        lab.create(
+            &lab.copy_of_runtime("torch").with("kind", &format!("{kind:?}")).with("metadata", &metadata.to_string()),
+        );
         lab.delete(kind, &lab.namespace);
     }
     drop(stopped);

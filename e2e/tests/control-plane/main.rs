@@ -8,10 +8,10 @@ mod causes;
 mod certificate;
 #[path = "../shared/clients.rs"]
 mod clients;
-#[path = "../shared/converted.rs"]
-mod converted;
 mod commands;
 mod configuration;
+#[path = "../shared/converted.rs"]
+mod converted;
 mod cost;
 mod crashes;
 mod edits;

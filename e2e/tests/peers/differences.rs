@@ -172,7 +172,13 @@ fn size_of(job: &Value) -> Value {
     };
     let spec = job.at("template.spec");
     let containers = spec.items("template.spec.initContainers").iter().chain(spec.items("template.spec.containers"));
-    json!([job["name"], job["replicas"], spec["parallelism"], spec["completions"], Value::from_iter(containers.map(resources))])
+    json!([
+        job["name"],
+        job["replicas"],
+        spec["parallelism"],
+        spec["completions"],
+        Value::from_iter(containers.map(resources))
+    ])
 }
 
 fn outcomes(lab: &Lab, cases: &[Case]) -> Vec<Outcome> {
@@ -195,7 +201,8 @@ fn outcomes(lab: &Lab, cases: &[Case]) -> Vec<Outcome> {
         };
         Some(if jobs.iter().all(is_valid) { Outcome::Made(jobs.iter().map(size_of).collect()) } else { Outcome::Stuck })
     };
-    let wait = |job: Result<Value, String>| job.map_or_else(Outcome::Refused, |it| lab.wait("a JobSet", || outcome(&it)));
+    let wait =
+        |job: Result<Value, String>| job.map_or_else(Outcome::Refused, |it| lab.wait("a JobSet", || outcome(&it)));
     submitted.into_iter().map(wait).collect()
 }
 
@@ -212,7 +219,9 @@ fn known_difference(case: &Case, ours: &Outcome, theirs: &Outcome) -> Option<&'s
         (Outcome::Refused(why), Outcome::Made(jobs)) if why.contains("numNodes") && has_no_pods(jobs) => {
             Some("no nodes at all are admitted")
         }
-        (Outcome::Made(_), Outcome::Refused(why)) if !case.runtime.initializers_have_volume && why.contains("volume") => {
+        (Outcome::Made(_), Outcome::Refused(why))
+            if !case.runtime.initializers_have_volume && why.contains("volume") =>
+        {
             Some("an initializer must have a volume of a fixed name")
         }
         _ => None,

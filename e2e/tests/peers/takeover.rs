@@ -93,7 +93,10 @@ fn trainyard_takes_over_every_job_as_it_stands() {
 
     // As with a chart in which only the image is changed.
     let patch = json!([{"op": "replace", "path": "/spec/template/spec/containers/0/args", "value": "ARGUMENTS"}]);
-    lab.kubectl(&format!("patch {DEPLOYMENT} --type=json -p {}", patch.to_string().replace("\"ARGUMENTS\"", &arguments)));
+    lab.kubectl(&format!(
+        "patch {DEPLOYMENT} --type=json -p {}",
+        patch.to_string().replace("\"ARGUMENTS\"", &arguments)
+    ));
     drop(lab.stop("deployment"));
     lab.create(&job("new"));
     lab.start_both_pods("new");
@@ -106,7 +109,10 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
     for name in ["theirs", "paused", "orphan"] {
         submit(&lab, job(name));
     }
-    lab.submit_with(&runtime(&lab, "early"), job("early").with("spec.activeDeadlineSeconds", "20").with("spec.suspend", "true"));
+    lab.submit_with(
+        &runtime(&lab, "early"),
+        job("early").with("spec.activeDeadlineSeconds", "20").with("spec.suspend", "true"),
+    );
     lab.wait_for(Kind::TrainJob, "early", "status.jobsStatus.0.suspended", "1");
 
     lab.follow("Taking over");

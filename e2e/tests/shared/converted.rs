@@ -16,7 +16,10 @@ fn old_job(port: u16) -> Value {
             .take()
             .with("template.spec.schedulerName", "test-scheduler")
             .with("template.spec.containers.0.image", "localhost/ml:1")
-            .with("template.spec.containers.0.ports", &json!([{"name": "pytorchjob-port", "containerPort": port}]).to_string());
+            .with(
+                "template.spec.containers.0.ports",
+                &json!([{"name": "pytorchjob-port", "containerPort": port}]).to_string(),
+            );
     }
     job
 }

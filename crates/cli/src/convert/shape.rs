@@ -8,6 +8,7 @@ use fnv::FnvHasher;
 use serde_json::{Value, json};
 use trainyard_api::{API_VERSION, JsonObject};
 
+use super::framework::Policy;
 use super::pod::{CONTAINER, Pod, items};
 use super::v1::Job;
 use super::{Notes, run_policy, variables};
@@ -57,7 +58,9 @@ pub(super) fn objects(job: &Job, notes: &mut Notes) -> Result<Vec<Value>> {
     let env = variables::of(job, first, layout, notes);
     if layout == Layout::Together {
         trainjob["spec"]["trainer"] = counts(job, notes);
-        if max_restarts == usual && fits_a_patch(&first.pod, &env) {
+        // A TrainJob may not fix what torchrun sets.
+        let fixes_a_rank = job.framework.policy == Policy::Torch && env.iter().any(is_fixed_rank);
+        if max_restarts == usual && !fixes_a_rank && fits_a_patch(&first.pod, &env) {
             trainjob["spec"]["runtimeRef"] = json!({"name": job.framework.runtime});
             put_in_trainjob(&first.pod, &env, &mut trainjob["spec"]);
             return Ok(vec![trainjob]);
@@ -101,15 +104,16 @@ fn counts(job: &Job, notes: &mut Notes) -> Value {
     trainer
 }
 
+fn is_fixed_rank(variable: &Value) -> bool {
+    let is_literal = variable.get("valueFrom").is_none() && !variable["value"].to_string().contains("$(");
+    is_literal && ["RANK", "LOCAL_RANK", "WORLD_SIZE"].iter().any(|name| variable["name"] == *name)
+}
+
 fn fits_a_patch(pod: &Pod, env: &[Value]) -> bool {
     let (spec, container) = (&pod.template["spec"], json!(pod.container));
     let is_among = |name: &String, fields: &[&str]| fields.contains(&name.as_str());
     let is_patchable = |name| is_among(name, &CONTAINER_PATCH_FIELDS) || is_among(name, &TRAINER_FIELDS.map(|it| it.0));
     let mounts = items(&container["volumeMounts"]);
-    let is_fixed_rank = |variable: &Value| {
-        let is_literal = variable.get("valueFrom").is_none() && !variable["value"].to_string().contains("$(");
-        is_literal && ["RANK", "LOCAL_RANK", "WORLD_SIZE"].iter().any(|name| variable["name"] == *name)
-    };
     let long_lists = [&container["args"], &container["command"], &spec["tolerations"], &spec["volumes"]];
 
     pod.container.keys().all(is_patchable)
@@ -117,9 +121,8 @@ fn fits_a_patch(pod: &Pod, env: &[Value]) -> bool {
         && container["resources"].get("claims").is_none()
         && spec.as_object().into_iter().flat_map(JsonObject::keys).all(|name| is_among(name, &POD_PATCH_FIELDS))
         && items(&spec["containers"]).is_empty()
-        // A patch mounts each volume once, and a TrainJob may not fix what torchrun sets.
+        // A patch mounts each volume once.
         && mounts.iter().map(|mount| mount["name"].to_string()).collect::<BTreeSet<_>>().len() == mounts.len()
-        && !env.iter().any(is_fixed_rank)
         && long_lists.map(items).iter().chain([&env]).all(|list| list.len() <= LONG_LIST)
         && [&spec["imagePullSecrets"], &spec["schedulingGates"]].iter().all(|list| items(list).len() <= SHORT_LIST)
 }

@@ -30,10 +30,16 @@ impl Old {
         };
         let template = json!({"spec": {"containers": [{"name": container, "image": "mine:1"}]}});
         let group = |replicas| json!({"replicas": replicas, "restartPolicy": "OnFailure", "template": template});
-        let groups =
-            if kind == "JAXJob" { json!({"Worker": group(3)}) } else { json!({"Master": group(1), "Worker": group(2)}) };
+        let groups = if kind == "JAXJob" {
+            json!({"Worker": group(3)})
+        } else {
+            json!({"Master": group(1), "Worker": group(2)})
+        };
         let spec = json!({specs: groups, "runPolicy": {"backoffLimit": 3}});
-        Self { job: json!({"apiVersion": "kubeflow.org/v1", "kind": kind, "metadata": {"name": "old"}, "spec": spec}), specs }
+        Self {
+            job: json!({"apiVersion": "kubeflow.org/v1", "kind": kind, "metadata": {"name": "old"}, "spec": spec}),
+            specs,
+        }
     }
 
     fn torch() -> Self {
@@ -136,13 +142,15 @@ fn the_users_variables_volumes_resources_and_run_policy_are_kept() {
         .pods("containers.0.volumeMounts", "[{name: data, mountPath: /data, readOnly: true}]")
         .pods("volumes", "[{name: data, persistentVolumeClaim: {claimName: images}}]")
         .with("metadata", "{name: old, namespace: team, labels: {a: b}, uid: stored, resourceVersion: '1'}")
-        .with("spec.nprocPerNode", "'2'")
-        .with("spec.runPolicy", "{backoffLimit: 3, activeDeadlineSeconds: 60, suspend: true, ttlSecondsAfterFinished: 0}");
+        .with(
+            "spec.runPolicy",
+            "{backoffLimit: 3, activeDeadlineSeconds: 60, suspend: true, ttlSecondsAfterFinished: 0}",
+        );
     // The second has a field that no patch can hold.
     for (old, objects) in [(old.clone(), 1), (old.pods("containers.0.workingDir", "/code"), 2)] {
         let new = old.converted();
         assert_eq!((new.objects.len(), &new.notes[..]), (objects, &[][..]));
-        assert_eq!(new.seen(0, 1, "PYTHONUNBUFFERED SHARD WORLD_SIZE PET_NPROC_PER_NODE"), "0 no: 1 6 2");
+        assert_eq!(new.seen(0, 1, "PYTHONUNBUFFERED SHARD WORLD_SIZE"), "0 no: 1 3");
         let (pod, job) = (new.pod(0), new.objects.last().unwrap());
         let container = &pod["containers"][0];
         assert_eq!([&container["image"], &container["resources"]["requests"]["cpu"]], ["mine:1", "500m"]);
@@ -155,6 +163,12 @@ fn the_users_variables_volumes_resources_and_run_policy_are_kept() {
         assert_eq!(job["metadata"], metadata);
         assert_eq!(new.objects[0]["metadata"]["namespace"], "team");
     }
+}
+
+#[test]
+fn the_world_counts_processes_as_v1_does() {
+    let new = Old::torch().with("spec.nprocPerNode", "'2'").converted();
+    assert_eq!(new.seen(0, 1, "WORLD_SIZE PET_NNODES PET_NPROC_PER_NODE"), "6 3 2");
 }
 
 #[test]

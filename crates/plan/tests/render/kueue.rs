@@ -58,7 +58,8 @@ const SPELLINGS: [(&str, [&str; 3]); 7] = [
 
 fn with_pod(trainer: &Value, pod: &Value, manager: &str) -> Value {
     let jobs = json!([{"name": "node", "template": {"spec": {"template": {"spec": pod}}}}]);
-    let patch = json!({"manager": "example.com/a", "trainingRuntimeSpec": {"template": {"spec": {"replicatedJobs": jobs}}}});
+    let patch =
+        json!({"manager": "example.com/a", "trainingRuntimeSpec": {"template": {"spec": {"replicatedJobs": jobs}}}});
     json!({"spec": {"trainer": trainer, "runtimePatches": [patch, {"manager": manager}]}})
 }
 
