@@ -121,7 +121,9 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
     // As if it had waited in a queue for an hour.
     let status = json!({"status": {"lastResumeTime": time_in(3600)}});
     lab.kubectl(&format!("patch trainjob early --subresource=status --type=merge -p {status}"));
-    for name in ["ours", "complete", "failed", "cleaned"] {
+    // The two put a container's variables in different orders.
+    submit(&lab, job("ours").with("spec.trainer.env", "[{name: OWN, value: a}]"));
+    for name in ["complete", "failed", "cleaned"] {
         submit(&lab, job(name));
     }
     suspend(&lab, "paused");

@@ -12,6 +12,7 @@ use trainyard_plan::{Problem, admission, snapshot};
 
 use super::Request;
 use crate::cache::trim::{self, Parsed};
+use crate::cluster::additions;
 use crate::cluster::{CallError, call};
 use crate::lookup::Lookup;
 
@@ -59,7 +60,12 @@ fn objects<T: DeserializeOwned>(request: &Request) -> Result<Option<(T, Option<T
 pub(super) fn amendments(request: &Request) -> Vec<(String, Value)> {
     let edit = request.object.as_ref().zip(request.old_object.as_ref());
     let mut values = edit.map(|(job, old)| admission::stored_spellings(&job.data, &old.data)).unwrap_or_default();
-    if let Ok(Some((job, old))) = objects(request) {
+    // A patch that is put back as it was keeps its time.
+    let mut amended = request.clone();
+    if let Some((job, patch)) = amended.object.as_mut().zip(additions(values.clone()).ok()) {
+        let _ = json_patch::patch(&mut job.data, &patch);
+    }
+    if let Ok(Some((job, old))) = objects(&amended) {
         let times = admission::patch_times(&job, old.as_ref(), &Time(Timestamp::now()));
         values.extend(times.into_iter().map(|(at, time)| (format!("/spec/runtimePatches/{at}/time"), json!(time))));
     }
