@@ -146,7 +146,9 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
     assert!(lab.try_patch(Kind::TrainJob, "orphan", &json!({"spec": {"suspend": true}})).is_err());
     assert_eq!(identities(&lab, &kept), before);
     lab.set(Kind::TrainJob, "ours", "spec.suspend", "true");
-    assert!(lab.wait_for_event("ours", "TrainJobResourcesCreationFailed").text("message").contains("immutable"));
+    assert!(
+        lab.wait_for_event("ours", "TrainJobResourcesCreationFailed").text("message").contains("denied the request")
+    );
 
     resume(&lab, "paused");
     suspend(&lab, "theirs");
