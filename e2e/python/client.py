@@ -23,7 +23,7 @@ def calls(kubeconfig: str, namespace: str) -> dict[str, Callable[..., Any]]:
         return client.train(runtime=client.get_runtime(runtime), trainer=trainer, options=[options.Name("j"), *more])
 
     function = sdk.CustomTrainer(
-        func=greet, func_args={"greeting": "hello"}, num_nodes=1, resources_per_node={"cpu": 0.5, "memory": "1Gi"}
+        func=greet, func_args={"greeting": "hello"}, num_nodes=1, resources_per_node={"cpu": 1, "memory": "1Gi"}
     )
     container = sdk.CustomTrainerContainer(image="localhost/ml:1", num_nodes=2, env={"WHO": "container"})
     command = options.TrainerCommand(["sh", "-c", "echo $WHO $PET_NODE_RANK"])

@@ -197,8 +197,8 @@ impl Drop for Lab {
             eprintln!("the cluster's logs are in {}", self.connection.access.join("log").display());
         }
         if !self.namespace.is_empty() {
-            // A test's own node and volume have the name of its namespace.
-            for kind in [Kind::Namespace, Kind::Node, Kind::PersistentVolume] {
+            // A test's own node, volume and cluster runtime have the name of its namespace.
+            for kind in [Kind::Namespace, Kind::Node, Kind::PersistentVolume, Kind::ClusterTrainingRuntime] {
                 let _ = self.try_delete(kind, &self.namespace);
             }
         }

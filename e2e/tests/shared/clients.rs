@@ -78,9 +78,11 @@ fn kubeflow_mcp_installs_packages_and_has_its_volumes_in_a_restricted_namespace(
         let lab = beside.neighbour(RESTRICTED);
         let read_only = format!("{POD}.containers.0.securityContext.readOnlyRootFilesystem");
         let runtime = restricted_runtime(&lab, "torch").with(&format!("{POD}.schedulerName"), "test-scheduler");
+        // It names no kind, so it reaches only the cluster's runtimes.
+        let runtime = runtime.with("kind", "ClusterTrainingRuntime").with("metadata.name", &lab.namespace);
         lab.create(&runtime.with(&read_only, "true"));
         let arguments = json!({
-            "script": script, "runtime": "own", "name": "j", "namespace": lab.namespace, "gpu_per_node": 0,
+            "script": script, "runtime": lab.namespace, "name": "j", "namespace": lab.namespace, "gpu_per_node": 0,
             "packages": ["tiny"], "pip_index_urls": [index.url], "confirmed": true,
             "env": {"PIP_TRUSTED_HOST": index.url.split('/').nth(2), "PLACES": places},
             "volumes": parse(volumes), "volume_mounts": parse(mounts),
