@@ -29,7 +29,7 @@ wait_for_trainyard() {
 }
 
 trainyard_answers() {
-  kubectl create --dry-run=server -f "$CHECKOUT/examples/restricted.yaml" "$@"
+  kubectl create --dry-run=server -f "$CHECKOUT/examples/restricted.yaml" -o json
 }
 
 # JobSet is ready a little before the API server can reach its webhooks.

@@ -25,7 +25,7 @@ as_json() {
 }
 
 kueue_answers() {
-  trainyard_answers -o json | grep kueue.x-k8s.io/manager
+  trainyard_answers | grep kueue.x-k8s.io/manager
 }
 
 stop_kueue() {

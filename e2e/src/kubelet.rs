@@ -25,6 +25,17 @@ impl Lab {
             .with(&format!("{POD}.terminationGracePeriodSeconds"), "0")
     }
 
+    /// Gives a node to this many pods of a job that names no scheduler.
+    pub fn bind_pods(&self, job: &str, count: usize) -> Vec<Value> {
+        if !self.has_kubelet() {
+            for pod in self.wait_for_pending_pods(job, count) {
+                let binding = parse("{apiVersion: v1, kind: Binding, target: {name: node0}}");
+                self.create(&binding.with("metadata.name", pod.text("metadata.name")));
+            }
+        }
+        self.placed_pods(job, count)
+    }
+
     /// Waits until this many of the job's pods have a node.
     pub fn placed_pods(&self, job: &str, count: usize) -> Vec<Value> {
         self.wait(&format!("{count} pods of {job} to have a node"), || {

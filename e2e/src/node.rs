@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::{fs, io, thread};
 
 use k8s_openapi::jiff::SignedDuration;
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -16,6 +17,7 @@ pub struct Node<'a> {
     lab: &'a Lab,
     /// By the pod's name.
     containers: BTreeMap<String, Container>,
+    _port: Option<MutexGuard<'static, ()>>,
 }
 
 struct Container {
@@ -51,7 +53,13 @@ fn signal(name: &str, ids: &[u32]) {
 impl<'a> Node<'a> {
     /// For the job in this namespace.
     pub fn of(lab: &'a Lab) -> Self {
-        Self { lab, containers: BTreeMap::new() }
+        Self { lab, containers: BTreeMap::new(), _port: None }
+    }
+
+    /// For a job whose first rank listens. The processes of all pods share one network, so such jobs take turns.
+    pub fn with_coordinator(lab: &'a Lab) -> Self {
+        static PORT: Mutex<()> = Mutex::new(());
+        Self { lab, containers: BTreeMap::new(), _port: Some(PORT.lock()) }
     }
 
     /// As [`Lab::wait`].

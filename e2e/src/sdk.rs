@@ -52,7 +52,7 @@ impl User<'_> {
 }
 
 impl Lab {
-    /// Binds a ClusterRole in the namespace, and returns once it is in force.
+    /// Binds one of the cluster's roles in the namespace, and returns once it is in force.
     pub fn user_with(&self, role: &str) -> User<'_> {
         let account = format!("{}:{role}", self.namespace);
         self.kubectl(&format!("create serviceaccount {role}"));

@@ -80,7 +80,7 @@ mod tests {
         let chosen = offer(json!({"cipherSuites": suites, "curvePreferences": [24, 23], "nextProtos": ["http/1.1"]}));
         let chosen = chosen.unwrap();
         assert_eq!(older_suites(&chosen), ["TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256"]);
-        assert_eq!(Vec::from_iter(chosen.provider.kx_groups.iter().map(|it| u16::from(it.name()))), [24, 23]);
+        assert_eq!(chosen.provider.kx_groups.iter().map(|it| u16::from(it.name())).collect::<Vec<_>>(), [24, 23]);
         assert_eq!(chosen.shortfalls, [""; 0]);
     }
 

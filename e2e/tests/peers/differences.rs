@@ -44,7 +44,7 @@ struct Runtime {
 fn resources() -> impl Strategy<Value = Value> {
     let some = |cpus: &[&'static str], sizes: &[&'static str]| {
         (option::of(select(cpus.to_vec())), option::of(select(sizes.to_vec()))).prop_map(|(cpu, memory)| {
-            Value::from_iter([("cpu", cpu), ("memory", memory)].into_iter().filter_map(|(name, it)| Some((name, it?))))
+            [("cpu", cpu), ("memory", memory)].into_iter().filter_map(|(name, it)| Some((name, it?))).collect::<Value>()
         })
     };
     let device = option::weighted(0.4, (select(vec!["nvidia.com/gpu", "nvidia.com/mig-1g.5gb"]), 1..9));
@@ -93,7 +93,7 @@ fn replicated_job(name: &str, step: Option<&str>) -> Value {
 impl Runtime {
     fn object(&self, name: &str) -> Value {
         const POD: &str = "template.spec.template.spec";
-        let mut jobs = Vec::from_iter(self.initializers.iter().map(|name| replicated_job(name, Some(name))));
+        let mut jobs = self.initializers.iter().map(|name| replicated_job(name, Some(name))).collect::<Vec<_>>();
         for job in jobs.iter_mut().filter(|_| self.initializers_have_volume) {
             *job = job
                 .take()
@@ -164,7 +164,7 @@ enum Outcome {
 fn size_of(job: &Value) -> Value {
     let amounts = |section: &Value| {
         let amount = |quantity| format!("{:?}", as_text(quantity).parse::<Amount>().unwrap());
-        Value::from_iter(section.as_object().into_iter().flatten().map(|(name, it)| (name.clone(), amount(it))))
+        section.as_object().into_iter().flatten().map(|(name, it)| (name.clone(), amount(it))).collect::<Value>()
     };
     let resources = |container: &Value| {
         let all = &container["resources"];
@@ -177,7 +177,7 @@ fn size_of(job: &Value) -> Value {
         job["replicas"],
         spec["parallelism"],
         spec["completions"],
-        Value::from_iter(containers.map(resources))
+        containers.map(resources).collect::<Value>()
     ])
 }
 
@@ -186,7 +186,7 @@ fn outcomes(lab: &Lab, cases: &[Case]) -> Vec<Outcome> {
         let name = format!("case{index}");
         lab.try_submit_with(&case.runtime.object(&name), case.job(&name))
     };
-    let submitted = Vec::from_iter(cases.iter().enumerate().map(submit));
+    let submitted = cases.iter().enumerate().map(submit).collect::<Vec<_>>();
     let outcome = |job: &Value| {
         let name = job.text("metadata.name");
         let is_failure = |it: &Value| it["type"] == "Warning" && it.text("involvedObject.name") == name;
@@ -231,11 +231,12 @@ fn known_difference(case: &Case, ours: &Outcome, theirs: &Outcome) -> Option<&'s
 #[test]
 fn job_names_pod_counts_and_resources_differ_from_kubeflow_trainers_only_for_a_known_reason() {
     let mut seeded = TestRunner::deterministic();
-    let cases = Vec::from_iter((0..CASES).map(|_| cases().new_tree(&mut seeded).unwrap().current()));
+    let cases = (0..CASES).map(|_| cases().new_tree(&mut seeded).unwrap().current()).collect::<Vec<_>>();
     let (as_read, overlooked): (Vec<_>, Vec<_>) = cases.iter().map(Case::as_it_is_read).unzip();
     let lab = Lab::alone();
     let ours = outcomes(&lab, &cases);
-    let reduced = Vec::from_iter(as_read.iter().zip(&cases).filter(|(read, case)| read != case).map(|it| it.0.clone()));
+    let reduced =
+        as_read.iter().zip(&cases).filter(|(read, case)| read != case).map(|it| it.0.clone()).collect::<Vec<_>>();
     let mut ours_of_reduced = outcomes(&lab.neighbour("{}"), &reduced).into_iter();
     let _trainer = lab.install_kubeflow_trainer();
     let theirs = outcomes(&lab.neighbour("{}"), &cases);
@@ -250,7 +251,9 @@ fn job_names_pod_counts_and_resources_differ_from_kubeflow_trainers_only_for_a_k
             _ => Vec::from_iter(known_difference(case, &expected, theirs)),
         };
         assert!(!reasons.is_empty(), "case {index}: {case:?}\n  ours: {expected:?}\ntheirs: {theirs:?}");
-        reasons.into_iter().for_each(|reason| *tally.entry(reason).or_default() += 1);
+        for reason in reasons {
+            *tally.entry(reason).or_default() += 1;
+        }
     }
     println!("{tally:#?}");
     // Each reason is met, so none is an excuse that has outlived its cause.

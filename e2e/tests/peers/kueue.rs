@@ -12,7 +12,7 @@ fn of_kueue(kind: &str, name: &str) -> Value {
     json!({"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": kind, "metadata": {"name": name}})
 }
 
-/// The LocalQueue `team`, with room for one job on the first flavor and none on the second.
+/// The `LocalQueue` `team`, with room for one job on the first flavor and none on the second.
 fn make_queue(lab: &Lab) {
     let name = &lab.namespace;
     for flavor in FLAVORS {
@@ -30,7 +30,7 @@ fn quotas(lab: &Lab, cpus: [u32; 2]) -> String {
         let resources = json!([{"name": "cpu", "nominalQuota": cpus}, {"name": "memory", "nominalQuota": "8Gi"}]);
         json!({"name": format!("{}-{flavor}", lab.namespace), "resources": resources})
     };
-    let flavors = Vec::from_iter(FLAVORS.into_iter().zip(cpus).map(quota));
+    let flavors = FLAVORS.into_iter().zip(cpus).map(quota).collect::<Vec<_>>();
     json!([{"coveredResources": ["cpu", "memory"], "flavors": flavors}]).to_string()
 }
 
@@ -68,7 +68,7 @@ fn assert_placed_on(pods: &[Value], flavor: &str) {
     for pod in pods {
         assert_eq!(*pod.at("spec.nodeSelector"), json!({flavor: "true", "own": "choice"}));
         let keys = pod.items("spec.tolerations").iter().map(|it| it.text("key"));
-        assert_eq!(Vec::from_iter(keys.filter(|key| !key.contains('/'))), ["own", flavor]);
+        assert_eq!(keys.filter(|key| !key.contains('/')).collect::<Vec<_>>(), ["own", flavor]);
     }
 }
 

@@ -137,7 +137,7 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
 
     let output = lab.follow("Going back");
     let listed = output.lines().filter_map(|line| line.strip_prefix(&format!("{}/", lab.namespace)));
-    let listed = Vec::from_iter(listed.map(|line| line.split(": ").take(2).collect::<Vec<_>>().join(" ")));
+    let listed = listed.map(|line| line.split(": ").take(2).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>();
     assert_eq!(listed, ["cleaned Rerun", "early Expire", "orphan Stuck", "ours Stuck"], "{output}");
 
     // What the listing foretold.

@@ -21,7 +21,7 @@ fn the_sdk_lists_runtimes_trains_a_function_reads_its_logs_and_events_and_delete
     assert_eq!(frameworks, ["torch", "torch", "jax", "xgboost"]);
 
     assert_eq!(user.sdk(&["function", "own"]), "j");
-    Node::of(&lab).until_job_is("Complete");
+    Node::with_coordinator(&lab).until_job_is("Complete");
     assert_eq!(user.sdk(&["wait", "Complete"]), json!(["node-0"]));
     assert!(user.sdk(&["logs", "node-0"]).as_array().unwrap().contains(&json!("hello from rank 0 of 1")));
     lab.wait_for_event("j", "Complete");
@@ -89,7 +89,7 @@ fn kubeflow_mcp_installs_packages_and_has_its_volumes_in_a_restricted_namespace(
         });
         let answer = lab.user_with("edit").mcp("run_custom_training", &arguments);
         assert_eq!(answer["success"], true, "{answer}");
-        let mut node = Node::of(&lab);
+        let mut node = Node::with_coordinator(&lab);
         node.until_job_is("Complete");
         node.until_logged(&lab.pods("j", "")[0], "result 65536 42\n");
     }

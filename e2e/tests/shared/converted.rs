@@ -2,26 +2,16 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use trainyard_api::yaml;
 use trainyard_e2e::{Json, Lab, Node, example};
 
 use crate::CLUSTER;
 
-/// The example, for the local cluster. With no kubelet all pods share one network, so each job has a port of its own.
-fn old_job(port: u16) -> Value {
-    let mut job = example("v1/pytorchjob");
-    for group in job["spec"]["pytorchReplicaSpecs"].as_object_mut().unwrap().values_mut() {
-        *group = group
-            .take()
-            .with("template.spec.schedulerName", "test-scheduler")
-            .with("template.spec.containers.0.image", "localhost/ml:1")
-            .with(
-                "template.spec.containers.0.ports",
-                &json!([{"name": "pytorchjob-port", "containerPort": port}]).to_string(),
-            );
-    }
-    job
+/// The example, with the local image.
+fn old_job() -> Value {
+    let image = |group| format!("spec.pytorchReplicaSpecs.{group}.template.spec.containers.0.image");
+    example("v1/pytorchjob").with(&image("Master"), "localhost/ml:1").with(&image("Worker"), "localhost/ml:1")
 }
 
 /// A slope of 2 is the mean of the three ranks' own, so they have all met.
@@ -34,7 +24,7 @@ fn assert_trains(old: &Value, unbuffered: [&str; 3]) {
     for object in yaml::read(&converted.stdout[..]).unwrap() {
         lab.create(&object);
     }
-    let (mut node, pods) = (Node::of(&lab), lab.placed_pods("j", 3));
+    let (mut node, pods) = (Node::with_coordinator(&lab), lab.bind_pods("j", 3));
     for (rank, pod) in pods.iter().enumerate() {
         node.until_logged(pod, &format!("rank {rank} of 3: slope 2.00, PYTHONUNBUFFERED={}\n", unbuffered[rank]));
     }
@@ -43,11 +33,11 @@ fn assert_trains(old: &Value, unbuffered: [&str; 3]) {
 
 #[test]
 fn a_master_and_two_workers_train_together_without_torchrun_and_keep_the_users_variable() {
-    assert_trains(&old_job(29601), ["0"; 3]);
+    assert_trains(&old_job(), ["0"; 3]);
 }
 
 #[test]
 fn so_do_workers_whose_template_is_not_the_masters() {
     let path = "spec.pytorchReplicaSpecs.Worker.template.spec.containers.0.env.0.value";
-    assert_trains(&old_job(29602).with(path, "'2'"), ["0", "2", "2"]);
+    assert_trains(&old_job().with(path, "'2'"), ["0", "2", "2"]);
 }

@@ -39,7 +39,7 @@ fn until_restarted(lab: &Lab, node: &mut Node) -> Value {
 #[test]
 fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_checkpoint() {
     let lab = Lab::on(CLUSTER);
-    let mut node = Node::of(&lab);
+    let mut node = Node::with_coordinator(&lab);
     lab.provide_volume("checkpoints");
     lab.create(&yaml::read(fs::File::open(format!("{CHECKOUT}/examples/recovery.yaml")).unwrap()).unwrap()[0]);
     // It only reports at first, or the stall would be over before the test could look.

@@ -86,10 +86,10 @@ proptest! {
 
     #[test]
     fn a_respelling_is_undone_and_a_real_edit_is_left_to_be_refused(
-        fields in subsequence(Vec::from_iter(0..SPELLINGS.len()), 1..=SPELLINGS.len()),
+        fields in subsequence((0..SPELLINGS.len()).collect::<Vec<_>>(), 1..=SPELLINGS.len()),
         edited in any::<prop::sample::Index>(),
     ) {
-        let all = |spelling| Vec::from_iter(fields.iter().map(|field| (*field, spelling)));
+        let all = |spelling| fields.iter().map(|field| (*field, spelling)).collect::<Vec<_>>();
         let (old, mut written_back) = (spelt(&all(0)), all(1));
         prop_assert_eq!(&amended(spelt(&written_back), &old), &old);
         edited.get_mut(&mut written_back).1 = 2;
