@@ -22,6 +22,9 @@ spec:
         app.kubernetes.io/name: trainer
         app.kubernetes.io/component: manager
         app.kubernetes.io/part-of: kubeflow
+      annotations:
+        # In a namespace with Istio, the API server and the training pods must still get through.
+        traffic.sidecar.istio.io/excludeInboundPorts: "9443,10443"
     spec:
       serviceAccountName: kubeflow-trainer-controller-manager
       securityContext:

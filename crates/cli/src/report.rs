@@ -23,6 +23,10 @@ pub fn warning(text: &str) {
     print(&format!("warning: {text}"));
 }
 
+pub fn note(text: &str) {
+    print(&format!("note: {text}"));
+}
+
 /// Prints a problem, with the file and the object that hold its field.
 pub fn problem(problem: &Problem, origin: &Origin, while_rendering: Option<&Origin>) {
     let level = if problem.refuses() { "error" } else { "warning" };

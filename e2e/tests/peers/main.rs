@@ -1,6 +1,7 @@
 //! The real Kueue and the real Kubeflow Trainer on the control plane. Each test changes the whole cluster.
 #![cfg(test)]
 
+mod cases;
 mod differences;
 mod kueue;
 mod takeover;

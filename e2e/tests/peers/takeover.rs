@@ -90,6 +90,9 @@ fn trainyard_takes_over_every_job_as_it_stands() {
     assert_eq!(resume(&lab, "suspended")[0].at("spec.nodeSelector"), &Value::Null);
     assert_eq!(lab.get(Kind::ConfigMap, "suspended-runtime-snapshot")["data"], snapshot["data"]);
     finish(&lab, "running", Phase::Succeeded);
+    suspend(&lab, "mpi");
+    lab.set(Kind::TrainJob, "mpi", "spec.suspend", "false");
+    lab.wait("the MPI job's pods", || lab.pods("mpi", "").pop());
 
     // As with a chart in which only the image is changed.
     let patch = json!([{"op": "replace", "path": "/spec/template/spec/containers/0/args", "value": "ARGUMENTS"}]);
@@ -138,7 +141,7 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
     let output = lab.follow("Going back");
     let listed = output.lines().filter_map(|line| line.strip_prefix(&format!("{}/", lab.namespace)));
     let listed = listed.map(|line| line.split(": ").take(2).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>();
-    assert_eq!(listed, ["cleaned Rerun", "early Expire", "orphan Stuck", "ours Stuck"], "{output}");
+    assert_eq!(listed, ["cleaned Rerun", "early Expire", "orphan Stuck", "ours Stuck"].repeat(2), "{output}");
 
     // What the listing foretold.
     lab.wait("the rerun", || lab.find(Kind::JobSet, "cleaned"));

@@ -1,12 +1,14 @@
 //! `trainyard convert`: Training Operator v1 jobs become TrainJobs.
 
 mod framework;
+mod leftovers;
 mod pod;
 mod run_policy;
 mod shape;
 mod v1;
 mod variables;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -48,6 +50,7 @@ impl Notes {
 /// Prints nothing unless every job converts, so that a pipe never gets half of them.
 pub fn run(options: &Options) -> Result<ExitCode> {
     let (mut output, mut converted, mut is_refused) = (Vec::new(), Vec::new(), false);
+    let mut needs = BTreeSet::new();
     for source in options.files.read()? {
         for document in source.documents().map_err(|error| error.into_error(&source))? {
             let origin = document.origin.clone();
@@ -64,6 +67,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             for note in notes.0 {
                 report::warning(&format!("{note}\n   in: {origin}"));
             }
+            needs.insert(need_of(&objects[0]));
             let text = objects.iter().map(yaml::write).collect::<Result<Vec<_>, _>>()?.join("---\n");
             converted.push(Source::read(&format!("{origin}, converted"), text.as_bytes())?);
             output.push(text);
@@ -73,8 +77,21 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if !check::passes(&converted, &Defaults::default())? || is_refused {
         return Ok(ExitCode::FAILURE);
     }
+    for need in needs {
+        report::note(&need);
+    }
     report::output(&output.join("---\n"))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// What the cluster must have for a converted job, of which this is the first object.
+fn need_of(first: &Value) -> String {
+    match first["spec"]["runtimeRef"]["name"].as_str() {
+        Some(runtime) => {
+            format!("the restarts come from {runtime}, which must be Trainyard's and not Kubeflow Trainer's")
+        }
+        None => "creating a TrainingRuntime takes the role admin in its namespace".into(),
+    }
 }
 
 /// The group also has notebooks and the like, which pass through.

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use trainyard_api::JsonObject;
 
-use super::Notes;
 use super::framework::Framework;
+use super::{Notes, leftovers};
 
 /// The name of a TrainJob's training container.
 pub(super) const CONTAINER: &str = "node";
@@ -30,7 +30,8 @@ pub(super) fn items(list: &Value) -> &[Value] {
 impl Pod {
     pub fn read(framework: &Framework, template: JsonObject, field: &str, notes: &mut Notes) -> Result<Self> {
         let mut template = Value::Object(template);
-        rename_references(&mut template, framework.container);
+        leftovers::follow_the_renaming(&mut template, framework.container, field, notes);
+        leftovers::drop_kueues_marks(&mut template, field, notes);
         let missing = || format!("it has no container named {:?}", framework.container);
         let containers =
             template.pointer_mut("/spec/containers").and_then(Value::as_array_mut).with_context(missing)?;
@@ -76,22 +77,6 @@ fn difference(left: &Value, right: &Value) -> Option<String> {
             (0..one.len()).find_map(|at| Some(format!("[{at}]{}", difference(&one[at], &other[at])?)))
         }
         _ => (left != right && !(is_empty(left) && is_empty(right))).then(String::new),
-    }
-}
-
-fn rename_references(value: &mut Value, old_name: &str) {
-    match value {
-        Value::Object(fields) => {
-            for (name, field) in fields {
-                let is_reference = name == "containerName" || name == "kubectl.kubernetes.io/default-container";
-                if is_reference && field == old_name {
-                    *field = CONTAINER.into();
-                }
-                rename_references(field, old_name);
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| rename_references(item, old_name)),
-        _ => {}
     }
 }
 

@@ -70,7 +70,7 @@ pub(super) fn max_restarts(job: &Job, usual: u64, notes: &mut Notes) -> Result<u
     Ok(match (first.restart_policy == "Never", job.run_policy.backoff_limit) {
         (true, limit) => {
             if limit.is_some_and(|limit| limit > 0) {
-                notes.add(&field, "is dropped: under restartPolicy Never, the first failure ends the job");
+                notes.add(&field, "is dropped: under restartPolicy Never, its first own failure ends the job");
             }
             0
         }

@@ -9,7 +9,7 @@ use super::shape::{Layout, WORKERS};
 use super::v1::{Group, Job};
 
 /// The addresses follow it, so the job can be renamed.
-const NAME: &str = "TRAINJOB_NAME";
+const NAME: &str = "TRAINYARD_JOB_NAME";
 const PORT: u64 = 29500;
 
 fn literal(name: &str, value: impl Into<String>) -> Value {
@@ -88,7 +88,7 @@ pub(super) fn of(job: &Job, group: &Group, layout: Layout, notes: &mut Notes) ->
     let is_users = |name: &Value| own.iter().any(|variable| variable["name"] == *name);
     // To a PyTorchJob with no Master, v1 gave no rank and no address, so the user's stand.
     let yields = job.framework.policy == Policy::Torch && !job.has_master();
-    env.retain(|variable| !(is_users(&variable["name"]) && (yields || variable["name"] == NAME)));
+    env.retain(|variable| !(yields && is_users(&variable["name"])));
     let mut taken: Vec<Value> = env.iter().map(|variable| variable["name"].clone()).collect();
     taken.extend(job.framework.managed.iter().filter(|_| layout == Layout::Together).map(|name| json!(name)));
     // Only the trainer job gets this by itself.

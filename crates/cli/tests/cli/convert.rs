@@ -231,6 +231,47 @@ fn every_field_that_is_not_carried_over_is_named() {
 }
 
 #[test]
+fn what_the_result_needs_of_the_cluster_is_said() {
+    assert!(Old::torch().run().errors.starts_with("note: the restarts come from torch-distributed"));
+    assert!(Old::torch().pods("priorityClassName", "high").run().errors.contains("takes the role admin"));
+}
+
+#[test]
+fn a_job_that_kueue_had_admitted_loses_its_marks_and_keeps_the_users_requests() {
+    let admitted = |old: Old, group: &str| {
+        let annotations = "{kueue.x-k8s.io/workload: w, kueue.x-k8s.io/podset-required-topology: rack}";
+        let metadata = format!("{{labels: {{kueue.x-k8s.io/podset: {group}}}, annotations: {annotations}}}");
+        old.group(group, "template.metadata", &metadata)
+    };
+    let old = Old::torch().pods("schedulingGates", "[{name: kueue.x-k8s.io/topology}]");
+    let new = ["Master", "Worker"].into_iter().fold(old, admitted).converted();
+    assert!(new.notes.len() == 2 && new.notes.iter().all(|note| note.contains("that flavor's nodeSelector")));
+    let template = new.job(0)["template"].to_string();
+    assert!(template.matches("kueue.x-k8s.io").count() == 1 && template.contains("podset-required-topology"));
+    assert_eq!(new.job(0)["template"]["spec"]["parallelism"], 3);
+}
+
+#[test]
+fn what_names_the_training_container_follows_it_or_is_named() {
+    let annotations = "{container.apparmor.security.beta.kubernetes.io/jax: unconfined, example.com/into: 'a, jax'}";
+    let new = Old::of("JAXJob").group("Worker", "template.metadata.annotations", annotations).converted();
+    let kept =
+        json!({"container.apparmor.security.beta.kubernetes.io/node": "unconfined", "example.com/into": "a, jax"});
+    assert_eq!(new.job(0)["template"]["spec"]["template"]["metadata"]["annotations"], kept);
+    assert_eq!(
+        new.noted_fields(),
+        [r#"spec.jaxReplicaSpecs.Worker.template.metadata.annotations["example.com/into"]"#]
+    );
+}
+
+#[test]
+fn no_variable_of_the_users_can_spoil_the_address() {
+    let env = "[{name: TRAINJOB_NAME, value: mine}, {name: TRAINYARD_JOB_NAME, value: mine}]";
+    let new = Old::of("XGBoostJob").pods("containers.0.env", env).converted();
+    assert_eq!((new.seen(0, 1, "TRAINJOB_NAME MASTER_ADDR").as_str(), new.notes.len()), ("mine old-node-0-0.old", 1));
+}
+
+#[test]
 fn a_chosen_port_is_kept_and_the_one_that_the_training_operator_added_is_not() {
     let port = |number: u16| {
         let ports = format!("[{{name: pytorchjob-port, containerPort: {number}}}]");
@@ -265,6 +306,6 @@ fn other_objects_pass_through_in_their_order() {
     let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "stringData": {"a": "no"}});
     let run = trainyard(&["convert", "-f", "-", "-f", "examples/v1"], secret.to_string());
     let objects = documents(&run.output);
-    assert_eq!((objects.len(), &objects[0], run.errors.as_str()), (2, &secret, ""));
+    assert_eq!((objects.len(), &objects[0]), (2, &secret));
     assert_eq!([&objects[1]["kind"], &objects[1]["metadata"]["name"]], ["TrainJob", "line-fit"]);
 }

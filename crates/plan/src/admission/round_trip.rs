@@ -77,6 +77,8 @@ fn is_unset(name: &str, value: &Value) -> bool {
         "divisor" => *value == amount(json!(0)),
         "readOnly" | "sslEnabled" | "chapAuthDiscovery" | "chapAuthSession" => *value == false,
         "partition" => *value == 0,
+        // An empty initializer is still asked for.
+        "dataset" | "model" => value.is_null(),
         _ => [Value::Null, json!(""), json!([]), json!({})].contains(value),
     }
 }

@@ -98,6 +98,12 @@ proptest! {
 }
 
 #[test]
+fn adding_an_empty_initializer_is_a_real_edit() {
+    let with = |initializer: &str| json!({"spec": {"initializer": value(initializer)}});
+    assert_eq!(stored_spellings(&with("{model: {}, dataset: {}}"), &with("model: {}")), []);
+}
+
+#[test]
 fn a_scheduler_that_kueue_has_lost_is_put_back_but_not_one_that_a_user_takes_out() {
     for (manager, kept) in [("kueue.x-k8s.io/manager", json!("mine")), ("example.com/b", Value::Null)] {
         let old = with_pod(&json!({}), &json!({"schedulerName": "mine"}), manager);
