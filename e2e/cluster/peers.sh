@@ -34,14 +34,19 @@ stop_kueue() {
 }
 
 # copy_certificate ROOT puts it where Kubeflow Trainer's Deployment mounts it, and fails while there is none.
+# Like a kubelet it swaps a link, since the controller exits if it reads half a file.
 copy_certificate() {
-  local directory=$1/tmp/k8s-webhook-server/serving-certs secret file
+  local directory=$1/tmp/k8s-webhook-server/serving-certs secret version file
   secret=$(kubectl -n "$OPERATOR_NAMESPACE" get secret kubeflow-trainer-webhook-cert -o json)
   jq -e '.data["tls.crt"]' <<<"$secret" >/dev/null || return 1
-  mkdir -p "$directory"
+  version=$(jq -r .metadata.resourceVersion <<<"$secret")
+  [ "$(readlink "$directory")" != "$version" ] || return 0
+  mkdir -p "${directory%/*}/$version"
   for file in tls.key tls.crt; do
-    jq -r --arg file "$file" '.data[$file] | @base64d' <<<"$secret" >"$directory/$file"
+    jq -r --arg file "$file" '.data[$file] | @base64d' <<<"$secret" >"${directory%/*}/$version/$file"
   done
+  ln -s "$version" "$directory.new"
+  mv -T "$directory.new" "$directory"
 }
 
 # It has the same webhooks, so it needs only the operator's certificate.

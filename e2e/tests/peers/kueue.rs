@@ -1,5 +1,7 @@
 //! Jobs in the queues of the real Kueue.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, parse, patches, time_in};
 
@@ -68,7 +70,7 @@ fn assert_placed_on(pods: &[Value], flavor: &str) {
     for pod in pods {
         assert_eq!(*pod.at("spec.nodeSelector"), json!({flavor: "true", "own": "choice"}));
         let keys = pod.items("spec.tolerations").iter().map(|it| it.text("key"));
-        assert_eq!(keys.filter(|key| !key.contains('/')).collect::<Vec<_>>(), ["own", flavor]);
+        assert_eq!(keys.filter(|key| !key.contains('/')).collect::<BTreeSet<_>>(), ["own", flavor].into());
     }
 }
 
