@@ -153,6 +153,13 @@ impl Lab {
         output(self.connection.kubectl().args(["--namespace", &self.namespace]).args(arguments.split(' ')))
     }
 
+    /// A kubeconfig with the token of a service account of the namespace.
+    pub fn kubeconfig_of(&self, account: &str) -> Value {
+        parse(&self.kubectl("config view --raw"))
+            .with("users.0.user", &format!("token: {}", self.kubectl(&format!("create token {account}"))))
+            .with("contexts.0.context.namespace", &self.namespace)
+    }
+
     /// The binary that the operator beside the control plane runs from.
     pub fn trainyard(&self) -> Command {
         let mut command = Command::new(self.connection.access.join("log/../operator/trainyard"));

@@ -59,11 +59,8 @@ impl Lab {
         self.kubectl(&format!("create rolebinding {role} --clusterrole={role} --serviceaccount={account}"));
         let rights = format!("auth can-i --list --as system:serviceaccount:{account}");
         self.wait("the role", || self.kubectl(&rights).contains("trainjobs").then_some(()));
-        let text = parse(&self.kubectl("config view --raw"))
-            .with("users.0.user", &format!("token: {}", self.kubectl(&format!("create token {role}"))))
-            .with("contexts.0.context.namespace", &self.namespace);
         let kubeconfig = NamedTempFile::new().unwrap();
-        fs::write(&kubeconfig, text.to_string()).unwrap();
+        fs::write(&kubeconfig, self.kubeconfig_of(role).to_string()).unwrap();
         User { lab: self, kubeconfig }
     }
 

@@ -34,6 +34,7 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 pub use crate::facts::{Facts, NamespaceFacts};
+pub use crate::framework::COORDINATOR_PORT;
 use crate::problem::Problems;
 pub use crate::problem::{Field, Problem, Severity, Subject};
 pub use crate::settings::{settings_in_force, startup_timeout};

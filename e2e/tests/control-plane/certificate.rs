@@ -6,7 +6,7 @@ use trainyard_e2e::Lab;
 
 use crate::job;
 
-const SECRET: &str = "secret/kubeflow-trainer-webhook-cert -n kubeflow-system";
+pub const SECRET: &str = "secret/kubeflow-trainer-webhook-cert -n kubeflow-system";
 const VALIDATOR: &str = "validatingwebhookconfiguration/validator.trainer.kubeflow.org";
 
 fn served(lab: &Lab) -> String {

@@ -4,9 +4,8 @@ use std::process::Stdio;
 
 use trainyard_e2e::Lab;
 
+use crate::certificate::SECRET;
 use crate::job;
-
-const SECRET: &str = "secret/kubeflow-trainer-webhook-cert -n kubeflow-system";
 
 fn shakes_hands(lab: &Lab, version: &str) -> bool {
     let mut openssl = lab.in_cluster("openssl");

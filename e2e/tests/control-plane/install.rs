@@ -39,8 +39,7 @@ fn the_operator_can_only_watch_pods_and_has_no_right_to_a_jobs_spec_or_any_secre
 #[test]
 fn an_operator_without_its_role_stops_at_once_with_the_fix() {
     let lab = lab();
-    let admin = parse(&lab.kubectl("config view --raw"));
-    let nobody = admin.with("users.0.user", &format!("{{token: {}}}", lab.kubectl("create token default")));
+    let nobody = lab.kubeconfig_of("default");
     let kubeconfig = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), lab.namespace);
     fs::write(&kubeconfig, nobody.to_string()).unwrap();
     let output = lab.trainyard().args(["run", "--kubeconfig", &kubeconfig]).output().unwrap();

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, parse};
+use trainyard_e2e::{Json, Kind, Lab};
 
 use crate::causes::{in_place, running};
 use crate::crashes::{ended_with, patient_runtime, start};
@@ -50,10 +50,7 @@ fn it_follows_a_context_and_tells_what_it_can_with_few_rights() {
     lab.wait_for_failure("j", "ContainerFailed");
     lab.kubectl("create role reader --verb=get --resource=trainjobs");
     lab.kubectl(&format!("create rolebinding reader --role=reader --serviceaccount={}:default", lab.namespace));
-    let kubeconfig = parse(&lab.kubectl("config view --raw"))
-        .with("users.0.user", &format!("{{token: {}}}", lab.kubectl("create token default")))
-        .with("contexts.0.context.namespace", &lab.namespace)
-        .with("current-context", "elsewhere");
+    let kubeconfig = lab.kubeconfig_of("default").with("current-context", "elsewhere");
     let path = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), lab.namespace);
     fs::write(&path, kubeconfig.to_string()).unwrap();
     let why = |name| lab.why(&[name, "--kubeconfig", &path, "--context", "local"]);

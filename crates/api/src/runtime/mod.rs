@@ -37,7 +37,7 @@ pub enum Step {
 
 impl Step {
     /// The container that takes the TrainJob's settings for this step.
-    pub fn container_name(self) -> &'static str {
+    pub const fn container_name(self) -> &'static str {
         match self {
             Self::DatasetInitializer => "dataset-initializer",
             Self::ModelInitializer => "model-initializer",

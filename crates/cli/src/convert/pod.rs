@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use trainyard_api::JsonObject;
+use trainyard_api::runtime::Step;
 
 use super::framework::Framework;
 use super::{Notes, leftovers};
 
 /// The name of a TrainJob's training container.
-pub(super) const CONTAINER: &str = "node";
+pub(super) const CONTAINER: &str = Step::Trainer.container_name();
 
-#[derive(Clone, PartialEq)]
 pub(super) struct Pod {
     /// Less the training container.
     pub template: Value,

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use trainyard_api::JsonObject;
+use trainyard_api::settings::{PREFIX, TTL_AFTER_FINISHED};
 
 use super::Notes;
 use super::v1::{Job, UNKNOWN};
@@ -38,7 +39,7 @@ impl RunPolicy {
             trainjob["spec"]["suspend"] = json!(true);
         }
         if let Some(seconds) = self.ttl_seconds_after_finished {
-            trainjob["metadata"]["annotations"]["trainyard.dev/ttl-after-finished"] = json!(format!("{seconds}s"));
+            trainjob["metadata"]["annotations"][format!("{PREFIX}{TTL_AFTER_FINISHED}")] = json!(format!("{seconds}s"));
         }
         if self.clean_pod_policy.as_ref().is_some_and(|policy| policy != "Running") {
             let message = "is dropped: when the job ends, pods that still run are deleted, and finished ones are kept";

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 use trainyard_api::JsonObject;
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::settings::as_text;
@@ -56,10 +56,13 @@ struct ReplicaSpec {
 
 /// Takes a field out of an object. `parent` is the path to that, with its dot.
 fn take<T: DeserializeOwned + Default>(object: &mut JsonObject, parent: &str, field: &str) -> Result<T> {
-    let Some(value) = object.remove(field) else { return Ok(T::default()) };
+    object.remove(field).map_or_else(|| Ok(T::default()), |value| parse(&format!("{parent}{field}"), value))
+}
+
+fn parse<T: DeserializeOwned>(path: &str, value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let below = error.path().iter().map(|step| format!(".{step}")).collect::<Vec<_>>().concat();
-        anyhow!("{parent}{field}{below}: {}", error.into_inner())
+        anyhow!("{path}{below}: {}", error.into_inner())
     })
 }
 
@@ -101,7 +104,7 @@ fn read_metadata(mut fields: JsonObject, notes: &mut Notes) -> Result<ObjectMeta
     let others = fields.keys().filter(|name| !is_kept(name) && !SERVER_FIELDS.contains(&name.as_str()));
     notes.drop_all("metadata", others, "a new object takes over only its name, labels and annotations");
     fields.retain(|name, _| is_kept(name));
-    let mut metadata = take(&mut JsonObject::from_iter([("metadata".into(), json!(fields))]), "", "metadata")?;
+    let mut metadata = parse("metadata", fields.into())?;
     drop_bookkeeping(&mut metadata);
     Ok(metadata)
 }

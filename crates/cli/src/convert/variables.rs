@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use trainyard_api::jobset::NAME_LABEL;
+use trainyard_plan::COORDINATOR_PORT;
 
 use super::Notes;
 use super::framework::Policy;
@@ -10,7 +11,6 @@ use super::v1::{Group, Job};
 
 /// The addresses follow it, so the job can be renamed.
 const NAME: &str = "TRAINYARD_JOB_NAME";
-const PORT: u64 = 29500;
 
 fn literal(name: &str, value: impl Into<String>) -> Value {
     json!({"name": name, "value": value.into()})
@@ -28,11 +28,15 @@ fn host(name: &str, layout: Layout, rank: u32) -> String {
     }
 }
 
+fn port_of(group: &Group) -> String {
+    group.pod.port.map_or(COORDINATOR_PORT.to_string(), |chosen| chosen.to_string())
+}
+
 /// Those that the Training Operator would have set.
 fn supplied(job: &Job, layout: Layout) -> Vec<Value> {
     let (policy, is_together) = (job.framework.policy, layout == Layout::Together);
     let host = |rank| host(&format!("$({NAME})"), layout, rank);
-    let port = job.groups[0].pod.port.unwrap_or(PORT).to_string();
+    let port = port_of(&job.groups[0]);
     // Apart, each pod is a Job of its own, and JobSet counts them through from the Master's.
     let rank = |name, managed: &str| match layout {
         Layout::Together => literal(name, format!("$({managed})")),
@@ -69,7 +73,7 @@ fn supplied(job: &Job, layout: Layout) -> Vec<Value> {
             // For LightGBM.
             if let Some(workers) = job.groups.get(1) {
                 env.push(literal("WORKER_ADDRS", (1..job.size()).map(host).collect::<Vec<_>>().join(",")));
-                env.push(literal("WORKER_PORT", workers.pod.port.unwrap_or(PORT).to_string()));
+                env.push(literal("WORKER_PORT", port_of(workers)));
             }
         }
         Policy::Jax => env.extend([

@@ -1,5 +1,7 @@
 //! Gathers what each verdict needs. `trainyard_plan::admission` gives the verdicts.
 
+use std::borrow::Cow;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::core::DynamicObject;
@@ -12,8 +14,7 @@ use trainyard_plan::{Problem, admission, snapshot};
 
 use super::Request;
 use crate::cache::trim::{self, Parsed};
-use crate::cluster::additions;
-use crate::cluster::{CallError, call};
+use crate::cluster::{CallError, additions, call};
 use crate::lookup::Lookup;
 
 /// Why there is no verdict.
@@ -61,8 +62,10 @@ pub(super) fn amendments(request: &Request) -> Vec<(String, Value)> {
     let edit = request.object.as_ref().zip(request.old_object.as_ref());
     let mut values = edit.map(|(job, old)| admission::stored_spellings(&job.data, &old.data)).unwrap_or_default();
     // A patch that is put back as it was keeps its time.
-    let mut amended = request.clone();
-    if let Some((job, patch)) = amended.object.as_mut().zip(additions(values.clone()).ok()) {
+    let mut amended = Cow::Borrowed(request);
+    if !values.is_empty()
+        && let Some((job, patch)) = amended.to_mut().object.as_mut().zip(additions(values.clone()).ok())
+    {
         let _ = json_patch::patch(&mut job.data, &patch);
     }
     if let Ok(Some((job, old))) = objects(&amended) {

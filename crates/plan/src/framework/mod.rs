@@ -16,7 +16,7 @@ use crate::names;
 use crate::problem::{Field, Problems, Severity};
 
 /// Where the first node listens.
-pub(crate) const COORDINATOR_PORT: i32 = 29500;
+pub const COORDINATOR_PORT: i32 = 29500;
 
 const TRAINER_JOB: &str = "node";
 
