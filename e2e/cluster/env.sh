@@ -5,6 +5,8 @@ KUBERNETES_VERSION=1.34.3
 JOBSET_VERSION=v0.12.0
 TRAINER_VERSION=v2.3.0
 KUEUE_VERSION=v0.17.8
+VOLCANO_VERSION=v1.14.1
+SCHEDULER_PLUGINS_VERSION=v0.34.1-devel
 # The release fixes the versions of containerd and busybox.
 DEBIAN_RELEASE=bookworm
 CLUSTER_PACKAGES=(
@@ -55,6 +57,7 @@ CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 TRAINER=$(cache_entry trainer "$TRAINER_VERSION" manifests)
 KUEUE=$(cache_entry kueue "$KUEUE_VERSION")
+GANG_SCHEDULERS=$(cache_entry gang "$VOLCANO_VERSION" "$SCHEDULER_PLUGINS_VERSION")
 BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")
 ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}")
 

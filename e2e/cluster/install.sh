@@ -82,11 +82,16 @@ ml_layers() {
   rm -r "$1/root"
 }
 
+# go_in DIRECTORY ARGUMENT...
+go_in() {
+  [ -d "$1/go" ] || conda_env "$1/go" "$GO_PACKAGE"
+  env -u GOROOT CGO_ENABLED=0 GOBIN="$1/bin" GOPATH="$CACHE/go" GOCACHE="$CACHE/go/build" GOFLAGS=-modcacherw \
+    "$1/go/bin/go" "${@:2}"
+}
+
 # go_program DIRECTORY PACKAGE@VERSION
 go_program() {
-  conda_env "$1/go" "$GO_PACKAGE"
-  env -u GOROOT CGO_ENABLED=0 GOBIN="$1/bin" GOPATH="$CACHE/go" GOCACHE="$CACHE/go/build" GOFLAGS=-modcacherw \
-    "$1/go/bin/go" install -ldflags=-s "$2"
+  go_in "$1" install -ldflags=-s "$2"
   rm -r "$1/go"
 }
 
@@ -108,12 +113,27 @@ kueue_controller() {
   cp -r "$CACHE/go/pkg/mod/sigs.k8s.io/kueue@$KUEUE_VERSION/config" "$1/config"
 }
 
+# Both modules replace others, so they build only from a copy. Volcano's refers to a directory that it does not hold.
+gang_schedulers() {
+  local volcano=volcano.sh/volcano@$VOLCANO_VERSION plugins=sigs.k8s.io/scheduler-plugins@$SCHEDULER_PLUGINS_VERSION
+  go_in "$1" mod download "$volcano" "$plugins"
+  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/$volcano" "$1/source"
+  go_in "$1" -C "$1/source" mod edit -replace "volcano.sh/apis=volcano.sh/apis@$VOLCANO_VERSION"
+  go_in "$1" -C "$1/source" build -mod=mod -ldflags=-s -o "$1/bin/volcano" ./cmd/scheduler
+  cp -r "$1/source/config/crd/volcano/bases" "$1/volcano"
+  rm -r "$1/source"
+  go_in "$1" -C "$CACHE/go/pkg/mod/$plugins" build -ldflags=-s -o "$1/bin/coscheduling" ./cmd/scheduler
+  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/$plugins/config/crd/bases" "$1/coscheduling"
+  rm -r "$1/go"
+}
+
 control_plane() {
   host_packages ip=iproute2 pgrep=procps
   once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
   once "$TRAINER" "Kubeflow Trainer $TRAINER_VERSION, about 3 minutes" trainer_controller
   once "$KUEUE" "Kueue $KUEUE_VERSION, about 5 minutes" kueue_controller
+  once "$GANG_SCHEDULERS" "the schedulers of Volcano and scheduler-plugins, about 6 minutes" gang_schedulers
   once "$CLIENT_TOOLS" "the Kubeflow SDK, kubeflow-mcp, Open MPI and PyTorch" client_tools
 }
 
