@@ -16,10 +16,11 @@ CLUSTER_PACKAGES=(
 GO_PACKAGE=go-nocgo=1.26.3
 LINT_PACKAGES=(shellcheck=0.11.0 ruff=0.16.9)
 # What the tests submit jobs with, and what they run a container's command with where there is no kubelet.
-CLIENT_PACKAGES=(python=3.12 pip bubblewrap=0.11 openmpi=5.0)
+CLIENT_PACKAGES=(python=3.12 pip bubblewrap=0.11 openmpi=5.0 openssh=10)
 SDK_PACKAGE=kubeflow==0.5.0
 MCP_PACKAGE=kubeflow-mcp==0.1.1
 OLDER_MPI_PACKAGE=openmpi=4.1
+TUNE_PACKAGES=(torchtune==0.6.1 torchao==0.10.0)
 ML_CONDA_PACKAGES=(python=3.12 pip 'pytorch=2.13.0=cpu_generic*')
 ML_PIP_PACKAGES=(jax==0.10.2 xgboost-cpu==3.2.0)
 
@@ -52,7 +53,8 @@ cache_entry() {
 }
 CLUSTER_TOOLS=$(cache_entry cluster "${CLUSTER_PACKAGES[@]}")
 LINT_TOOLS=$(cache_entry lint "${LINT_PACKAGES[@]}")
-CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_PACKAGE" "$OLDER_MPI_PACKAGE" "${ML_CONDA_PACKAGES[@]}")
+CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_PACKAGE" "$OLDER_MPI_PACKAGE" \
+  "${ML_CONDA_PACKAGES[@]}" "${TUNE_PACKAGES[@]}")
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 TRAINER=$(cache_entry trainer "$TRAINER_VERSION" manifests)

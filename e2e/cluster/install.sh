@@ -50,6 +50,8 @@ client_tools() {
   "$1/mcp/bin/python" -m pip install --quiet --no-cache-dir "$MCP_PACKAGE"
   conda_env "$1/mpi4" "$OLDER_MPI_PACKAGE"
   conda_env "$1/ml" "${ML_CONDA_PACKAGES[@]}"
+  "$1/ml/bin/python" -m venv --system-site-packages "$1/tune"
+  "$1/tune/bin/python" -m pip install --quiet --no-cache-dir "${TUNE_PACKAGES[@]}"
 }
 
 # Unpacked, not installed: the package would start a service, and replace Docker's containerd.
@@ -133,8 +135,8 @@ control_plane() {
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
   once "$TRAINER" "Kubeflow Trainer $TRAINER_VERSION, about 3 minutes" trainer_controller
   once "$KUEUE" "Kueue $KUEUE_VERSION, about 5 minutes" kueue_controller
-  once "$GANG_SCHEDULERS" "the schedulers of Volcano and scheduler-plugins, about 6 minutes" gang_schedulers
-  once "$CLIENT_TOOLS" "the Kubeflow SDK, kubeflow-mcp, Open MPI and PyTorch" client_tools
+  once "$GANG_SCHEDULERS" "the schedulers of Volcano and scheduler-plugins, about 8 minutes" gang_schedulers
+  once "$CLIENT_TOOLS" "the Kubeflow SDK, kubeflow-mcp, Open MPI, PyTorch and torchtune" client_tools
 }
 
 case ${1:-} in
