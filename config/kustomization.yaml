@@ -7,6 +7,7 @@ resources:
   - namespace.yaml
   - rbac.yaml
   - rbac-logs.yaml
+  - rbac-mpi.yaml
   - rbac-users.yaml
   - public.yaml
   - deployment.yaml

@@ -31,10 +31,27 @@ rules:
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [list, watch, delete]
-  # Each job's copy of its runtime, and of the authority that its progress reports trust.
+  # Each job's copy of its runtime and of the authority that its progress reports trust, and an MPI job's hostfile.
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, list, watch, create, patch]
+  # A gang's PodGroups. One is patched to a new size on a resume.
+  - apiGroups: [scheduling.x-k8s.io, scheduling.volcano.sh]
+    resources: [podgroups]
+    verbs: [get, list, watch, create, patch]
+  # Volcano's would keep a suspended or finished job's share of its queue.
+  - apiGroups: [scheduling.volcano.sh]
+    resources: [podgroups]
+    verbs: [delete]
+  # To notice when a gang scheduler is installed.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [podgroups.scheduling.x-k8s.io, podgroups.scheduling.volcano.sh]
+    verbs: [list, watch]
+  # To refuse a Volcano job whose priority class does not exist.
+  - apiGroups: [scheduling.k8s.io]
+    resources: [priorityclasses]
+    verbs: [get]
   # Why a pod waits or has crashed, whether its node is lost, and whether someone else's Service has a job's name.
   - apiGroups: [""]
     resources: [nodes, pods, services]

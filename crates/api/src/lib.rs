@@ -7,6 +7,7 @@ pub mod crd;
 pub mod jobset;
 pub mod metadata;
 pub mod pod;
+pub mod podgroup;
 pub mod quantity;
 pub mod reason;
 pub mod reporting;

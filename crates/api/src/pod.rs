@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 
+use crate::runtime::Step;
 use crate::schema::Builtin;
 use crate::{JsonObject, StringMap};
 
@@ -67,6 +68,18 @@ impl PodSpec {
     /// Its init containers, then the others.
     pub fn all_containers(&self) -> impl Iterator<Item = &Container> {
         self.init_containers.iter().chain(&self.containers)
+    }
+
+    /// The index of the container that trains, if it has one.
+    pub fn main_index(&self) -> Option<usize> {
+        self.containers.iter().position(|container| container.name == Step::Trainer.container_name())
+    }
+
+    /// The UID of one of its containers, unless that is left to the image.
+    pub fn user_of(&self, container: &Container) -> Option<u64> {
+        [&container.security_context, &self.security_context]
+            .into_iter()
+            .find_map(|it| it.as_ref()?.get("runAsUser")?.as_u64())
     }
 }
 

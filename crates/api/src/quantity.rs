@@ -1,5 +1,6 @@
 //! Exact arithmetic on Kubernetes quantities such as `500m`, `2Gi` and `1e3`.
 
+use std::fmt::{self, Display};
 use std::str::FromStr;
 
 const NANO_DIGITS: i32 = 9;
@@ -34,6 +35,30 @@ impl Amount {
     /// Whether it has no fraction.
     pub fn is_whole(self) -> bool {
         self.nanos.is_multiple_of(NANOS_PER_UNIT)
+    }
+
+    /// The sum.
+    #[must_use]
+    pub fn saturating_add(self, other: Self) -> Self {
+        Self { nanos: self.nanos.saturating_add(other.nanos) }
+    }
+
+    /// The multiple.
+    #[must_use]
+    pub fn times(self, factor: u32) -> Self {
+        Self { nanos: self.nanos.saturating_mul(factor.into()) }
+    }
+}
+
+/// As a quantity, rounded up to a thousandth.
+impl Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = self.nanos / NANOS_PER_UNIT;
+        match [(30, "Gi"), (20, "Mi")].into_iter().find(|(power, _)| units > 0 && units.is_multiple_of(1 << power)) {
+            _ if !self.is_whole() => write!(f, "{}m", self.nanos.div_ceil(NANOS_PER_UNIT / 1000)),
+            Some((power, suffix)) => write!(f, "{}{suffix}", units >> power),
+            None => write!(f, "{units}"),
+        }
     }
 }
 
@@ -143,6 +168,7 @@ mod tests {
             let parsed = amount(&format!("{millis}m"));
             prop_assert_eq!(parsed, amount(&format!("{}.{:03}", millis / 1000, millis % 1000)));
             prop_assert_eq!(parsed.ceil(), millis.div_ceil(1000));
+            prop_assert_eq!(amount(&parsed.to_string()), parsed);
         }
     }
 }

@@ -59,7 +59,8 @@ fn a_gate_that_is_named_beats_all_alpha_in_any_order() {
     for flags in [["AllAlpha=true", "TrainJobStatus=0"], ["TrainJobStatus = False", "AllAlpha=T"]] {
         let mut configuration = read("").unwrap();
         flags.iter().try_for_each(|flag| configuration.feature_gates.set(flag)).unwrap();
-        assert_eq!((configuration.feature_gates.train_job_status, lacking(&configuration).len()), (false, 3));
+        assert_eq!((configuration.feature_gates.train_job_status, lacking(&configuration).len()), (false, 2));
+        assert!(configuration.defaults_from("ops").allows_device_claims());
     }
     let is_on = |gates| read(&format!("featureGates: {gates}")).unwrap().feature_gates.train_job_status;
     assert_eq!(["{AllAlpha: true}", "{AllBeta: true}"].map(is_on), [true, false]);

@@ -55,6 +55,10 @@ impl Inputs {
             if api_version.split('/').next() != Some(GROUP) {
                 return Ok(None);
             }
+            if kind == "OptimizationJob" {
+                let message = "this release of Trainyard does not support OptimizationJob";
+                return Err(Fault::new("kind", message, "submit each trial as a TrainJob, by hand or with Katib"));
+            }
             let message = "kind must be TrainJob, TrainingRuntime or ClusterTrainingRuntime";
             return Err(Fault::new("kind", message, suggestion(kind, &KINDS)));
         }

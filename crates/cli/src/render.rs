@@ -68,7 +68,7 @@ fn read(files: &Files) -> Result<Inputs> {
 }
 
 /// Reports the job's problems, and returns its objects unless one of them is an error.
-fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<Option<[Value; 2]>> {
+fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<Option<Vec<Value>>> {
     let runtime =
         runtimes.find(&job.object).map_err(|fault| anyhow!("{}: {}; {}", job.origin, fault.message, fault.fix))?;
     let plan = trainyard_plan::render_with(&job.object, &runtime.object, facts);
@@ -79,8 +79,13 @@ fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<
         }
     }
     let Some(jobset) = plan.jobset.filter(|_| !admission::refuses(&plan.problems)) else { return Ok(None) };
-    let snapshot = snapshot::write(&job.object, &runtime.object)?;
-    Ok(Some([serde_json::to_value(snapshot)?, serde_json::to_value(jobset)?]))
+    let companions = trainyard_plan::companions(&job.object, &runtime.object, &jobset);
+    let mut objects = vec![json!(snapshot::write(&job.object, &runtime.object)?)];
+    objects.extend(companions.pod_groups.iter().map(|group| json!(group)));
+    objects.extend(companions.ssh_keys.map(|secret| json!(secret)));
+    objects.extend(companions.hostfile.map(|hostfile| json!(hostfile)));
+    objects.push(json!(jobset));
+    Ok(Some(objects))
 }
 
 fn format(objects: &[Value], format: Format) -> Result<String> {

@@ -15,7 +15,16 @@ macro_rules! embed {
         [$((concat!("shipped ", $file), include_str!(concat!("../../../manifests/runtimes/", $file)))),*]
     };
 }
-const SHIPPED: [(&str, &str); 3] = embed!("jax-distributed.yaml", "torch-distributed.yaml", "xgboost-distributed.yaml");
+const SHIPPED: [(&str, &str); 8] = embed!(
+    "deepspeed-distributed.yaml",
+    "jax-distributed.yaml",
+    "mlx-distributed.yaml",
+    "torch-distributed.yaml",
+    "torchtune-llama3.2-1b.yaml",
+    "torchtune-llama3.2-3b.yaml",
+    "torchtune-qwen2.5-1.5b.yaml",
+    "xgboost-distributed.yaml"
+);
 
 /// The shipped runtime of this name, as it is written.
 pub fn shipped(name: &str) -> Result<Value> {

@@ -23,17 +23,21 @@ pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
         let in_spec_order = jobset.spec.replicated_jobs.iter().filter_map(|job| counts_of(jobset, job));
         status.jobs_status = in_spec_order.cloned().collect();
     }
-    if let Some(trainer) = jobset.spec.job_for(Step::Trainer) {
-        let children = observed.children.iter().filter(|it| it.replicated_job == trainer.name && !it.deleting);
+    if jobset.node_jobs().next().is_some() {
+        let is_node =
+            |child: &&ChildJob| jobset.node_jobs().any(|job| job.name == child.replicated_job) && !child.deleting;
+        let children = observed.children.iter().filter(is_node);
         status.ready_nodes = Some(if status.is_finished() { 0 } else { children.map(|it| it.ready_pods).sum() });
-        status.total_nodes = Some(trainer.total_pods());
+        status.total_nodes = Some(jobset.node_jobs().fold(0, |sum, job| job.total_pods().saturating_add(sum)));
     }
 }
 
 /// Whether a suspended JobSet is still making its Jobs. Its counters on the way there are not worth a write each.
 fn is_settling(jobset: &JobSet) -> bool {
     let mut first_jobs = jobset.spec.replicated_jobs.iter().filter(|job| job.depends_on.is_empty());
-    jobset.is_suspended() && first_jobs.any(|job| counts_of(jobset, job).is_none_or(|it| it.suspended < job.replicas()))
+    // A Job of no pods completes even so.
+    let made = |counts: &JobCounts| counts.suspended.saturating_add(counts.succeeded);
+    jobset.is_suspended() && first_jobs.any(|job| counts_of(jobset, job).is_none_or(|it| made(it) < job.replicas()))
 }
 
 /// The state of a job that is free to run.
@@ -77,6 +81,7 @@ pub(crate) fn trainer_is_up(jobset: &JobSet) -> bool {
     };
     // Until JobSet has seen a resume, its counters may be those from before the suspension.
     !jobset.reports_suspended()
+        && jobset.workers().is_none_or(is_up)
         && jobset.spec.job_for(Step::Trainer).map_or_else(|| jobset.spec.replicated_jobs.iter().all(is_up), is_up)
 }
 

@@ -91,6 +91,10 @@ impl Cluster {
         Api::namespaced(self.0.clone(), namespace)
     }
 
+    pub fn all_of<K: Resource>(&self, kind: &K::DynamicType) -> Api<K> {
+        Api::all_with(self.0.clone(), kind)
+    }
+
     /// For a kind of either scope.
     pub fn any(&self, kind: &ApiResource, namespace: Option<&str>) -> Api<DynamicObject> {
         match namespace {
@@ -101,10 +105,33 @@ impl Cluster {
 
     /// A field that the server does not know is an error, where it would otherwise be dropped.
     pub async fn create<K: Kind + Serialize>(&self, object: &K) -> Result<K, CallError> {
+        self.create_as(&(), object).await
+    }
+
+    /// The same, for a kind that is chosen at run time.
+    pub async fn create_as<K: Resource + Serialize + DeserializeOwned>(
+        &self,
+        kind: &K::DynamicType,
+        object: &K,
+    ) -> Result<K, CallError> {
+        self.post(kind, object, false).await
+    }
+
+    /// Asks whether the object could be created.
+    pub async fn rehearse<K: Kind + Serialize>(&self, object: &K) -> Result<(), CallError> {
+        self.post(&(), object, true).await.map(drop)
+    }
+
+    async fn post<K: Resource + Serialize + DeserializeOwned>(
+        &self,
+        kind: &K::DynamicType,
+        object: &K,
+        dry_run: bool,
+    ) -> Result<K, CallError> {
         call(async {
             let body = serde_json::to_vec(object).map_err(kube::Error::SerdeError)?;
-            let params = PostParams { field_manager: Some(COMPONENT.into()), ..PostParams::default() };
-            let request = Request::new(K::url_path(&(), object.meta().namespace.as_deref())).create(&params, body);
+            let params = PostParams { field_manager: Some(COMPONENT.into()), dry_run };
+            let request = Request::new(K::url_path(kind, object.meta().namespace.as_deref())).create(&params, body);
             let mut request = request.map_err(kube::Error::BuildRequest)?;
             // `PostParams` has no field for it.
             let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
@@ -128,12 +155,24 @@ impl Cluster {
 
     /// Deletes the object with this UID, after its dependents, and returns it unless it is gone already.
     pub async fn delete<K: Kind>(&self, namespace: &str, name: &str, uid: &str) -> Result<Option<K>, CallError> {
-        let only_this = Preconditions { uid: Some(uid.into()), resource_version: None };
-        match call(self.within::<K>(namespace).delete(name, &DeleteParams::foreground().preconditions(only_this))).await
-        {
-            Err(error) if matches!(error.code(), Some(404 | 409)) => Ok(None),
-            answer => Ok(answer?.left()),
-        }
+        delete_through(&self.within(namespace), name, uid, DeleteParams::foreground()).await
+    }
+}
+
+/// As [`Cluster::delete`], for any kind and in any manner.
+pub async fn delete_through<K>(
+    api: &Api<K>,
+    name: &str,
+    uid: &str,
+    manner: DeleteParams,
+) -> Result<Option<K>, CallError>
+where
+    K: Resource + Clone + DeserializeOwned + Debug,
+{
+    let only_this = Preconditions { uid: Some(uid.into()), resource_version: None };
+    match call(api.delete(name, &manner.preconditions(only_this))).await {
+        Err(error) if matches!(error.code(), Some(404 | 409)) => Ok(None),
+        answer => Ok(answer?.left()),
     }
 }
 

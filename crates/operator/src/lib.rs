@@ -13,6 +13,7 @@ mod lookup;
 mod preflight;
 mod reconcile;
 mod reports;
+mod ssh;
 mod tls;
 mod webhook;
 

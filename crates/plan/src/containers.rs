@@ -36,9 +36,13 @@ pub(crate) fn apply(
         let is_trainer = site.step == Some(Step::Trainer);
         let trainer = job.spec.trainer.as_ref().filter(|_| is_trainer);
         let has_home = site.step.is_some() && with_home.contains(site.job_name);
-        let wiring = wiring.filter(|wiring| is_trainer || is_injected(wiring, site, container));
+        let own_wiring = wiring.filter(|_| site.runs_command());
+        let wiring = own_wiring.or(wiring.filter(|wiring| is_injected(wiring, site, container)));
 
-        let mut env = Environment::new(wiring);
+        let mut env = Environment::new(wiring, own_wiring.map_or(&[], |it| it.withheld));
+        for variable in own_wiring.iter().flat_map(|it| &it.defaults) {
+            env.set_default(variable.clone());
+        }
         // `env` beats `envFrom`, so a default could hide the user's own value.
         if is_trainer && container.env_from.is_empty() {
             env.set_default(EnvVar::literal("PYTHONUNBUFFERED", "1"));
@@ -65,10 +69,13 @@ pub(crate) fn apply(
             set_up_initializer(&field, initializer, container, &mut env, problems);
         }
         if let Some(trainer) = trainer {
-            set_up_trainer(trainer, container);
+            set_up_trainer(trainer, site, container);
             env.set_all(&site::settings_field(Step::Trainer), &trainer.env, problems);
         }
-        if is_trainer && wiring.is_some() {
+        if let Some(command) = own_wiring.and_then(|it| it.command.as_ref()) {
+            container.command.clone_from(command);
+        }
+        if own_wiring.is_some_and(|it| it.has_coordinator) {
             declare_coordinator_port(container);
         }
         if has_home {
@@ -76,12 +83,20 @@ pub(crate) fn apply(
         }
         let (variables, env) = env.finish(!container.env_from.is_empty(), problems);
         container.env = variables;
-        let owner = |is_given: fn(&Trainer) -> bool| {
-            if trainer.is_some_and(is_given) { site::settings_field(Step::Trainer) } else { site.field.clone() }
+        let owner = |is_given: fn(&Trainer) -> bool, applies: bool| {
+            if applies && trainer.is_some_and(is_given) {
+                site::settings_field(Step::Trainer)
+            } else {
+                site.field.clone()
+            }
         };
-        let origins = Origins { command: owner(|it| it.command.is_some()), args: owner(|it| it.args.is_some()), env };
+        let origins = Origins {
+            command: owner(|it| it.command.is_some(), site.runs_command()),
+            args: owner(|it| it.args.is_some(), site.runs_command()),
+            env,
+        };
         tally.fit(container, &origins, problems);
-        check_image(&owner(|it| it.image.is_some()), is_trainer, container, problems);
+        check_image(&owner(|it| it.image.is_some(), true), is_trainer, container, problems);
     });
     tally.check_total(problems);
 }
@@ -114,9 +129,12 @@ fn set_up_initializer(
     }
 }
 
-fn set_up_trainer(trainer: &Trainer, container: &mut Container) {
+fn set_up_trainer(trainer: &Trainer, site: &Site, container: &mut Container) {
     if trainer.image.is_some() {
         container.image.clone_from(&trainer.image);
+    }
+    if !site.runs_command() {
+        return;
     }
     if let Some(command) = &trainer.command {
         container.command.clone_from(command);
@@ -137,7 +155,6 @@ fn check_image(owner: &Field, is_trainer: bool, container: &Container, problems:
     let image = container.image.as_deref().unwrap_or_default();
     if image.trim().is_empty() {
         let field = if is_trainer { Field::in_job("spec.trainer.image") } else { owner.child("image") };
-        // Under MPI, the workers take the trainer's image too.
         let is_node = container.name == Step::Trainer.container_name();
         let severity = if is_node { problems.fatal_for_jobs() } else { Severity::Fatal };
         problems.add(severity, field, format!("container {:?} has no image", container.name), "name one");

@@ -1,33 +1,85 @@
 //! How many pods each job has.
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
-use trainyard_api::runtime::{MlPolicy, Runtime, Step};
+use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 use crate::problem::{Field, Problems, Severity};
+use crate::role::{self, Role};
+use crate::slices;
 
 /// Kubernetes' limit on the parallelism of an Indexed Job.
 const MAX_COUNT: i32 = 100_000;
 
+/// A number of nodes, and where it was written.
+#[derive(Clone)]
+pub(crate) struct Nodes {
+    pub count: i32,
+    pub field: Field,
+}
+
+impl Nodes {
+    pub(crate) fn requested(job: &TrainJob) -> Option<Self> {
+        Some(Self { count: job.spec.trainer.as_ref()?.num_nodes?, field: Field::in_job("spec.trainer.numNodes") })
+    }
+
+    pub(crate) fn by_default(runtime: &Runtime) -> Option<Self> {
+        let count = runtime.spec.ml_policy.as_ref()?.num_nodes.unwrap_or(1).max(1);
+        Some(Self { count, field: Field::in_runtime("spec.mlPolicy.numNodes") })
+    }
+}
+
+/// A policy's one node is no more than the default, so workers that were counted by hand stay so.
+pub(crate) fn default_for(runtime: &Runtime, job: &ReplicatedJob) -> Option<Nodes> {
+    let is_by_hand = Role::of(runtime, job) == Role::Worker && job.template.spec.parallelism.is_some();
+    Nodes::by_default(runtime).filter(|nodes| nodes.count > 1 || !is_by_hand)
+}
+
 pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
-    let trainer = job.spec.trainer.as_ref();
-    let requested_nodes = trainer.and_then(|trainer| trainer.num_nodes);
-    let requested_processes = trainer.and_then(|trainer| trainer.num_proc_per_node);
-    check_range(Field::in_job("spec.trainer.numNodes"), requested_nodes, Severity::Fatal, problems);
-    check_range(Field::in_job("spec.trainer.numProcPerNode"), requested_processes, Severity::Fatal, problems);
+    let requested = Nodes::requested(job);
+    if let Some(nodes) = &requested {
+        check_range(nodes.field.clone(), Some(nodes.count), Severity::Fatal, problems);
+    }
+    let processes = job.spec.trainer.as_ref().and_then(|trainer| trainer.num_proc_per_node);
+    check_range(Field::in_job("spec.trainer.numProcPerNode"), processes, Severity::Fatal, problems);
+    if let Some((nodes, policy)) = Nodes::by_default(runtime).zip(runtime.spec.ml_policy.as_ref()) {
+        check_range(nodes.field, policy.num_nodes, Severity::Policy, problems);
+    }
+    let launchers = role::jobs(runtime, spec, |role| role == Role::Launcher { is_node: true }).next().is_some();
 
     for (index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
-        let field = Field::runtime_job(index);
-        let is_trainer = replicated.step() == Some(Step::Trainer);
+        let (field, role) = (Field::runtime_job(index), Role::of(runtime, replicated));
         // A helper job with no replicas harms nothing; a step with none never happens.
-        let without_replicas = if replicated.step().is_some() { Severity::Fatal } else { Severity::Policy };
+        let without_replicas = if role == Role::Helper { Severity::Policy } else { Severity::Fatal };
         check_range(field.child("replicas"), replicated.replicas, without_replicas, problems);
 
-        let policy = runtime.spec.ml_policy.as_ref().filter(|_| is_trainer);
-        let default = runtime_count(&field, replicated, policy, problems);
-        let count = requested_nodes.filter(|_| is_trainer).unwrap_or(default);
+        let default = default_for(runtime, replicated);
+        let elsewhere = i32::from(role == Role::Worker && launchers);
+        let count = match role {
+            Role::Launcher { .. } => {
+                check_replaced(&field, replicated, 1, "remove it: there is one launcher", problems)
+            }
+            Role::Initializer(_) | Role::Helper => own_count(&field, replicated, problems),
+            Role::Trainer | Role::Worker => {
+                let usual = match &default {
+                    Some(nodes) => {
+                        let count = (nodes.count - elsewhere) / replicated.replicas().max(1);
+                        check_replaced(
+                            &field,
+                            replicated,
+                            count,
+                            &format!("remove it, and set {}", nodes.field.path),
+                            problems,
+                        )
+                    }
+                    None => own_count(&field, replicated, problems),
+                };
+                let nodes = requested.as_ref().or(default.as_ref());
+                nodes.map_or(usual, |nodes| slices::pods_in_each(nodes, elsewhere, replicated, problems))
+            }
+        };
         let (replicas, pods) = (replicated.replicas(), i64::from(replicated.replicas()) * i64::from(count));
-        if replicas <= MAX_COUNT && count <= MAX_COUNT && pods > MAX_COUNT.into() {
+        if (2..=MAX_COUNT).contains(&replicas) && count <= MAX_COUNT && pods > MAX_COUNT.into() {
             let message = format!("{replicas} Jobs of {count} pods are too many");
             problems.fatal(field.child("replicas"), message, format!("use at most {MAX_COUNT} pods in all"));
         }
@@ -36,22 +88,28 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
     }
 }
 
-fn runtime_count(field: &Field, job: &ReplicatedJob, policy: Option<&MlPolicy>, problems: &mut Problems) -> i32 {
-    let spec = &job.template.spec;
-    let (source, given) = match policy {
-        Some(policy) => (Field::in_runtime("spec.mlPolicy.numNodes"), policy.num_nodes),
-        None => (field.child("template.spec.parallelism"), spec.parallelism),
-    };
-    let count = given.unwrap_or(1).max(1);
-    for (name, written) in [("parallelism", spec.parallelism), ("completions", spec.completions)] {
-        let field = field.child("template.spec").child(name);
-        if field != source && written.is_some_and(|written| written != count) {
-            let message = format!("is replaced by the job's number of pods, which is {count} by default");
-            problems.warning(field, message, format!("remove it, and set {}", source.path));
-        }
-    }
+/// Of a job that its own `parallelism` sizes.
+fn own_count(field: &Field, job: &ReplicatedJob, problems: &mut Problems) -> i32 {
+    let (source, given) = (field.child("template.spec.parallelism"), job.template.spec.parallelism);
+    let (count, fix) = (given.unwrap_or(1).max(1), format!("remove it, and set {}", source.path));
+    warn_if_replaced(field.child("template.spec.completions"), job.template.spec.completions, count, &fix, problems);
     check_range(source, given, Severity::Policy, problems);
     count
+}
+
+/// For a job that something else sizes. Returns `count`.
+fn check_replaced(field: &Field, job: &ReplicatedJob, count: i32, fix: &str, problems: &mut Problems) -> i32 {
+    let spec = &job.template.spec;
+    for (name, written) in [("parallelism", spec.parallelism), ("completions", spec.completions)] {
+        warn_if_replaced(field.child("template.spec").child(name), written, count, fix, problems);
+    }
+    count
+}
+
+fn warn_if_replaced(field: Field, written: Option<i32>, count: i32, fix: &str, problems: &mut Problems) {
+    if written.is_some_and(|written| written != count) {
+        problems.warning(field, format!("is replaced by the job's number of pods, which is {count} by default"), fix);
+    }
 }
 
 fn check_range(field: Field, count: Option<i32>, if_too_low: Severity, problems: &mut Problems) {

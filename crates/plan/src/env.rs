@@ -25,9 +25,10 @@ pub(crate) struct Environment<'a> {
 }
 
 impl<'a> Environment<'a> {
-    pub(crate) fn new(wiring: Option<&'a Wiring>) -> Self {
+    /// The variables that are `withheld` are still not the user's to set.
+    pub(crate) fn new(wiring: Option<&'a Wiring>, withheld: &[&str]) -> Self {
         let mut environment = Self { wiring, entries: Vec::new(), places: HashMap::new() };
-        for variable in wiring.iter().flat_map(|wiring| &wiring.env) {
+        for variable in wiring.iter().flat_map(|wiring| &wiring.env).filter(|it| !withheld.contains(&&*it.name)) {
             environment.put(variable.clone(), None);
         }
         environment

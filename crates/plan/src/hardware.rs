@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::api::core::v1::ResourceRequirements;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::quantity::Amount;
+use trainyard_api::runtime::{Runtime, Step};
+
+use crate::role;
 
 const DEVICE_NAMES: [&str; 6] = [
     "gpu.intel.com/i915",
@@ -30,7 +34,26 @@ pub(crate) struct Hardware {
     pub cpus: u64,
 }
 
+/// The resources of a job's training container.
+fn resources_of(job: &ReplicatedJob) -> Option<&ResourceRequirements> {
+    job.pod().containers[job.pod().main_index()?].resources.as_ref()
+}
+
+/// Those of a training node. Under MPI that is a worker, if there is one.
+pub(crate) fn resources_of_node<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -> Option<&'a ResourceRequirements> {
+    let workers = role::workers(runtime, spec).map(|(_, job)| job).filter(|job| job.total_pods() > 0);
+    resources_of(workers.or_else(|| spec.job_for(Step::Trainer))?)
+}
+
 impl Hardware {
+    pub(crate) fn of_node(runtime: &Runtime, spec: &JobSetSpec) -> Self {
+        resources_of_node(runtime, spec).map(Self::of).unwrap_or_default()
+    }
+
+    pub(crate) fn of_job(job: &ReplicatedJob) -> Self {
+        resources_of(job).map(Self::of).unwrap_or_default()
+    }
+
     pub(crate) fn of(resources: &ResourceRequirements) -> Self {
         // A device's request, if there is one, equals its limit.
         let limits = || resources.limits.iter().flatten().map(|(name, quantity)| (name.as_str(), units(quantity)));
@@ -45,11 +68,16 @@ impl Hardware {
     }
 }
 
-/// A resource that looks like part of a GPU, in a container that has no countable device.
-pub(crate) fn lone_gpu_share(resources: &ResourceRequirements) -> Option<&str> {
-    let limits = resources.limits.as_ref().filter(|_| Hardware::of(resources).accelerators == 0)?;
-    let share = limits.iter().find(|(name, quantity)| name.to_lowercase().contains("gpu") && units(quantity) > 0);
-    share.map(|(name, _)| name.as_str())
+/// A claim, or a resource that looks like part of a GPU, in a container that has no countable device.
+pub(crate) fn uncountable(resources: &ResourceRequirements) -> Option<String> {
+    let mut limits = resources.limits.iter().flatten();
+    let share = limits.find(|(name, quantity)| name.to_lowercase().contains("gpu") && units(quantity) > 0);
+    let claim = || resources.claims.iter().flatten().next().map(|claim| format!("claim {:?}", claim.name));
+    share.map(|(name, _)| name.clone()).or_else(claim).filter(|_| Hardware::of(resources).accelerators == 0)
+}
+
+pub(crate) fn has_tpus(resources: &ResourceRequirements) -> bool {
+    resources.limits.iter().flatten().any(|(name, _)| is_device(name) && name.contains("tpu"))
 }
 
 fn is_device(name: &str) -> bool {

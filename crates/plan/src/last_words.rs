@@ -2,13 +2,15 @@
 //! the pod's status, where a watch cannot miss it.
 
 use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::runtime::Runtime;
 
 use crate::facts::Facts;
+use crate::role::Role;
 
 /// For each step's container, and the init containers before it, unless they have a policy of their own.
-pub(crate) fn keep(facts: &Facts, spec: &mut JobSetSpec) {
+pub(crate) fn keep(runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec) {
     for job in spec.replicated_jobs.iter_mut().filter(|_| facts.defaults.read_logs) {
-        let Some(step) = job.step() else { continue };
+        let Some(step) = Role::of(runtime, job).step() else { continue };
         let pod = &mut job.template.spec.template.spec;
         let main = pod.containers.iter_mut().filter(|container| container.name == step.container_name());
         for container in pod.init_containers.iter_mut().chain(main) {

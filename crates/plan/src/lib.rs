@@ -3,6 +3,8 @@
 //! Everything here is pure, so the operator and the command line cannot disagree.
 
 pub mod admission;
+mod claims;
+mod companions;
 mod containers;
 mod counts;
 mod env;
@@ -21,20 +23,25 @@ mod patch;
 mod problem;
 mod reporting;
 mod resources;
+mod role;
 mod scratch;
 mod settings;
 mod site;
+mod slices;
 pub mod snapshot;
 mod unsupported;
 mod validate;
 
-use trainyard_api::jobset::{JobSet, JobSetSpec, WITHHELD_TTL_ANNOTATION};
+use trainyard_api::jobset::{JobSet, JobSetSpec, NODE_JOBS_ANNOTATION, WITHHELD_TTL_ANNOTATION};
 use trainyard_api::pod::Placements;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
+pub use crate::companions::{Companions, companions};
 pub use crate::facts::{Facts, NamespaceFacts};
 pub use crate::framework::COORDINATOR_PORT;
+use crate::framework::mpi;
+pub use crate::framework::mpi::{PRIVATE_KEY, PUBLIC_KEY, hostfile_name};
 use crate::problem::Problems;
 pub use crate::problem::{Field, Problem, Severity, Subject};
 pub use crate::settings::{settings_in_force, startup_timeout};
@@ -63,8 +70,10 @@ pub fn render_with(job: &TrainJob, runtime: &Runtime, facts: &Facts) -> Plan {
 }
 
 fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut Problems) -> JobSetSpec {
-    unsupported::check(job, runtime, problems);
+    unsupported::check(runtime, problems);
     layout::check(job, runtime, problems);
+    mpi::check(job, runtime, problems);
+    slices::check(runtime, problems);
     patch::check(job, runtime, problems);
 
     let mut spec = runtime.spec.template.spec.clone();
@@ -72,14 +81,17 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     names::check(job, &spec, problems);
     patch::apply(job, &mut spec);
     resources::apply(job, runtime, &mut spec, problems);
+    claims::apply(job, runtime, facts, &mut spec, problems);
     let with_home = scratch::apply(job, runtime, facts, &mut spec, problems);
     // Before the TrainJob's commands and variables go in, which are large and have checks of their own.
     validate::jobset(job, runtime, facts, &spec, problems);
     let wiring = framework::wire(job, runtime, &spec, problems);
-    network::check(&spec, wiring.is_some(), facts, problems);
+    network::check(runtime, &spec, wiring.is_some(), facts, problems);
     containers::apply(job, runtime, facts, wiring.as_ref(), &with_home, &mut spec, problems);
-    reporting::mount(job, facts, &mut spec);
-    last_words::keep(facts, &mut spec);
+    mpi::equip(job, runtime, &mut spec, problems);
+    reporting::mount(job, runtime, facts, &mut spec);
+    last_words::keep(runtime, facts, &mut spec);
+    gang::apply(job, runtime, &mut spec, problems);
     spec
 }
 
@@ -99,6 +111,7 @@ fn assemble(job: &TrainJob, runtime: &Runtime, mut spec: JobSetSpec) -> JobSet {
     if let Some(seconds) = spec.ttl_seconds_after_finished.take() {
         own.annotations.insert(WITHHELD_TTL_ANNOTATION.into(), seconds.to_string());
     }
+    own.annotations.extend(mpi::node_jobs(runtime).map(|names| (NODE_JOBS_ANNOTATION.into(), names)));
     spec.suspend = Some(job.spec.suspend);
 
     let mut metadata = job.child_metadata(names::of(job).into());

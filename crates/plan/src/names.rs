@@ -13,9 +13,14 @@ pub(crate) fn of(job: &TrainJob) -> &str {
     job.metadata.name.as_deref().unwrap_or_default()
 }
 
-/// The DNS name of the first pod of a replicated job.
-pub(crate) fn first_host(job: &TrainJob, spec: &JobSetSpec, replicated: &ReplicatedJob) -> String {
-    format!("{}-{}-0-0.{}", of(job), replicated.name, spec.subdomain().unwrap_or(of(job)))
+/// The DNS name of a pod, by the index of its Job and its own.
+pub(crate) fn host(
+    job: &TrainJob,
+    spec: &JobSetSpec,
+    replicated: &ReplicatedJob,
+    (replica, index): (i32, i32),
+) -> String {
+    format!("{}-{}-{replica}-{index}.{}", of(job), replicated.name, spec.subdomain().unwrap_or(of(job)))
 }
 
 pub(crate) fn check(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems) {

@@ -2,17 +2,23 @@
 
 use serde_json::Value;
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
-use trainyard_api::runtime::Step;
+use trainyard_api::runtime::Runtime;
 
 use crate::facts::Facts;
 use crate::problem::{Field, Problems, Severity};
+use crate::role::{self, Role};
 use crate::site::POD_SPEC;
 
-/// `has_coordinator` is whether a framework sends the ranks to the first pod's name.
-pub(crate) fn check(spec: &JobSetSpec, has_coordinator: bool, facts: &Facts, problems: &mut Problems) {
-    let mut jobs = spec.replicated_jobs.iter().enumerate();
-    let Some((index, trainer)) = jobs.find(|(_, job)| job.step() == Some(Step::Trainer)) else { return };
-    let is_multi_node = trainer.parallelism() > 1;
+/// `has_coordinator` is whether a framework sends pods to each other's names.
+pub(crate) fn check(
+    runtime: &Runtime,
+    spec: &JobSetSpec,
+    has_coordinator: bool,
+    facts: &Facts,
+    problems: &mut Problems,
+) {
+    let jobs = || role::jobs(runtime, spec, Role::trains).filter(|(_, job)| job.total_pods() > 0);
+    let is_multi_node = jobs().fold(0_i32, |sum, (_, job)| sum.saturating_add(job.total_pods())) > 1;
     let severity = match (is_multi_node, has_coordinator) {
         (true, true) => Severity::Fatal,
         (true, false) => Severity::Policy,
@@ -20,32 +26,41 @@ pub(crate) fn check(spec: &JobSetSpec, has_coordinator: bool, facts: &Facts, pro
         (false, true) => Severity::Warning,
         (false, false) => return,
     };
-    let job = Field::runtime_job(index);
     let network = spec.network.clone().unwrap_or_default();
     let network_field = Field::in_runtime("spec.template.spec.network");
     if network.enable_dns_hostnames == Some(false) {
         let message = "the training pods get no DNS names, so they cannot find each other";
         problems.add(severity, network_field.child("enableDNSHostnames"), message, "remove it, or set it to true");
     }
-    if trainer.template.spec.rest.get("completionMode").is_some_and(|mode| mode == "NonIndexed") {
-        let message = "the training pods get no index and no fixed host name, so they cannot find each other";
-        problems.add(severity, job.child("template.spec.completionMode"), message, "remove it, or set it to Indexed");
-    }
-    if let Some(field) = bypasses_cluster_dns(trainer).filter(|_| has_coordinator && is_multi_node) {
-        let message = "the training pods use their node's DNS, which does not know the first pod's name";
-        problems.fatal(job.child(POD_SPEC).child(field), message, "set dnsPolicy to ClusterFirstWithHostNet");
-    }
-    let has_probe = |name| trainer.pod().containers.iter().any(|container| container.rest.contains_key(name));
-    if network.publish_not_ready_addresses == Some(false) && (has_probe("readinessProbe") || has_probe("startupProbe"))
-    {
-        let message = "a pod has no DNS name until its probes pass, which they may do only once the ranks have met";
-        problems.warning(network_field.child("publishNotReadyAddresses"), message, "remove it, or set it to true");
-    }
-    let pod_metadata = &trainer.template.spec.template.metadata;
-    if let Some(mesh) = facts.namespace.injection.for_pod(pod_metadata).filter(|_| is_multi_node) {
-        let message = format!("{} adds its proxy to these pods, which can block the ranks and outlive them", mesh.name);
-        let fix = format!("give the pods {}, in the runtime or in a patch", mesh.opt_out);
-        problems.warning(job.child("template.spec.template.metadata"), message, fix);
+    for (index, trainer) in jobs() {
+        let job = Field::runtime_job(index);
+        if trainer.template.spec.rest.get("completionMode").is_some_and(|mode| mode == "NonIndexed") {
+            let message = "the training pods get no index and no fixed host name, so they cannot find each other";
+            problems.add(
+                severity,
+                job.child("template.spec.completionMode"),
+                message,
+                "remove it, or set it to Indexed",
+            );
+        }
+        if let Some(field) = bypasses_cluster_dns(trainer).filter(|_| has_coordinator && is_multi_node) {
+            let message = "the training pods use their node's DNS, which does not know the first pod's name";
+            problems.fatal(job.child(POD_SPEC).child(field), message, "set dnsPolicy to ClusterFirstWithHostNet");
+        }
+        let has_probe = |name| trainer.pod().containers.iter().any(|container| container.rest.contains_key(name));
+        let is_probed =
+            Role::of(runtime, trainer) == Role::Trainer && (has_probe("readinessProbe") || has_probe("startupProbe"));
+        if network.publish_not_ready_addresses == Some(false) && is_probed {
+            let message = "a pod has no DNS name until its probes pass, which they may do only once the ranks have met";
+            problems.warning(network_field.child("publishNotReadyAddresses"), message, "remove it, or set it to true");
+        }
+        let pod_metadata = &trainer.template.spec.template.metadata;
+        if let Some(mesh) = facts.namespace.injection.for_pod(pod_metadata).filter(|_| is_multi_node) {
+            let message =
+                format!("{} adds its proxy to these pods, which can block the ranks and outlive them", mesh.name);
+            let fix = format!("give the pods {}, in the runtime or in a patch", mesh.opt_out);
+            problems.warning(job.child("template.spec.template.metadata"), message, fix);
+        }
     }
 }
 

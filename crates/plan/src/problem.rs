@@ -84,6 +84,14 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub(crate) fn new(severity: Severity, field: Field, message: String, fix: String) -> Self {
+        let reason = match field.subject {
+            Subject::TrainJob => Reason::InvalidTrainJob,
+            Subject::Runtime => Reason::InvalidRuntime,
+        };
+        Self { severity, reason, field, message, fix }
+    }
+
     /// Whether admission refuses the object for it.
     pub fn refuses(&self) -> bool {
         self.severity != Severity::Warning
@@ -126,19 +134,16 @@ impl Problems {
         self.counts[severity as usize] < MAX_PER_SEVERITY
     }
 
+    /// A setting that reaches several jobs is faulted once.
     fn push(&mut self, problem: Problem) {
-        if self.has_room(problem.severity) {
+        if self.has_room(problem.severity) && !self.found.contains(&problem) {
             self.counts[problem.severity as usize] += 1;
             self.found.push(problem);
         }
     }
 
     pub(crate) fn add(&mut self, severity: Severity, field: Field, message: impl Into<String>, fix: impl Into<String>) {
-        let reason = match field.subject {
-            Subject::TrainJob => Reason::InvalidTrainJob,
-            Subject::Runtime => Reason::InvalidRuntime,
-        };
-        self.push(Problem { severity, reason, field, message: message.into(), fix: fix.into() });
+        self.push(Problem::new(severity, field, message.into(), fix.into()));
     }
 
     pub(crate) fn fatal(&mut self, field: Field, message: impl Into<String>, fix: impl Into<String>) {
@@ -176,7 +181,6 @@ impl Problems {
     pub(crate) fn into_sorted(mut self) -> Vec<Problem> {
         // What an unsupported feature would have supplied shows up as other problems, so it leads.
         self.found.sort_by_key(|problem| (problem.severity, problem.reason != Reason::FeatureNotSupported));
-        self.found.dedup();
         self.found
     }
 }

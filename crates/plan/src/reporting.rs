@@ -2,13 +2,14 @@
 
 use serde_json::json;
 use trainyard_api::jobset::JobSetSpec;
-use trainyard_api::pod::{EnvVar, Volume, VolumeMount};
+use trainyard_api::pod::{EnvVar, PodSpec, Volume, VolumeMount};
 use trainyard_api::reporting::{AUTHORITY_KEY, VOLUME, audience, authority_name};
-use trainyard_api::runtime::Step;
+use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 use crate::facts::Facts;
 use crate::names;
+use crate::role::Role;
 use crate::scratch::{free_volume_name, is_mounted};
 
 const DIRECTORY: &str = "/var/run/secrets/kubeflow/trainer";
@@ -19,7 +20,7 @@ fn audience_of(job: &TrainJob) -> String {
     audience(job.metadata.namespace.as_deref().unwrap_or("default"), names::of(job))
 }
 
-/// For each regular container of the trainer's pods.
+/// For each regular container of the training pods.
 pub(crate) fn variables(job: &TrainJob, facts: &Facts) -> Vec<EnvVar> {
     let Some(server) = facts.defaults.status_server() else { return Vec::new() };
     vec![
@@ -29,10 +30,15 @@ pub(crate) fn variables(job: &TrainJob, facts: &Facts) -> Vec<EnvVar> {
     ]
 }
 
-pub(crate) fn mount(job: &TrainJob, facts: &Facts, spec: &mut JobSetSpec) {
-    let trainer = spec.replicated_jobs.iter_mut().find(|it| it.step() == Some(Step::Trainer));
-    let Some(trainer) = trainer.filter(|_| facts.defaults.status_server().is_some()) else { return };
-    let pod = &mut trainer.template.spec.template.spec;
+/// On MPI's workers too, since the first rank may be on one.
+pub(crate) fn mount(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec) {
+    let training = spec.replicated_jobs.iter_mut().filter(|it| Role::of(runtime, it).trains());
+    for replicated in training.filter(|_| facts.defaults.status_server().is_some()) {
+        mount_in(job, &mut replicated.template.spec.template.spec);
+    }
+}
+
+fn mount_in(job: &TrainJob, pod: &mut PodSpec) {
     let name = free_volume_name(pod, VOLUME);
     for container in pod.containers.iter_mut().filter(|it| !is_mounted(it, DIRECTORY)) {
         let rest = [("readOnly".into(), json!(true))].into_iter().collect();

@@ -6,7 +6,7 @@ use k8s_openapi::api::core::v1::ResourceRequirements;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::quantity::Amount;
-use trainyard_api::runtime::{Runtime, Step};
+use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax::{self, BadValue};
 use trainyard_api::trainjob::TrainJob;
 
@@ -30,7 +30,7 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
     each_container(job, runtime, spec, |site, container| {
         let mut layers = vec![(site.field.child("resources"), container.resources.as_ref())];
         layers.extend(site.patches.iter().map(|(field, patch)| (field.child("resources"), patch.resources.as_ref())));
-        if site.step == Some(Step::Trainer) {
+        if site.is_node() {
             layers.push((Field::in_job("spec.trainer.resourcesPerNode"), per_node));
         }
         let requests = merge(&layers, "requests", |layer| layer.requests.as_ref());

@@ -7,6 +7,7 @@ use trainyard_api::syntax::same_path;
 use trainyard_api::trainjob::{ContainerPatch, Initializer, PodSpecPatch, ReplicatedJobPatch, TrainJob};
 
 use crate::problem::Field;
+use crate::role::Role;
 
 /// The path from a replicated job, or a patch of one, to its pod's spec.
 pub(crate) const POD_SPEC: &str = "template.spec.template.spec";
@@ -48,12 +49,26 @@ pub(crate) struct Site<'a> {
     pub job_name: &'a str,
     /// Set on the one container that does its job's step.
     pub step: Option<Step>,
-    /// Whether it is in the trainer's pod, and no init container.
+    /// That of its job.
+    pub role: Role,
+    /// Whether it is in a training pod, and no init container.
     pub is_regular_in_trainer: bool,
     /// Its place in the runtime.
     pub field: Field,
     /// The patches that name it, in order.
     pub patches: Vec<(Field, &'a ContainerPatch)>,
+}
+
+impl Site<'_> {
+    /// Whether it takes the TrainJob's command, and the framework's variables.
+    pub(crate) fn runs_command(&self) -> bool {
+        self.step.is_some() && self.role.runs_command()
+    }
+
+    /// Whether it takes what the TrainJob asks for each node.
+    pub(crate) fn is_node(&self) -> bool {
+        self.step.is_some() && self.role.is_node()
+    }
 }
 
 /// Where a replicated job stands.
@@ -76,7 +91,7 @@ impl<'a> PodSite<'a> {
         })
     }
 
-    fn pod_patches(&self) -> impl DoubleEndedIterator<Item = (Field, &'a PodSpecPatch)> {
+    pub(crate) fn pod_patches(&self) -> impl DoubleEndedIterator<Item = (Field, &'a PodSpecPatch)> {
         self.patches.iter().map(|(field, patch)| (field.child(POD_SPEC), &patch.template.spec.template.spec))
     }
 
@@ -111,7 +126,7 @@ pub(crate) fn each_container(
     mut visit: impl FnMut(&Site, &mut Container),
 ) {
     for (pod_site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
-        let original = pod_site.original;
+        let (original, role) = (pod_site.original, Role::of(runtime, pod_site.original));
         let pod = &mut replicated.template.spec.template.spec;
         for (list, containers) in [(List::Init, &mut pod.init_containers), (List::Regular, &mut pod.containers)] {
             for container in containers {
@@ -120,8 +135,9 @@ pub(crate) fn each_container(
                 let is_main = |step: &Step| list == List::Regular && step.container_name() == container.name;
                 let site = Site {
                     job_name: &original.name,
-                    step: original.step().filter(is_main),
-                    is_regular_in_trainer: list == List::Regular && original.step() == Some(Step::Trainer),
+                    step: role.step().filter(is_main),
+                    role,
+                    is_regular_in_trainer: list == List::Regular && role.trains(),
                     field: pod_site.field.child(POD_SPEC).item(list.field_name(), index),
                     patches: pod_site.container_patches(list, &container.name),
                 };

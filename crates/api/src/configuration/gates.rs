@@ -7,12 +7,13 @@ use serde::Deserialize;
 use crate::spelling::suggestion;
 
 const STATUS: &str = "TrainJobStatus";
+/// The gate that lets a TrainJob claim devices.
+pub const DEVICE_CLAIMS_GATE: &str = "TrainJobDynamicResourceAllocation";
 /// Go's library of gates adds these two. All of Kubeflow Trainer's are alpha.
 const GROUPS: [&str; 2] = ["AllAlpha", "AllBeta"];
 /// Those that switch on something which Trainyard lacks, and what follows from that.
-const LACKING: [(&str, &str); 3] = [
+const LACKING: [(&str, &str); 2] = [
     ("OptimizationJob", "OptimizationJobs are not supported, and none is run"),
-    ("TrainJobDynamicResourceAllocation", "a TrainJob with device claims of its own is refused"),
     ("TrainJobWorkloadAwareScheduling", "a runtime with `scheduling` is refused"),
 ];
 
@@ -23,6 +24,8 @@ const LACKING: [(&str, &str); 3] = [
 pub struct FeatureGates {
     /// Whether jobs can report their progress.
     pub train_job_status: bool,
+    /// Whether a TrainJob can have device claims of its own.
+    pub device_claims: bool,
     switched_on: BTreeSet<&'static str>,
     /// Those that were set by name, which beats `AllAlpha`.
     named: BTreeSet<&'static str>,
@@ -49,7 +52,7 @@ impl FeatureGates {
     }
 
     fn set_by_name(&mut self, name: &str, value: bool) -> Result<(), String> {
-        let mut gates: Vec<_> = [STATUS].into_iter().chain(LACKING.map(|(gate, _)| gate)).collect();
+        let mut gates: Vec<_> = [STATUS, DEVICE_CLAIMS_GATE].into_iter().chain(LACKING.map(|(gate, _)| gate)).collect();
         if let Some(&gate) = gates.iter().find(|gate| **gate == name) {
             self.named.insert(gate);
             gates = vec![gate];
@@ -61,6 +64,7 @@ impl FeatureGates {
         for gate in gates {
             match (gate, value) {
                 (STATUS, _) => self.train_job_status = value,
+                (DEVICE_CLAIMS_GATE, _) => self.device_claims = value,
                 (_, true) => _ = self.switched_on.insert(gate),
                 (_, false) => _ = self.switched_on.remove(gate),
             }

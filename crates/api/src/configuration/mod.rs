@@ -6,7 +6,7 @@ mod servers;
 
 use serde::{Deserialize, Deserializer};
 
-pub use self::gates::FeatureGates;
+pub use self::gates::{DEVICE_CLAIMS_GATE, FeatureGates};
 pub use self::manager::Controller;
 use self::manager::{ClientConnection, LeaderElection, Metrics};
 pub use self::servers::{CertManagement, Health, StatusServer, Tls, Webhook};
@@ -57,7 +57,8 @@ impl Configuration {
     /// The defaults for jobs, from an operator that runs in this namespace.
     pub fn defaults_from(&self, namespace: &str) -> Defaults {
         let server = format!("https://{}:{}", self.service_host(namespace), self.status_server.port);
-        Defaults { status_server: self.feature_gates.train_job_status.then_some(server), ..self.defaults.clone() }
+        let FeatureGates { train_job_status, device_claims, .. } = self.feature_gates;
+        Defaults { status_server: train_job_status.then_some(server), device_claims, ..self.defaults.clone() }
     }
 
     /// The DNS name of an operator that runs in this namespace.
@@ -103,6 +104,8 @@ pub struct Defaults {
     pub read_logs: bool,
     #[serde(skip)]
     status_server: Option<String>,
+    #[serde(skip)]
+    device_claims: bool,
 }
 
 impl Defaults {
@@ -110,11 +113,22 @@ impl Defaults {
     pub fn status_server(&self) -> Option<&str> {
         self.status_server.as_deref()
     }
+
+    /// Whether a TrainJob may have device claims of its own.
+    pub fn allows_device_claims(&self) -> bool {
+        self.device_claims
+    }
 }
 
 impl Default for Defaults {
     fn default() -> Self {
-        Self { settings: Settings::default(), shared_memory_limit: "16Gi".into(), read_logs: true, status_server: None }
+        Self {
+            settings: Settings::default(),
+            shared_memory_limit: "16Gi".into(),
+            read_logs: true,
+            status_server: None,
+            device_claims: false,
+        }
     }
 }
 

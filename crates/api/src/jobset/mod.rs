@@ -29,6 +29,8 @@ pub const ATTEMPT_LABEL: &str = "jobset.sigs.k8s.io/restart-attempt";
 /// Holds the runtime's `ttlSecondsAfterFinished` until the job's result is stored. Otherwise the JobSet could
 /// delete itself before its result is read.
 pub const WITHHELD_TTL_ANNOTATION: &str = "trainyard.dev/withheld-ttl-seconds";
+/// On the JobSet of an MPI job, the jobs that ranks run in, with commas between them.
+pub const NODE_JOBS_ANNOTATION: &str = "trainyard.dev/node-jobs";
 
 /// Whether JobSet or Kubernetes puts this label or annotation on a Job's pod template.
 pub fn is_controllers_key(key: &str) -> bool {
@@ -207,6 +209,20 @@ pub struct JobSetStatus {
 }
 
 impl JobSet {
+    /// The jobs whose pods are the training nodes: the trainer, unless that only launches the ranks, and the workers.
+    pub fn node_jobs(&self) -> impl Iterator<Item = &ReplicatedJob> {
+        let annotation = self.metadata.annotations.as_ref().and_then(|it| it.get(NODE_JOBS_ANNOTATION));
+        self.spec.replicated_jobs.iter().filter(move |job| match annotation {
+            Some(names) => names.split(',').any(|name| name == job.name),
+            None => job.step() == Some(Step::Trainer),
+        })
+    }
+
+    /// The job of the pods that an MPI launcher starts ranks on, if there are any.
+    pub fn workers(&self) -> Option<&ReplicatedJob> {
+        self.node_jobs().find(|job| job.step().is_none() && job.total_pods() > 0)
+    }
+
     /// Whether its spec asks for no pods.
     pub fn is_suspended(&self) -> bool {
         self.spec.suspend == Some(true)

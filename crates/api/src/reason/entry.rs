@@ -40,13 +40,17 @@ impl Reason {
             | Self::ConfigMapNotFound
             | Self::KeyNotFound
             | Self::ClaimNotFound
-            | Self::InvalidSecurityContext => Class::Misconfiguration,
+            | Self::InvalidSecurityContext
+            | Self::GangSchedulerNotInstalled
+            | Self::CompanionRefused
+            | Self::DeviceClaimNotMade => Class::Misconfiguration,
             Self::ImagePullFailing
             | Self::VolumeNotReady
             | Self::ContainerNotCreated
             | Self::SchedulerNotResponding
             | Self::JobSetNotResponding
-            | Self::InitCrashLoop => Class::StartUp,
+            | Self::InitCrashLoop
+            | Self::WorkersNotReady => Class::StartUp,
             Self::Queued
             | Self::WaitingForCleanup
             | Self::Unschedulable
@@ -69,7 +73,8 @@ impl Reason {
             | Self::Evicted
             | Self::PodDeleted
             | Self::StoppedByNode
-            | Self::ContainerFailed => Class::Crash,
+            | Self::ContainerFailed
+            | Self::MpiLaunchFailed => Class::Crash,
             Self::TrainingRuntimeNotSupported | Self::DeadlineExceeded | Self::JobSetDeleted | Self::JobSetFailed => {
                 Class::Ending
             }
@@ -94,7 +99,7 @@ impl Reason {
             Self::InvalidSnapshot => "delete it, and it is taken again from the runtime",
             Self::NameConflict => "submit the job under another name; or delete that object, and the job starts by itself",
             Self::WaitingForCleanup => "wait; if this lasts, look at that object's finalizers and at pods that do not stop",
-            Self::JobSetRefused | Self::SnapshotRefused => "mend what the message names, in the runtime or in the cluster, and the job goes on by itself; if it is in the TrainJob, submit that again",
+            Self::JobSetRefused | Self::SnapshotRefused | Self::CompanionRefused => "mend what the message names, in the runtime or in the cluster, and the job goes on by itself; if it is in the TrainJob, submit that again",
             Self::JobRefused => "if the fault is in the TrainJob or its runtime, mend it and submit the job again; if it is in the cluster, JobSet keeps trying",
             Self::Unreadable => "correct that field, or submit the job again",
             Self::TrainingRuntimeNotSupported => "submit the job again with a ClusterTrainingRuntime or TrainingRuntime of trainer.kubeflow.org",
@@ -140,6 +145,10 @@ impl Reason {
             Self::NodeLost => "tell the cluster's admins; if the machine is off, the taint node.kubernetes.io/out-of-service on its Node releases its pods",
             Self::PodStuckTerminating => "check that node and the pod's finalizers; once the pod's processes are surely gone, `kubectl delete pod --force` lets the job go on",
             Self::SidecarStillRunning => "make that container an init container with restartPolicy: Always, or have it exit with the training; to end this job, stop its process",
+            Self::GangSchedulerNotInstalled => "have that scheduler installed, and the job starts by itself; or use a runtime without podGroupPolicy",
+            Self::DeviceClaimNotMade => "create that ResourceClaimTemplate in the job's namespace, and Kubernetes tries again, at growing intervals; or submit the job again with the right name",
+            Self::WorkersNotReady => "read a worker's log, and check that its SSH server listens on the port of its readinessProbe",
+            Self::MpiLaunchFailed => "read the launcher's log with `trainyard why`; it must reach each worker by ssh with no prompt, all need the same Open MPI on their PATH, and -np must not exceed numNodes times numProcPerNode",
         }
     }
 }

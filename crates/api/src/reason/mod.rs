@@ -22,8 +22,8 @@ pub enum Reason {
     FeatureNotSupported,
     /// The job's stored copy of its runtime cannot be used.
     InvalidSnapshot,
-    /// Someone else's JobSet or ConfigMap has a name that the job needs, or someone else's Service keeps its ranks
-    /// from getting DNS names. That object is never adopted, mirrored or deleted.
+    /// Someone else's JobSet, ConfigMap, Secret or PodGroup has a name that the job needs, or someone else's Service
+    /// keeps its ranks from getting DNS names. That object is never adopted, mirrored or deleted.
     NameConflict,
     /// The objects of a deleted TrainJob of the same name are still being removed.
     WaitingForCleanup,
@@ -133,4 +133,15 @@ pub enum Reason {
     SidecarStillRunning,
     /// The job waits for Kueue to admit it. This is never a stall, whatever `startup-timeout` says.
     Queued,
+    /// The runtime has a `podGroupPolicy`, and the cluster lacks the CRD of that scheduler's PodGroups.
+    GangSchedulerNotInstalled,
+    /// The API server refused the job's SSH keys, hostfile or PodGroup, or has failed that write for 5 s.
+    CompanionRefused,
+    /// A pod's device claim cannot be made, mostly because its ResourceClaimTemplate does not exist.
+    DeviceClaimNotMade,
+    /// An MPI worker has run for a minute without becoming ready, so the launcher has not started.
+    WorkersNotReady,
+    /// mpirun could not start the ranks: it did not get through to a worker, or was asked for more ranks than there
+    /// are slots.
+    MpiLaunchFailed,
 }

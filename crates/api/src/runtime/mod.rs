@@ -116,6 +116,13 @@ pub struct RuntimeSpec {
     pub template: JobSetTemplate,
 }
 
+impl RuntimeSpec {
+    /// Whether a job on it needs SSH keys and a hostfile, or PodGroups.
+    pub fn has_companions(&self) -> bool {
+        self.pod_group_policy.is_some() || self.ml_policy.as_ref().is_some_and(|policy| policy.mpi.is_some())
+    }
+}
+
 /// A JobSet without a name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("minProperties" = 1))]

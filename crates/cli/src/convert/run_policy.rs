@@ -45,7 +45,7 @@ impl RunPolicy {
             let message = "is dropped: when the job ends, pods that still run are deleted, and finished ones are kept";
             notes.add(&format!("{FIELD}.cleanPodPolicy"), message);
         }
-        let why = "gang scheduling is not supported; Kueue can admit a job as a whole";
+        let why = "a gang is set in the runtime, with podGroupPolicy; or Kueue can admit a job as a whole";
         notes.drop_all(&format!("{FIELD}.schedulingPolicy"), self.scheduling_policy.keys(), why);
         notes.drop_all(FIELD, self.rest.keys(), UNKNOWN);
     }

@@ -12,8 +12,11 @@ use super::story::Story;
 use super::text;
 
 /// These rest on what the operator did, or chose not to do.
-const ONLY_THE_OPERATOR_SEES: [&str; 6] = [
+const ONLY_THE_OPERATOR_SEES: [&str; 9] = [
+    "CompanionRefused",
     "FeatureNotSupported",
+    "GangSchedulerNotInstalled-coscheduling",
+    "GangSchedulerNotInstalled-volcano",
     "InvalidSnapshot",
     "JobSetRefused",
     "NameConflict-service",

@@ -183,3 +183,14 @@ fn a_feature_gate_changes_the_pods_and_an_unknown_one_is_refused() {
     );
     assert_eq!(["Progress=true", "TrainJobStatus"].map(|gate| with(gate).code), [1, 1]);
 }
+
+#[test]
+fn an_mpi_job_comes_with_its_hostfile_and_a_secret_that_holds_no_key() {
+    let rendered = objects(&trainyard(&["render", "-f", "examples/mpi.yaml", RUNTIMES], ""));
+    let [_snapshot, keys, hostfile, jobset] = &rendered[..] else { panic!("{rendered:#?}") };
+    assert_eq!((&keys["kind"], &keys["data"], &jobset["kind"]), (&json!("Secret"), &Value::Null, &json!("JobSet")));
+    assert_eq!(
+        hostfile["data"]["hostfile"],
+        "mpi-sum-node-0-0.mpi-sum slots=1\nmpi-sum-launcher-0-0.mpi-sum slots=1\n"
+    );
+}

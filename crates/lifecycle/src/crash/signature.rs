@@ -15,8 +15,14 @@ const ABORTS: Signatures = &[
         &[
             "terminating process because the jax distributed service",
             "remote process exited or there was a network error",
+            "has lost communication with a remote daemon",
         ],
     ),
+    (
+        Reason::MpiLaunchFailed,
+        &["unable to reliably start one or more daemons", "daemon failed to report back", "not enough slots available"],
+    ),
+    (Reason::CommandNotFound, &["was unable to find the specified executable file"]),
     (Reason::OutOfMemory, &["an instance of 'std::bad_alloc'"]),
 ];
 

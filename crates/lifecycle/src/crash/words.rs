@@ -94,6 +94,7 @@ fn ending(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
             name.map_or("Python lacks a module".into(), |name| format!("Python has no module {name:?}"))
         }
         Reason::CollectiveTimeout => "it timed out waiting for other ranks".into(),
+        Reason::MpiLaunchFailed => "mpirun could not start the ranks".into(),
         Reason::PeerLost => "it lost its connection to another rank".into(),
         _ => match (clue.and_then(|clue| clue.exception.as_ref()), signal(exit, clue)) {
             (Some(class), _) => format!("it raised {class}"),

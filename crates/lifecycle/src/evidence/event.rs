@@ -29,6 +29,7 @@ pub(crate) enum Topic {
     PodCreation,
     Volume,
     Sandbox,
+    DeviceClaim,
     PullStarted,
     /// A pull, or the creation of a container.
     StartFailed,
@@ -46,7 +47,8 @@ impl EventFacts {
             ("JobSet", _) if reason.ends_with("CreationFailed") => Topic::JobCreation,
             ("Job", "FailedCreate") => Topic::PodCreation,
             ("Pod", "FailedMount" | "FailedAttachVolume" | "FailedMapVolume") => Topic::Volume,
-            ("Pod", "FailedCreatePodSandBox" | "NetworkNotReady") => Topic::Sandbox,
+            ("Pod", "FailedCreatePodSandBox" | "NetworkNotReady" | "FailedPrepareDynamicResources") => Topic::Sandbox,
+            ("Pod", "FailedResourceClaimCreation") => Topic::DeviceClaim,
             ("Pod", "Pulling") => Topic::PullStarted,
             ("Pod", "Failed") => Topic::StartFailed,
             _ => return None,

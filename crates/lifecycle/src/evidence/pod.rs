@@ -4,6 +4,7 @@ use k8s_openapi::api::core::v1::{Pod, PodCondition, PodStatus};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::metadata::controller_uid;
+use trainyard_api::podgroup::Scheduler;
 
 use super::ChildJob;
 use super::container::{self, ContainerFacts, ContainerState};
@@ -12,8 +13,8 @@ use crate::cause::shorten;
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// Those of coscheduling, Volcano and KAI.
 const GANG_KEYS: [&str; 4] = [
-    "scheduling.x-k8s.io/pod-group",
-    "scheduling.k8s.io/group-name",
+    Scheduler::Coscheduling.member_key(),
+    Scheduler::Volcano.member_key(),
     "scheduling.volcano.sh/group-name",
     "pod-group-name",
 ];
@@ -55,7 +56,10 @@ pub struct PodFacts {
     pub(crate) gates: Vec<String>,
     /// The `PodScheduled` condition, whatever its value.
     pub(crate) scheduling: Option<Remark>,
+    /// Whether a claim that is to be made from a template has not been.
+    pub(crate) lacks_device_claim: bool,
     pub(crate) has_sandbox: bool,
+    pub(crate) ready_since: Option<Timestamp>,
     pub(crate) restarts_in_place: bool,
     /// Why it was stopped as a whole.
     pub(crate) stop: Option<Remark>,
@@ -79,6 +83,8 @@ pub enum Phase {
 pub(crate) enum SilentWait {
     Gang,
     Volume,
+    /// One that it names, and that may not exist.
+    DeviceClaim,
 }
 
 /// What a part of Kubernetes says about a pod.
@@ -108,6 +114,15 @@ impl From<Pod> for PodFacts {
         let is_in_gang = GANG_KEYS.iter().any(|key| labels.contains_key(*key) || annotations.contains_key(*key));
         let has_claim =
             spec.volumes.iter().flatten().any(|it| it.persistent_volume_claim.is_some() || it.ephemeral.is_some());
+        let device_claims = || spec.resource_claims.iter().flatten();
+        let is_made = |name: &String| status.resource_claim_statuses.iter().flatten().any(|it| it.name == *name);
+        let lacks_device_claim =
+            device_claims().any(|it| it.resource_claim_template_name.is_some() && !is_made(&it.name));
+        let silent_waits = [
+            (is_in_gang, SilentWait::Gang),
+            (device_claims().any(|it| it.resource_claim_name.is_some()), SilentWait::DeviceClaim),
+            (has_claim, SilentWait::Volume),
+        ];
         let containers = container::all(&spec, &status);
         // A disruption that came to nothing leaves its condition behind for a while.
         let is_over = phase == Phase::Failed || (deleted.is_some() && phase != Phase::Succeeded);
@@ -127,11 +142,15 @@ impl From<Pod> for PodFacts {
             containers_changed: None,
             deletion_seen: None,
             failure_seen: None,
-            silent_wait: is_in_gang.then_some(SilentWait::Gang).or(has_claim.then_some(SilentWait::Volume)),
+            silent_wait: silent_waits.into_iter().find_map(|(applies, wait)| applies.then_some(wait)),
             scheduler: spec.scheduler_name.unwrap_or_default(),
             gates: spec.scheduling_gates.into_iter().flatten().map(|gate| gate.name).collect(),
             scheduling: condition(&status, "PodScheduled").map(|it| remark(it, created)),
             has_sandbox: condition(&status, "PodReadyToStartContainers").is_some_and(|it| it.status == "True"),
+            lacks_device_claim,
+            ready_since: condition(&status, "Ready")
+                .filter(|it| it.status == "True")
+                .map(|it| remark(it, created).time),
             restarts_in_place: spec.restart_policy.as_deref() != Some("Never"),
             stop: is_over.then(|| stop(&status, &containers, created)).flatten(),
             containers,

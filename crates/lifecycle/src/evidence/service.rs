@@ -28,18 +28,28 @@ pub fn service_name(jobset: &JobSet) -> &str {
     jobset.spec.subdomain().or(jobset.metadata.name.as_deref()).unwrap_or_default()
 }
 
-/// What a cache must keep of a job's containers: the variables that hold a pod's DNS name in this subdomain, or
-/// the coordinator's port.
+/// What a cache must keep of a job's containers: the variables and the flag that hold a pod's DNS name in this
+/// subdomain, or the coordinator's port.
 pub fn keep_addresses(job: &ReplicatedJob, subdomain: &str) -> Vec<Container> {
     let keep = |container: &Container| {
         let env = container.env.iter().filter(|it| is_address(it, subdomain) || is_port(it)).cloned().collect();
-        Container { name: container.name.clone(), env, ..Container::default() }
+        let command = container.command.iter().filter(|it| is_endpoint(it, subdomain)).cloned().collect();
+        Container { name: container.name.clone(), command, env, ..Container::default() }
     };
     job.step_container().map(keep).into_iter().collect()
 }
 
 fn is_address(variable: &EnvVar, subdomain: &str) -> bool {
-    variable.value.as_ref().is_some_and(|value| value.contains(&format!("-0-0.{subdomain}")))
+    variable.value.as_ref().is_some_and(|value| names_first_pod(value, subdomain))
+}
+
+/// torchtune takes the address in this flag.
+fn is_endpoint(word: &str, subdomain: &str) -> bool {
+    word.starts_with("--rdzv_endpoint=") && names_first_pod(word, subdomain)
+}
+
+fn names_first_pod(text: &str, subdomain: &str) -> bool {
+    text.contains(&format!("-0-0.{subdomain}"))
 }
 
 fn is_port(variable: &EnvVar) -> bool {
@@ -48,8 +58,10 @@ fn is_port(variable: &EnvVar) -> bool {
 
 /// The host, and the port if it is known, that the ranks are sent to.
 pub(crate) fn coordinator(jobset: &JobSet) -> Option<String> {
-    let (env, subdomain) = (&jobset.spec.job_for(Step::Trainer)?.step_container()?.env, service_name(jobset));
-    let value = env.iter().find(|it| is_address(it, subdomain))?.value.as_ref()?;
+    let (Container { env, command, .. }, subdomain) =
+        (jobset.spec.job_for(Step::Trainer)?.step_container()?, service_name(jobset));
+    let in_variable = env.iter().find(|it| is_address(it, subdomain)).and_then(|it| it.value.as_ref());
+    let value = in_variable.or_else(|| command.iter().find(|it| is_endpoint(it, subdomain)))?;
     // A user's own variable may hold more.
     let mut words = value.split(|c: char| !c.is_ascii_alphanumeric() && !".-:".contains(c));
     let address = words.find(|word| word.contains("-0-0."))?;
@@ -59,14 +71,16 @@ pub(crate) fn coordinator(jobset: &JobSet) -> Option<String> {
 
 /// Why this JobSet's ranks could not meet. Pods that are not sent to each other have no use for the Service.
 pub fn service_in_the_way(jobset: &JobSet, service: &ServiceFacts) -> Option<Cause> {
-    let (name, trainer) = (service_name(jobset), jobset.spec.job_for(Step::Trainer)?);
-    let labels = &trainer.template.spec.template.metadata.labels;
+    let trainer =
+        || jobset.spec.job_for(Step::Trainer).filter(|it| it.total_pods() > 1 && coordinator(jobset).is_some());
+    let (name, sought) = (service_name(jobset), jobset.workers().or_else(trainer)?);
+    let labels = &sought.template.spec.template.metadata.labels;
     let matches = |(key, value): (&String, &String)| match key.as_str() {
         NAME_LABEL => jobset.metadata.name.as_ref() == Some(value),
         _ => is_controllers_key(key) || labels.get(key) == Some(value),
     };
     let serves = service.selector.as_ref().is_some_and(|selector| selector.iter().all(matches));
-    if serves || trainer.total_pods() < 2 || !trainer.step_container()?.env.iter().any(|it| is_address(it, name)) {
+    if serves {
         return None;
     }
     let message = format!("Service {name:?} exists and gives this job's pods no DNS names, so its ranks cannot meet");

@@ -5,7 +5,7 @@ use trainyard_api::jobset::ReplicatedJob;
 use trainyard_api::reason::Reason;
 
 use super::{Look, Snag};
-use crate::children::{is_incomplete, is_run_by_jobset};
+use crate::children::{READY, is_incomplete, is_run_by_jobset};
 use crate::patience::SILENCE;
 use crate::progress::counts_of;
 
@@ -26,7 +26,9 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     }
     let last_change = children.iter().filter_map(|child| child.finished_at).fold(free, Timestamp::max);
     // No object says when the Jobs of the last attempt were gone. With `InOrder`, a job waits for the one before it.
-    let is_due = |job: &&ReplicatedJob| jobset.restarts() == 0 && is_incomplete(jobset, job, children);
+    // Only its pods say when a job became ready, and `workers` asks those.
+    let is_timed = |job: &ReplicatedJob| jobset.restarts() == 0 && job.depends_on.iter().all(|it| it.status != READY);
+    let is_due = |job: &&ReplicatedJob| is_timed(job) && is_incomplete(jobset, job, children);
     let in_order = jobset.spec.startup_policy.as_ref().is_some_and(|it| it.startup_policy_order == "InOrder");
     if let Some(job) = jobset.spec.replicated_jobs.iter().take(if in_order { 1 } else { usize::MAX }).find(is_due) {
         snags.push(snag(format!("made the Jobs of {:?}", job.name), last_change));

@@ -5,6 +5,7 @@ mod creation;
 mod init;
 mod node;
 mod scheduling;
+mod workers;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
@@ -78,7 +79,7 @@ impl Look<'_> {
 
     /// Also returns when the answer could change with nothing but the time.
     pub(crate) fn holdup(&self) -> (Option<Holdup>, Option<Timestamp>) {
-        let finders = [controller::snags, creation::snags, scheduling::snags, node::snags, init::snags];
+        let finders = [controller::snags, creation::snags, scheduling::snags, node::snags, init::snags, workers::snags];
         let mut snags: Vec<_> = finders.iter().flat_map(|find| find(self)).collect();
         snags.retain(|snag| snag.mended_at.is_none_or(|time| time > self.now));
         let times = snags.iter().flat_map(|snag| snag.due().into_iter().chain(snag.mended_at));

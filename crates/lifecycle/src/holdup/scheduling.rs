@@ -3,7 +3,7 @@
 use trainyard_api::reason::Reason;
 
 use super::{Look, Snag};
-use crate::evidence::{Phase, PodFacts, SilentWait};
+use crate::evidence::{EventFacts, Phase, PodFacts, SilentWait, Topic};
 use crate::patience::{HICCUP, RETRY, SILENCE};
 
 /// Where the scheduler goes on to what it tried in vain.
@@ -16,6 +16,17 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let last_answer = pods().filter_map(|pod| Some(pod.scheduling.as_ref()?.time)).max();
     let snag = |pod: &'a PodFacts| {
         let snag = |reason, text| Snag::new(reason, Some(&pod.name), text);
+        if let Some(event) = claim_refusal(look, pod) {
+            let reason = if event.message.contains("exceeded quota") {
+                Reason::QuotaExceeded
+            } else {
+                Reason::DeviceClaimNotMade
+            };
+            return Some(
+                snag(reason, format!("cannot get a device claim: {}", cause_in(&event.message)))
+                    .after(event.first_seen, HICCUP),
+            );
+        }
         match &pod.scheduling {
             _ if !pod.gates.is_empty() => {
                 let text = format!("cannot be scheduled until a gate is removed: {}", pod.gates.join(", "));
@@ -25,6 +36,16 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
                 let text =
                     format!("cannot be scheduled until scheduler {:?} has room for the whole gang", pod.scheduler);
                 Some(snag(Reason::Unschedulable, text).after(pod.created, SILENCE))
+            }
+            None if pod.silent_wait == Some(SilentWait::DeviceClaim) => {
+                let text = format!(
+                    "had no answer from scheduler {:?}, which gives none while a ResourceClaim is missing",
+                    pod.scheduler
+                );
+                let hint =
+                    format!("check that the pods' resourceClaimName exists; {}", Reason::SchedulerNotResponding.fix());
+                let since = last_answer.map_or(pod.created, |time| time.max(pod.created));
+                Some(Snag { hint: Some(hint), ..snag(Reason::SchedulerNotResponding, text).after(since, SILENCE) })
             }
             None => {
                 let since = last_answer.map_or(pod.created, |time| time.max(pod.created));
@@ -53,6 +74,17 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
         }
     };
     pods().filter(|pod| pod.phase == Phase::Pending && pod.node.is_none()).filter_map(|pod| snag(pod)).collect()
+}
+
+/// A scheduler does not look at a pod before its claims are made, so only an Event tells.
+fn claim_refusal<'a>(look: &Look<'a>, pod: &PodFacts) -> Option<&'a EventFacts> {
+    let events = pod.lacks_device_claim.then_some(&look.evidence.events)?;
+    events.iter().map(AsRef::as_ref).rfind(|event| event.topic == Topic::DeviceClaim && event.subject_uid == pod.uid)
+}
+
+/// Without the claim's name, which is another with each try.
+fn cause_in(refusal: &str) -> &str {
+    refusal.split_once("\" is forbidden: ").map_or(refusal, |(_, rest)| rest)
 }
 
 fn reason_in(answer: &str) -> Reason {

@@ -1,6 +1,7 @@
 //! Observations go in; the tests assert the status and the action that come out.
 #![cfg(test)]
 
+mod claims;
 mod clues;
 mod crashes;
 mod deadline;
@@ -19,3 +20,4 @@ mod running;
 mod scene;
 mod silence;
 mod suspension;
+mod workers;

@@ -2,6 +2,7 @@
 
 use trainyard_api::reason::Reason::{NoProgress, RendezvousFailing};
 use trainyard_api::trainjob::State;
+use trainyard_lifecycle::evidence::keep_addresses;
 
 use crate::output::{HOUR, MINUTE, WELL, stalled};
 use crate::scene::Scene;
@@ -78,6 +79,18 @@ fn lines_that_only_look_like_retries_are_lines_like_any() {
 #[test]
 fn a_launcher_that_gives_up_is_told_the_address_too() {
     let mut scene = Scene::meeting(2);
+    scene.crash(1, 1, TIMED_OUT);
+    assert!(scene.failure().unwrap().hint.ends_with("The ranks meet at demo-node-0-0.demo:29500"));
+}
+
+#[test]
+fn torchtune_has_the_address_in_its_command() {
+    let mut scene = Scene::meeting(2);
+    let command = ["tune", "run", "--rdzv_endpoint=demo-node-0-0.demo:29500", "--config", "c"];
+    let trainer = &mut scene.jobset().spec.replicated_jobs[1];
+    let pod = &mut trainer.template.spec.template.spec;
+    (pod.containers[0].env, pod.containers[0].command) = (Vec::new(), command.map(String::from).into());
+    trainer.template.spec.template.spec.containers = keep_addresses(trainer, "demo");
     scene.crash(1, 1, TIMED_OUT);
     assert!(scene.failure().unwrap().hint.ends_with("The ranks meet at demo-node-0-0.demo:29500"));
 }

@@ -7,11 +7,11 @@ use futures::StreamExt;
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{Event as CoreEvent, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use kube::Resource;
 use kube::runtime::reflector::ObjectRef;
 use kube::runtime::reflector::store::Writer;
 use kube::runtime::watcher::{Config, Event};
 use kube::runtime::{WatchStreamExt, watcher};
+use kube::{Api, Resource};
 use serde::de::DeserializeOwned;
 use trainyard_api::jobset;
 use trainyard_api::metadata::drop_bookkeeping;
@@ -51,6 +51,7 @@ impl Feed {
             warnings,
             pulls,
             lost_nodes,
+            pod_groups,
             due: _,
         } = caches;
         let watches = Watches { cluster, caches };
@@ -58,7 +59,6 @@ impl Feed {
         let our_snapshots = all().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
         let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|selector| all().fields(selector));
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
-        let owner = |object: &ObjectMeta| beside(object, controlling_trainjob(object).map(|owner| &owner.name));
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
         let subject = |event: &ObjectMeta| possible_owners(event, caches);
         // A job's own Service comes before its Jobs, which bring a look anyway.
@@ -89,6 +89,7 @@ impl Feed {
             ),
             watches.follow(all(), &services.seen, services.writer(<ServiceFacts as From<Service>>::from), rival),
             watches.follow(all(), &lost_nodes.seen, nodes::writer(lost_nodes, look_at_tenants), |_| Vec::new()),
+            pod_groups.follow(&watches),
             async {
                 // These keep only what concerns a TrainJob, so they need to know them all.
                 trainjobs_seen.reach(0).await;
@@ -102,8 +103,8 @@ impl Feed {
     }
 }
 
-struct Watches<'a> {
-    cluster: &'a Cluster,
+pub(super) struct Watches<'a> {
+    pub cluster: &'a Cluster,
     caches: &'a Caches,
 }
 
@@ -112,17 +113,31 @@ impl Watches<'_> {
         &self,
         config: Config,
         seen: &Watermark,
-        mut store: impl FnMut(Event<K>),
+        store: impl FnMut(Event<K>),
         concerned: impl Fn(&ObjectMeta) -> Vec<JobRef>,
     ) where
         K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug + Send + 'static,
     {
-        let events = watcher(self.cluster.all::<K>(), config.timeout(WATCH_SECONDS)).default_backoff();
+        self.follow_in(self.cluster.all(), &format!("{}s", K::kind(&())), config, seen, store, concerned).await;
+    }
+
+    /// `what` is for the log.
+    pub(super) async fn follow_in<K>(
+        &self,
+        api: Api<K>,
+        what: &str,
+        config: Config,
+        seen: &Watermark,
+        mut store: impl FnMut(Event<K>),
+        concerned: impl Fn(&ObjectMeta) -> Vec<JobRef>,
+    ) where
+        K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
+    {
+        let events = watcher(api, config.timeout(WATCH_SECONDS)).default_backoff();
         let mut events = pin!(events.modify(|object| drop_bookkeeping(object.meta_mut())));
         let mut version = 0;
         while let Some(event) = events.next().await {
-            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, "the watch of {}s failed", K::kind(&())))
-            else {
+            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, "the watch of {what} failed")) else {
                 continue;
             };
             version = match &event {
@@ -161,6 +176,10 @@ fn beside(object: &ObjectMeta, name: Option<impl AsRef<str>>) -> Vec<JobRef> {
     Vec::from_iter(
         name.zip(object.namespace.as_ref()).map(|(name, namespace)| JobRef::new(name.as_ref()).within(namespace)),
     )
+}
+
+pub(super) fn owner(object: &ObjectMeta) -> Vec<JobRef> {
+    beside(object, controlling_trainjob(object).map(|owner| &owner.name))
 }
 
 /// The TrainJobs whose objects an Event or a pod could be about. Their names begin with the job's.

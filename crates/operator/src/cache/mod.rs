@@ -2,6 +2,7 @@
 
 mod feed;
 mod nodes;
+mod pod_groups;
 mod pods;
 mod table;
 pub mod trim;
@@ -21,6 +22,7 @@ use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts, Se
 use trainyard_plan::NamespaceFacts;
 
 pub use self::feed::Feed;
+use self::pod_groups::PodGroups;
 use self::table::Table;
 use self::trim::Parsed;
 pub use self::watermark::Watermark;
@@ -48,6 +50,7 @@ pub struct Caches {
     pub warnings: Table<EventFacts>,
     pub pulls: Table<EventFacts>,
     pub lost_nodes: Table<LostNode>,
+    pub pod_groups: PodGroups,
     due: mpsc::UnboundedSender<ObjectRef<StoredJob>>,
 }
 
@@ -69,6 +72,7 @@ impl Caches {
             warnings: Table::default(),
             pulls: Table::default(),
             lost_nodes: Table::default(),
+            pod_groups: PodGroups::default(),
             due: sender,
         };
         (caches, Feed::new(writer), due)
@@ -115,6 +119,8 @@ impl Caches {
             warnings,
             pulls,
             lost_nodes,
+            // A cluster need not serve them.
+            pod_groups: _,
             due: _,
         } = self;
         for seen in [

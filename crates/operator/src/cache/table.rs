@@ -50,6 +50,10 @@ impl<T> Table<T> {
         self.rows.write().remove(&(namespace.into(), name.into()));
     }
 
+    pub(super) fn clear(&self) {
+        self.rows.write().clear();
+    }
+
     /// Returns what applies a watch's events. A list shows only once it is complete.
     pub(super) fn writer<K: ResourceExt>(&self, trim: impl Fn(K) -> T) -> impl FnMut(Event<K>) {
         self.selective_writer(move |object| Some(trim(object)))

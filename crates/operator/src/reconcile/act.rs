@@ -8,6 +8,7 @@ use kube::ResourceExt;
 use serde_json::{Value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::Placements;
+use trainyard_api::podgroup::Scheduler;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::evidence::{service_in_the_way, service_name};
@@ -21,11 +22,19 @@ impl Pass<'_> {
         let refused = |doing| move |error| Setback::of_write(Reason::JobSetRefused, doing, error);
         let written = match (action, view.jobset.as_deref()) {
             (Action::CreateJobSet, _) | (_, None) => {
-                let jobset = self.prepare_jobset(job).await?;
+                let (jobset, runtime) = self.prepare_jobset(job).await?;
                 self.check_service(&jobset)?;
+                // Its groups would hold a share of the queue for as long as the JobSet is refused.
+                if !jobset.is_suspended() && Scheduler::of(&runtime).is_some_and(Scheduler::reserves_for_idle_groups) {
+                    self.cluster.rehearse(&jobset).await.map_err(refused("create the JobSet"))?;
+                }
+                Box::pin(self.provide(job, &runtime, &jobset)).await?;
                 self.cluster.create(&jobset).await.map_err(refused("create the JobSet"))?
             }
             (Action::UpdateJobSet { suspend, placements }, Some(jobset)) => {
+                if !suspend {
+                    self.provide_to_run(job, jobset, &placements).await?;
+                }
                 let mut values = placement_values(jobset, placements);
                 values.push(("/spec/suspend".into(), json!(suspend)));
                 self.cluster.set(jobset, values).await.map_err(refused("update the JobSet"))?

@@ -16,13 +16,23 @@ use super::{Pass, Setback};
 use crate::cache::trim;
 use crate::cluster::CallError;
 
+/// What a ConfigMap is for.
+#[derive(Clone, Copy)]
+pub(super) struct Content {
+    pub what: &'static str,
+    pub if_refused: Reason,
+}
+
+const AUTHORITY: Content =
+    Content { what: "the job's copy of the operator's authority", if_refused: Reason::SnapshotRefused };
+
 impl Pass<'_> {
-    /// One that lacks our label, as Kubeflow Trainer's do, gets it, and is cached from then on. `what` is its content.
+    /// One that lacks our label, as Kubeflow Trainer's do, gets it, and is cached from then on.
     pub(super) async fn own_config_map(
         &mut self,
         job: &TrainJob,
         name: &str,
-        what: &str,
+        content: Content,
     ) -> Result<Option<Arc<ConfigMap>>, Setback> {
         let Some(stored) = self.lookup.snapshot(self.namespace, name).await? else { return Ok(None) };
         let ownership = job.ownership_of(&stored.metadata);
@@ -35,28 +45,36 @@ impl Pass<'_> {
             return Ok(Some(stored));
         }
         let labelled = self.cluster.set(&*stored, vec![("/metadata/labels".into(), json!(labels))]).await;
-        Ok(Some(Arc::new(self.wrote_config_map(labelled, what)?)))
+        Ok(Some(Arc::new(self.wrote_config_map(labelled, content)?)))
     }
 
-    pub(super) async fn store_config_map(&mut self, job: &TrainJob, new: ConfigMap, what: &str) -> Result<(), Setback> {
+    pub(super) async fn store_config_map(
+        &mut self,
+        job: &TrainJob,
+        new: ConfigMap,
+        content: Content,
+    ) -> Result<(), Setback> {
         // A new job has none, so it is cheaper to try than to ask.
         if self.caches.snapshots.get(self.namespace, &new.name_any()).is_none() {
             match self.cluster.create(&new).await {
                 Err(error) if error.is_conflict() => {}
-                created => return self.wrote_config_map(created, what).map(drop),
+                created => return self.wrote_config_map(created, content).map(drop),
             }
         }
-        let written = match self.own_config_map(job, &new.name_any(), what).await? {
+        let written = match self.own_config_map(job, &new.name_any(), content).await? {
             Some(old) if old.data == new.data => return Ok(()),
             Some(old) => self.cluster.set(&*old, vec![("/data".into(), json!(new.data))]).await,
             None => self.cluster.create(&new).await,
         };
-        self.wrote_config_map(written, what).map(drop)
+        self.wrote_config_map(written, content).map(drop)
     }
 
-    fn wrote_config_map(&mut self, written: Result<ConfigMap, CallError>, what: &str) -> Result<ConfigMap, Setback> {
-        let refused =
-            |error| Setback::of_write(Reason::SnapshotRefused, &format!("store the job's copy of {what}"), error);
+    fn wrote_config_map(
+        &mut self,
+        written: Result<ConfigMap, CallError>,
+        content: Content,
+    ) -> Result<ConfigMap, Setback> {
+        let refused = |error| Setback::of_write(content.if_refused, &format!("store {}", content.what), error);
         written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.snapshots.seen, written))
     }
 
@@ -71,7 +89,7 @@ impl Pass<'_> {
             Some(authorities) => {
                 let data = (reporting::AUTHORITY_KEY, authorities);
                 let new = snapshot::config_map(job, reporting::authority_name(self.name), data);
-                self.store_config_map(job, new, "the operator's authority").await
+                self.store_config_map(job, new, AUTHORITY).await
             }
             None => Err(Setback::Unanswered(Cause::new(
                 Reason::SnapshotRefused,

@@ -1,11 +1,13 @@
 //! One look at one job: observe, decide, act, and write what differs.
 
 mod act;
+mod companions;
 mod config_map;
 mod diagnose;
 mod listen;
 mod observe;
 mod pacing;
+mod pod_groups;
 mod report;
 mod setback;
 mod source;
@@ -159,10 +161,11 @@ impl<'a> Pass<'a> {
         if observed.jobset.is_none() || observed.own_jobset().is_some() {
             self.share_authority(job, observed.jobset).await?;
         }
-        match decide(&observed, Timestamp::now()).action {
+        let step = match decide(&observed, Timestamp::now()).action {
             Some(action) => self.perform(action, job, view).await,
-            None => Ok(()),
-        }
+            None => self.restore_companions(&observed).await,
+        };
+        step.and(self.release_pod_groups(&view.observed(job, None)).await)
     }
 
     fn settle(&mut self, job: &TrainJob, stored: &Arrival) {

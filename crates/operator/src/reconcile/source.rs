@@ -10,26 +10,27 @@ use trainyard_api::trainjob::{ConditionType, TrainJob};
 use trainyard_lifecycle::Cause;
 use trainyard_plan::{Facts, Problem, Severity, render_with, snapshot};
 
+use super::config_map::Content;
 use super::{Pass, Setback};
 
-const CONTENT: &str = "its runtime";
+const CONTENT: Content = Content { what: "the job's copy of its runtime", if_refused: Reason::SnapshotRefused };
 
 impl Pass<'_> {
     /// Renders the JobSet, and makes sure that the snapshot holds the runtime which it came from.
-    pub(super) async fn prepare_jobset(&mut self, job: &TrainJob) -> Result<JobSet, Setback> {
+    pub(super) async fn prepare_jobset(&mut self, job: &TrainJob) -> Result<(JobSet, Runtime), Setback> {
         let facts = self.lookup.facts(self.namespace).await?;
         // A JobSet that was deleted comes back as it was. Otherwise a mended runtime must get its chance.
         let again =
             job.status.as_ref().is_some_and(|it| it.jobset_uid.is_some() && !it.is(ConditionType::Misconfigured));
         if again {
-            return rendered(job, &self.pinned_runtime(job).await?, &facts);
+            return rendered(job, self.pinned_runtime(job).await?, &facts);
         }
         let Some(runtime) = self.live_runtime(job).await? else {
-            return rendered(job, &self.runtime_in_snapshot(job).await?.ok_or_else(|| not_found(job))?, &facts);
+            return rendered(job, self.runtime_in_snapshot(job).await?.ok_or_else(|| not_found(job))?, &facts);
         };
-        let jobset = rendered(job, &runtime, &facts)?;
+        let (jobset, runtime) = rendered(job, runtime, &facts)?;
         self.store_snapshot(job, &runtime).await?;
-        Ok(jobset)
+        Ok((jobset, runtime))
     }
 
     /// The runtime in the job's snapshot. A snapshot that was lost is taken again.
@@ -86,9 +87,9 @@ fn waits_for_runtime(job: &TrainJob) -> bool {
     job.status.as_ref().and_then(|it| it.diagnosis.as_ref()).is_some_and(|it| it.reason == Reason::RuntimeNotFound)
 }
 
-fn rendered(job: &TrainJob, runtime: &Runtime, facts: &Facts) -> Result<JobSet, Setback> {
-    let plan = render_with(job, runtime, facts);
-    plan.jobset.ok_or_else(|| Setback::Blocked(unrenderable(&plan.problems)))
+fn rendered(job: &TrainJob, runtime: Runtime, facts: &Facts) -> Result<(JobSet, Runtime), Setback> {
+    let plan = render_with(job, &runtime, facts);
+    plan.jobset.map(|jobset| (jobset, runtime)).ok_or_else(|| Setback::Blocked(unrenderable(&plan.problems)))
 }
 
 /// The cause of a job that these problems keep from being rendered.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use k8s_openapi::api::scheduling::v1::PriorityClass;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::core::DynamicObject;
@@ -10,7 +11,7 @@ use serde_json::{Value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, TrainJob};
-use trainyard_plan::{Problem, admission, snapshot};
+use trainyard_plan::{Facts, Problem, admission, snapshot};
 
 use super::Request;
 use crate::cache::trim::{self, Parsed};
@@ -93,7 +94,7 @@ pub(super) async fn job(lookup: &Lookup, request: &Request) -> Verdict {
 async fn new_job(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Verdict {
     let facts = lookup.facts(namespace).await?;
     if let Some(Ok(cached)) = lookup.cached_runtime(namespace, &job.spec.runtime_ref).as_deref() {
-        let problems = admission::review_job(job, Some(cached), &facts);
+        let problems = review_job(lookup, job, Some(cached), &facts).await?;
         if !admission::refuses(&problems) {
             return Ok(problems);
         }
@@ -102,7 +103,17 @@ async fn new_job(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Verdict {
     let runtime = lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.transpose().map_err(|cause| {
         Undecided::Unreadable { field: "spec.runtimeRef".into(), cause: format!("in the runtime, {cause}") }
     })?;
-    Ok(admission::review_job(job, runtime.as_ref(), &facts))
+    review_job(lookup, job, runtime.as_ref(), &facts).await
+}
+
+async fn review_job(lookup: &Lookup, job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Verdict {
+    let mut problems = admission::review_job(job, runtime, facts);
+    for (name, if_missing) in runtime.map(admission::priority_classes).unwrap_or_default() {
+        if call(lookup.cluster.all::<PriorityClass>().get_metadata_opt(name)).await?.is_none() {
+            problems.push(if_missing);
+        }
+    }
+    Ok(problems)
 }
 
 async fn edited_job(lookup: &Lookup, namespace: &str, job: &TrainJob, old: &TrainJob) -> Verdict {

@@ -12,6 +12,7 @@ use trainyard_api::trainjob::{CONTROLLER_NAME, RuntimeRef, TrainJob, TrainJobSpe
 
 pub use self::edits::{needs_review, patch_times};
 pub use self::round_trip::stored_spellings;
+pub use crate::gang::priority_classes;
 use crate::problem::{Field, Problems};
 use crate::{Facts, Problem, Severity, Subject, patch, render_into, settings, validate};
 

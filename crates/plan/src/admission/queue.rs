@@ -7,14 +7,20 @@ use k8s_openapi::api::core::v1::ResourceRequirements;
 use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
+use crate::claims;
+use crate::counts::{Nodes, default_for};
 use crate::problem::{Field, Problems, quoted};
+use crate::role::{self, Role};
 use crate::site::{List, POD_SPEC, job_patches};
 
 pub(super) fn check(job: &TrainJob, runtime: Option<&Runtime>, problems: &mut Problems) {
     if job.queue().is_none() {
         return;
     }
-    check_patches(job, problems);
+    check_unknown_fields(job, problems);
+    if let Some(runtime) = runtime {
+        check_counts(job, runtime, problems);
+    }
     let own = job.spec.trainer.as_ref().and_then(|trainer| trainer.resources_per_node.as_ref());
     let Some((own, runtime)) = own.zip(runtime) else { return };
     let field = Field::in_job("spec.trainer.resourcesPerNode");
@@ -35,8 +41,39 @@ fn names(resources: &ResourceRequirements) -> BTreeSet<&String> {
     resources.limits.iter().chain(&resources.requests).flat_map(|quantities| quantities.keys()).collect()
 }
 
-fn check_patches(job: &TrainJob, problems: &mut Problems) {
+fn check_counts(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
+    let Some(trainer) = runtime.spec.template.spec.job_for(Step::Trainer) else { return };
+    let (role, field) = (Role::of(runtime, trainer), Field::in_job("spec.trainer"));
+    if trainer.replicas() > 1 {
+        let message = "Kueue up to v0.19 does not know trainers of several replicas, and miscounts their pods";
+        problems.warning(Field::in_job("spec.runtimeRef"), message, "use a runtime with one, or a later Kueue");
+    }
+    let has_default_size = Nodes::requested(job).is_none() && Nodes::by_default(runtime).is_some_and(|it| it.count > 1);
+    if role != Role::Trainer && has_default_size {
+        let message = "Kueue counts the runtime's numNodes as launchers, and not as workers";
+        problems.warning(field.child("numNodes"), message, "set it here");
+    }
+    let workers = role::workers(runtime, &runtime.spec.template.spec);
+    let nodes = workers.and_then(|(_, workers)| Nodes::requested(job).or_else(|| default_for(runtime, workers)));
+    if role.is_node() && nodes.is_some_and(|it| it.count == 1) {
+        let message = "the launcher runs alone, but Kueue up to v0.19 admits it only with quota for a worker too";
+        problems.warning(field.child("numNodes"), message, "use a queue with room for two nodes");
+    }
+    if !role.is_node() && job.spec.trainer.as_ref().is_some_and(|it| it.resources_per_node.is_some()) {
+        let message = "Kueue up to v0.19 counts these for the launcher, and not for the workers that get them";
+        problems.warning(
+            field.child("resourcesPerNode"),
+            message,
+            "use a runtime with runLauncherAsNode, or set them in the runtime",
+        );
+    }
+}
+
+fn check_unknown_fields(job: &TrainJob, problems: &mut Problems) {
     const MESSAGE: &str = "Kueue up to v0.19 does not know this field, and cannot start a job that has it";
+    for field in claims::fields(job).into_iter().filter(|field| !field.path.ends_with("resources.claims")) {
+        problems.warning(field, MESSAGE, "declare the claim in the runtime");
+    }
     for (field, patch) in job_patches(job) {
         for list in List::BOTH {
             let containers = list.of_patch(&patch.template.spec.template.spec).iter().enumerate();

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use trainyard_api::quantity::Amount;
 use trainyard_api::settings::as_text;
 
+use crate::framework::torchtune::BARE_COMMAND;
+
 const JOBS: &str = "/trainingRuntimeSpec/template/spec/replicatedJobs";
 const POD_SPEC: &str = "/template/spec/template/spec";
 /// The frozen fields of a patch's pod that have more than one spelling.
@@ -15,9 +17,13 @@ const KUEUE: &str = "kueue.x-k8s.io/manager";
 
 /// The frozen values of `old` that `job` only spells otherwise, by their JSON pointers in `job`.
 pub fn stored_spellings(job: &Value, old: &Value) -> Vec<(String, Value)> {
-    let mut values = respelled("/spec", &job["spec"], &old["spec"], &["initializer", "trainer"]);
     let patches = pairs(job, old, "/spec/runtimePatches", "manager");
     let has_met_kueue = patches.iter().any(|(_, patch, _)| patch["manager"] == KUEUE);
+    let mut values = respelled("/spec", &job["spec"], &old["spec"], &["initializer", "trainer"]);
+    let (trainer, old_trainer) = (&job["spec"]["trainer"], &old["spec"]["trainer"]);
+    if has_met_kueue && has_completed_command(trainer, old_trainer) {
+        values.push(("/spec/trainer".into(), old_trainer.clone()));
+    }
     for (at_patch, patch, old_patch) in patches {
         for (at_job, job, old_job) in pairs(patch, old_patch, JOBS, "name") {
             let Some((pod, old_pod)) = job.pointer(POD_SPEC).zip(old_job.pointer(POD_SPEC)) else { continue };
@@ -29,6 +35,18 @@ pub fn stored_spellings(job: &Value, old: &Value) -> Vec<(String, Value)> {
         }
     }
     values
+}
+
+/// Kueue's own rendering completes torchtune's command in the job that it then writes back.
+fn has_completed_command(trainer: &Value, old: &Value) -> bool {
+    let bare = BARE_COMMAND.map(Value::from);
+    let is_completed = |words: &Vec<Value>| words.starts_with(&bare) && words.contains(&json!("--config"));
+    if old["command"] != json!(bare) || !trainer["command"].as_array().is_some_and(is_completed) {
+        return false;
+    }
+    let mut undone = trainer.clone();
+    undone["command"] = json!(bare);
+    meaning(undone) == meaning(old.clone())
 }
 
 /// The items of the list at a pointer that both objects have, with their pointers in the new one.

@@ -2,7 +2,9 @@
 //! [`wire`].
 
 mod jax;
+pub(crate) mod mpi;
 mod torch;
+pub(crate) mod torchtune;
 mod xgboost;
 
 use serde_json::json;
@@ -22,7 +24,10 @@ const TRAINER_JOB: &str = "node";
 
 /// The shape of the training job, read from the rendered JobSet.
 struct Topology {
+    /// In each of the trainer's Jobs.
     nodes: i32,
+    /// The number of those.
+    slices: i32,
     coordinator_host: String,
     requested_processes: Option<i32>,
     hardware: Hardware,
@@ -35,6 +40,14 @@ pub(crate) struct Wiring {
     pub framework: &'static str,
     /// The managed variables.
     pub env: Vec<EnvVar>,
+    /// Those of them that only the containers in `also_for` get.
+    pub withheld: &'static [&'static str],
+    /// Variables that anyone may override.
+    pub defaults: Vec<EnvVar>,
+    /// What the TrainJob's command stands for.
+    pub command: Option<Vec<String>>,
+    /// Whether the first node listens on [`COORDINATOR_PORT`].
+    pub has_coordinator: bool,
     /// Variables that the framework's launcher sets anew for each process.
     pub per_process: &'static [&'static str],
     /// More containers that get the managed variables.
@@ -47,21 +60,30 @@ pub(crate) struct Wiring {
 
 pub(crate) fn wire(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) -> Option<Wiring> {
     let trainer = spec.job_for(Step::Trainer)?;
-    let resources = trainer.step_container()?.resources.as_ref();
+    trainer.step_container()?;
+    let resources = hardware::resources_of_node(runtime, spec);
     let topology = Topology {
         nodes: trainer.parallelism(),
-        coordinator_host: names::first_host(job, spec, trainer),
+        slices: trainer.replicas(),
+        coordinator_host: names::host(job, spec, trainer, (0, 0)),
         requested_processes: job.spec.trainer.as_ref().and_then(|trainer| trainer.num_proc_per_node),
         hardware: resources.map(Hardware::of).unwrap_or_default(),
     };
     let wiring = match &runtime.spec.ml_policy {
-        Some(MlPolicy { torch: Some(policy), .. }) => Some(torch::wire(policy, &topology, spec, problems)),
-        Some(MlPolicy { jax: Some(_), .. }) => Some(jax::wire(&topology)),
+        Some(MlPolicy { torch: Some(policy), .. }) => {
+            let mut wiring = torch::wire(policy, &topology, spec, problems);
+            torchtune::complete(job, runtime, &topology, &mut wiring, problems);
+            Some(wiring)
+        }
+        Some(MlPolicy { mpi: Some(policy), .. }) => Some(mpi::wire(policy, runtime, spec, &topology)),
+        Some(MlPolicy { jax: Some(_), .. }) => {
+            Some(jax::wire(&topology, resources.is_some_and(hardware::has_tpus), problems))
+        }
         Some(MlPolicy { xgboost: Some(_), .. }) => Some(xgboost::wire(&topology)),
         _ => None,
     };
 
-    if let Some(wiring) = &wiring {
+    if let Some(wiring) = wiring.as_ref().filter(|it| it.has_coordinator) {
         check_trainer_name(spec, wiring, problems);
     }
     if let Some(processes) = topology.requested_processes
@@ -69,14 +91,15 @@ pub(crate) fn wire(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problem
     {
         // One process is what the job gets anyway.
         let severity = if processes == 1 { Severity::Warning } else { Severity::Policy };
-        let message = "has no effect: only the Torch policy starts a chosen number of processes";
+        let message = "has no effect: only the Torch and MPI policies start a chosen number of processes";
         problems.add(severity, Field::in_job("spec.trainer.numProcPerNode"), message, "remove it");
     }
-    if wiring.as_ref().is_some_and(|it| it.counted_hardware)
-        && let Some(share) = resources.and_then(hardware::lone_gpu_share)
+    if let Some(wiring) = wiring.as_ref().filter(|it| it.counted_hardware)
+        && let Some(share) = resources.and_then(hardware::uncountable)
     {
         let message = format!("{share} is not a number of devices, so the processes are counted without it");
-        let fix = "ask for whole devices too or, under Torch, set spec.trainer.numProcPerNode";
+        let fix =
+            if wiring.honours_process_count { "set spec.trainer.numProcPerNode" } else { "ask for whole devices too" };
         problems.warning(Field::in_job("spec.trainer"), message, fix);
     }
     wiring

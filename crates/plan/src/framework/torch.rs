@@ -29,8 +29,10 @@ pub(super) fn wire(policy: &TorchPolicy, topology: &Topology, spec: &JobSetSpec,
         ],
         per_process: &["RANK", "LOCAL_RANK", "WORLD_SIZE"],
         also_for,
+        has_coordinator: true,
         honours_process_count: true,
         counted_hardware: topology.requested_processes.is_none() && !has_devices,
+        ..Wiring::default()
     }
 }
 

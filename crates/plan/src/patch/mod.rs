@@ -1,5 +1,5 @@
-//! `runtimePatches`: checks what they name, and merges them in. Variables and resources have rules of their own,
-//! in `env` and `resources`.
+//! `runtimePatches`: checks what they name, and merges them in. Variables, resources and claims have rules of
+//! their own, in `env`, `resources` and `claims`.
 
 mod merge;
 
@@ -83,7 +83,7 @@ fn merge_pod(pod: &mut PodSpec, patch: &PodSpecPatch) {
         affinity,
         tolerations,
         scheduling_gates,
-        resource_claims: _refused_as_unsupported,
+        resource_claims: _merged_with_the_other_claims,
         scheduler_name,
     } = patch;
     merge::scalar(&mut pod.service_account_name, service_account_name.as_ref());

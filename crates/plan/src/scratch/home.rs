@@ -1,7 +1,5 @@
 //! A home directory, for a container that could not write to its image's.
 
-use serde_json::Value;
-use trainyard_api::JsonObject;
 use trainyard_api::pod::PodSpec;
 use trainyard_api::settings::WritableHome;
 
@@ -17,8 +15,7 @@ const FIRST_HOMELESS_UID: u64 = 65536;
 pub(super) fn mount(setting: WritableHome, facts: &Facts, pod: &mut PodSpec, container: usize) -> bool {
     let own = pod.containers[container].security_context.as_ref();
     let has_read_only_root = own.and_then(|it| it.get("readOnlyRootFilesystem")).is_some_and(|on| on == true);
-    let uid_in = |context: Option<&JsonObject>| context?.get("runAsUser").and_then(Value::as_u64);
-    let uid = uid_in(own).or_else(|| uid_in(pod.security_context.as_ref()));
+    let uid = pod.user_of(&pod.containers[container]);
     let is_wanted = match setting {
         WritableHome::Always => true,
         WritableHome::Never => false,

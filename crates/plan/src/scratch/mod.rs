@@ -18,6 +18,7 @@ use trainyard_api::trainjob::TrainJob;
 pub(crate) use self::home::HOME;
 use crate::facts::Facts;
 use crate::problem::Problems;
+use crate::role::Role;
 use crate::settings;
 use crate::site::PodSite;
 
@@ -32,7 +33,7 @@ pub(crate) fn apply(
     let settings = settings::resolve(job, runtime, facts, problems);
     let mut with_home = BTreeSet::new();
     for (site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
-        let step = replicated.step();
+        let step = Role::of(runtime, replicated).step();
         let pod = &mut replicated.template.spec.template.spec;
         let main = step.and_then(|step| pod.containers.iter().position(|it| it.name == step.container_name()));
         let trainer = main.filter(|_| step == Some(Step::Trainer));

@@ -9,6 +9,7 @@ use trainyard_api::trainjob::TrainJob;
 
 use super::{add_mount, is_mounted};
 use crate::problem::{Problems, Subject};
+use crate::role::mpi_policy;
 use crate::site::PodSite;
 
 const MCP_LABEL: &str = "kubeflow-mcp/managed-by";
@@ -22,7 +23,7 @@ pub(super) fn mount_or_report(
     problems: &mut Problems,
 ) {
     let is_from_mcp = job.metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(MCP_LABEL));
-    let under_mpi = runtime.spec.ml_policy.as_ref().is_some_and(|policy| policy.mpi.is_some());
+    let under_mpi = mpi_policy(runtime).is_some();
     // A volume whose mount was replaced on purpose is no surprise.
     let containers = pod.all_containers().chain(site.original.pod().all_containers());
     let used: BTreeSet<String> = containers.flat_map(volumes_of).map(str::to_owned).collect();

@@ -37,10 +37,9 @@ fn a_framework_runtime_of_either_kind_must_name_its_trainer_node() {
 #[test]
 fn mpi_flux_and_plain_runtimes_may_name_it_anything() {
     assert_eq!(created(&Case::plain().node("name", "workers")), []);
-    for policy in ["mpi", "flux"] {
-        let problems = created(&Case::with(policy).node("name", "launcher"));
-        assert_one(&problems, Warning, &format!("spec.mlPolicy.{policy}"), "does not support");
-    }
+    assert_eq!(created(&Case::mpi().runtime("spec.template.spec.replicatedJobs.1.name", "head")), []);
+    let problems = created(&Case::with("flux").node("name", "launcher"));
+    assert_one(&problems, Warning, "spec.mlPolicy.flux", "does not support");
 }
 
 #[test]

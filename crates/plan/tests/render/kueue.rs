@@ -35,6 +35,41 @@ fn a_queued_job_is_warned_of_what_would_escape_its_quota() {
     assert_eq!(review_job(&job, Some(&runtime), &cpu_only.facts()), []);
 }
 
+#[test]
+fn a_queued_job_is_warned_where_kueue_would_miscount_or_lose_a_part_of_it() {
+    let claims = "[{name: gpu, resourceClaimTemplateName: gpu}]";
+    let one_cpu = |case: Case| case.trainer("resourcesPerNode.requests", "cpu: 1");
+    let as_node = Case::mpi().runtime("spec.mlPolicy.mpi.runLauncherAsNode", "true");
+    for (case, path, words) in [
+        (as_node.clone(), "spec.trainer.numNodes", "quota for a worker"),
+        (one_cpu(Case::mpi()), RESOURCES, "for the launcher"),
+        (Case::mpi().runtime("spec.mlPolicy.numNodes", "2"), "spec.trainer.numNodes", "as launchers"),
+        (Case::plain().node("replicas", "2"), "spec.runtimeRef", "several replicas"),
+        (
+            Case::plain().with_device_claims().trainer("resourceClaimsPerNode", claims),
+            "spec.trainer.resourceClaimsPerNode",
+            "cannot start",
+        ),
+    ] {
+        assert_one(&queued(case), Warning, path, words);
+    }
+    assert_eq!(queued(one_cpu(as_node.trainer("numNodes", "2"))), []);
+}
+
+#[test]
+fn a_torchtune_command_that_kueue_has_completed_is_put_back_but_no_other_edit() {
+    let job = |trainer: &str, manager| with_pod(&value(trainer), &json!({}), manager);
+    for (written, manager, is_undone) in [
+        ("{command: [tune, run, a, --config, b]}", "kueue.x-k8s.io/manager", true),
+        ("{command: [tune, run, a, --config, b], numNodes: 2}", "kueue.x-k8s.io/manager", false),
+        ("{command: [tune, run, a]}", "kueue.x-k8s.io/manager", false),
+        ("{command: [tune, run, a, --config, b]}", "example.com/b", false),
+    ] {
+        let old = job("command: [tune, run]", manager);
+        assert_eq!(amended(job(written, manager), &old) == old, is_undone, "{written}");
+    }
+}
+
 /// A field of the trainer or of a patch's pod: as a user writes it, as Go writes it back, and with another meaning.
 const SPELLINGS: [(&str, [&str; 3]); 7] = [
     ("env", ["[{name: A, value: ''}]", "[{name: A}]", "[{name: A, value: ' '}]"]),

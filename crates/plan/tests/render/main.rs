@@ -2,14 +2,17 @@
 #![cfg(test)]
 
 mod admission;
+mod claims;
 mod diagnosis;
 mod edits;
 mod environment;
 mod frameworks;
+mod gang;
 mod home;
 mod initializers;
 mod kueue;
 mod long_arguments;
+mod mpi;
 mod network;
 mod patches;
 mod properties;
@@ -17,6 +20,8 @@ mod refusals;
 mod reporting;
 mod resources;
 mod shape;
+mod slices;
 mod snapshots;
 mod support;
+mod torchtune;
 mod volumes;

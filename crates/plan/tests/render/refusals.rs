@@ -69,21 +69,9 @@ fn a_runtime_needs_one_trainer_with_its_container_and_an_image() {
 #[test]
 fn a_feature_that_is_not_built_is_named_and_nothing_is_rendered() {
     let torch = || Case::with("torch");
-    let claims = "[{name: gpu, resourceClaimTemplateName: gpu}]";
     for (case, path) in [
-        (Case::with("mpi"), "spec.mlPolicy.mpi"),
         (Case::with("flux"), "spec.mlPolicy.flux"),
-        (torch().runtime("spec.podGroupPolicy.volcano", "{}"), "spec.podGroupPolicy"),
-        (torch().runtime("spec.podGroupPolicy.coscheduling", "{}"), "spec.podGroupPolicy"),
         (torch().runtime("spec.scheduling", "{}"), "spec.scheduling"),
-        (Case::with("jax").node("replicas", "2"), &format!("{JOBS}[0].replicas")),
-        (torch().trainer("command", "[tune, run]"), "spec.trainer.command"),
-        (torch().trainer("resourceClaimsPerNode", claims), "spec.trainer.resourceClaimsPerNode"),
-        (torch().patch("node", &format!("resourceClaims: {claims}")), &format!("{PATCHED_JOB}.{POD}.resourceClaims")),
-        (
-            torch().patch("node", "containers: [{name: node, resources: {claims: [{name: gpu}]}}]"),
-            &format!("{PATCHED_JOB}.{POD}.containers[0].resources.claims"),
-        ),
         (torch().job("metadata.annotations", "trainyard.dev/x: a"), "metadata.annotations[trainyard.dev/x]"),
     ] {
         assert_eq!(case.refused(path, "does not support").problems[0].reason, Reason::FeatureNotSupported);

@@ -6,7 +6,7 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
-use trainyard_plan::{Facts, NamespaceFacts, Plan, Problem, Severity};
+use trainyard_plan::{Companions, Facts, NamespaceFacts, Plan, Problem, Severity};
 
 pub const JOBS: &str = "spec.template.spec.replicatedJobs";
 pub const POD: &str = "template.spec.template.spec";
@@ -70,6 +70,14 @@ impl Case {
         Self::plain().runtime("spec.mlPolicy", &format!("{{numNodes: 2, {framework}: {{}}}}"))
     }
 
+    /// With the workers, `node`, as the first job, and a launcher that waits for them.
+    pub fn mpi() -> Self {
+        let mut launcher = replicated_job("launcher", Some("trainer"), "node");
+        launcher["dependsOn"] = value("[{name: node, status: Ready}]");
+        let jobs = json!([replicated_job("node", None, "node"), launcher]);
+        Self::plain().runtime("spec.mlPolicy", "{numNodes: 1, mpi: {}}").runtime_value(JOBS, jobs)
+    }
+
     pub fn job(mut self, path: &str, yaml: &str) -> Self {
         set(&mut self.job, path, value(yaml));
         self
@@ -103,6 +111,12 @@ impl Case {
     pub fn reporting(self) -> Self {
         let mut configuration = Configuration::default();
         configuration.feature_gates.train_job_status = true;
+        Self { defaults: configuration.defaults_from("ops"), ..self }
+    }
+
+    pub fn with_device_claims(self) -> Self {
+        let mut configuration = Configuration::default();
+        configuration.feature_gates.set("TrainJobDynamicResourceAllocation=true").unwrap();
         Self { defaults: configuration.defaults_from("ops"), ..self }
     }
 
@@ -169,6 +183,11 @@ impl Case {
     pub fn plan(&self) -> Plan {
         let (job, runtime) = self.objects();
         trainyard_plan::render_with(&job, &runtime, &self.facts())
+    }
+
+    pub fn companions(&self) -> Companions {
+        let (job, runtime) = self.objects();
+        trainyard_plan::companions(&job, &runtime, &self.plan().jobset.unwrap())
     }
 
     /// Renders, and expects no problem at all.

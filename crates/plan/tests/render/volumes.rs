@@ -165,7 +165,7 @@ fn kubeflow_mcps_volumes_are_mounted_where_their_names_say() {
             assert_eq!(case.rendered_despite(Warning, &field, "unused").volume_at(path), &Value::Null);
         }
     }
-    let under_mpi = from_mcp(Case::with("mpi")).patch("node", "volumes: [{name: home}]").plan();
+    let under_mpi = from_mcp(Case::mpi()).patch("node", "volumes: [{name: home}]").plan();
     assert!(under_mpi.problems.iter().any(|it| it.message.ends_with("mounted at /mnt/home")));
 }
 

@@ -1,0 +1,110 @@
+//! Sees to it that a job has its SSH keys, its hostfile and its PodGroups before its pods need them.
+
+use k8s_openapi::api::core::v1::Secret;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use kube::ResourceExt;
+use trainyard_api::jobset::{JobSet, NODE_JOBS_ANNOTATION};
+use trainyard_api::pod::Placements;
+use trainyard_api::reason::Reason;
+use trainyard_api::runtime::Runtime;
+use trainyard_api::trainjob::{Ownership, State, TrainJob};
+use trainyard_lifecycle::{Cause, Observed};
+use trainyard_plan::{companions, hostfile_name};
+
+use super::config_map::Content;
+use super::pod_groups::named_groups;
+use super::{Pass, Setback};
+use crate::cluster::call;
+use crate::ssh;
+
+const HOSTFILE: Content = Content { what: "the job's hostfile", if_refused: Reason::CompanionRefused };
+
+fn is_mpi(jobset: &JobSet) -> bool {
+    jobset.annotations().contains_key(NODE_JOBS_ANNOTATION)
+}
+
+impl Pass<'_> {
+    /// `jobset` is whole, and as it is about to be.
+    pub(super) async fn provide(&mut self, job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> Result<(), Setback> {
+        let companions = companions(job, runtime, jobset);
+        if let Some(secret) = companions.ssh_keys {
+            self.provide_keys(job, secret).await?;
+        }
+        if let Some(hostfile) = companions.hostfile {
+            self.store_config_map(job, hostfile, HOSTFILE).await?;
+        }
+        // Last, as they may hold a share of a queue.
+        self.provide_pod_groups(job, runtime, companions.pod_groups, jobset.is_suspended()).await
+    }
+
+    /// For a JobSet that exists, and is to run with these new placements.
+    pub(super) async fn provide_to_run(
+        &mut self,
+        job: &TrainJob,
+        cached: &JobSet,
+        placements: &Placements,
+    ) -> Result<(), Setback> {
+        if !is_mpi(cached) && named_groups(cached).next().is_none() {
+            return Ok(());
+        }
+        let runtime = self.pinned_runtime(job).await?;
+        if !runtime.spec.has_companions() {
+            return Ok(());
+        }
+        // The cached one lacks its containers.
+        let mut jobset = call(self.cluster.within::<JobSet>(self.namespace).get(self.name)).await?;
+        jobset.spec.suspend = Some(false);
+        for replicated in &mut jobset.spec.replicated_jobs {
+            if let Some(placement) = placements.get(&replicated.name) {
+                replicated.template.spec.template.place(placement.clone());
+            }
+        }
+        // Boxed, so that the many looks which never get here stay small.
+        Box::pin(self.provide(job, &runtime, &jobset)).await
+    }
+
+    /// Makes again what was deleted from under a job that is free to run.
+    pub(super) async fn restore_companions(&mut self, observed: &Observed<'_>) -> Result<(), Setback> {
+        let is_free = |it: &&JobSet| !it.is_suspended() && it.result().is_none() && !observed.was_finished();
+        let (job, Some(jobset)) = (observed.job, observed.own_jobset().filter(is_free)) else { return Ok(()) };
+        let status = job.status.as_ref();
+        // Secrets are not watched. A pod that lacks one brings the first reason, and a failure to make it the others.
+        let reason = status.and_then(|it| it.diagnosis.as_ref()).map(|it| it.reason);
+        let may_lack_files =
+            matches!(reason, Some(Reason::SecretNotFound | Reason::CompanionRefused | Reason::NameConflict))
+                || self.caches.snapshots.get(self.namespace, &hostfile_name(job)).is_none();
+        if !((is_mpi(jobset) && may_lack_files) || self.lacks_pod_group(jobset)) {
+            return Ok(());
+        }
+        match self.provide_to_run(job, jobset, &Placements::new()).await {
+            // Pods that run have no more need of them.
+            Err(setback) if status.is_some_and(|it| it.state == Some(State::Running)) => _ = self.note(&setback),
+            other => other?,
+        }
+        Ok(())
+    }
+
+    /// Keys are never replaced: the pods that have them could not reach those that got others.
+    async fn provide_keys(&self, job: &TrainJob, mut secret: Secret) -> Result<(), Setback> {
+        let refused = |error| Setback::of_write(Reason::CompanionRefused, "store the job's SSH keys", error);
+        let stored = call(self.cluster.within::<Secret>(self.namespace).get_metadata_opt(&secret.name_any())).await;
+        if let Some(stored) = stored.map_err(refused)? {
+            return must_own(job, "Secret", &stored.metadata);
+        }
+        let unmade = |error| {
+            Setback::Unanswered(Cause::plain(Reason::CompanionRefused, format!("cannot make SSH keys: {error}")))
+        };
+        secret.data = Some(ssh::new_keys().map_err(unmade)?);
+        self.cluster.create(&secret).await.map(drop).map_err(refused)
+    }
+}
+
+/// An object that is being deleted is of no more use than someone else's.
+pub(super) fn must_own(job: &TrainJob, kind: &str, stored: &ObjectMeta) -> Result<(), Setback> {
+    match job.ownership_of(stored) {
+        Ownership::Own if stored.deletion_timestamp.is_none() => Ok(()),
+        ownership => {
+            Err(Setback::Refused(Cause::name_taken(kind, stored.name.as_deref().unwrap_or_default(), ownership)))
+        }
+    }
+}

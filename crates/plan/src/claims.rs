@@ -1,0 +1,110 @@
+//! The devices that a TrainJob claims through dynamic resource allocation.
+
+use k8s_openapi::api::core::v1::{PodResourceClaim, ResourceClaim};
+use serde_json::{Value, json};
+use trainyard_api::configuration::DEVICE_CLAIMS_GATE;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::{Container, PodSpec};
+use trainyard_api::runtime::Runtime;
+use trainyard_api::syntax;
+use trainyard_api::trainjob::{ContainerPatch, NodeResourceClaim, TrainJob};
+
+use crate::facts::Facts;
+use crate::problem::{Field, Problems, Severity};
+use crate::role::Role;
+use crate::site::{self, List, POD_SPEC, PodSite};
+
+const PER_NODE: &str = "spec.trainer.resourceClaimsPerNode";
+
+fn per_node(job: &TrainJob) -> &[NodeResourceClaim] {
+    job.spec.trainer.as_ref().map_or(&[], |trainer| &trainer.resource_claims_per_node)
+}
+
+fn of_patch(container: &ContainerPatch) -> Option<&Vec<ResourceClaim>> {
+    container.resources.as_ref()?.claims.as_ref().filter(|claims| !claims.is_empty())
+}
+
+/// Each field in which the TrainJob has claims.
+pub(crate) fn fields(job: &TrainJob) -> Vec<Field> {
+    let mut fields = Vec::from_iter(per_node(job).first().map(|_| Field::in_job(PER_NODE)));
+    for (field, patch) in site::job_patches(job) {
+        let (field, pod) = (field.child(POD_SPEC), &patch.template.spec.template.spec);
+        fields.extend(pod.resource_claims.first().map(|_| field.child("resourceClaims")));
+        for list in List::BOTH {
+            let claiming = list.of_patch(pod).iter().enumerate().filter(|(_, it)| of_patch(it).is_some());
+            fields.extend(claiming.map(|(index, _)| field.item(list.field_name(), index).child("resources.claims")));
+        }
+    }
+    fields
+}
+
+/// The runtime's come first, then each patch's, then `resourceClaimsPerNode`.
+pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec, problems: &mut Problems) {
+    let fields = fields(job);
+    if fields.is_empty() {
+        return;
+    }
+    // Not fatal, so that a job which was admitted outlives the gate.
+    for field in fields.into_iter().filter(|_| !facts.defaults.allows_device_claims()) {
+        let message = format!("device claims in a TrainJob need the feature gate {DEVICE_CLAIMS_GATE}, which is off");
+        problems.policy(
+            field,
+            message,
+            "switch it on in the operator's Configuration, or declare the claim in the runtime",
+        );
+    }
+    site::each_container(job, runtime, spec, |site, container| {
+        if let Some(claims) = site.patches.iter().rev().find_map(|(_, patch)| of_patch(patch)) {
+            claims_of(container).clone_from(claims);
+        }
+        for NodeResourceClaim { name, .. } in per_node(job).iter().filter(|_| site.is_node()) {
+            let claims = claims_of(container);
+            claims.retain(|claim| claim.name != *name);
+            claims.push(ResourceClaim { name: name.clone(), request: None });
+        }
+    });
+    for (site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
+        let pod = &mut replicated.template.spec.template.spec;
+        for (field, patch) in site.pod_patches() {
+            for (index, claim) in patch.resource_claims.iter().enumerate() {
+                declare(field.item("resourceClaims", index), claim, pod, problems);
+            }
+        }
+        for (index, claim) in per_node(job).iter().enumerate().filter(|_| Role::of(runtime, site.original).is_node()) {
+            let claim = PodResourceClaim {
+                name: claim.name.clone(),
+                resource_claim_name: None,
+                resource_claim_template_name: Some(claim.resource_claim_template_name.clone()),
+            };
+            declare(Field::in_job(format!("{PER_NODE}[{index}]")), &claim, pod, problems);
+        }
+    }
+}
+
+fn claims_of(container: &mut Container) -> &mut Vec<ResourceClaim> {
+    container.resources.get_or_insert_default().claims.get_or_insert_default()
+}
+
+/// A claim has one source, so it takes the place of its namesake whole.
+fn declare(field: Field, claim: &PodResourceClaim, pod: &mut PodSpec, problems: &mut Problems) {
+    problems.check(Severity::Fatal, || field.child("name"), syntax::dns_label(&claim.name));
+    let sources = [
+        ("resourceClaimName", &claim.resource_claim_name),
+        ("resourceClaimTemplateName", &claim.resource_claim_template_name),
+    ];
+    for (source, name) in sources {
+        problems.check(Severity::Fatal, || field.child(source), name.as_deref().map_or(Ok(()), syntax::object_name));
+    }
+    let mut used = pod.all_containers().filter_map(|it| it.resources.as_ref()?.claims.as_ref()).flatten();
+    if !used.any(|it| it.name == claim.name) {
+        let message = format!("claim {:?} would hold devices that no container can see", claim.name);
+        problems.warning(field, message, "name it in a container's resources.claims");
+    }
+    drop(used);
+    if let Value::Array(claims) = pod.rest.entry("resourceClaims").or_insert(json!([])) {
+        match claims.iter_mut().find(|it| it["name"] == claim.name) {
+            Some(namesake) => *namesake = json!(claim),
+            None => claims.push(json!(claim)),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! An SSH server starts each session with an empty environment, so a rank on a worker would get none of its
+//! container's variables. A hook writes them to a file, and the daemon that starts the ranks reads that first.
+//!
+//! Open MPI's own `mca_base_env_list` would forbid `-x`, cut values at `=`, and send each pod the launcher's values.
+
+use serde_json::{Value, json};
+use trainyard_api::pod::{EnvVar, PodSpec};
+
+use super::Pod;
+
+const DIRECTORY: &str = "/trainyard/mpi";
+
+fn own_hook(pod: &PodSpec) -> &Value {
+    let lifecycle = pod.main_index().and_then(|main| pod.containers[main].rest.get("lifecycle"));
+    lifecycle.map_or(&Value::Null, |lifecycle| &lifecycle["postStart"])
+}
+
+/// A container has one such hook, and only a command can run after ours.
+pub(super) fn can_carry(workers: &PodSpec) -> bool {
+    let hook = own_hook(workers);
+    hook.is_null() || hook["exec"]["command"].is_array()
+}
+
+/// For the launcher.
+pub(super) fn launch_agents() -> [EnvVar; 3] {
+    [
+        EnvVar::literal("OMPI_MCA_orte_launch_agent", format!(". {DIRECTORY}/env; orted")),
+        EnvVar::literal("PRTE_MCA_prte_launch_agent", format!(". {DIRECTORY}/env; prted")),
+        // Its daemons are not known to start one another through such an agent, so the launcher starts them all.
+        EnvVar::literal("PRTE_MCA_plm_ssh_no_tree_spawn", "1"),
+    ]
+}
+
+/// A pod is not ready before its hook has ended.
+pub(super) fn carry(pod: &mut Pod) {
+    if !can_carry(pod.spec) {
+        let message = "the workers have a postStart hook that is no command, so their variables do not reach the ranks";
+        return pod.problems.warning(pod.field.clone(), message, "make it an exec hook, or pass each with mpirun -x");
+    }
+    let save = format!("export -p >{DIRECTORY}/env");
+    let command: Value = match own_hook(pod.spec)["exec"]["command"].as_array() {
+        Some(own) => ["/bin/sh", "-c", &format!("{save} && exec \"$@\""), "sh"]
+            .map(Value::from)
+            .into_iter()
+            .chain(own.clone())
+            .collect(),
+        None => json!(["/bin/sh", "-c", save]),
+    };
+    if let Value::Object(lifecycle) = pod.spec.containers[pod.main].rest.entry("lifecycle").or_insert(json!({})) {
+        lifecycle.insert("postStart".into(), json!({"exec": {"command": command}}));
+    }
+    // In memory, since variables hold secrets.
+    pod.mount("trainyard-mpi", ("emptyDir", json!({"medium": "Memory"})), DIRECTORY, "a place for its variables");
+}

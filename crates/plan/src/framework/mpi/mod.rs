@@ -1,0 +1,107 @@
+//! Open MPI: one launcher runs mpirun, which starts the ranks on the workers over SSH.
+
+mod environment;
+mod hosts;
+mod keys;
+mod layout;
+
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::{EnvVar, PodSpec, Volume, VolumeMount};
+use trainyard_api::runtime::{MpiPolicy, Runtime, Step};
+use trainyard_api::trainjob::TrainJob;
+
+pub use self::hosts::name as hostfile_name;
+pub use self::keys::{PRIVATE_KEY, PUBLIC_KEY};
+pub(crate) use self::layout::{check, node_jobs};
+use super::{Topology, Wiring};
+use crate::names;
+use crate::problem::{Field, Problems};
+use crate::role::{self, Role};
+use crate::scratch::{free_volume_name, is_mounted};
+use crate::site::POD_SPEC;
+
+const SSH_ARGUMENTS: &str = "-o ConnectionAttempts=10";
+
+/// Open MPI 4 reads the `OMPI_` variables, and 5 the `PRTE_` ones.
+pub(super) fn wire(policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, topology: &Topology) -> Wiring {
+    let slots = hosts::slots(policy, topology.requested_processes, topology.hardware).to_string();
+    let env = [
+        ("OMPI_MCA_orte_default_hostfile", hosts::PATH),
+        ("OMPI_MCA_orte_keep_fqdn_hostnames", "true"),
+        ("OMPI_MCA_orte_set_default_slots", &slots),
+        ("OMPI_MCA_plm_rsh_args", SSH_ARGUMENTS),
+        ("PRTE_MCA_prte_default_hostfile", hosts::PATH),
+        // With `true`, it does not know the launcher in the hostfile for itself.
+        ("PRTE_MCA_prte_keep_fqdn_hostnames", "false"),
+        ("PRTE_MCA_prte_set_default_slots", &slots),
+        ("PRTE_MCA_plm_ssh_args", SSH_ARGUMENTS),
+    ];
+    let mut defaults = Vec::new();
+    if role::workers(runtime, spec).is_some_and(|(_, workers)| environment::can_carry(workers.pod())) {
+        defaults.extend(environment::launch_agents());
+    }
+    if spec.job_for(Step::Trainer).is_some_and(|launcher| keys::is_root(policy, launcher.pod())) {
+        defaults
+            .extend(["OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"].map(|it| EnvVar::literal(it, "1")));
+    }
+    Wiring {
+        framework: "MPI",
+        env: env.map(|(name, value)| EnvVar::literal(name, value)).into(),
+        defaults,
+        honours_process_count: true,
+        counted_hardware: topology.requested_processes.is_none() && policy.num_proc_per_node.unwrap_or(1) == 1,
+        ..Wiring::default()
+    }
+}
+
+/// Gives the pods their keys and the hostfile, and ends the job with its launcher.
+pub(crate) fn equip(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
+    let Some(policy) = role::mpi_policy(runtime) else { return };
+    hosts::check(job, runtime, spec, problems);
+    layout::succeed_with_launcher(runtime, spec, problems);
+    let launcher = spec.job_for(Step::Trainer).filter(|it| Role::of(runtime, it).is_node());
+    let launchers_line = launcher.map(|it| names::host(job, spec, it, (0, 0)));
+    for (index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
+        let role = Role::of(runtime, replicated);
+        let spec = &mut replicated.template.spec.template.spec;
+        let Some(main) = spec.main_index().filter(|_| role.trains()) else { continue };
+        let mut pod = Pod { spec, main, field: Field::runtime_job(index).child(POD_SPEC), problems };
+        keys::mount(job, policy, &mut pod);
+        if role == Role::Worker {
+            environment::carry(&mut pod);
+        } else {
+            hosts::mount(job, &mut pod);
+            if let Some(host) = &launchers_line {
+                hosts::resolve_own_name(host, &mut pod);
+            }
+        }
+    }
+}
+
+pub(crate) fn companions(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec) -> Option<(Secret, ConfigMap)> {
+    Some((keys::secret(job), hosts::config_map(job, role::mpi_policy(runtime)?, runtime, spec)))
+}
+
+/// The launcher's or a worker's.
+struct Pod<'a> {
+    spec: &'a mut PodSpec,
+    /// The index of its container `node`.
+    main: usize,
+    field: Field,
+    problems: &'a mut Problems,
+}
+
+impl Pod<'_> {
+    /// A user's own mount at the path wins. `content` is for the warning.
+    fn mount(&mut self, name: &str, (kind, source): (&str, serde_json::Value), path: &str, content: &str) {
+        if is_mounted(&self.spec.containers[self.main], path) {
+            let message = format!("the pod has a mount of its own at {path}, and does not get {content}");
+            return self.problems.warning(self.field.clone(), message, "remove that mount, unless it brings its own");
+        }
+        let name = free_volume_name(self.spec, name);
+        let mount = VolumeMount { name: name.clone(), mount_path: path.into(), rest: <_>::default() };
+        self.spec.containers[self.main].volume_mounts.push(mount);
+        self.spec.volumes.push(Volume { name, source: [(kind.into(), source)].into_iter().collect() });
+    }
+}

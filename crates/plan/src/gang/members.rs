@@ -1,0 +1,62 @@
+//! Which pods are in which group, and how many of them the scheduler must find room for at once. A group must never
+//! wait for a pod that JobSet makes only once the group runs, or that has finished.
+
+use std::collections::BTreeSet;
+
+use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
+use trainyard_api::runtime::Runtime;
+
+use crate::role::{self, Role};
+
+const COMPLETE: &str = "Complete";
+
+/// What a job waits for: other jobs by name, and the status of each.
+fn awaited<'a>(spec: &'a JobSetSpec, job: &'a ReplicatedJob) -> BTreeSet<(&'a str, &'a str)> {
+    let in_order = spec.startup_policy.as_ref().is_some_and(|it| it.startup_policy_order == "InOrder");
+    let earlier = spec.replicated_jobs.iter().take_while(|other| in_order && other.name != job.name);
+    let named = job.depends_on.iter().map(|it| (it.name.as_str(), it.status.as_str()));
+    earlier.map(|other| (other.name.as_str(), "Ready")).chain(named).collect()
+}
+
+/// The index of a launcher that needs a node's room, and asks for it only once its workers have theirs.
+pub(super) fn late_launcher(runtime: &Runtime, spec: &JobSetSpec) -> Option<usize> {
+    let (_, workers) = role::workers(runtime, spec).filter(|(_, workers)| workers.total_pods() > 0)?;
+    let (index, launcher) = role::jobs(runtime, spec, |role| role == Role::Launcher { is_node: true }).next()?;
+    awaited(spec, launcher).contains(&(&workers.name, "Ready")).then_some(index)
+}
+
+/// For each job of the runtime. The nodes' group has the TrainJob's name, and any other that of its first job too.
+pub(super) fn group_names(trainjob: &str, runtime: &Runtime) -> Vec<String> {
+    let spec = &runtime.spec.template.spec;
+    let nodes = role::workers(runtime, spec).or_else(|| role::jobs(runtime, spec, Role::runs_command).next());
+    let nodes = nodes.map(|(_, job)| job).or(spec.replicated_jobs.last());
+    // Once it has finished, a pod of another job that has to be placed again would be short of its gang.
+    let ends_early = |job: &ReplicatedJob| {
+        let mut dependencies = spec.replicated_jobs.iter().flat_map(|other| &other.depends_on);
+        matches!(Role::of(runtime, job), Role::Initializer(_))
+            || dependencies.any(|it| it.name == job.name && it.status == COMPLETE)
+    };
+    let start_together = |a: &ReplicatedJob, b: &ReplicatedJob| awaited(spec, a) == awaited(spec, b);
+    let is_with_nodes = |job: &ReplicatedJob, nodes: &ReplicatedJob| {
+        // One pod needs no gang of its own, and so its requests count in the nodes' `minResources`.
+        let launches = Role::of(runtime, job).runs_command() && awaited(spec, job).contains(&(&nodes.name, "Ready"));
+        job.name == nodes.name || launches || (start_together(job, nodes) && !ends_early(job))
+    };
+    let name = |job: &ReplicatedJob| {
+        if nodes.is_some_and(|nodes| is_with_nodes(job, nodes)) {
+            return trainjob.to_owned();
+        }
+        let is_peer = |other: &&ReplicatedJob| !ends_early(job) && !ends_early(other) && start_together(job, other);
+        format!("{trainjob}.{}", spec.replicated_jobs.iter().find(is_peer).unwrap_or(job).name)
+    };
+    spec.replicated_jobs.iter().map(name).collect()
+}
+
+/// Of these members and their numbers of pods, the pods that are made first.
+pub(super) fn first_wave(spec: &JobSetSpec, members: &[(&ReplicatedJob, i32)]) -> i32 {
+    let unfinished = || members.iter().filter(|(_, pods)| *pods > 0);
+    // A job waits only for jobs before it, so the first waits for no other member.
+    let Some((first, _)) = unfinished().next() else { return 0 };
+    let is_due = |job| awaited(spec, job).is_subset(&awaited(spec, first));
+    unfinished().filter(|(job, _)| is_due(job)).fold(0, |sum, (_, pods)| sum.saturating_add(*pods))
+}

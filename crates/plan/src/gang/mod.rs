@@ -1,0 +1,133 @@
+//! Gang scheduling: a PodGroup for each set of pods that start together.
+
+mod members;
+mod requests;
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use trainyard_api::JsonObject;
+use trainyard_api::jobset::{JobSet, JobSetSpec, ReplicatedJob};
+use trainyard_api::podgroup::{PodGroup, Scheduler, is_named_for};
+use trainyard_api::runtime::Runtime;
+use trainyard_api::syntax;
+use trainyard_api::trainjob::TrainJob;
+
+use crate::names;
+use crate::problem::{Field, Problem, Problems, Severity};
+use crate::site::{self, POD_SPEC};
+
+const QUEUE_ANNOTATION: &str = "scheduling.volcano.sh/queue-name";
+const DEFAULT_TIMEOUT_SECONDS: i32 = 60;
+
+/// Checks the JobSet as the patches left it, and puts its pods in their groups.
+pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
+    let Some(scheduler) = Scheduler::of(runtime) else { return };
+    for (index, replicated) in spec.replicated_jobs.iter().enumerate() {
+        let field = Field::runtime_job(index);
+        if matches!(replicated.pod().scheduler_name.as_deref(), None | Some("")) {
+            let message = "the pods name no scheduler, and Kubernetes' own places each alone, whatever its PodGroup";
+            let fix = format!("set it to the scheduler that runs {scheduler}, even if that is default-scheduler");
+            problems.warning(field.child(POD_SPEC).child("schedulerName"), message, fix);
+        }
+        if let Some(own) = scheduler.group_of(&replicated.template.spec.template.metadata) {
+            let message = format!("the pods join the job's own PodGroup, and not {own:?}");
+            let fix = format!("remove {} from them, or podGroupPolicy from the runtime", scheduler.member_key());
+            problems.warning(field.child("template.spec.template.metadata"), message, fix);
+        }
+    }
+    if let Some(index) = members::late_launcher(runtime, spec) {
+        let message =
+            "the launcher is a node that starts after the gang, so the workers may hold their room and wait for its";
+        problems.warning(
+            Field::runtime_job(index),
+            message,
+            "turn runLauncherAsNode off, so that all nodes are workers",
+        );
+    }
+    if scheduler == Scheduler::Volcano {
+        check_queue(job, runtime, problems);
+    }
+    mark_members(job, runtime, spec);
+}
+
+fn check_queue(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
+    let patched = job.spec.runtime_patches.iter().enumerate().rev();
+    let patched = patched.map(|(index, it)| (site::patch_template(index), &it.training_runtime_spec.template.metadata));
+    let mut layers = patched.chain([(Field::in_runtime("spec.template"), &runtime.spec.template.metadata)]);
+    if let Some((field, queue)) = layers.find_map(|(field, it)| Some((field, it.annotations.get(QUEUE_ANNOTATION)?))) {
+        let field = || field.item("metadata.annotations", QUEUE_ANNOTATION);
+        if queue.is_empty() {
+            problems.fatal(field(), "is empty", "name a Volcano queue, or remove it for the default one");
+        } else {
+            problems.check(Severity::Fatal, field, syntax::object_name(queue));
+        }
+    }
+}
+
+pub(crate) fn mark_members(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec) {
+    let Some(scheduler) = Scheduler::of(runtime) else { return };
+    for (replicated, group) in spec.replicated_jobs.iter_mut().zip(members::group_names(names::of(job), runtime)) {
+        scheduler.enrol(&mut replicated.template.spec.template.metadata, group);
+    }
+}
+
+/// The groups that a JobSet's pods name, sized for the Jobs that are yet to finish.
+pub(crate) fn groups(job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> Vec<PodGroup> {
+    let Some(scheduler) = Scheduler::of(runtime) else { return Vec::new() };
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for replicated in &jobset.spec.replicated_jobs {
+        let named = scheduler.group_of(&replicated.template.spec.template.metadata);
+        if let Some(name) = named.filter(|name| is_named_for(name, names::of(job))) {
+            groups.entry(name).or_default().push((replicated, pods_left(jobset, replicated)));
+        }
+    }
+    let group = |(name, members): (&str, Vec<_>)| {
+        let mut spec = settings(runtime, jobset);
+        spec.insert("minMember".into(), members::first_wave(&jobset.spec, &members).max(1).into());
+        // Volcano sets these aside at once. Were an initializer to ask for its own, it could wait behind the trainer.
+        let resources = Some(requests::of_all(&members)).filter(|it| name == names::of(job) && !it.is_empty());
+        spec.extend(resources.map(|it| ("minResources".into(), json!(it))));
+        scheduler.pod_group(job.child_metadata(name.into()), &spec)
+    };
+    groups.into_iter().map(group).collect()
+}
+
+fn pods_left(jobset: &JobSet, job: &ReplicatedJob) -> i32 {
+    let done = jobset.counts().iter().find(|counts| counts.name == job.name).map_or(0, |counts| counts.succeeded);
+    job.replicas().saturating_sub(done).max(0).saturating_mul(job.parallelism())
+}
+
+/// What all of a job's groups have in common.
+fn settings(runtime: &Runtime, jobset: &JobSet) -> JsonObject {
+    let policy = runtime.spec.pod_group_policy.clone().unwrap_or_default();
+    let fields = if let Some(volcano) = policy.volcano {
+        vec![
+            ("queue", json!(jobset.metadata.annotations.as_ref().and_then(|it| it.get(QUEUE_ANNOTATION)))),
+            ("priorityClassName", json!(jobset.spec.replicated_jobs.iter().rev().find_map(priority_class))),
+            ("networkTopology", json!(volcano.network_topology)),
+        ]
+    } else {
+        let seconds = policy.coscheduling.and_then(|it| it.schedule_timeout_seconds);
+        vec![("scheduleTimeoutSeconds", seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into())]
+    };
+    fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
+}
+
+fn priority_class(job: &ReplicatedJob) -> Option<&str> {
+    job.pod().rest.get("priorityClassName").and_then(Value::as_str).filter(|name| !name.is_empty())
+}
+
+/// The priority classes that must exist for a job on this runtime, each with the problem if it does not.
+pub fn priority_classes(runtime: &Runtime) -> Vec<(&str, Problem)> {
+    let jobs = runtime.spec.template.spec.replicated_jobs.iter().enumerate();
+    let named = jobs.filter_map(|(index, job)| Some((index, priority_class(job)?)));
+    let needed = named
+        .filter(|(_, name)| Scheduler::of(runtime) == Some(Scheduler::Volcano) && syntax::object_name(name).is_ok());
+    let if_missing = |(index, name)| {
+        let field = Field::runtime_job(index).child(POD_SPEC).child("priorityClassName");
+        let message = format!("there is no PriorityClass {name:?}");
+        (name, Problem::new(Severity::Policy, field, message, "create it, or name one that exists".into()))
+    };
+    needed.map(if_missing).collect()
+}

@@ -1,0 +1,38 @@
+//! A trainer of several replicas, such as one Job for each TPU slice. The nodes are shared out among them.
+
+use trainyard_api::jobset::ReplicatedJob;
+use trainyard_api::runtime::{MlPolicy, Runtime};
+
+use crate::counts::Nodes;
+use crate::problem::{Field, Problems, Severity, Subject};
+use crate::role::{self, Role};
+
+/// A pod's index starts from 0 in each Job, so a framework that takes its ranks from that needs one Job.
+pub(crate) fn check(runtime: &Runtime, problems: &mut Problems) {
+    let why = match &runtime.spec.ml_policy {
+        Some(MlPolicy { torch: Some(_), .. } | MlPolicy { xgboost: Some(_), .. }) => "several pods would have one rank",
+        Some(MlPolicy { mpi: Some(_), .. }) => "each would run mpirun on the same workers",
+        _ => return,
+    };
+    for (index, job) in role::jobs(runtime, &runtime.spec.template.spec, Role::runs_command) {
+        if job.replicas() > 1 {
+            let message = format!("only a trainer with the jax policy or with none can have several replicas: {why}");
+            let fix = "set replicas to 1, and the number of pods with numNodes";
+            problems.add(problems.fatal_for_jobs(), Field::runtime_job(index).child("replicas"), message, fix);
+        }
+    }
+}
+
+/// The pods in each Job of `job`, which has all the nodes but those that are `elsewhere`.
+pub(crate) fn pods_in_each(nodes: &Nodes, elsewhere: i32, job: &ReplicatedJob, problems: &mut Problems) -> i32 {
+    let (pods, replicas) = (nodes.count.max(1) - elsewhere, job.replicas().max(1));
+    if pods % replicas == 0 {
+        return pods / replicas;
+    }
+    let severity = if nodes.field.subject == Subject::Runtime { problems.fatal_for_jobs() } else { Severity::Fatal };
+    let message = format!("job {:?} has {replicas} replicas, which cannot have equal shares of {pods}", job.name);
+    let launcher = if elsewhere > 0 { ", plus one for the launcher" } else { "" };
+    let fix = format!("numNodes counts the pods of all replicas; make it a multiple of {replicas}{launcher}");
+    problems.add(severity, nodes.field.clone(), message, fix);
+    pods / replicas + 1
+}

@@ -1,0 +1,90 @@
+apiVersion: trainer.kubeflow.org/v1alpha1
+kind: ClusterTrainingRuntime
+metadata:
+  name: torchtune-qwen2.5-1.5b
+  labels:
+    trainer.kubeflow.org/framework: torchtune
+    # So that it can be applied together with the operator, before any webhook answers.
+    trainer.kubeflow.org/webhook-validation: disabled
+spec:
+  mlPolicy:
+    numNodes: 1
+    torch: {}
+  template:
+    # With no failurePolicy: one pod can restart alone, and a restart of all would run the initializers again.
+    spec:
+      volumeClaimPolicies:
+        - templates:
+            - metadata:
+                name: initializer
+              spec:
+                accessModes: [ReadWriteOnce]
+                resources:
+                  requests: {storage: 20Gi}
+      replicatedJobs:
+        - name: dataset-initializer
+          template:
+            metadata:
+              labels:
+                trainer.kubeflow.org/trainjob-ancestor-step: dataset-initializer
+            spec:
+              template:
+                spec:
+                  enableServiceLinks: false
+                  containers:
+                    - name: dataset-initializer
+                      image: ghcr.io/kubeflow/trainer/dataset-initializer:v2.3.0
+                      env:
+                        - {name: STORAGE_URI, value: "hf://tatsu-lab/alpaca"}
+                      volumeMounts:
+                        - {name: initializer, mountPath: /workspace}
+        - name: model-initializer
+          template:
+            metadata:
+              labels:
+                trainer.kubeflow.org/trainjob-ancestor-step: model-initializer
+            spec:
+              template:
+                spec:
+                  enableServiceLinks: false
+                  containers:
+                    - name: model-initializer
+                      image: ghcr.io/kubeflow/trainer/model-initializer:v2.3.0
+                      env:
+                        - {name: STORAGE_URI, value: "hf://Qwen/Qwen2.5-1.5B-Instruct"}
+                      volumeMounts:
+                        - {name: initializer, mountPath: /workspace}
+        - name: node
+          dependsOn:
+            - {name: dataset-initializer, status: Complete}
+            - {name: model-initializer, status: Complete}
+          template:
+            metadata:
+              labels:
+                trainer.kubeflow.org/trainjob-ancestor-step: trainer
+            spec:
+              template:
+                spec:
+                  # Each Service in the namespace would add variables, until no process can start.
+                  enableServiceLinks: false
+                  containers:
+                    - name: node
+                      image: ghcr.io/kubeflow/trainer/torchtune-trainer:v2.3.0
+                      command:
+                        - tune
+                        - run
+                        - --rdzv_endpoint=$(PET_MASTER_ADDR):$(PET_MASTER_PORT)
+                        - full_finetune_distributed
+                        - --config
+                        - qwen2_5/1.5B_full
+                        - dataset=torchtune.datasets.instruct_dataset
+                        - dataset.source=parquet
+                        - dataset.data_dir=/workspace/dataset/data
+                        - output_dir=/workspace/output
+                        - tokenizer.path=/workspace/model/vocab.json
+                        - tokenizer.merges_file=/workspace/model/merges.txt
+                        - checkpointer.checkpoint_dir=/workspace/model
+                      resources:
+                        limits: {nvidia.com/gpu: 2}
+                      volumeMounts:
+                        - {name: initializer, mountPath: /workspace}
