@@ -34,15 +34,17 @@ test-cluster: prerequisites ## Test against a real control plane and JobSet; sta
 	cargo test --locked --test control-plane --no-run
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test control-plane -- --test-threads=3 $(ONLY)
 
-test-peers: prerequisites ## The same, with Kueue and Kubeflow Trainer
+test-peers: prerequisites ## The same, with Kueue, Kubeflow Trainer and the PodGroup CRDs
 	cargo test --locked --test peers --no-run
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --test-threads=1 $(ONLY)
 
-test-heavy: ## Train on real pods, in a new local cluster that replaces a running one
+test-heavy: ## Train on real pods, in a new local cluster that replaces a running one, and run the gang schedulers
 	@$(NODE)/preflight.sh
 	@$(NODE)/cluster.sh down
-	cargo test --locked --test pods --no-run
+	cargo test --locked --test pods --test peers --no-run
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
+	$(CONTROL_PLANE)/install.sh schedulers
+	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --ignored --test-threads=1 $(ONLY)
 
 capture: ## Run the cluster tests, and save their objects for the fast tests of diagnosis
 	TRAINYARD_CAPTURE=1 $(MAKE) test-cluster test-peers

@@ -5,8 +5,8 @@ KUBERNETES_VERSION=1.34.3
 JOBSET_VERSION=v0.12.0
 TRAINER_VERSION=v2.3.0
 KUEUE_VERSION=v0.17.8
-VOLCANO_VERSION=v1.14.1
-SCHEDULER_PLUGINS_VERSION=v0.34.1-devel
+VOLCANO_MODULE=volcano.sh/volcano@v1.14.1
+SCHEDULER_PLUGINS_MODULE=sigs.k8s.io/scheduler-plugins@v0.34.1-devel
 # The release fixes the versions of containerd and busybox.
 DEBIAN_RELEASE=bookworm
 CLUSTER_PACKAGES=(
@@ -15,11 +15,13 @@ CLUSTER_PACKAGES=(
 )
 GO_PACKAGE=go-nocgo=1.26.3
 LINT_PACKAGES=(shellcheck=0.11.0 ruff=0.16.9)
+MPI_PACKAGE=openmpi=5.0
+OLDER_MPI_PACKAGE=openmpi=4.1
+MPI_IMAGE_PACKAGES=(python=3.12 mpi4py=4 openssh=10)
 # What the tests submit jobs with, and what they run a container's command with where there is no kubelet.
-CLIENT_PACKAGES=(python=3.12 pip bubblewrap=0.11 openmpi=5.0 openssh=10)
+CLIENT_PACKAGES=(python=3.12 pip bubblewrap=0.11 "$MPI_PACKAGE" openssh=10)
 SDK_PACKAGE=kubeflow==0.5.0
 MCP_PACKAGE=kubeflow-mcp==0.1.1
-OLDER_MPI_PACKAGE=openmpi=4.1
 TUNE_PACKAGES=(torchtune==0.6.1 torchao==0.10.0)
 ML_CONDA_PACKAGES=(python=3.12 pip 'pytorch=2.13.0=cpu_generic*')
 ML_PIP_PACKAGES=(jax==0.10.2 xgboost-cpu==3.2.0)
@@ -59,9 +61,11 @@ CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 TRAINER=$(cache_entry trainer "$TRAINER_VERSION" manifests)
 KUEUE=$(cache_entry kueue "$KUEUE_VERSION")
-GANG_SCHEDULERS=$(cache_entry gang "$VOLCANO_VERSION" "$SCHEDULER_PLUGINS_VERSION")
+GANG_CRDS=$(cache_entry gang-crds "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE")
+GANG_SCHEDULERS=$(cache_entry gang-schedulers "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE")
 BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")
-ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}")
+ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}" "${TUNE_PACKAGES[@]}")
+MPI_LAYERS=$(cache_entry mpi "$MPI_PACKAGE" "$OLDER_MPI_PACKAGE" "${MPI_IMAGE_PACKAGES[@]}")
 
 export PATH=$CLUSTER_TOOLS/bin:$CONTAINERD/bin:$PATH:/usr/sbin
 export KUBECONFIG=$ACCESS/kubeconfig KUBECACHEDIR=$RUN/kubectl-cache

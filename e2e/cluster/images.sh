@@ -41,6 +41,10 @@ load_cached localhost/pause:1 '{"Entrypoint": ["/bin/sleep", "2147483647"]}' "$B
 load_cached localhost/busybox:1 '{"Cmd": ["/bin/sh"], "Env": ["PATH=/bin:/usr/bin"]}' "$BUSYBOX_LAYER/layer.tar"
 load_cached localhost/ml:1 '{"Cmd": ["bash"], "WorkingDir": "/workspace", "Env": ["PATH=/opt/ml/bin:/usr/bin:/usr/sbin"]}' \
   "$ML_LAYERS/debian.tar" "$ML_LAYERS/python.tar"
+for name in mpi4 mpi5; do
+  load_cached "localhost/$name:1" '{"Cmd": ["bash"], "Env": ["PATH=/opt/mpi/bin:/usr/bin:/usr/sbin"]}' \
+    "$ML_LAYERS/debian.tar" "$MPI_LAYERS/$name.tar"
+done
 
 step "Loading the images of JobSet and the operator"
 tar -C "$JOBSET/bin" --mode=755 -cf "$WORK/jobset.tar" --transform s/jobset/manager/ jobset

@@ -1,12 +1,15 @@
 #!/usr/bin/env bash
 # Fills the cache with the programs and image layers that the project needs.
 #
-#   install.sh control-plane    Kubernetes, JobSet, Kueue, Kubeflow Trainer and its clients
+#   install.sh control-plane    Kubernetes, JobSet, Kueue, the PodGroup CRDs, Kubeflow Trainer and its clients
 #   install.sh node             those, containerd and the image layers
+#   install.sh schedulers       the schedulers of Volcano and scheduler-plugins
 #   install.sh lint             the linters; prints their directory
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
+# shellcheck source=e2e/cluster/mpi-image.sh
+source "$HARNESS/mpi-image.sh"
 
 # once DIRECTORY WHAT BUILDER runs BUILDER DIRECTORY unless an earlier run got to its end.
 once() {
@@ -50,8 +53,7 @@ client_tools() {
   "$1/mcp/bin/python" -m pip install --quiet --no-cache-dir "$MCP_PACKAGE"
   conda_env "$1/mpi4" "$OLDER_MPI_PACKAGE"
   conda_env "$1/ml" "${ML_CONDA_PACKAGES[@]}"
-  "$1/ml/bin/python" -m venv --system-site-packages "$1/tune"
-  "$1/tune/bin/python" -m pip install --quiet --no-cache-dir "${TUNE_PACKAGES[@]}"
+  "$1/ml/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "${TUNE_PACKAGES[@]}"
 }
 
 # Unpacked, not installed: the package would start a service, and replace Docker's containerd.
@@ -79,7 +81,9 @@ ml_layers() {
   mkdir -p "$1"
   mmdebstrap --quiet --variant=essential "$DEBIAN_RELEASE" "$1/debian.tar"
   conda_env "$prefix" --relocate-prefix /opt/ml "${ML_CONDA_PACKAGES[@]}"
-  "$prefix/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "${ML_PIP_PACKAGES[@]}"
+  "$prefix/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "${ML_PIP_PACKAGES[@]}" "${TUNE_PACKAGES[@]}"
+  # pip writes the path that it was run from.
+  sed -i '1s|.*|#!/opt/ml/bin/python|' "$prefix/bin/tune"
   tar -C "$1/root" -cf "$1/python.tar" opt
   rm -r "$1/root"
 }
@@ -115,18 +119,21 @@ kueue_controller() {
   cp -r "$CACHE/go/pkg/mod/sigs.k8s.io/kueue@$KUEUE_VERSION/config" "$1/config"
 }
 
-# Both modules replace others, so they build only from a copy. Volcano's refers to a directory that it does not hold.
-gang_schedulers() {
-  local volcano=volcano.sh/volcano@$VOLCANO_VERSION plugins=sigs.k8s.io/scheduler-plugins@$SCHEDULER_PLUGINS_VERSION
-  go_in "$1" mod download "$volcano" "$plugins"
-  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/$volcano" "$1/source"
-  go_in "$1" -C "$1/source" mod edit -replace "volcano.sh/apis=volcano.sh/apis@$VOLCANO_VERSION"
-  go_in "$1" -C "$1/source" build -mod=mod -ldflags=-s -o "$1/bin/volcano" ./cmd/scheduler
-  cp -r "$1/source/config/crd/volcano/bases" "$1/volcano"
-  rm -r "$1/source"
-  go_in "$1" -C "$CACHE/go/pkg/mod/$plugins" build -ldflags=-s -o "$1/bin/coscheduling" ./cmd/scheduler
-  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/$plugins/config/crd/bases" "$1/coscheduling"
+gang_crds() {
+  go_in "$1" mod download "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE"
+  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/$VOLCANO_MODULE/config/crd/volcano/bases" "$1/volcano"
+  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/$SCHEDULER_PLUGINS_MODULE/config/crd/bases" "$1/coscheduling"
   rm -r "$1/go"
+}
+
+# Both modules replace others, which go install refuses. Volcano's refers to a directory that it does not hold.
+gang_schedulers() {
+  go_in "$1" mod download "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE"
+  cp -r --no-preserve=mode "$CACHE/go/pkg/mod/$VOLCANO_MODULE" "$1/source"
+  go_in "$1" -C "$1/source" mod edit -replace "volcano.sh/apis=volcano.sh/apis@${VOLCANO_MODULE#*@}"
+  go_in "$1" -C "$1/source" build -mod=mod -ldflags=-s -o "$1/bin/volcano" ./cmd/scheduler
+  go_in "$1" -C "$CACHE/go/pkg/mod/$SCHEDULER_PLUGINS_MODULE" build -ldflags=-s -o "$1/bin/coscheduling" ./cmd/scheduler
+  rm -r "$1/go" "$1/source"
 }
 
 control_plane() {
@@ -135,7 +142,7 @@ control_plane() {
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
   once "$TRAINER" "Kubeflow Trainer $TRAINER_VERSION, about 3 minutes" trainer_controller
   once "$KUEUE" "Kueue $KUEUE_VERSION, about 5 minutes" kueue_controller
-  once "$GANG_SCHEDULERS" "the schedulers of Volcano and scheduler-plugins, about 8 minutes" gang_schedulers
+  once "$GANG_CRDS" "the CRDs of Volcano and scheduler-plugins" gang_crds
   once "$CLIENT_TOOLS" "the Kubeflow SDK, kubeflow-mcp, Open MPI, PyTorch and torchtune" client_tools
 }
 
@@ -145,6 +152,7 @@ case ${1:-} in
     echo "$LINT_TOOLS/bin"
     ;;
   control-plane) control_plane ;;
+  schedulers) once "$GANG_SCHEDULERS" "two gang schedulers, about 8 minutes" gang_schedulers ;;
   node)
     control_plane
     host_packages iptables=iptables mmdebstrap=mmdebstrap \
@@ -152,6 +160,7 @@ case ${1:-} in
     once "$CONTAINERD" containerd containerd_programs
     once "$BUSYBOX_LAYER" "the busybox image" busybox_layer
     once "$ML_LAYERS" "the machine-learning image, about 3 minutes" ml_layers
+    once "$MPI_LAYERS" "the two MPI images" mpi_layers
     ;;
-  *) fail "usage: install.sh control-plane|node|lint" ;;
+  *) fail "usage: install.sh control-plane|node|schedulers|lint" ;;
 esac

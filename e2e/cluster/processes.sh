@@ -2,8 +2,8 @@
 # Runs JobSet and the operator as plain processes beside the control plane, whose pods never start.
 #
 #   processes.sh deploy
-#   processes.sh install|uninstall trainer
-#   processes.sh start|stop jobset|operator|kueue|trainer|deployment
+#   processes.sh install|uninstall trainer|coscheduling|volcano
+#   processes.sh start|stop jobset|operator|kueue|trainer|deployment|coscheduling|volcano
 #   processes.sh kill operator
 #
 # "trainer" is Kubeflow Trainer's controller, and "deployment" is whichever of the two is installed. Each takes the
@@ -16,6 +16,8 @@ source "$(dirname "$0")/env.sh"
 source "$HARNESS/manifests.sh"
 # shellcheck source=e2e/cluster/peers.sh
 source "$HARNESS/peers.sh"
+# shellcheck source=e2e/cluster/gangs.sh
+source "$HARNESS/gangs.sh"
 
 IMAGE_ROOT=$RUN/operator
 
@@ -124,11 +126,13 @@ deploy() {
 case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
   "install trainer" | "uninstall trainer") "$1_trainer" ;;
-  "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment")
+  "install coscheduling" | "install volcano" | "uninstall coscheduling" | "uninstall volcano") "$1_gang_crds" "$2" ;;
+  "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment" | "start coscheduling" | "start volcano")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"
     ;;
   "stop jobset" | "stop operator" | "stop trainer" | "stop deployment") stop "$2" ;;
   "stop kueue") stop_kueue ;;
+  "stop coscheduling" | "stop volcano") stop "$2" KILL ;;
   "kill operator") stop operator KILL ;;
-  *) fail "usage: processes.sh deploy | install|uninstall trainer | start|stop NAME | kill operator" ;;
+  *) fail "usage: processes.sh deploy | install|uninstall NAME | start|stop NAME | kill operator" ;;
 esac

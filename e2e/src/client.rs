@@ -22,7 +22,7 @@ pub enum Cluster {
 }
 
 /// The kinds that tests handle.
-#[expect(missing_docs, reason = "each is named as in Kubernetes")]
+#[expect(missing_docs, reason = "each is named as in Kubernetes, or a PodGroup by its scheduler")]
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
     TrainJob,
@@ -39,6 +39,10 @@ pub enum Kind {
     PersistentVolume,
     Node,
     ClusterQueue,
+    Secret,
+    ResourceClaim,
+    CoschedulingGroup,
+    VolcanoGroup,
 }
 
 impl Kind {
@@ -48,9 +52,17 @@ impl Kind {
             Self::JobSet => "jobset.x-k8s.io/v1alpha2",
             Self::Job => "batch/v1",
             Self::ClusterQueue => "kueue.x-k8s.io/v1beta2",
+            Self::ResourceClaim => "resource.k8s.io/v1",
+            Self::CoschedulingGroup => "scheduling.x-k8s.io/v1alpha1",
+            Self::VolcanoGroup => "scheduling.volcano.sh/v1beta1",
             _ => "v1",
         };
-        Request::new(collection_path(api_version, &format!("{self:?}"), namespace))
+        let is_group = matches!(self, Self::CoschedulingGroup | Self::VolcanoGroup);
+        Request::new(collection_path(
+            api_version,
+            &if is_group { "PodGroup".into() } else { format!("{self:?}") },
+            namespace,
+        ))
     }
 }
 
@@ -60,8 +72,16 @@ pub(crate) fn collection_of(object: &Value, namespace: &str) -> Request {
 
 fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
     let resource = ApiResource::from_gvk(&api_version.parse::<GroupVersion>().unwrap().with_kind(kind));
-    let cluster_wide = ["Namespace", "Node", "PersistentVolume", "ResourceFlavor", "WorkloadPriorityClass"]
-        .contains(&kind)
+    let cluster_wide = [
+        "Namespace",
+        "Node",
+        "PersistentVolume",
+        "ResourceFlavor",
+        "WorkloadPriorityClass",
+        "DeviceClass",
+        "ResourceSlice",
+    ]
+    .contains(&kind)
         || kind.starts_with("Cluster")
         || kind.starts_with("Validating");
     DynamicObject::url_path(&resource, (!cluster_wide).then_some(namespace))

@@ -45,9 +45,10 @@ impl Lab {
         self.calls_about(job).iter().filter(|call| call.starts_with("get pods")).count()
     }
 
-    /// The log of the pod's training container, if it has one yet.
+    /// The log of the pod's first container, if it has one yet.
     pub fn log_of(&self, pod: &Value) -> String {
-        let arguments = ["logs", "--container=node", "--namespace", &self.namespace, pod.text("metadata.name")];
+        let container = pod.text("spec.containers.0.name");
+        let arguments = ["logs", "--container", container, "--namespace", &self.namespace, pod.text("metadata.name")];
         String::from_utf8(self.connection.kubectl().args(arguments).output().unwrap().stdout).unwrap()
     }
 }

@@ -1,4 +1,4 @@
-//! Kueue and Kubeflow Trainer on the control plane. Each is there until its value is dropped.
+//! Kueue, the gang schedulers and Kubeflow Trainer on the control plane. Each is there until its value is dropped.
 
 use std::process::Command;
 
@@ -28,6 +28,20 @@ impl Lab {
     pub fn start_kueue(&self) -> Peer {
         self.control("start", "kueue");
         Peer(["stop", "kueue"])
+    }
+
+    /// Installs the CRDs of `coscheduling` or `volcano`.
+    pub fn install_gang_crds(&self, name: &'static str) -> Peer {
+        let installed = Peer(["uninstall", name]);
+        self.control("install", name);
+        installed
+    }
+
+    /// Starts the scheduler that goes with those CRDs. Only `make test-heavy` builds it.
+    pub fn start_gang_scheduler(&self, name: &'static str) -> Peer {
+        let started = Peer(["stop", name]);
+        self.control("start", name);
+        started
     }
 
     /// Stops the operator, and starts Kubeflow Trainer's on Trainyard's CRDs and runtimes.

@@ -153,13 +153,13 @@ impl Lab {
         let directory = self.connection.access.join("log/../volumes").join(&self.namespace);
         fs::create_dir_all(&directory).unwrap();
         let spec = json!({
-            "accessModes": ["ReadWriteMany"], "capacity": {"storage": "1Gi"},
+            "accessModes": ["ReadWriteOnce", "ReadWriteMany"], "capacity": {"storage": "20Gi"},
             "claimRef": {"namespace": self.namespace, "name": claim}, "hostPath": {"path": directory.canonicalize().unwrap()},
         });
         self.create(&json!({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": self.namespace}, "spec": spec}));
     }
 
-    /// Holds Python with the Kubeflow SDK and Open MPI 5 and, below `mpi4` and `ml`, Open MPI 4 and PyTorch.
+    /// Holds Python with the Kubeflow SDK and Open MPI 5 and, below `mpi4` and `ml`, Open MPI 4 and PyTorch with torchtune.
     pub fn client_tools(&self) -> PathBuf {
         self.connection.access.join("client").canonicalize().unwrap()
     }
@@ -183,7 +183,9 @@ fn resolve_names(command: &mut Command, pod: &Value, files: &TempDir) {
         format!("{job}-node-0-0.{job} {SERVICE}.{DEFAULT_NAMESPACE}.svc")
     };
     let hosts = files.path().join("hosts");
-    fs::write(&hosts, format!("127.0.0.1 localhost node0 {names}\n")).unwrap();
+    let line = |alias: &Value| format!("{} {}\n", alias.text("ip"), alias.text("hostnames.0"));
+    let aliases: String = pod.items("spec.hostAliases").iter().map(line).collect();
+    fs::write(&hosts, format!("127.0.0.1 localhost node0 {names}\n{aliases}")).unwrap();
     command.arg("--ro-bind").arg(hosts).arg("/etc/hosts");
 }
 

@@ -25,13 +25,17 @@ fn the_operators_pod_is_admitted_under_the_restricted_standard() {
 }
 
 #[test]
-fn the_operator_can_only_watch_pods_and_has_no_right_to_a_jobs_spec_or_any_secret_but_its_own() {
+fn the_operator_can_only_watch_pods_and_can_change_no_jobs_spec_and_list_or_change_no_secret_but_its_own() {
     let rights = lab().kubectl(&format!("auth can-i --list --as {OPERATOR}"));
     let of = |resource: &str| rights.lines().find(|line| line.split(' ').next() == Some(resource));
-    assert_eq!([of("secrets"), of("pods/exec"), of("*"), of("*.*")], [None; 4]);
+    assert_eq!([of("pods/exec"), of("*"), of("*.*")], [None; 3]);
+    assert!(of("secrets").unwrap().ends_with("[get create]"));
     assert_contains(of("pods").unwrap(), "[list watch]");
     let in_its_namespace = lab().kubectl(&format!("auth can-i --list --as {OPERATOR} -n kubeflow-system"));
-    let secrets: Vec<_> = in_its_namespace.lines().filter(|line| line.starts_with("secrets ")).collect();
+    let secrets: Vec<_> = in_its_namespace
+        .lines()
+        .filter(|line| line.starts_with("secrets ") && !line.ends_with("[get create]"))
+        .collect();
     assert!(matches!(secrets[..], [only] if only.contains("[kubeflow-trainer-webhook-cert]")), "{secrets:?}");
     assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch delete]");
 }

@@ -14,6 +14,7 @@ mod configuration;
 mod converted;
 mod cost;
 mod crashes;
+mod devices;
 mod edits;
 mod ending;
 #[path = "../shared/fitness.rs"]
@@ -22,8 +23,10 @@ mod fitness;
 mod hangs;
 mod holdups;
 mod install;
+mod mpi;
 mod obstacles;
 mod ownership;
+mod recipes;
 mod recovery;
 mod reports;
 mod restarts;
@@ -31,6 +34,7 @@ mod running;
 mod schema;
 mod silence;
 mod suspension;
+mod torchtune;
 mod why;
 
 use serde_json::Value;

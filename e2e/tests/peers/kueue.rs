@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, parse, patches, time_in};
+use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, example, parse, patches, time_in};
 
 use crate::job;
 
@@ -140,6 +140,37 @@ fn a_job_that_kueue_spells_otherwise_starts_as_it_was_written_and_a_failure_free
     lab.report(&pods, Phase::Failed);
     lab.wait_for_state("j", "Failed");
     wait_for_usage(&lab, ["0", "0"]);
+}
+
+#[test]
+#[ignore = "make test-heavy runs it"]
+fn a_torchtune_job_and_mpi_jobs_start_and_are_charged_for_their_nodes() {
+    let lab = Lab::alone();
+    let _kueue = lab.start_kueue();
+    make_queue(&lab);
+    let like = |other: &str, name: &str, nodes: &str| {
+        let job = queued(name).with("spec.runtimeRef", &example(other).at("spec.runtimeRef").to_string());
+        job.with("spec.trainer.numNodes", nodes).with("spec.trainer.args", "[]")
+    };
+    lab.create(&like("torchtune", "tune", "1").with("spec.trainer.command", "[tune, run]"));
+    lab.report(&lab.wait_for_pending_pods("tune", 2), Phase::Succeeded);
+    let trainer = lab.wait("the trainer", || lab.pods("tune", "jobset.sigs.k8s.io/replicatedjob-name=node").pop());
+    assert_eq!(*lab.get(Kind::TrainJob, "tune").at("spec.trainer.command"), json!(["tune", "run"]));
+    assert_eq!(trainer.text("spec.containers.0.command.3"), "full_finetune_distributed");
+    wait_for_usage(&lab, ["1", "0"]);
+    complete(&lab, "tune", &[trainer]);
+
+    lab.create(&like("mpi", "pair", "2"));
+    lab.report(&lab.wait_for_pending_pods("pair", 1), Phase::Running);
+    let launcher = lab.wait_for_pending_pods("pair", 1);
+    wait_for_usage(&lab, ["2", "0"]);
+    complete(&lab, "pair", &launcher);
+
+    // Kueue counts a worker too, and gives it back as its empty Job is complete.
+    lab.create(&like("mpi", "alone", "1"));
+    let launcher = lab.wait_for_pending_pods("alone", 1);
+    wait_for_usage(&lab, ["1", "0"]);
+    complete(&lab, "alone", &launcher);
 }
 
 #[test]

@@ -1,9 +1,11 @@
-//! The real Kueue and the real Kubeflow Trainer on the control plane. Each test changes the whole cluster.
+//! The real Kueue, gang schedulers and Kubeflow Trainer on the control plane. Each test changes the whole cluster.
 #![cfg(test)]
 
 mod cases;
 mod differences;
+mod gangs;
 mod kueue;
+mod schedulers;
 mod takeover;
 
 use serde_json::Value;

@@ -72,6 +72,7 @@ fn trainyard_takes_over_every_job_as_it_stands() {
     lab.wait("its pods to go", || lab.pods("cleaned", "").is_empty().then_some(()));
     lab.create(&job("mpi").with("spec", "{runtimeRef: {name: deepspeed-distributed}, trainer: {numNodes: 2}}"));
     lab.wait("the MPI job's pods", || lab.pods("mpi", "").pop());
+    let keys = lab.get(Kind::Secret, "mpi-mpi-ssh-auth");
     // Only its snapshot can now tell where its pods go.
     let edited = runtime(&lab, "suspended").with(&format!("{POD}.nodeSelector"), "{pool: edited}");
     lab.set(Kind::TrainingRuntime, "suspended", "spec", &edited["spec"].to_string());
@@ -93,6 +94,7 @@ fn trainyard_takes_over_every_job_as_it_stands() {
     suspend(&lab, "mpi");
     lab.set(Kind::TrainJob, "mpi", "spec.suspend", "false");
     lab.wait("the MPI job's pods", || lab.pods("mpi", "").pop());
+    assert_eq!(lab.get(Kind::Secret, "mpi-mpi-ssh-auth"), keys);
 
     // As with a chart in which only the image is changed.
     let patch = json!([{"op": "replace", "path": "/spec/template/spec/containers/0/args", "value": "ARGUMENTS"}]);

@@ -11,6 +11,8 @@ mod converted;
 mod fitness;
 #[path = "../shared/hangs.rs"]
 mod hangs;
+mod mpi;
+mod torchtune;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -89,6 +89,22 @@ fn the_restricted_runtimes_pass_that_level_and_have_a_home() {
 }
 
 #[test]
+fn each_pod_of_each_restricted_runtime_passes_that_level() {
+    let lab = Lab::with_metadata(CLUSTER, RESTRICTED);
+    let pod = |spec: &Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": spec});
+    let lax = pod(&parse("containers: [{name: a, image: a}]"));
+    lab.wait("the level to be in force", || lab.verdict(&lax).err().filter(|it| it.contains("PodSecurity")));
+    let runtimes = yaml::read(lab.kubectl("kustomize manifests/restricted").as_bytes()).unwrap();
+    let jobs: Vec<_> = runtimes.iter().flat_map(|it| it.items("spec.template.spec.replicatedJobs")).collect();
+    assert_eq!(jobs.len(), 16);
+    for job in jobs {
+        // JobSet adds the claims' volumes.
+        let spec = job.at("template.spec.template.spec").clone().with("containers.0.volumeMounts", "[]");
+        assert_eq!(lab.verdict(&pod(&spec)), Ok(vec![]));
+    }
+}
+
+#[test]
 fn an_sdk_job_installs_packages_with_any_uid_and_a_read_only_root_however_long_its_function() {
     let beside = Lab::on(CLUSTER);
     let index = beside.serve_index();

@@ -1,0 +1,141 @@
+//! `PodGroups` on an API server with their real CRDs. The ordinary scheduler places the pods, and reads no group.
+
+use serde_json::{Value, json};
+use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, example, parse, with_initializer};
+
+use crate::job;
+
+const JOBS: &str = "spec.template.spec.replicatedJobs";
+
+pub fn ganged(mut runtime: Value, policy: &str, scheduler: &str) -> Value {
+    for index in 0..runtime.items(JOBS).len() {
+        let pod = format!("{JOBS}.{index}.template.spec.template.spec");
+        runtime = runtime
+            .with(&format!("{pod}.schedulerName"), scheduler)
+            .with(&format!("{pod}.terminationGracePeriodSeconds"), "0");
+    }
+    runtime.with(&format!("spec.podGroupPolicy.{policy}"), "{}")
+}
+
+pub fn sized(job: Value, nodes: u32, cpus: u32) -> Value {
+    job.with("spec.trainer.numNodes", &nodes.to_string())
+        .with("spec.trainer.resourcesPerNode.limits.cpu", &cpus.to_string())
+}
+
+pub fn remove_job(lab: &Lab) {
+    lab.delete(Kind::TrainJob, "j");
+    lab.wait("its pods to go", || lab.pods("j", "").is_empty().then_some(()));
+}
+
+fn group_of(pod: &Value) -> &str {
+    let label = pod["metadata"]["labels"]["scheduling.x-k8s.io/pod-group"].as_str();
+    label.or(pod["metadata"]["annotations"]["scheduling.k8s.io/group-name"].as_str()).unwrap()
+}
+
+/// Waits for the next pods, which a gang scheduler would place only if enough of their group exist.
+fn run_wave(lab: &Lab, kind: Kind, count: usize, phase: Phase) {
+    let wave = lab.placed_pods("j", count);
+    let name = group_of(&wave[0]);
+    let members = lab.pods("j", "").iter().filter(|pod| group_of(pod) == name).count();
+    assert!(lab.get(kind, name).at("spec.minMember").as_u64().unwrap() <= members as u64);
+    lab.report(&wave, phase);
+}
+
+fn sizes(lab: &Lab, kind: Kind) -> Value {
+    lab.list(kind, "").iter().map(|it| (it.text("metadata.name"), it.at("spec.minMember").clone())).collect()
+}
+
+/// From before the CRD is installed. Volcano's groups exist only while the job may run.
+fn exercise(policy: &'static str, kind: Kind, is_kept: bool) {
+    let lab = Lab::alone();
+    let runtime = ganged(with_initializer(lab.copy_of_runtime("torch")), policy, "test-scheduler");
+    lab.submit_with(&runtime, sized(job("j"), 2, 4).with("spec.suspend", "true"));
+    let waiting = lab.diagnosed(&format!("GangSchedulerNotInstalled-{policy}"));
+    assert!(conditions(&waiting).contains(&"Misconfigured=True/GangSchedulerNotInstalled".into()));
+    assert_eq!(lab.find(Kind::JobSet, "j"), None);
+
+    let _crds = lab.install_gang_crds(policy);
+    lab.wait_for_state("j", "Suspended");
+    let both = parse("{j: 2, j.dataset-initializer: 1}");
+    let idle = if is_kept { both.clone() } else { json!({}) };
+    let wait_until_idle = || lab.wait("the groups of an idle job", || (sizes(&lab, kind) == idle).then_some(()));
+    wait_until_idle();
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
+    run_wave(&lab, kind, 1, Phase::Succeeded);
+    run_wave(&lab, kind, 2, Phase::Running);
+    lab.wait_for_state("j", "Running");
+    assert_eq!((sizes(&lab, kind), lab.get(kind, "j").text("spec.minResources.cpu")), (both, "8"));
+
+    let group = lab.get(kind, "j");
+    lab.delete(kind, "j");
+    lab.wait("a new group", || lab.find(kind, "j").filter(|it| it.at("metadata.uid") != group.at("metadata.uid")));
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+    lab.wait("the trainer to stop", || (lab.pods("j", "").len() == 1).then_some(()));
+    wait_until_idle();
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
+    run_wave(&lab, kind, 2, Phase::Succeeded);
+    lab.wait_for_state("j", "Complete");
+    wait_until_idle();
+    remove_job(&lab);
+
+    let lab = lab.neighbour("{}");
+    lab.submit_with(&ganged(lab.copy_of_runtime("deepspeed"), policy, "test-scheduler"), sized(example("mpi"), 3, 3));
+    run_wave(&lab, kind, 2, Phase::Running);
+    assert_eq!((sizes(&lab, kind), lab.get(kind, "j").text("spec.minResources.cpu")), (json!({"j": 2}), "9"));
+    run_wave(&lab, kind, 1, Phase::Succeeded);
+    lab.wait_for_state("j", "Complete");
+    remove_job(&lab);
+}
+
+#[test]
+fn under_coscheduling_a_job_waits_for_the_crd_and_no_group_waits_for_a_later_pod() {
+    exercise("coscheduling", Kind::CoschedulingGroup, true);
+}
+
+#[test]
+fn under_volcano_it_is_the_same_and_a_suspended_or_finished_job_holds_no_group() {
+    exercise("volcano", Kind::VolcanoGroup, false);
+}
+
+#[test]
+fn volcano_gets_the_queue_the_priority_and_the_topology_and_someone_elses_group_is_left_alone() {
+    let lab = Lab::alone();
+    let _crds = lab.install_gang_crds("volcano");
+    let runtime = ganged(lab.copy_of_runtime("torch"), "volcano", "volcano")
+        .with("spec.podGroupPolicy.volcano.networkTopology", "{mode: soft}")
+        .with("spec.template.metadata.annotations", "scheduling.volcano.sh/queue-name: team")
+        .with(&format!("{POD}.priorityClassName"), &lab.namespace);
+    let refusal = lab.try_submit_with(&runtime, job("j")).unwrap_err();
+    assert!(refusal.contains("there is no PriorityClass"), "{refusal}");
+    lab.kubectl(&format!("create priorityclass {} --value=5", lab.namespace));
+
+    let foreign = lab.create(&parse(
+        "{apiVersion: scheduling.volcano.sh/v1beta1, kind: PodGroup, metadata: {name: j}, spec: {minMember: 9}}",
+    ));
+    lab.create(&job("j").with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
+    lab.wait_for_reason("j", "NameConflict");
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+    lab.wait_for_state("j", "Suspended");
+    lab.after_another_look("j");
+    assert_eq!(lab.get(Kind::VolcanoGroup, "j").at("metadata.uid"), foreign.at("metadata.uid"));
+
+    lab.delete(Kind::VolcanoGroup, "j");
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
+    let group = lab.wait_for(Kind::VolcanoGroup, "j", "spec.minMember", "2");
+    assert_eq!([group.text("spec.queue"), group.text("spec.priorityClassName")], ["team", &lab.namespace]);
+    assert_eq!(*group.at("spec.networkTopology"), parse("{mode: soft, highestTierAllowed: 1}"));
+    lab.kubectl(&format!("delete priorityclass {}", lab.namespace));
+}
+
+#[test]
+fn a_job_whose_jobset_is_refused_holds_no_share_of_volcanos_queue() {
+    let lab = Lab::alone();
+    let _crds = lab.install_gang_crds("volcano");
+    let refusal = lab.refuse("CREATE", "jobsets");
+    lab.submit_with(&ganged(lab.copy_of_runtime("torch"), "volcano", "volcano"), job("j"));
+    lab.wait_for_reason("j", "JobSetRefused");
+    assert_eq!(sizes(&lab, Kind::VolcanoGroup), json!({}));
+    drop(refusal);
+    lab.wait_for_pending_pods("j", 2);
+    assert_eq!(sizes(&lab, Kind::VolcanoGroup), json!({"j": 2}));
+}
