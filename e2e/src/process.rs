@@ -182,10 +182,12 @@ fn resolve_names(command: &mut Command, pod: &Value, files: &TempDir) {
         let job = pod.text("spec.subdomain");
         format!("{job}-node-0-0.{job} {SERVICE}.{DEFAULT_NAMESPACE}.svc")
     };
+    let own = pod.at("spec.hostname").as_str().unwrap_or("node0");
+    command.args(["--unshare-uts", "--hostname", own]);
     let hosts = files.path().join("hosts");
     let line = |alias: &Value| format!("{} {}\n", alias.text("ip"), alias.text("hostnames.0"));
     let aliases: String = pod.items("spec.hostAliases").iter().map(line).collect();
-    fs::write(&hosts, format!("127.0.0.1 localhost node0 {names}\n{aliases}")).unwrap();
+    fs::write(&hosts, format!("127.0.0.1 localhost {own} {names}\n{aliases}")).unwrap();
     command.arg("--ro-bind").arg(hosts).arg("/etc/hosts");
 }
 

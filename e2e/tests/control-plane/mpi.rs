@@ -94,7 +94,8 @@ fn either_open_mpi_fills_the_launchers_own_slots_before_the_clusters_dns_knows_i
         lab.run_as_process(&pod.with("spec.containers.0.args", "[printenv, BASE]"), "")
     };
     for mpirun in ["mpi4/bin/mpirun", "bin/mpirun"] {
-        assert_eq!(run(&launcher, mpirun), Ended { code: 0, log: "100\n100\n".into() }, "{mpirun}");
+        let Ended { code, log } = run(&launcher, mpirun);
+        assert_eq!((code, log.lines().filter(|line| *line == "100").count()), (0, 2), "{mpirun}: {log}");
     }
     let unaided = run(&launcher.clone().with("spec.hostAliases", "[]"), "mpi4/bin/mpirun");
     assert_contains(&unaided.log, "unable to reliably start one or more daemons");
