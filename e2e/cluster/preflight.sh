@@ -31,8 +31,8 @@ check_privileges() {
 }
 
 check_room() {
-  local place=$CACHE wanted_gib=9 last_installed=$JOBSET
-  if has_node; then wanted_gib=18 last_installed=$ML_LAYERS; fi
+  local place=$CACHE wanted_gib=11 last_installed=$JOBSET
+  if has_node; then wanted_gib=22 last_installed=$MPI_LAYERS; fi
   [ ! -e "$last_installed/.complete" ] || return 0
   until [ -d "$place" ]; do place=$(dirname "$place"); done
   (($(df --output=avail --block-size=1G "$place" | tail -n 1) >= wanted_gib)) ||
