@@ -12,6 +12,7 @@ mod report;
 mod rollback;
 mod run;
 mod runtimes;
+mod schema;
 mod why;
 
 use std::process::ExitCode;

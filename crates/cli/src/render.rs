@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use trainyard_api::trainjob::TrainJob;
@@ -11,9 +11,10 @@ use trainyard_plan::{Facts, Subject, admission, snapshot};
 
 use crate::configuration::ConfigFile;
 use crate::files::Files;
-use crate::input::{Inputs, Loaded};
+use crate::input::{Fault, Inputs, Loaded};
 use crate::report;
 use crate::runtimes::Runtimes;
+use crate::schema::Schemas;
 
 #[derive(Args)]
 pub struct Options {
@@ -37,7 +38,7 @@ enum Format {
 /// Prints nothing unless every job renders, so that a pipe never gets half of them.
 pub fn run(options: &Options) -> Result<ExitCode> {
     let defaults = options.config.defaults()?;
-    let inputs = read(&options.files)?;
+    let (inputs, unfit) = read(&options.files)?;
     ensure!(!inputs.jobs.is_empty(), "the files hold no TrainJob");
     let runtimes = Runtimes::new(&inputs.runtimes)?;
     let mut objects = Vec::new();
@@ -48,23 +49,31 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             Ok(None) | Err(_) => refused = true,
         }
     }
-    if refused {
+    // Rendering has the better words for what both find.
+    if !refused {
+        unfit.iter().for_each(report::error);
+    }
+    if refused || !unfit.is_empty() {
         return Ok(ExitCode::FAILURE);
     }
     report::output(&format(&objects, options.output)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(files: &Files) -> Result<Inputs> {
-    let mut inputs = Inputs::default();
+/// Also returns what the API server would refuse by the CRDs.
+fn read(files: &Files) -> Result<(Inputs, Vec<Error>)> {
+    let (mut inputs, schemas, mut unfit) = (Inputs::default(), Schemas::new()?, Vec::new());
     for source in files.read()? {
         for document in source.documents().map_err(|error| error.into_error(&source))? {
             let origin = document.origin.clone();
-            let added = inputs.sort_out(document).and_then(|ours| ours.map_or(Ok(()), |ours| inputs.add(ours)));
-            added.map_err(|fault| anyhow!("{origin}: {}", fault.message))?;
+            let unreadable = |fault: Fault| anyhow!("{origin}: {}", fault.message);
+            let Some(document) = inputs.sort_out(document).map_err(unreadable)? else { continue };
+            let faults = schemas.check(&origin.kind, &mut document.value.clone());
+            unfit.extend(faults.iter().map(|it| anyhow!("{origin}: {}: {}; {}", it.field, it.message, it.fix)));
+            inputs.add(document).map_err(unreadable)?;
         }
     }
-    Ok(inputs)
+    Ok((inputs, unfit))
 }
 
 /// Reports the job's problems, and returns its objects unless one of them is an error.

@@ -2,7 +2,6 @@
 
 mod finding;
 mod outline;
-mod schema;
 
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -15,12 +14,12 @@ use trainyard_api::runtime::UNCHECKED_LABEL;
 use trainyard_plan::{Problem, Severity, Subject, admission};
 
 use self::finding::Findings;
-use self::schema::Schemas;
 use crate::configuration::ConfigFile;
 use crate::files::{Document, Files, Origin, Source};
 use crate::input::{Fault, Inputs};
 use crate::report;
 use crate::runtimes::Runtimes;
+use crate::schema::Schemas;
 
 #[derive(Args)]
 pub struct Options {

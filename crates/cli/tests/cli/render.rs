@@ -194,3 +194,12 @@ fn an_mpi_job_comes_with_its_hostfile_and_a_secret_that_holds_no_key() {
         "mpi-sum-node-0-0.mpi-sum slots=1\nmpi-sum-launcher-0-0.mpi-sum slots=1\n"
     );
 }
+
+#[test]
+fn what_only_the_crd_refuses_is_not_rendered_either() {
+    let misplaced = format!("{JOB}    resourcesPerNode: {{claims: [{{name: gpu}}]}}\n");
+    assert_refused(&render(misplaced), "resourceClaimsPerNode");
+    let intel = include_str!("../../../../manifests/runtimes/mlx-distributed.yaml").replace("OpenMPI", "Intel");
+    let run = trainyard(&["render", "-f", "-"], format!("{JOB}---\n{intel}"));
+    assert_refused(&run, "mpiImplementation: \"Intel\" is not a choice; use one of: OpenMPI\n");
+}

@@ -14,7 +14,7 @@ use trainyard_api::{JsonObject, crd};
 
 use crate::input::Fault;
 
-pub(super) struct Schemas {
+pub struct Schemas {
     by_kind: BTreeMap<String, (Value, OnceCell<CompiledSchema>)>,
     rules: Validator,
     patterns: RefCell<HashMap<String, Option<Regex>>>,
@@ -112,6 +112,7 @@ impl Schemas {
         let text = value.as_str()?;
         let choices: Vec<_> = texts(&schema["enum"]).collect();
         if !choices.is_empty() && !choices.contains(&text) {
+            let choices: Vec<_> = choices.into_iter().filter(|choice| !choice.is_empty()).collect();
             return Some((format!("{text:?} is not a choice"), suggestion(text, &choices)));
         }
         let pattern = schema["pattern"].as_str()?;
