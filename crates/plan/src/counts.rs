@@ -63,7 +63,8 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
             Role::Trainer | Role::Worker => {
                 let usual = match &default {
                     Some(nodes) => {
-                        let count = (nodes.count - elsewhere) / replicated.replicas().max(1);
+                        let (pods, replicas) = (nodes.count - elsewhere, replicated.replicas().max(1));
+                        let count = pods / replicas + i32::from(pods % replicas > 0);
                         check_replaced(
                             &field,
                             replicated,

@@ -80,13 +80,13 @@ pub(crate) fn has_tpus(resources: &ResourceRequirements) -> bool {
     resources.limits.iter().flatten().any(|(name, _)| is_device(name) && name.contains("tpu"))
 }
 
-fn is_device(name: &str) -> bool {
+pub(crate) fn is_device(name: &str) -> bool {
     let counted = name.ends_with("/gpu")
         || DEVICE_NAMES.contains(&name)
         || DEVICE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
     counted && !PERCENTAGES.contains(&name) && !name.ends_with(TIME_SLICED_SUFFIX)
 }
 
-fn units(quantity: &Quantity) -> u64 {
+pub(crate) fn units(quantity: &Quantity) -> u64 {
     quantity.0.parse().map_or(0, Amount::ceil)
 }

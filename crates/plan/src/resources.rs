@@ -10,6 +10,7 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax::{self, BadValue};
 use trainyard_api::trainjob::TrainJob;
 
+use crate::hardware::{is_device, units};
 use crate::problem::{Field, Problems, Severity, Subject};
 use crate::site::each_container;
 
@@ -36,6 +37,8 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
         let requests = merge(&layers, "requests", |layer| layer.requests.as_ref());
         let limits = merge(&layers, "limits", |layer| layer.limits.as_ref());
         check(&requests, &limits, problems);
+        let has_claims = job.spec.trainer.as_ref().is_some_and(|it| !it.resource_claims_per_node.is_empty());
+        check_inherited_devices(&limits, site.is_node() && has_claims, problems);
 
         let claims = container.resources.as_ref().and_then(|resources| resources.claims.clone());
         let merged = ResourceRequirements { claims, limits: quantities(&limits), requests: quantities(&requests) };
@@ -91,6 +94,21 @@ fn check(requests: &Merged, limits: &Merged, problems: &mut Problems) {
         } else if !can_overcommit(name) && requested != limited {
             report_clash(request, limit, "differs from", "set the request and the limit to one value", problems);
         }
+    }
+}
+
+/// A job that asks for devices of another kind hardly wants the runtime's too.
+fn check_inherited_devices(limits: &Merged, has_claims: bool, problems: &mut Problems) {
+    let devices = |subject| {
+        limits.iter().filter(move |(name, it)| it.field.subject == subject && is_device(name) && units(it.quantity) > 0)
+    };
+    let own = devices(Subject::TrainJob).next().map(|(_, entry)| entry.field.clone());
+    let Some(field) = own.or_else(|| has_claims.then(|| Field::in_job("spec.trainer.resourceClaimsPerNode"))) else {
+        return;
+    };
+    for (name, entry) in devices(Subject::Runtime) {
+        let message = format!("the pods also get the runtime's {} of {name}", entry.quantity.0);
+        problems.warning(field.clone(), message, format!("set limits[{name}] to 0, or repeat it if you want both"));
     }
 }
 

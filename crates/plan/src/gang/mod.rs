@@ -37,25 +37,45 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
         }
     }
     if let Some(index) = members::late_launcher(runtime, spec) {
-        let message =
-            "the launcher is a node that starts after the gang, so the workers may hold their room and wait for its";
+        let message = "the launcher is a node that starts after the gang, so two jobs can each hold their workers and find no room for it";
         problems.warning(
             Field::runtime_job(index),
             message,
-            "turn runLauncherAsNode off, so that all nodes are workers",
+            "remove its dependsOn and let its command wait for the workers, or turn runLauncherAsNode off",
         );
     }
     if scheduler == Scheduler::Volcano {
         check_queue(job, runtime, problems);
     }
     mark_members(job, runtime, spec);
+    check_one_scheduler(scheduler, spec, problems);
+}
+
+/// A scheduler sees only its own pods of a group, and would wait for the others.
+fn check_one_scheduler(scheduler: Scheduler, spec: &JobSetSpec, problems: &mut Problems) {
+    let mut by_group = BTreeMap::new();
+    for (index, job) in spec.replicated_jobs.iter().enumerate() {
+        let Some(name) = job.pod().scheduler_name.as_deref().filter(|name| !name.is_empty()) else { continue };
+        let first = *by_group.entry(scheduler.group_of(&job.template.spec.template.metadata)).or_insert(name);
+        if first != name {
+            let message = format!("the pods are in one group with others that name scheduler {first:?}");
+            let field = Field::runtime_job(index).child(POD_SPEC).child("schedulerName");
+            problems.warning(field, message, "name the same scheduler in both");
+        }
+    }
 }
 
 fn check_queue(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
     let patched = job.spec.runtime_patches.iter().enumerate().rev();
     let patched = patched.map(|(index, it)| (site::patch_template(index), &it.training_runtime_spec.template.metadata));
     let mut layers = patched.chain([(Field::in_runtime("spec.template"), &runtime.spec.template.metadata)]);
-    if let Some((field, queue)) = layers.find_map(|(field, it)| Some((field, it.annotations.get(QUEUE_ANNOTATION)?))) {
+    let named = layers.find_map(|(field, it)| Some((field, it.annotations.get(QUEUE_ANNOTATION)?)));
+    let own = job.metadata.annotations.as_ref().and_then(|it| it.get(QUEUE_ANNOTATION));
+    if own.is_some_and(|own| named.as_ref().is_none_or(|(_, queue)| *queue != own)) {
+        let fix = "move it to trainingRuntimeSpec.template.metadata.annotations, in one of spec.runtimePatches";
+        problems.warning(Field::in_job("metadata").item("annotations", QUEUE_ANNOTATION), "has no effect here", fix);
+    }
+    if let Some((field, queue)) = named {
         let field = || field.item("metadata.annotations", QUEUE_ANNOTATION);
         if queue.is_empty() {
             problems.fatal(field(), "is empty", "name a Volcano queue, or remove it for the default one");

@@ -38,6 +38,11 @@ pub(super) fn check(spec: &Node, report: &mut Report) {
         }
     }
 
+    for scheduling in spec.select("scheduling") {
+        let message = "JobSet's own scheduling needs JobSet v0.13, and is behind a feature gate there";
+        report.add(Severity::Warning, &scheduling, message, "make sure that JobSet has it on, or use podGroupPolicy");
+    }
+
     report.references(spec, "coordinator.replicatedJob", "job", &names);
     for coordinator in spec.select("coordinator") {
         let Some(job) = jobs.iter().find(|job| job.text_of("name") == coordinator.text_of("replicatedJob")) else {

@@ -81,7 +81,7 @@ pub(super) fn check(pod: &Node, report: &mut Report) {
     let claims = pod.texts("resourceClaims.name");
     for container in pod.select(CONTAINERS) {
         check_container(&container, report);
-        report.references(&container, "resources.claims.name", "entry of the pod's resourceClaims", &claims);
+        report.references(&container, "resources.claims.name", "pod-level resource claim", &claims);
     }
     for container in pod.select("initContainers").iter().filter(|it| it.text_of("restartPolicy") != "Always") {
         for field in container.select(&format!("{PROBES}|lifecycle")) {

@@ -172,3 +172,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn two_schedulers_in_a_group_a_misplaced_queue_and_jobsets_own_scheduling_draw_a_warning() {
+    let split = ganged(Case::mpi(), "volcano").runtime(&format!("{JOBS}.1.{POD}.schedulerName"), "other");
+    split.rendered_despite(Warning, &format!("{JOBS}[1].{POD}.schedulerName"), "name scheduler \"gang\"");
+    let queued = ganged(Case::with("torch"), "volcano").job("metadata.annotations", &format!("{QUEUE}: team"));
+    queued.rendered_despite(Warning, &format!("metadata.annotations[{QUEUE}]"), "no effect here");
+    queued.runtime("spec.template.metadata.annotations", &format!("{QUEUE}: team")).rendered();
+    let own = Case::with("torch").runtime("spec.template.spec.scheduling", "{}");
+    own.rendered_despite(Warning, "spec.template.spec.scheduling", "JobSet v0.13");
+}

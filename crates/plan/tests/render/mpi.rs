@@ -222,3 +222,16 @@ fn a_layout_that_cannot_work_stops_a_job_and_only_warns_of_its_runtime() {
     let nameless = Case::mpi().runtime("spec.template.spec.network.enableDNSHostnames", "false");
     nameless.refused("spec.template.spec.network.enableDNSHostnames", "no DNS names");
 }
+
+#[test]
+fn a_patch_that_misses_a_launcher_with_ranks_and_a_launcher_that_never_starts_draw_a_warning() {
+    const POOL: &str = "nodeSelector: {pool: a}";
+    let patched = as_node().patch("node", POOL);
+    let path = "spec.runtimePatches[0].trainingRuntimeSpec.template.spec.replicatedJobs[0]";
+    patched.rendered_despite(Warning, path, "repeat the patch for job \"launcher\"");
+    patched.patch("launcher", POOL).rendered();
+    Case::mpi().patch("node", POOL).rendered();
+
+    let late = Case::mpi().runtime(&format!("{JOBS}.1.dependsOn"), "[{name: node, status: Complete}]");
+    late.rendered_despite(Warning, &format!("{JOBS}[1].dependsOn"), "only if its workers exit");
+}

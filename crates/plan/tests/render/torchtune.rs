@@ -114,3 +114,28 @@ fn only_the_trainer_goes_without_the_master_and_only_the_bare_command_under_torc
     assert_eq!((after_run(&whole), whole.var("PET_MASTER_PORT")), ("own".into(), "29500".into()));
     assert_eq!(Case::plain().trainer("command", "[tune, run]").rendered().trainer()["command"], json!(["tune", "run"]));
 }
+
+#[test]
+fn arguments_that_the_recipe_would_refuse_after_the_downloads_draw_a_warning() {
+    let case = || tune("llama3.2-1b", 1);
+    for (args, words) in [("[model.lora_rank=8]", "is for LoRA"), ("[lora_finetune_single_device]", "only key=value")] {
+        case().trainer("args", args).rendered_despite(Warning, "spec.trainer.args[0]", words);
+    }
+    case().trainer("args", "['model.lora_attn_modules=[q_proj]', model.lora_rank=8, '~profiler']").rendered();
+    let inherited = case().container("command", "[tune, run, full_finetune_distributed]").job("spec.trainer", "{}");
+    inherited.rendered();
+    inherited.trainer("args", LORA).rendered_despite(Warning, "spec.trainer.command", "trains the full model");
+}
+
+#[test]
+fn a_job_with_other_devices_is_told_how_to_drop_the_runtimes() {
+    const LIMITS: &str = "resourcesPerNode.limits";
+    let case = || tune("llama3.2-1b", 2);
+    let path = format!("spec.trainer.{LIMITS}[amd.com/gpu]");
+    case().trainer(LIMITS, "amd.com/gpu: 1").rendered_despite(Warning, &path, "set limits[nvidia.com/gpu] to 0");
+    let claiming =
+        case().with_device_claims().trainer("resourceClaimsPerNode", "[{name: a, resourceClaimTemplateName: a}]");
+    claiming.rendered_despite(Warning, "spec.trainer.resourceClaimsPerNode", "the runtime's 2 of nvidia.com/gpu");
+    let replaced = case().trainer(LIMITS, "{amd.com/gpu: 1, nvidia.com/gpu: 0}").rendered();
+    assert!(after_run(&replaced).ends_with("1B_full_single_device"));
+}

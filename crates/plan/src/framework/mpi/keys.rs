@@ -40,7 +40,7 @@ pub(super) fn mount(job: &TrainJob, policy: &MpiPolicy, pod: &mut Pod) {
     let is_root = is_root(policy, pod.spec);
     if is_root && has_group {
         let message = "with an fsGroup, Kubernetes lets that group read the SSH key, and then ssh refuses it to root";
-        let fix = "remove fsGroup, which root does not need, or set a runAsUser other than 0";
+        let fix = "set a runAsUser other than 0, or use a runtime with no fsGroup, which root does not need";
         pod.problems.warning(pod.field.child("securityContext.fsGroup"), message, fix);
     }
     let private = match (is_root, has_group) {

@@ -24,13 +24,13 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
         let is_valid = syntax::absolute_path(path).and_then(|()| syntax::mount_path(path));
         problems.check(severity, || field.child("sshAuthMountPath"), is_valid);
     }
-    let Some((index, launcher)) = role::jobs(runtime, spec, Role::runs_command).next() else { return };
+    let Some((launcher_index, launcher)) = role::jobs(runtime, spec, Role::runs_command).next() else { return };
     if launcher.name == WORKERS || spec.replicated_jobs.iter().any(|it| it.name == LAUNCHER && it.step().is_none()) {
         let message = format!("job {:?} is the trainer, and would run mpirun in the launcher's place", launcher.name);
         let fix = format!("put this label on a job {LAUNCHER:?}, and leave the workers, {WORKERS:?}, with none");
         return problems.add(
             severity,
-            Field::runtime_job(index).item("template.metadata.labels", STEP_LABEL),
+            Field::runtime_job(launcher_index).item("template.metadata.labels", STEP_LABEL),
             message,
             fix,
         );
@@ -44,6 +44,10 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
         }
         return;
     };
+    if launcher.depends_on.iter().any(|it| it.name == WORKERS && it.status == "Complete") {
+        let message = "the launcher starts only if its workers exit, and an SSH server does not";
+        problems.warning(Field::runtime_job(launcher_index).child("dependsOn"), message, "wait for them to be Ready");
+    }
     if workers.pod().main_index().is_none() {
         let (wanted, found) = (Step::Trainer.container_name(), workers.pod().containers.iter().map(|it| &it.name));
         let message = format!("the workers have no container named {wanted:?}; they have {}", quoted(found));

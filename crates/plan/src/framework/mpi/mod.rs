@@ -4,6 +4,7 @@ mod environment;
 mod hosts;
 mod keys;
 mod layout;
+mod patches;
 
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use trainyard_api::jobset::JobSetSpec;
@@ -59,6 +60,7 @@ pub(super) fn wire(policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, top
 pub(crate) fn equip(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
     let Some(policy) = role::mpi_policy(runtime) else { return };
     hosts::check(job, runtime, spec, problems);
+    patches::check(job, runtime, problems);
     layout::succeed_with_launcher(runtime, spec, problems);
     let launcher = spec.job_for(Step::Trainer).filter(|it| Role::of(runtime, it).is_node());
     let launchers_line = launcher.map(|it| names::host(job, spec, it, (0, 0)));

@@ -1,5 +1,7 @@
 //! torchtune: the bare command `tune run` is completed with a recipe and a config that fit the job.
 
+mod overrides;
+
 use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
@@ -7,8 +9,6 @@ use super::{COORDINATOR_PORT, Topology, Wiring};
 use crate::problem::{Field, Problems};
 
 pub(crate) const BARE_COMMAND: [&str; 2] = ["tune", "run"];
-/// Where the initializers put things, which only the runtime knows.
-const PATHS: [&str; 4] = ["output_dir", "tokenizer.path", "tokenizer.merges_file", "checkpointer.checkpoint_dir"];
 const SMALL_LLAMA: &[&str] = &["full", "full_single_device", "lora", "lora_single_device", "qlora_single_device"];
 /// Each model, and the configs that torchtune has for it.
 const MODELS: [(&str, &[&str]); 4] = [
@@ -62,20 +62,21 @@ pub(super) fn complete(
     wiring: &mut Wiring,
     problems: &mut Problems,
 ) {
-    let Some(trainer) =
-        job.spec.trainer.as_ref().filter(|it| it.command.as_ref().is_some_and(|it| it == &BARE_COMMAND))
-    else {
-        return;
-    };
-    let Some(template) = runtime.spec.template.spec.job_for(Step::Trainer).and_then(|it| it.step_container()) else {
-        return;
-    };
-    let (arguments, scale) = (trainer.args.as_ref().unwrap_or(&template.args), Scale::of(topology));
-    let field = Field::in_job("spec.trainer");
-    for (index, argument) in trainer.args.iter().flatten().enumerate().filter(|(_, it)| PATHS.contains(&key(it))) {
-        let message = format!("the runtime sets {}, to where its initializers put things", key(argument));
-        problems.policy(field.item("args", index), message, "remove it, or write the whole command yourself");
+    let template = runtime.spec.template.spec.job_for(Step::Trainer).and_then(|it| it.step_container());
+    let Some((trainer, template)) = job.spec.trainer.as_ref().zip(template) else { return };
+    let (arguments, field) = (trainer.args.as_ref().unwrap_or(&template.args), Field::in_job("spec.trainer"));
+    let (method, scale) = (overrides::method(arguments), Scale::of(topology));
+    if trainer.command.is_none()
+        && method != "full"
+        && template.command.iter().any(|it| it.starts_with("full_finetune_"))
+    {
+        let message = "the args ask for LoRA, and the runtime's own command trains the full model";
+        problems.warning(field.child("command"), message, "set it to [tune, run], so that the recipe follows the args");
     }
+    if trainer.command.as_ref().is_none_or(|it| it != &BARE_COMMAND) {
+        return;
+    }
+    overrides::check(trainer.args.as_deref().unwrap_or_default(), method, problems);
     let devices = topology.hardware.accelerators;
     if let Some(processes) =
         topology.requested_processes.filter(|it| (1..u64::from(it.unsigned_abs())).contains(&devices))
@@ -83,8 +84,7 @@ pub(super) fn complete(
         let message = format!("each of torchtune's {processes} processes needs a device, and a node has {devices}");
         problems.warning(field.child("numProcPerNode"), message, "remove it, for one process on each device");
     }
-    let (method, model) = (method(arguments), model(&job.spec.runtime_ref.name));
-    let config = match config(&model, method, scale) {
+    let config = match config(&model(&job.spec.runtime_ref.name), method, scale) {
         Ok(config) => config,
         Err((message, fix)) => return problems.fatal(field.child("command"), message, fix),
     };
@@ -97,25 +97,9 @@ pub(super) fn complete(
     let weights = if method == "full" { "full" } else { "lora" };
     let mode = if scale == Scale::OneProcess { "single_device" } else { "distributed" };
     command.extend([format!("{weights}_finetune_{mode}"), "--config".into(), config]);
-    command.extend(kept(&template.command, arguments, problems));
+    command.extend(overrides::kept(&template.command, arguments, problems));
     wiring.command = Some(command);
     wiring.withheld = &["PET_MASTER_ADDR", "PET_MASTER_PORT"];
-}
-
-fn key(argument: &str) -> &str {
-    argument.split('=').next().unwrap_or(argument)
-}
-
-fn method(arguments: &[String]) -> &'static str {
-    let is_on = |name| {
-        let given = arguments.iter().rev().find_map(|it| it.split_once('=').filter(|(key, _)| *key == name));
-        given.is_some_and(|(_, value)| value.eq_ignore_ascii_case("true"))
-    };
-    match () {
-        () if is_on("model.quantize_base") && !is_on("model.use_dora") => "qlora",
-        () if arguments.iter().any(|it| key(it) == "model.lora_attn_modules") => "lora",
-        () => "full",
-    }
 }
 
 /// `torchtune-llama3.2-1b` is for `llama3_2/1B`.
@@ -133,35 +117,21 @@ fn config(model: &str, method: &str, scale: Scale) -> Result<String, (String, St
         let names =
             MODELS.map(|(model, _)| format!("torchtune-{}", model.replace('_', ".").replace('/', "-").to_lowercase()));
         let message = "torchtune's config is chosen by the runtime's name, and this one names no model that is known";
-        return Err((message.into(), format!("use a runtime named {}; or {OWN_COMMAND}", names.join(", "))));
+        return Err((
+            message.into(),
+            format!(
+                "use a runtime named {}, or so with another first word and no more dashes; or {OWN_COMMAND}",
+                names.join(", ")
+            ),
+        ));
     };
     let variant =
         |scale: Scale| Some(format!("{method}{}", scale.names().0)).filter(|it| configs.contains(&it.as_str()));
     variant(scale).map(|variant| format!("{model}_{variant}")).ok_or_else(|| {
         let others: Vec<_> =
             Scale::ALL.into_iter().filter(|it| variant(*it).is_some()).map(|it| it.names().1).collect();
-        let resize = format!("set numNodes and numProcPerNode so that it runs {}; or ", others.join(", or "));
+        let resize = format!("set numNodes and the GPUs so that it runs {}; or ", others.join(", or "));
         let fix = format!("{}{OWN_COMMAND}", if others.is_empty() { "" } else { &resize });
         (format!("torchtune has no {method} config for {model} {}", scale.names().1), fix)
     })
-}
-
-/// What stays of the runtime's command: its paths, and its dataset unless the job has chosen otherwise.
-fn kept(template: &[String], arguments: &[String], problems: &mut Problems) -> Vec<String> {
-    let is_given = |name: &str| arguments.iter().any(|it| key(it) == name);
-    let has_other_dataset = arguments.iter().any(|it| key(it) == "dataset" && !template.contains(it));
-    let mut kept = Vec::new();
-    for item in template.iter().filter(|it| it.contains('=') && !it.starts_with('-')) {
-        let name = key(item);
-        let is_of_dataset = name == "dataset" || name.starts_with("dataset.");
-        let is_replaced =
-            has_other_dataset || is_given(name) || (name == "dataset.data_dir" && is_given("dataset.data_files"));
-        if PATHS.contains(&name) || (is_of_dataset && !is_replaced) {
-            kept.push(item.clone());
-        } else if !is_of_dataset && !is_given(name) {
-            let message = format!("{name} in the runtime's command is dropped, as it may not fit the chosen config");
-            problems.warning(Field::in_job("spec.trainer.command"), message, "repeat it in spec.trainer.args");
-        }
-    }
-    kept
 }
