@@ -5,12 +5,9 @@ use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::JobCounts;
 
 use crate::evidence::Topic;
-use crate::progress::counts_of;
 use crate::{Cause, ChildJob, Evidence, Observed};
 
 const JOBSET_CONTROLLER: &str = "jobset.sigs.k8s.io/jobset-controller";
-/// The status that a job awaits of another which goes on running.
-pub(crate) const READY: &str = "Ready";
 /// JobSet racing its own cache.
 const ALREADY_EXISTS: &str = "already exists";
 
@@ -26,10 +23,11 @@ pub(crate) fn current<'a>(observed: &Observed<'a>, jobset: &'a JobSet) -> impl I
 /// Whether a Job of `job` is due and not among `children`.
 pub(crate) fn is_incomplete(jobset: &JobSet, job: &ReplicatedJob, children: &[ChildJob]) -> bool {
     let is_met = |Dependency { name, status }: &Dependency| {
-        let reached =
-            |counts: &JobCounts| counts.succeeded.saturating_add(if status == READY { counts.ready } else { 0 });
+        let reached = |counts: &JobCounts| {
+            counts.succeeded.saturating_add(if status == Dependency::READY { counts.ready } else { 0 })
+        };
         let mut named = jobset.spec.replicated_jobs.iter().filter(|other| other.name == *name);
-        named.all(|other| counts_of(jobset, other).is_some_and(|counts| reached(counts) >= other.replicas()))
+        named.all(|other| jobset.counts_of(other).is_some_and(|counts| reached(counts) >= other.replicas()))
     };
     let made = children.iter().filter(|child| child.replicated_job == job.name).count();
     is_run_by_jobset(jobset)

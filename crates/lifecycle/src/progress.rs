@@ -20,7 +20,7 @@ pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
     status.restarts = Some(jobset.restarts().saturating_add(status.stall_restarts()));
     if status.has_started() || status.is_finished() || !is_settling(jobset) {
         // The JobSet's own order changes from one update to the next.
-        let in_spec_order = jobset.spec.replicated_jobs.iter().filter_map(|job| counts_of(jobset, job));
+        let in_spec_order = jobset.spec.replicated_jobs.iter().filter_map(|job| jobset.counts_of(job));
         status.jobs_status = in_spec_order.cloned().collect();
     }
     if jobset.node_jobs().next().is_some() {
@@ -37,7 +37,7 @@ fn is_settling(jobset: &JobSet) -> bool {
     let mut first_jobs = jobset.spec.replicated_jobs.iter().filter(|job| job.depends_on.is_empty());
     // A Job of no pods completes even so.
     let made = |counts: &JobCounts| counts.suspended.saturating_add(counts.succeeded);
-    jobset.is_suspended() && first_jobs.any(|job| counts_of(jobset, job).is_none_or(|it| made(it) < job.replicas()))
+    jobset.is_suspended() && first_jobs.any(|job| jobset.counts_of(job).is_none_or(|it| made(it) < job.replicas()))
 }
 
 /// The state of a job that is free to run.
@@ -56,7 +56,7 @@ pub(crate) fn state(observed: &Observed, jobset: &JobSet) -> State {
     } else if was(State::Running) {
         // A pod that exits stops being ready before it counts as succeeded; that is no step back.
         State::Running
-    } else if initializers.any(|job| counts_of(jobset, job).is_some_and(|counts| counts.active > 0)) {
+    } else if initializers.any(|job| jobset.counts_of(job).is_some_and(|counts| counts.active > 0)) {
         State::Initializing
     } else {
         State::Pending
@@ -77,14 +77,10 @@ fn is_being_replaced(observed: &Observed) -> bool {
 
 pub(crate) fn trainer_is_up(jobset: &JobSet) -> bool {
     let is_up = |job: &ReplicatedJob| {
-        counts_of(jobset, job).is_some_and(|counts| counts.ready.saturating_add(counts.succeeded) >= job.replicas())
+        jobset.counts_of(job).is_some_and(|counts| counts.ready.saturating_add(counts.succeeded) >= job.replicas())
     };
     // Until JobSet has seen a resume, its counters may be those from before the suspension.
     !jobset.reports_suspended()
         && jobset.workers().is_none_or(is_up)
         && jobset.spec.job_for(Step::Trainer).map_or_else(|| jobset.spec.replicated_jobs.iter().all(is_up), is_up)
-}
-
-pub(crate) fn counts_of<'a>(jobset: &'a JobSet, job: &ReplicatedJob) -> Option<&'a JobCounts> {
-    jobset.counts().iter().find(|counts| counts.name == job.name)
 }

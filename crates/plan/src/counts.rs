@@ -45,7 +45,7 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
     if let Some((nodes, policy)) = Nodes::by_default(runtime).zip(runtime.spec.ml_policy.as_ref()) {
         check_range(nodes.field, policy.num_nodes, Severity::Policy, problems);
     }
-    let launchers = role::jobs(runtime, spec, |role| role == Role::Launcher { is_node: true }).next().is_some();
+    let launcher_is_node = role::launcher_as_node(runtime, spec).is_some();
 
     for (index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
         let (field, role) = (Field::runtime_job(index), Role::of(runtime, replicated));
@@ -53,30 +53,14 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
         let without_replicas = if role == Role::Helper { Severity::Policy } else { Severity::Fatal };
         check_range(field.child("replicas"), replicated.replicas, without_replicas, problems);
 
-        let default = default_for(runtime, replicated);
-        let elsewhere = i32::from(role == Role::Worker && launchers);
         let count = match role {
             Role::Launcher { .. } => {
                 check_replaced(&field, replicated, 1, "remove it: there is one launcher", problems)
             }
             Role::Initializer(_) | Role::Helper => own_count(&field, replicated, problems),
             Role::Trainer | Role::Worker => {
-                let usual = match &default {
-                    Some(nodes) => {
-                        let (pods, replicas) = (nodes.count - elsewhere, replicated.replicas().max(1));
-                        let count = pods / replicas + i32::from(pods % replicas > 0);
-                        check_replaced(
-                            &field,
-                            replicated,
-                            count,
-                            &format!("remove it, and set {}", nodes.field.path),
-                            problems,
-                        )
-                    }
-                    None => own_count(&field, replicated, problems),
-                };
-                let nodes = requested.as_ref().or(default.as_ref());
-                nodes.map_or(usual, |nodes| slices::pods_in_each(nodes, elsewhere, replicated, problems))
+                let elsewhere = i32::from(role == Role::Worker && launcher_is_node);
+                node_count(requested.as_ref(), runtime, elsewhere, &field, replicated, problems)
             }
         };
         let (replicas, pods) = (replicated.replicas(), i64::from(replicated.replicas()) * i64::from(count));
@@ -87,6 +71,28 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
         replicated.template.spec.parallelism = Some(count);
         replicated.template.spec.completions = Some(count);
     }
+}
+
+/// Of a job that has all the nodes but those that are `elsewhere`.
+fn node_count(
+    requested: Option<&Nodes>,
+    runtime: &Runtime,
+    elsewhere: i32,
+    field: &Field,
+    job: &ReplicatedJob,
+    problems: &mut Problems,
+) -> i32 {
+    let default = default_for(runtime, job);
+    let usual = match &default {
+        Some(nodes) => {
+            let fix = format!("remove it, and set {}", nodes.field.path);
+            check_replaced(field, job, slices::share(nodes, elsewhere, job), &fix, problems)
+        }
+        None => own_count(field, job, problems),
+    };
+    let Some(nodes) = requested.or(default.as_ref()) else { return usual };
+    slices::check_shares(nodes, elsewhere, job, problems);
+    slices::share(nodes, elsewhere, job)
 }
 
 /// Of a job that its own `parallelism` sizes.

@@ -68,6 +68,11 @@ pub(crate) fn jobs<'a>(
     spec.replicated_jobs.iter().enumerate().filter(move |(_, job)| is_wanted(Role::of(runtime, job)))
 }
 
+/// The launcher, if it runs ranks too.
+pub(crate) fn launcher_as_node<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -> Option<(usize, &'a ReplicatedJob)> {
+    jobs(runtime, spec, |role| role == Role::Launcher { is_node: true }).next()
+}
+
 /// The job of the workers, under MPI.
 pub(crate) fn workers<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -> Option<(usize, &'a ReplicatedJob)> {
     jobs(runtime, spec, |role| role == Role::Worker).next()

@@ -112,6 +112,11 @@ impl JobSetSpec {
     pub fn job_for(&self, step: Step) -> Option<&ReplicatedJob> {
         self.replicated_jobs.iter().find(|job| job.step() == Some(step))
     }
+
+    /// Whether each job waits for those before it to be ready.
+    pub fn starts_in_order(&self) -> bool {
+        self.startup_policy.as_ref().is_some_and(|it| it.startup_policy_order == "InOrder")
+    }
 }
 
 /// One or more Jobs made from one template.
@@ -250,5 +255,10 @@ impl JobSet {
     /// The counters of each replicated job.
     pub fn counts(&self) -> &[JobCounts] {
         self.status.as_ref().map_or(&[], |status| &status.replicated_jobs_status)
+    }
+
+    /// The counters of one of its jobs, once it has reported any.
+    pub fn counts_of(&self, job: &ReplicatedJob) -> Option<&JobCounts> {
+        self.counts().iter().find(|counts| counts.name == job.name)
     }
 }

@@ -18,6 +18,13 @@ pub struct Dependency {
     pub status: String,
 }
 
+impl Dependency {
+    /// The status that is awaited of a job which goes on running.
+    pub const READY: &str = "Ready";
+    /// The status of one that has succeeded.
+    pub const COMPLETE: &str = "Complete";
+}
+
 /// The pods' DNS names.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -9,7 +9,6 @@ use trainyard_api::trainjob::TrainJobStatus;
 
 use super::Watch;
 use crate::evidence::{ContainerFacts, ContainerState, Phase, PodFacts, Role};
-use crate::progress::counts_of;
 use crate::{ChildJob, Evidence, Observed, children};
 
 pub(super) struct Rank<'a> {
@@ -109,7 +108,7 @@ fn failed_at(jobset: &JobSet, pod: &PodFacts) -> Option<Timestamp> {
 
 /// Whether the training has succeeded, whatever else still runs.
 pub(crate) fn has_trained(observed: &Observed, jobset: &JobSet, evidence: Option<&Evidence>) -> bool {
-    let is_counted = |job: &ReplicatedJob| counts_of(jobset, job).is_some_and(|it| it.succeeded >= job.replicas());
+    let is_counted = |job: &ReplicatedJob| jobset.counts_of(job).is_some_and(|it| it.succeeded >= job.replicas());
     let in_pods = evidence.zip(observed.job.status.as_ref()).is_some_and(|(evidence, status)| {
         let ranks = of(observed, jobset, evidence, status);
         are_all(&ranks, observed, jobset) && ranks.iter().all(|rank| matches!(rank.standing, Standing::Done(_)))

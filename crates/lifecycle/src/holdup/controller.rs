@@ -1,13 +1,12 @@
 //! What the JobSet controller should have done by now.
 
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::jobset::ReplicatedJob;
+use trainyard_api::jobset::{Dependency, ReplicatedJob};
 use trainyard_api::reason::Reason;
 
 use super::{Look, Snag};
-use crate::children::{READY, is_incomplete, is_run_by_jobset};
+use crate::children::{is_incomplete, is_run_by_jobset};
 use crate::patience::SILENCE;
-use crate::progress::counts_of;
 
 pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let Look { jobset, children, .. } = *look;
@@ -27,9 +26,10 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let last_change = children.iter().filter_map(|child| child.finished_at).fold(free, Timestamp::max);
     // No object says when the Jobs of the last attempt were gone. With `InOrder`, a job waits for the one before it.
     // Only its pods say when a job became ready, and `workers` asks those.
-    let is_timed = |job: &ReplicatedJob| jobset.restarts() == 0 && job.depends_on.iter().all(|it| it.status != READY);
+    let is_timed =
+        |job: &ReplicatedJob| jobset.restarts() == 0 && job.depends_on.iter().all(|it| it.status != Dependency::READY);
     let is_due = |job: &&ReplicatedJob| is_timed(job) && is_incomplete(jobset, job, children);
-    let in_order = jobset.spec.startup_policy.as_ref().is_some_and(|it| it.startup_policy_order == "InOrder");
+    let in_order = jobset.spec.starts_in_order();
     if let Some(job) = jobset.spec.replicated_jobs.iter().take(if in_order { 1 } else { usize::MAX }).find(is_due) {
         snags.push(snag(format!("made the Jobs of {:?}", job.name), last_change));
     }
@@ -37,7 +37,7 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
         let own = children.iter().filter(|child| child.replicated_job == job.name && !child.deleting);
         let ends: Vec<_> =
             own.filter(|child| child.attempt == jobset.restarts()).filter_map(|it| it.finished_at).collect();
-        let counted = counts_of(jobset, job).map_or(0, |counts| counts.succeeded.saturating_add(counts.failed));
+        let counted = jobset.counts_of(job).map_or(0, |counts| counts.succeeded.saturating_add(counts.failed));
         if let Some(latest) = ends.iter().max().filter(|_| usize::try_from(counted).is_ok_and(|it| it < ends.len())) {
             snags.push(snag(format!("noticed the end of a Job of {:?}", job.name), free.max(*latest)));
         }

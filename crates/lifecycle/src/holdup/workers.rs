@@ -1,11 +1,11 @@
 //! MPI workers that run with no launcher. JobSet does not start it before they are ready.
 
-use trainyard_api::jobset::ReplicatedJob;
+use trainyard_api::jobset::{Dependency, ReplicatedJob};
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Step;
 
 use super::{Look, Snag};
-use crate::children::{READY, is_run_by_jobset};
+use crate::children::is_run_by_jobset;
 use crate::evidence::{ContainerState, PodFacts, Role};
 use crate::patience::BLIP;
 
@@ -31,7 +31,7 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
 /// From the pods, because a JobSet controller that has stopped does not count them either.
 fn missing_launcher<'a>(look: &Look<'a>, workers: &ReplicatedJob, launcher: &ReplicatedJob) -> Option<Snag<'a>> {
     let awaits_only_workers =
-        matches!(&launcher.depends_on[..], [only] if only.name == workers.name && only.status == READY);
+        matches!(&launcher.depends_on[..], [only] if only.name == workers.name && only.status == Dependency::READY);
     let is_made = look.children.iter().any(|child| child.replicated_job == launcher.name);
     if is_made || !awaits_only_workers || !is_run_by_jobset(look.jobset) {
         return None;

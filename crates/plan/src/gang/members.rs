@@ -3,26 +3,23 @@
 
 use std::collections::BTreeSet;
 
-use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
+use trainyard_api::jobset::{Dependency, JobSetSpec, ReplicatedJob};
 use trainyard_api::runtime::Runtime;
 
 use crate::role::{self, Role};
 
-const COMPLETE: &str = "Complete";
-
 /// What a job waits for: other jobs by name, and the status of each.
 fn awaited<'a>(spec: &'a JobSetSpec, job: &'a ReplicatedJob) -> BTreeSet<(&'a str, &'a str)> {
-    let in_order = spec.startup_policy.as_ref().is_some_and(|it| it.startup_policy_order == "InOrder");
-    let earlier = spec.replicated_jobs.iter().take_while(|other| in_order && other.name != job.name);
+    let earlier = spec.replicated_jobs.iter().take_while(|other| spec.starts_in_order() && other.name != job.name);
     let named = job.depends_on.iter().map(|it| (it.name.as_str(), it.status.as_str()));
-    earlier.map(|other| (other.name.as_str(), "Ready")).chain(named).collect()
+    earlier.map(|other| (other.name.as_str(), Dependency::READY)).chain(named).collect()
 }
 
 /// The index of a launcher that needs a node's room, and asks for it only once its workers have theirs.
 pub(super) fn late_launcher(runtime: &Runtime, spec: &JobSetSpec) -> Option<usize> {
     let (_, workers) = role::workers(runtime, spec).filter(|(_, workers)| workers.total_pods() > 0)?;
-    let (index, launcher) = role::jobs(runtime, spec, |role| role == Role::Launcher { is_node: true }).next()?;
-    awaited(spec, launcher).contains(&(&workers.name, "Ready")).then_some(index)
+    let (index, launcher) = role::launcher_as_node(runtime, spec)?;
+    awaited(spec, launcher).contains(&(&workers.name, Dependency::READY)).then_some(index)
 }
 
 /// For each job of the runtime. The nodes' group has the TrainJob's name, and any other that of its first job too.
@@ -34,12 +31,13 @@ pub(super) fn group_names(trainjob: &str, runtime: &Runtime) -> Vec<String> {
     let ends_early = |job: &ReplicatedJob| {
         let mut dependencies = spec.replicated_jobs.iter().flat_map(|other| &other.depends_on);
         matches!(Role::of(runtime, job), Role::Initializer(_))
-            || dependencies.any(|it| it.name == job.name && it.status == COMPLETE)
+            || dependencies.any(|it| it.name == job.name && it.status == Dependency::COMPLETE)
     };
     let start_together = |a: &ReplicatedJob, b: &ReplicatedJob| awaited(spec, a) == awaited(spec, b);
     let is_with_nodes = |job: &ReplicatedJob, nodes: &ReplicatedJob| {
         // One pod needs no gang of its own, and so its requests count in the nodes' `minResources`.
-        let launches = Role::of(runtime, job).runs_command() && awaited(spec, job).contains(&(&nodes.name, "Ready"));
+        let launches =
+            Role::of(runtime, job).runs_command() && awaited(spec, job).contains(&(&nodes.name, Dependency::READY));
         job.name == nodes.name || launches || (start_together(job, nodes) && !ends_early(job))
     };
     let name = |job: &ReplicatedJob| {

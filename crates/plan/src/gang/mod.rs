@@ -114,7 +114,7 @@ pub(crate) fn groups(job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> Vec<
 }
 
 fn pods_left(jobset: &JobSet, job: &ReplicatedJob) -> i32 {
-    let done = jobset.counts().iter().find(|counts| counts.name == job.name).map_or(0, |counts| counts.succeeded);
+    let done = jobset.counts_of(job).map_or(0, |counts| counts.succeeded);
     job.replicas().saturating_sub(done).max(0).saturating_mul(job.parallelism())
 }
 

@@ -55,7 +55,7 @@ pub(crate) fn is_mounted(container: &Container, path: &str) -> bool {
     container.volume_mounts.iter().any(|mount| same_path(&mount.mount_path, path))
 }
 
-fn add_mount(container: &mut Container, volume: &str, path: &str) {
+pub(crate) fn add_mount(container: &mut Container, volume: &str, path: &str) {
     container.volume_mounts.push(VolumeMount { name: volume.into(), mount_path: path.into(), rest: JsonObject::new() });
 }
 

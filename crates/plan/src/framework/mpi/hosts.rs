@@ -50,8 +50,7 @@ pub(super) fn config_map(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, 
     snapshot::config_map(job, name(job), (KEY, lines(job, policy, runtime, spec).collect()))
 }
 
-pub(super) fn check(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {
-    let Some(policy) = role::mpi_policy(runtime) else { return };
+pub(super) fn check(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {
     let mut size = KEY.len();
     let first_too_many = lines(job, policy, runtime, spec).position(|line| {
         size += line.len();

@@ -1,6 +1,6 @@
 //! The jobs that MPI needs, and when they have succeeded.
 
-use trainyard_api::jobset::{JobSetSpec, SuccessPolicy};
+use trainyard_api::jobset::{Dependency, JobSetSpec, SuccessPolicy};
 use trainyard_api::runtime::{Runtime, STEP_LABEL, Step};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
@@ -44,7 +44,7 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
         }
         return;
     };
-    if launcher.depends_on.iter().any(|it| it.name == WORKERS && it.status == "Complete") {
+    if launcher.depends_on.iter().any(|it| it.name == WORKERS && it.status == Dependency::COMPLETE) {
         let message = "the launcher starts only if its workers exit, and an SSH server does not";
         problems.warning(Field::runtime_job(launcher_index).child("dependsOn"), message, "wait for them to be Ready");
     }
@@ -70,7 +70,7 @@ pub(super) fn succeed_with_launcher(runtime: &Runtime, spec: &mut JobSetSpec, pr
     // What follows the launcher, such as an upload, must get its turn.
     let mut targets = vec![launcher];
     for job in &spec.replicated_jobs {
-        if job.depends_on.iter().any(|it| it.status == "Complete" && targets.contains(&it.name)) {
+        if job.depends_on.iter().any(|it| it.status == Dependency::COMPLETE && targets.contains(&it.name)) {
             targets.push(job.name.clone());
         }
     }

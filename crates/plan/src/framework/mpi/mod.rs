@@ -8,7 +8,7 @@ mod patches;
 
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use trainyard_api::jobset::JobSetSpec;
-use trainyard_api::pod::{EnvVar, PodSpec, Volume, VolumeMount};
+use trainyard_api::pod::{EnvVar, PodSpec, Volume};
 use trainyard_api::runtime::{MpiPolicy, Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
@@ -19,7 +19,7 @@ use super::{Topology, Wiring};
 use crate::names;
 use crate::problem::{Field, Problems};
 use crate::role::{self, Role};
-use crate::scratch::{free_volume_name, is_mounted};
+use crate::scratch::{add_mount, free_volume_name, is_mounted};
 use crate::site::POD_SPEC;
 
 const SSH_ARGUMENTS: &str = "-o ConnectionAttempts=10";
@@ -59,11 +59,10 @@ pub(super) fn wire(policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, top
 /// Gives the pods their keys and the hostfile, and ends the job with its launcher.
 pub(crate) fn equip(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
     let Some(policy) = role::mpi_policy(runtime) else { return };
-    hosts::check(job, runtime, spec, problems);
+    hosts::check(job, policy, runtime, spec, problems);
     patches::check(job, runtime, problems);
     layout::succeed_with_launcher(runtime, spec, problems);
-    let launcher = spec.job_for(Step::Trainer).filter(|it| Role::of(runtime, it).is_node());
-    let launchers_line = launcher.map(|it| names::host(job, spec, it, (0, 0)));
+    let launchers_line = role::launcher_as_node(runtime, spec).map(|(_, it)| names::host(job, spec, it, (0, 0)));
     for (index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
         let role = Role::of(runtime, replicated);
         let spec = &mut replicated.template.spec.template.spec;
@@ -102,8 +101,7 @@ impl Pod<'_> {
             return self.problems.warning(self.field.clone(), message, "remove that mount, unless it brings its own");
         }
         let name = free_volume_name(self.spec, name);
-        let mount = VolumeMount { name: name.clone(), mount_path: path.into(), rest: <_>::default() };
-        self.spec.containers[self.main].volume_mounts.push(mount);
+        add_mount(&mut self.spec.containers[self.main], &name, path);
         self.spec.volumes.push(Volume { name, source: [(kind.into(), source)].into_iter().collect() });
     }
 }

@@ -4,13 +4,11 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 use crate::problem::Problems;
-use crate::role::{self, Role, WORKERS};
+use crate::role::{self, WORKERS};
 use crate::site::job_patches;
 
 pub(super) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
-    let mut launchers =
-        role::jobs(runtime, &runtime.spec.template.spec, |role| role == Role::Launcher { is_node: true });
-    let Some((_, launcher)) = launchers.next() else { return };
+    let Some((_, launcher)) = role::launcher_as_node(runtime, &runtime.spec.template.spec) else { return };
     let patch_of = |name: &str| job_patches(job).find(|(_, patch)| patch.name == name);
     if let (Some((field, _)), None) = (patch_of(WORKERS), patch_of(&launcher.name)) {
         let message = "this reaches only the workers, and the launcher runs ranks too";
