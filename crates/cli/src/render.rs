@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use trainyard_api::trainjob::TrainJob;
@@ -10,7 +10,7 @@ use trainyard_api::yaml;
 use trainyard_plan::{Facts, Subject, admission, snapshot};
 
 use crate::configuration::ConfigFile;
-use crate::files::Files;
+use crate::files::{Files, Origin};
 use crate::input::{Fault, Inputs, Loaded};
 use crate::report;
 use crate::runtimes::Runtimes;
@@ -38,7 +38,7 @@ enum Format {
 /// Prints nothing unless every job renders, so that a pipe never gets half of them.
 pub fn run(options: &Options) -> Result<ExitCode> {
     let defaults = options.config.defaults()?;
-    let (inputs, unfit) = read(&options.files)?;
+    let (inputs, written) = read(&options.files)?;
     ensure!(!inputs.jobs.is_empty(), "the files hold no TrainJob");
     let runtimes = Runtimes::new(&inputs.runtimes)?;
     let mut objects = Vec::new();
@@ -49,31 +49,39 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             Ok(None) | Err(_) => refused = true,
         }
     }
-    // Rendering has the better words for what both find.
-    if !refused {
-        unfit.iter().for_each(report::error);
-    }
-    if refused || !unfit.is_empty() {
+    // Second, since rendering has the better words for what both find.
+    if refused || !fit_the_crds(written)? {
         return Ok(ExitCode::FAILURE);
     }
     report::output(&format(&objects, options.output)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Also returns what the API server would refuse by the CRDs.
-fn read(files: &Files) -> Result<(Inputs, Vec<Error>)> {
-    let (mut inputs, schemas, mut unfit) = (Inputs::default(), Schemas::new()?, Vec::new());
+/// Also returns each job and runtime as it was written.
+fn read(files: &Files) -> Result<(Inputs, Vec<(Origin, Value)>)> {
+    let (mut inputs, mut written) = (Inputs::default(), Vec::new());
     for source in files.read()? {
         for document in source.documents().map_err(|error| error.into_error(&source))? {
             let origin = document.origin.clone();
             let unreadable = |fault: Fault| anyhow!("{origin}: {}", fault.message);
             let Some(document) = inputs.sort_out(document).map_err(unreadable)? else { continue };
-            let faults = schemas.check(&origin.kind, &mut document.value.clone());
-            unfit.extend(faults.iter().map(|it| anyhow!("{origin}: {}: {}; {}", it.field, it.message, it.fix)));
+            written.push((origin.clone(), document.value.clone()));
             inputs.add(document).map_err(unreadable)?;
         }
     }
-    Ok((inputs, unfit))
+    Ok((inputs, written))
+}
+
+/// Reports what the API server would refuse.
+fn fit_the_crds(written: Vec<(Origin, Value)>) -> Result<bool> {
+    let (schemas, mut fit) = (Schemas::new()?, true);
+    for (origin, mut value) in written {
+        for Fault { field, message, fix } in schemas.check(&origin.kind, &mut value) {
+            report::error(&anyhow!("{origin}: {field}: {message}; {fix}"));
+            fit = false;
+        }
+    }
+    Ok(fit)
 }
 
 /// Reports the job's problems, and returns its objects unless one of them is an error.

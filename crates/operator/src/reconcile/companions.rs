@@ -70,10 +70,11 @@ impl Pass<'_> {
         let status = job.status.as_ref();
         // Secrets are not watched. A pod that lacks one brings the first reason, and a failure to make it the others.
         let reason = status.and_then(|it| it.diagnosis.as_ref()).map(|it| it.reason);
-        let may_lack_files =
+        let may_lack_files = || {
             matches!(reason, Some(Reason::SecretNotFound | Reason::CompanionRefused | Reason::NameConflict))
-                || self.caches.snapshots.get(self.namespace, &hostfile_name(job)).is_none();
-        if !((is_mpi(jobset) && may_lack_files) || self.lacks_pod_group(jobset)) {
+                || self.caches.snapshots.get(self.namespace, &hostfile_name(job)).is_none()
+        };
+        if !((is_mpi(jobset) && may_lack_files()) || self.lacks_pod_group(jobset)) {
             return Ok(());
         }
         match self.provide_to_run(job, jobset, &Placements::new()).await {
