@@ -23,7 +23,7 @@ prerequisites:
 lint: ## Check formatting, and run clippy, shellcheck and ruff
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
-	cargo clippy --locked --test control-plane --test peers --test pods -- --deny warnings
+	cargo clippy --locked --test cli --test control-plane --test peers --test pods -- --deny warnings
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e && "$$tools/ruff" format --no-cache --check e2e
 
@@ -38,15 +38,16 @@ test-peers: prerequisites ## The same, with Kueue, Kubeflow Trainer and the PodG
 	cargo test --locked --test peers --no-run
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --test-threads=1 $(ONLY)
 
-test-heavy: ## Train on real pods, in a new local cluster that replaces a running one, and run the gang schedulers
+test-heavy: ## Train on real pods, in a new local cluster that replaces a running one, and test the gang schedulers and the command line
 	@$(NODE)/preflight.sh
 	@$(NODE)/cluster.sh down
+	cargo test --locked --test cli -- $(ONLY)
 	cargo test --locked --test pods --test peers --no-run
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
 	$(CONTROL_PLANE)/install.sh schedulers
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --ignored --test-threads=1 $(ONLY)
 
-capture: ## Run the cluster tests, and save their objects for the fast tests of diagnosis
+capture: ## Run the cluster tests, and save their objects for the tests of `trainyard why`
 	TRAINYARD_CAPTURE=1 $(MAKE) test-cluster test-peers
 
 cluster-up: ## Start the local cluster, or update the operator in it

@@ -19,8 +19,8 @@ prepare() {
   if has_node; then
     cargo build --locked --release --package trainyard
   else
-    # This makes the binary from the same artifacts as the unit tests.
-    cargo test --locked --quiet --no-run
+    # Cargo makes the binary for its tests, from the same artifacts as the others.
+    cargo test --locked --quiet --no-run --test cli
   fi
 }
 

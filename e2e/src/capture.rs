@@ -1,4 +1,4 @@
-//! Saves a job's objects for the fast tests of `trainyard why`, under `make capture`.
+//! Saves a job's objects for the tests of `trainyard why`, under `make capture`.
 
 use std::{env, fs};
 
