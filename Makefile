@@ -2,12 +2,16 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test prerequisites lint test-unit test-install test-cluster test-peers test-platform test-heavy cluster-up cluster-down generate capture
+.PHONY: help demo test prerequisites lint test-unit test-install test-cluster test-peers test-platform test-sweep test-heavy bench cluster-up cluster-down generate capture
 
 NODE := TRAINYARD_CLUSTER=node e2e/cluster
 CONTROL_PLANE := TRAINYARD_CLUSTER=control-plane e2e/cluster
-# Part of the names of the cluster tests to run.
+# Part of the names of the cluster tests, or of the benchmark's trials, to run.
 ONLY ?=
+# How often the benchmark repeats each trial.
+RUNS ?= 3
+# Where the sweep runs. On `control-plane` the test stands in for the kubelet.
+ON ?= node
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
@@ -23,7 +27,7 @@ prerequisites:
 lint: ## Check formatting, and run clippy, shellcheck, ruff and cargo-deny
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
-	cargo clippy --locked --test cli --test control-plane --test peers --test platform --test pods -- --deny warnings
+	cargo clippy --locked --test cli --test control-plane --test peers --test platform --test pods --test sweep -- --deny warnings
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh manifests/*.sh
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e && "$$tools/ruff" format --no-cache --check e2e
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/cargo-deny" --locked check licenses bans sources
@@ -49,6 +53,10 @@ test-platform: prerequisites ## The same, with two replicas under seeded faults,
 	cargo test --locked --test platform --no-run
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test platform -- --test-threads=1 $(ONLY)
 
+test-sweep: ## Submit 60 jobs of 4 real busybox pods at once; part of test-heavy
+	cargo test --locked --test sweep --no-run
+	TRAINYARD_CLUSTER=$(ON) e2e/cluster/cluster.sh during cargo test --locked --test sweep -- --nocapture
+
 test-heavy: ## Train on real pods, in a new local cluster that replaces a running one, and test the command line, the replicas and the gang schedulers
 	@$(NODE)/preflight.sh
 	@$(NODE)/cluster.sh down
@@ -58,6 +66,10 @@ test-heavy: ## Train on real pods, in a new local cluster that replaces a runnin
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
 	$(CONTROL_PLANE)/install.sh schedulers
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --ignored --test-threads=1 $(ONLY)
+	$(MAKE) test-sweep
+
+bench: prerequisites ## Measure Trainyard and Kubeflow Trainer side by side, on fresh control planes; starts no pod
+	cargo bench --locked --package trainyard-e2e --bench operators -- run $(RUNS) '$(ONLY)'
 
 capture: ## Run the cluster tests, and save their objects for the tests of `trainyard why`
 	TRAINYARD_CAPTURE=1 $(MAKE) test-cluster test-peers

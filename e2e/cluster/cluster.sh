@@ -5,6 +5,7 @@
 #   cluster.sh down               stop it
 #   cluster.sh during COMMAND...  run COMMAND against a new one, and stop that afterwards
 #   cluster.sh exec COMMAND...    run COMMAND inside its network, where pods and Services can be reached
+#   cluster.sh near COMMAND...    the same among the host's files and processes, for the benchmark
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
@@ -16,7 +17,7 @@ prepare() {
   "$HARNESS/install.sh" "$TRAINYARD_CLUSTER"
   step "Building the operator"
   cd "$CHECKOUT"
-  if has_node; then
+  if [ "$PROFILE" = release ]; then
     cargo build --locked --release --package trainyard
   else
     # Cargo makes the binary for its tests, from the same artifacts as the others.
@@ -101,6 +102,14 @@ down() {
   rm -f "$RUN"/{ready,*.pid} "$KUBECONFIG"
 }
 
+# The forwarded port costs more for each call than an operator does. Until the cluster stops, the host has no access.
+near() {
+  local first
+  first=$(first_process)
+  cat "$RUN/kubeconfig" >"$KUBECONFIG"
+  TRAINYARD_PROC=/proc/$first/root/proc nsenter --target "$first" --net "$@"
+}
+
 case ${1:-} in
   up)
     prepare
@@ -122,5 +131,6 @@ case ${1:-} in
     "${@:2}" 9>&-
     ;;
   exec) in_cluster "${@:2}" ;;
-  *) fail "usage: cluster.sh up | down | during COMMAND... | exec COMMAND..." ;;
+  near) near "${@:2}" ;;
+  *) fail "usage: cluster.sh up | down | during COMMAND... | exec COMMAND... | near COMMAND..." ;;
 esac

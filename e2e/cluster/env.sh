@@ -36,6 +36,8 @@ CACHE=$TRAINYARD_CACHE
 export TRAINYARD_CLUSTER=${TRAINYARD_CLUSTER:-node}
 # One of each per machine, whichever checkout started it: all containers share one cgroup.
 RUN=$CACHE/run-$TRAINYARD_CLUSTER
+# Set by the benchmark: who serves TrainJobs on the control plane. See contenders.sh.
+CONTENDER=${TRAINYARD_CONTENDER:-}
 NODE_ADDRESS=10.244.0.1
 OPERATOR=kubeflow-trainer-controller-manager
 OPERATOR_NAMESPACE=kubeflow-system
@@ -49,6 +51,8 @@ if has_node; then
 else
   ACCESS=$CHECKOUT/.cluster/control-plane API_PORT=$((${TRAINYARD_API_PORT:-16443} + 1))
 fi
+
+if has_node || [ -n "$CONTENDER" ]; then PROFILE=release; else PROFILE=debug; fi
 
 # A cache entry's name carries a digest of its pins, so changing a pin rebuilds it.
 cache_entry() {
@@ -100,12 +104,18 @@ is_running() {
   recorded_pid namespaces >/dev/null
 }
 
-# Runs a command inside the cluster's network, mounts and processes.
-in_cluster() {
+# Prints the host's id of the cluster's process 1.
+first_process() {
   local parent
   parent=$(recorded_pid namespaces) || fail "the cluster is not running; start it with 'make cluster-up'"
-  nsenter --target "$(pgrep --oldest --parent "$parent")" --net --mount --uts --pid --wd="$PWD" \
-    env KUBECONFIG="$RUN/kubeconfig" "$@"
+  pgrep --oldest --parent "$parent"
+}
+
+# Runs a command inside the cluster's network, mounts and processes.
+in_cluster() {
+  local first
+  first=$(first_process) || exit
+  nsenter --target "$first" --net --mount --uts --pid --wd="$PWD" env KUBECONFIG="$RUN/kubeconfig" "$@"
 }
 
 # certificate NAME SUBJECT writes $RUN/NAME.crt and $RUN/NAME.key, good for each address of the control plane.
@@ -116,9 +126,9 @@ certificate() {
     -addext "subjectAltName=IP:127.0.0.1,IP:$NODE_ADDRESS,IP:10.96.0.1,DNS:kubernetes.default.svc"
 }
 
-# operator_root DIRECTORY PROFILE lays out the files of the operator's image: the binary and the libraries it needs.
+# operator_root DIRECTORY lays out the files of the operator's image: the binary and the libraries it needs.
 operator_root() {
-  local binary=${CARGO_TARGET_DIR:-$CHECKOUT/target}/$2/trainyard
+  local binary=${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/trainyard
   rm -rf "$1"
   (
     umask 022

@@ -87,7 +87,7 @@ start_deployment() {
   container=$(kubectl -n "$OPERATOR_NAMESPACE" get deployment "$OPERATOR" -o jsonpath='{.spec.template.spec.containers[0]}')
   mapfile -t arguments < <(jq -r '.args[]' <<<"$container")
   umask 022
-  operator_root "$root" debug
+  operator_root "$root"
   if [[ $(jq -r .image <<<"$container") == */trainer-controller-manager:* ]]; then
     program=/trainer-controller-manager
     cp "$TRAINER/bin$program" "$root/"

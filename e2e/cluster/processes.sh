@@ -24,6 +24,8 @@ source "$HARNESS/peers.sh"
 source "$HARNESS/gangs.sh"
 # shellcheck source=e2e/cluster/platform.sh
 source "$HARNESS/platform.sh"
+# shellcheck source=e2e/cluster/contenders.sh
+source "$HARNESS/contenders.sh"
 
 IMAGE_ROOT=$RUN/operator
 
@@ -78,7 +80,7 @@ start_jobset() {
 # What its pod would have: the image's files, the Configuration, a token, and a place behind the Service.
 configure_operator() {
   umask 022
-  operator_root "$IMAGE_ROOT" debug
+  operator_root "$IMAGE_ROOT"
   install -m 644 "$CHECKOUT/config/configuration.yaml" "$IMAGE_ROOT/"
   join_as_operator "$IMAGE_ROOT"
 }
@@ -128,7 +130,7 @@ start_operator() {
 }
 
 deploy() {
-  step "Starting JobSet $JOBSET_VERSION and Trainyard as plain processes"
+  step "Starting JobSet $JOBSET_VERSION and ${CONTENDER:-Trainyard} as plain processes"
   stop deployment
   stop operator
   if [ ! -e "$RUN/jobset.inner.pid" ]; then
@@ -136,6 +138,10 @@ deploy() {
     configure_jobset
     start_jobset
   fi
+  if [ -n "$CONTENDER" ]; then deploy_contender; else deploy_operator; fi
+}
+
+deploy_operator() {
   apply_trainyard
   configure_operator
   start_operator

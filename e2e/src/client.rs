@@ -88,8 +88,8 @@ fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
 }
 
 pub(crate) struct Connection {
-    client: Client,
-    runtime: Runtime,
+    pub client: Client,
+    pub runtime: Runtime,
     pub cluster: Cluster,
     /// Holds the kubeconfig, kubectl, the client tools and the logs.
     pub access: PathBuf,

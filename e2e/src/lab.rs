@@ -19,9 +19,15 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 static CONTROLLERS: RwLock<()> = RwLock::new(());
 
 pub(crate) enum Turn {
-    Shared { _guard: RwLockReadGuard<'static, ()> },
-    Alone { _guard: RwLockWriteGuard<'static, ()> },
+    Shared {
+        _guard: RwLockReadGuard<'static, ()>,
+    },
+    Alone {
+        _guard: RwLockWriteGuard<'static, ()>,
+    },
     Borrowed,
+    /// In a namespace that another lab deletes.
+    Guest,
 }
 
 /// A namespace of its own, deleted when the test ends. A test that fails prints what was in it.
@@ -47,6 +53,13 @@ impl Lab {
     #[must_use]
     pub fn neighbour(&self, metadata: &str) -> Self {
         Self::open(self.connection.cluster, Turn::Borrowed, metadata)
+    }
+
+    /// The same namespace through a connection of its own, for another thread.
+    #[must_use]
+    pub fn another_client(&self) -> Self {
+        let connection = Connection::to(self.connection.cluster);
+        Self { namespace: self.namespace.clone(), connection, turn: Turn::Guest }
     }
 
     /// For a test that stops a controller.
@@ -113,7 +126,8 @@ impl Lab {
         self.connection.call(request.unwrap())
     }
 
-    pub(crate) fn patch_status(&self, kind: Kind, name: &str, status: &Value) {
+    /// Merges this into an object's status.
+    pub fn patch_status(&self, kind: Kind, name: &str, status: &Value) {
         let patch = json!({"status": status});
         // A pod keeps the scheduler's condition.
         let patch = if matches!(kind, Kind::Pod) { Patch::Strategic(patch) } else { Patch::Merge(patch) };
@@ -205,6 +219,9 @@ impl Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
+        if matches!(self.turn, Turn::Guest) {
+            return;
+        }
         if thread::panicking() {
             let summary = r"jsonpath={range .items[*]}{.kind} {.metadata.name} {.status}{.message}{'\n'}{end}";
             let everything = ["get", "trainjobs,jobsets,jobs,pods,events", "-n", &self.namespace, "-o", summary];

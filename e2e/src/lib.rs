@@ -18,6 +18,7 @@ mod ports;
 mod process;
 mod replicas;
 mod sdk;
+mod watch;
 mod why;
 
 pub use crate::client::{Cluster, Kind};
@@ -33,6 +34,7 @@ pub use crate::pods::Phase;
 pub use crate::process::Ended;
 pub use crate::replicas::Replicas;
 pub use crate::sdk::{Index, User};
+pub use crate::watch::Watch;
 
 /// The root of the repository.
 pub const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");

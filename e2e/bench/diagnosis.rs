@@ -1,0 +1,150 @@
+//! The time from a fault until its job names it, once for each kind of evidence.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use trainyard_e2e::{Ended, Json, Kind, Lab, POD, parse, time_in};
+
+use crate::operator::Operator;
+use crate::samples::Figures;
+use crate::workload::{core, running_job};
+
+/// So that no write of the job's start holds back the next.
+const CALM: Duration = Duration::from_millis(1500);
+const SILENCE: Duration = Duration::from_secs(5);
+
+pub struct Case {
+    pub evidence: &'static str,
+    pub reason: &'static str,
+    /// How long the evidence must last before it counts.
+    pub wait: Duration,
+    /// Brings the job `j` to the brink, and returns the push.
+    prepare: for<'a> fn(&'a Lab) -> Fault<'a>,
+}
+
+type Fault<'a> = Box<dyn FnOnce() + 'a>;
+
+const fn case(evidence: &'static str, reason: &'static str, wait: u64, prepare: fn(&Lab) -> Fault<'_>) -> Case {
+    Case { evidence, reason, wait: Duration::from_secs(wait), prepare }
+}
+
+pub const CASES: [Case; 10] = [
+    case("A waiting container", "ImagePullFailing", 0, failing_pull),
+    case("A container's exit", "OutOfMemory", 0, killed_container),
+    case("A termination message", "MissingPythonModule", 0, traceback_in_the_status),
+    case("A log that must be fetched", "GpuOutOfMemory", 0, traceback_in_the_log),
+    case("An Event of a pod", "SecretNotFound", 0, missing_secret),
+    case("An Event of a Job", "PodRefused", 5, refused_pod),
+    case("The scheduler's answer", "Unschedulable", 5, no_gpu),
+    case("No answer from the scheduler", "SchedulerNotResponding", 10, no_scheduler),
+    case("A node's condition", "NodeLost", 0, lost_node),
+    case("A silent log", "NoProgress", SILENCE.as_secs(), silence),
+];
+
+pub fn measure(lab: &Lab) -> Figures {
+    Operator::at_rest(lab);
+    let labs = CASES.each_ref().map(|_| lab.neighbour("{}"));
+    CASES.iter().zip(&labs).map(|(case, lab)| (format!("{}_s", case.reason), seconds_to_diagnose(lab, case))).collect()
+}
+
+fn seconds_to_diagnose(lab: &Lab, case: &Case) -> f64 {
+    let mut jobs = lab.watch(Kind::TrainJob);
+    let names_it =
+        |job: &Value| ["diagnosis", "lastFailure"].iter().any(|it| job["status"][it]["reason"] == case.reason);
+    let fault = (case.prepare)(lab);
+    thread::scope(|scope| {
+        let seen = scope.spawn(move || jobs.until(|job, _| names_it(job)));
+        thread::sleep(CALM);
+        assert!(!seen.is_finished(), "{} came before its fault", case.reason);
+        let began = Instant::now();
+        fault();
+        (seen.join().unwrap() - began).as_secs_f64()
+    })
+}
+
+fn placed_pod(lab: &Lab, runtime: &Value, job: Value) -> Value {
+    lab.submit_with(runtime, job);
+    lab.placed_pods("j", 1).remove(0)
+}
+
+fn pending_pod(lab: &Lab) -> Value {
+    placed_pod(lab, &lab.scheduled_runtime(), running_job("j", 1))
+}
+
+fn started(lab: &Lab, pod: Value) -> Value {
+    lab.kubelet_logs(&pod, 0, "step 1\n");
+    lab.kubelet_starts(&pod);
+    lab.wait_for_state("j", "Running");
+    pod
+}
+
+fn failing_pull(lab: &Lab) -> Fault<'_> {
+    let pod = pending_pod(lab);
+    Box::new(move || lab.kubelet_waits(&pod, "ErrImagePull", "failed to resolve reference \"localhost/ml:1\""))
+}
+
+fn missing_secret(lab: &Lab) -> Fault<'_> {
+    let pod = pending_pod(lab);
+    lab.kubelet_waits(&pod, "ContainerCreating", "");
+    let message = "MountVolume.SetUp failed for volume \"data\" : secret \"hub\" not found";
+    Box::new(move || lab.kubelet_records(&pod, "FailedMount", message))
+}
+
+fn exit(lab: &Lab, code: i64, log: String, fields: Value) -> Fault<'_> {
+    let pod = started(lab, pending_pod(lab));
+    Box::new(move || lab.kubelet_fails(&pod, &Ended { code, log }, &fields))
+}
+
+fn traceback(exception: &str) -> String {
+    format!("Traceback (most recent call last):\n  File \"train.py\", line 1, in <module>\n{exception}\n")
+}
+
+fn killed_container(lab: &Lab) -> Fault<'_> {
+    exit(lab, 137, String::new(), json!({"reason": "OOMKilled"}))
+}
+
+fn traceback_in_the_status(lab: &Lab) -> Fault<'_> {
+    exit(lab, 1, traceback("ModuleNotFoundError: No module named 'absent'"), json!({}))
+}
+
+/// What follows it pushes it out of the termination message.
+fn traceback_in_the_log(lab: &Lab) -> Fault<'_> {
+    let log = traceback("torch.OutOfMemoryError: CUDA out of memory.") + &format!("{}\n", "=".repeat(3000));
+    exit(lab, 1, log, json!({}))
+}
+
+fn submission(lab: &Lab, runtime: Value, job: Value) -> Fault<'_> {
+    Box::new(move || drop(lab.submit_with(&runtime, job)))
+}
+
+fn refused_pod(lab: &Lab) -> Fault<'_> {
+    submission(lab, lab.scheduled_runtime().with(&format!("{POD}.serviceAccountName"), "absent"), running_job("j", 1))
+}
+
+fn no_gpu(lab: &Lab) -> Fault<'_> {
+    let job = running_job("j", 1).with("spec.trainer.resourcesPerNode.limits", "{nvidia.com/gpu: 1}");
+    submission(lab, lab.scheduled_runtime(), job)
+}
+
+fn no_scheduler(lab: &Lab) -> Fault<'_> {
+    submission(lab, lab.scheduled_runtime().with(&format!("{POD}.schedulerName"), "absent"), running_job("j", 1))
+}
+
+fn lost_node(lab: &Lab) -> Fault<'_> {
+    let health = |ready| json!([{"type": "Ready", "status": ready, "lastHeartbeatTime": time_in(0), "lastTransitionTime": time_in(0)}]);
+    let mut node = core("Node", &lab.namespace, "spec: {unschedulable: true}");
+    node["status"] = json!({"conditions": health("True")});
+    lab.create(&node);
+    let runtime = lab.copy_of_runtime("torch").with(&format!("{POD}.nodeName"), &lab.namespace);
+    started(lab, placed_pod(lab, &runtime, running_job("j", 1)));
+    Box::new(move || lab.patch_status(Kind::Node, &lab.namespace, &json!({"conditions": health("Unknown")})))
+}
+
+/// The fault is the last line.
+fn silence(lab: &Lab) -> Fault<'_> {
+    let mut job = running_job("j", 1);
+    job["metadata"]["annotations"] = parse(&format!("trainyard.dev/progress-timeout: {}s", SILENCE.as_secs()));
+    let pod = started(lab, placed_pod(lab, &lab.scheduled_runtime(), job));
+    Box::new(move || lab.kubelet_logs(&pod, 0, "step 2\n"))
+}

@@ -1,0 +1,63 @@
+//! One job whose thousands of pods are made and then start, while small jobs come in.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use trainyard_e2e::{Json, Kind, Lab, POD};
+
+use crate::operator::Operator;
+use crate::samples::{Figures, median};
+use crate::workload::{bare_client, from_all_clients, latency, running_job, submit};
+
+pub const SIZES: [usize; 2] = [1000, 5000];
+const SETTLED: Duration = Duration::from_secs(10);
+
+pub fn measure(lab: &Lab) -> Figures {
+    lab.create(&lab.copy_of_runtime("torch").with(&format!("{POD}.nodeName"), "node0"));
+    let mut operator = Operator::at_rest(lab);
+    let mut all = Figures::new();
+    for size in SIZES {
+        let name = format!("large{size}");
+        let (memory, cpu) = (operator.resident_mib(), operator.cpu_ms());
+        let (mut made, began) = (lab.watch_names(Kind::Pod), Instant::now());
+        lab.create(&running_job(&name, size));
+        made.until_added(size);
+        let pods = lab.pods(&name, "");
+        let [small, bare] = thread::scope(|scope| {
+            let churn = scope.spawn(|| from_all_clients(lab, size, |lab, index| lab.kubelet_starts(&pods[index])));
+            small_jobs_while(lab, &name, || !churn.is_finished())
+        });
+        lab.wait_for_state(&name, "Running");
+        let time = began.elapsed().as_secs_f64();
+        operator.settle(|| true);
+        for (figure, value) in [
+            ("time_s", time),
+            ("cpu_s", (operator.cpu_ms() - cpu) / 1000.0),
+            ("growth_mib", operator.peak_mib() - memory),
+            ("status_writes", status_writes(lab, &name)),
+            ("small_job_ms", small),
+            ("bare_job_ms", bare),
+        ] {
+            all.insert(format!("{size}_{figure}"), value);
+        }
+    }
+    all.insert("settled_writes".into(), operator.writes_within(SETTLED));
+    all
+}
+
+fn status_writes(lab: &Lab, job: &str) -> f64 {
+    lab.calls_about(job).iter().filter(|call| call.starts_with("patch trainjobs")).count() as f64
+}
+
+/// The median time to a JobSet, through the operator and without it. The churn slows the API server for both.
+fn small_jobs_while(lab: &Lab, large: &str, goes_on: impl Fn() -> bool) -> [f64; 2] {
+    let bare = bare_client(lab);
+    let past_the_operator = |lab: &Lab, job: Value| bare(lab, job.with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
+    let (mut served, mut unserved) = (Vec::new(), Vec::new());
+    while served.is_empty() || goes_on() {
+        served.push(latency(lab, &format!("small-{large}-{}", served.len()), submit));
+        unserved.push(latency(lab, &format!("bare-{large}-{}", served.len()), past_the_operator));
+    }
+    [served, unserved].map(median)
+}

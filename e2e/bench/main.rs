@@ -1,0 +1,99 @@
+//! The benchmark. It runs itself once for each trial, beside a fresh control plane, and then prints the medians.
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a panic is how a trial fails")]
+#![expect(clippy::cast_precision_loss, reason = "no count here comes near 2^52")]
+
+mod burst;
+mod bystanders;
+mod diagnosis;
+mod large_job;
+mod many_jobs;
+mod operator;
+mod report;
+mod samples;
+mod workload;
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use strum::IntoEnumIterator;
+use trainyard_e2e::{CHECKOUT, Lab};
+
+use crate::samples::{Figures, Samples};
+
+/// What one cluster is used for. The first four are the burst, under the name of who serves it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumIter, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+enum Trial {
+    BurstFloor,
+    BurstTrainyard,
+    BurstTrainer,
+    BurstTrainerUnlimited,
+    Bystanders,
+    Diagnosis,
+    LargeJob,
+    ManyJobs,
+}
+
+impl Trial {
+    fn contender(self) -> String {
+        self.to_string().strip_prefix("burst-").unwrap_or("trainyard").into()
+    }
+
+    fn on_a_fresh_cluster(self) -> Figures {
+        let (script, file) = (format!("{CHECKOUT}/e2e/cluster/cluster.sh"), tempfile::NamedTempFile::new().unwrap());
+        let mut command = Command::new(&script);
+        command.env("TRAINYARD_CLUSTER", "control-plane").env("TRAINYARD_CONTENDER", self.contender());
+        command.args(["during", &script, "near"]).arg(env::current_exe().unwrap());
+        let status = command.args(["trial", &self.to_string()]).arg(file.path()).status().unwrap();
+        assert!(status.success(), "the trial {self} failed");
+        serde_json::from_reader(file).unwrap()
+    }
+
+    fn measure(self) -> Figures {
+        let lab = Lab::alone();
+        match self {
+            Self::BurstFloor => burst::of_the_floor(&lab),
+            Self::BurstTrainyard | Self::BurstTrainer | Self::BurstTrainerUnlimited => burst::of_an_operator(&lab),
+            Self::Bystanders => bystanders::measure(&lab),
+            Self::Diagnosis => diagnosis::measure(&lab),
+            Self::LargeJob => large_job::measure(&lab),
+            Self::ManyJobs => many_jobs::measure(&lab),
+        }
+    }
+}
+
+/// Round by round, so that a machine whose speed drifts favours nobody.
+fn run(runs: &str, only: &str) {
+    let runs = runs.parse().ok().filter(|&runs: &u8| runs > 0).unwrap_or_else(|| panic!("RUNS must be from 1 to 255"));
+    let trials: Vec<_> = Trial::iter().filter(|trial| trial.to_string().contains(only)).collect();
+    let names: Vec<_> = Trial::iter().map(|trial| trial.to_string()).collect();
+    assert!(!trials.is_empty(), "ONLY must be a part of one of these names: {}", names.join(", "));
+    let directory = Path::new(CHECKOUT).join("target/bench");
+    fs::create_dir_all(&directory).unwrap();
+    let mut samples = Samples::default();
+    for round in 1..=runs {
+        for &trial in &trials {
+            eprintln!("==> Run {round} of {runs}: {trial}");
+            samples.add(trial, trial.on_a_fresh_cluster());
+            fs::write(directory.join("samples.json"), samples.to_json()).unwrap();
+        }
+    }
+    let report = report::of(&samples);
+    fs::write(directory.join("report.md"), &report).unwrap();
+    println!("{report}");
+    eprintln!("==> This report and each run's figures are in target/bench");
+}
+
+fn main() {
+    // Cargo adds the flag.
+    let arguments: Vec<_> = env::args().skip(1).filter(|it| it != "--bench").collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["run", runs, only] => run(runs, only),
+        ["trial", name, file] => {
+            let figures = name.parse::<Trial>().unwrap().measure();
+            fs::write(file, serde_json::to_string_pretty(&figures).unwrap()).unwrap();
+        }
+        _ => eprintln!("the benchmark needs a cluster; use `make bench`"),
+    }
+}

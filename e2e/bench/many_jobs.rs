@@ -1,0 +1,37 @@
+//! Ten times the jobs of the burst, and a restart among them.
+
+use std::time::Instant;
+
+use trainyard_e2e::Lab;
+
+use crate::operator::Operator;
+use crate::samples::{Figures, figures};
+use crate::workload::{are_all_queued, burst, latency, submit};
+
+pub const SIZES: [usize; 2] = [1000, 10_000];
+
+pub fn measure(lab: &Lab) -> Figures {
+    let mut operator = Operator::at_rest(lab);
+    let (idle, cpu) = (operator.resident_mib(), operator.cpu_ms());
+    let (mut all, mut submitted, mut time) = (Figures::new(), 0, 0.0);
+    for size in SIZES {
+        time += burst(lab, &format!("to{size}"), size - submitted, submit);
+        submitted = size;
+        operator.settle(|| are_all_queued(lab));
+        let growth = operator.peak_mib() - idle;
+        for (name, value) in [("time_s", time), ("cpu_s", (operator.cpu_ms() - cpu) / 1000.0), ("growth_mib", growth)] {
+            all.insert(format!("{size}_{name}"), value);
+        }
+    }
+    let (writes, began) = (operator.writes(), Instant::now());
+    operator.restart();
+    latency(lab, "after-restart", submit);
+    let restart = began.elapsed().as_secs_f64();
+    operator.settle(|| true);
+    all.extend(figures([
+        ("restart_s", restart),
+        ("restart_peak_mib", operator.peak_mib()),
+        ("restart_writes", operator.writes() - writes),
+    ]));
+    all
+}

@@ -1,0 +1,127 @@
+//! The medians as Markdown, in the form that docs/performance.md has them. A trial that did not run leaves gaps.
+
+use crate::Trial::{self, BurstFloor, BurstTrainer, BurstTrainerUnlimited, BurstTrainyard};
+use crate::samples::Samples;
+use crate::{diagnosis, large_job, many_jobs};
+
+const BURST: [Trial; 4] = [BurstFloor, BurstTrainyard, BurstTrainer, BurstTrainerUnlimited];
+/// Each with its figure, its name in the chart, and its name in the table.
+const COMPARED: [(&str, &str, &str); 6] = [
+    ("burst_s", "Burst", "Until the last JobSet exists, s"),
+    ("cpu_per_job_ms", "CPU", "CPU per job, ms"),
+    ("idle_mib", "Idle memory", "Resident memory when idle, MiB"),
+    ("peak_mib", "Peak memory", "Resident memory at its peak, MiB"),
+    ("writes_per_job", "Writes", "Writes per job"),
+    ("latency_ms", "Latency", "Submission to JobSet when idle, ms"),
+];
+
+pub fn of(samples: &Samples) -> String {
+    [chart(samples), comparison(samples), growth(samples), others(samples), diagnoses(samples)].join("\n")
+}
+
+/// Three digits, which is more than two runs agree in.
+fn number(value: Option<f64>) -> String {
+    value.map_or_else(String::new, |value| {
+        let decimals = [100.0, 10.0].iter().filter(|limit| value.abs() < **limit && value.fract() != 0.0).count();
+        format!("{value:.decimals$}")
+    })
+}
+
+fn ratio(above: Option<f64>, below: Option<f64>) -> Option<f64> {
+    Some(above? / below?)
+}
+
+/// The median, and the range if the runs differ.
+fn cell(samples: &Samples, trial: Trial, figure: &str) -> String {
+    let values = samples.of(trial, figure).unwrap_or_default().iter().copied();
+    let [least, median, most] =
+        [values.clone().reduce(f64::min), samples.median(trial, figure), values.reduce(f64::max)].map(number);
+    if least == most { median } else { format!("{median} ({least}–{most})") }
+}
+
+fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows = rows.into_iter().map(|row| format!("| {} |\n", row.join(" | ")));
+    [format!("| {} |\n{}|\n", head.join(" | "), "|---".repeat(head.len()))].into_iter().chain(rows).collect()
+}
+
+fn share_of_the_peer(samples: &Samples, figure: &str) -> Option<f64> {
+    ratio(samples.median(BurstTrainyard, figure), samples.median(BurstTrainer, figure))
+}
+
+fn chart(samples: &Samples) -> String {
+    let shares = COMPARED.iter().map(|(figure, ..)| Some(format!("{:.2}", share_of_the_peer(samples, figure)?)));
+    let Some(shares) = shares.collect::<Option<Vec<_>>>() else { return String::new() };
+    format!(
+        "```mermaid\nxychart-beta horizontal\n  title \"Trainyard as a share of Kubeflow Trainer as shipped; less is better\"\n  \
+         x-axis {:?}\n  y-axis 0 --> 1\n  bar [{}]\n```\n",
+        COMPARED.map(|(_, name, _)| name),
+        shares.join(", ")
+    )
+}
+
+fn comparison(samples: &Samples) -> String {
+    let row = |figure: &str, name: &str, share| {
+        [vec![name.into()], BURST.map(|trial| cell(samples, trial, figure)).into(), vec![number(share)]].concat()
+    };
+    let mut rows = Vec::from(COMPARED.map(|(figure, _, name)| row(figure, name, share_of_the_peer(samples, figure))));
+    let over_floor =
+        BURST.map(|it| number(ratio(samples.median(it, "burst_s"), samples.median(BurstFloor, "burst_s"))));
+    rows.insert(1, [vec!["The same, ÷ the floor".into()], over_floor.into(), vec![String::new()]].concat());
+    rows.push(row("settled_writes", "Writes once settled, but for the lease", None));
+    table(&["Measure", "Floor", "Trainyard", "Trainer", "Trainer, unlimited", "Trainyard ÷ Trainer"], rows)
+}
+
+fn growth(samples: &Samples) -> String {
+    let common = [("time_s", "time, s"), ("cpu_s", "CPU, s"), ("growth_mib", "added memory, MiB")];
+    let of_pods = [common.as_slice(), &[("status_writes", "status writes")]].concat();
+    let mut rows = Vec::new();
+    for (trial, what, sizes, figures) in [
+        (Trial::ManyJobs, "jobs", many_jobs::SIZES, common.as_slice()),
+        (Trial::LargeJob, "pods", large_job::SIZES, &of_pods),
+    ] {
+        for (figure, name) in figures {
+            let [few, many] = sizes.map(|size| format!("{size}_{figure}"));
+            let work = sizes[1] as f64 / sizes[0] as f64;
+            let growth = ratio(samples.median(trial, &many), samples.median(trial, &few));
+            rows.push(vec![
+                format!("{} → {} {what}: {name}", sizes[0], sizes[1]),
+                cell(samples, trial, &few),
+                cell(samples, trial, &many),
+                number(growth.map(|growth| growth / work)),
+            ]);
+        }
+    }
+    table(&["Measure", "Small", "Large", "Growth ÷ that of the work"], rows)
+}
+
+fn others(samples: &Samples) -> String {
+    let [small_job, bare_job] = ["small", "bare"].map(|way| format!("{}_{way}_job_ms", large_job::SIZES[1]));
+    let rows = [
+        (
+            Trial::LargeJob,
+            "A small job's JobSet during the large one's churn, ms; against a bare client",
+            &*small_job,
+            &*bare_job,
+        ),
+        (Trial::LargeJob, "Writes once the large jobs run, but for the lease", "settled_writes", ""),
+        (Trial::Bystanders, "Memory with the bystanders, MiB; against before", "after_mib", "before_mib"),
+        (Trial::Bystanders, "The same after a restart", "restarted_mib", "before_mib"),
+        (Trial::Bystanders, "The peak of that restart", "peak_restarted_mib", "peak_before_mib"),
+        (Trial::ManyJobs, "A restart among the many jobs, until a new one has its JobSet, s", "restart_s", ""),
+        (Trial::ManyJobs, "The peak of that restart, MiB", "restart_peak_mib", ""),
+        (Trial::ManyJobs, "Its writes, with those for the new job", "restart_writes", ""),
+    ];
+    let row = |(trial, name, figure, base): (Trial, &str, &str, &str)| {
+        let ratio = ratio(samples.median(trial, figure), samples.median(trial, base));
+        vec![name.into(), cell(samples, trial, figure), cell(samples, trial, base), number(ratio)]
+    };
+    table(&["Measure", "Value", "Against", "Ratio"], rows.map(row))
+}
+
+fn diagnoses(samples: &Samples) -> String {
+    let row = |case: &diagnosis::Case| {
+        let time = cell(samples, Trial::Diagnosis, &format!("{}_s", case.reason));
+        vec![case.evidence.into(), format!("`{}`", case.reason), case.wait.as_secs().to_string(), time]
+    };
+    table(&["Evidence", "Reason", "Waits on purpose, s", "Fault to diagnosis, s"], diagnosis::CASES.iter().map(row))
+}
