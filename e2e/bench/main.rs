@@ -44,6 +44,12 @@ impl Trial {
         let (script, file) = (format!("{CHECKOUT}/e2e/cluster/cluster.sh"), tempfile::NamedTempFile::new().unwrap());
         let mut command = Command::new(&script);
         command.env("TRAINYARD_CLUSTER", "control-plane").env("TRAINYARD_CONTENDER", self.contender());
+        // Cargo's variables about this package would have the script's Cargo build everything anew.
+        for (name, _) in
+            env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+        {
+            command.env_remove(name);
+        }
         command.args(["during", &script, "near"]).arg(env::current_exe().unwrap());
         let status = command.args(["trial", &self.to_string()]).arg(file.path()).status().unwrap();
         assert!(status.success(), "the trial {self} failed");

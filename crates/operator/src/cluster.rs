@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::http::header::USER_AGENT;
-use kube::api::{ApiResource, DeleteParams, DynamicObject, Patch, PatchParams, PostParams, Preconditions};
+use kube::api::{ApiResource, DeleteParams, ObjectMeta, Patch, PatchParams, PostParams, Preconditions};
 use kube::config::{KubeConfigOptions, Kubeconfig};
-use kube::core::{NamespaceResourceScope, Request, Status};
+use kube::core::{DeserializeGuard, DynamicResourceScope, NamespaceResourceScope, Request, Status};
 use kube::{Api, Client, Config, Resource, ResourceExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 
 use crate::leader::Leadership;
 use crate::metrics::Metrics;
+use crate::raw::Raw;
 use crate::transport;
 
 /// Our name in `managedFields` and in Events.
@@ -117,16 +118,23 @@ impl Cluster {
         Api::namespaced(self.0.clone(), namespace)
     }
 
-    pub fn all_of<K: Resource>(&self, kind: &K::DynamicType) -> Api<K> {
-        Api::all_with(self.0.clone(), kind)
-    }
-
     /// For a kind of either scope.
-    pub fn any(&self, kind: &ApiResource, namespace: Option<&str>) -> Api<DynamicObject> {
+    pub fn any<K>(&self, kind: &ApiResource, namespace: Option<&str>) -> Api<K>
+    where
+        K: Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>,
+    {
         match namespace {
             Some(namespace) => Api::namespaced_with(self.0.clone(), namespace, kind),
             None => Api::all_with(self.0.clone(), kind),
         }
+    }
+
+    /// The object, or why it does not parse, if it exists.
+    pub async fn find<K>(&self, namespace: Option<&str>, name: &str) -> Result<Option<DeserializeGuard<K>>, CallError>
+    where
+        K: Resource<DynamicType = ()> + DeserializeOwned,
+    {
+        Ok(call(self.any(&ApiResource::erase::<K>(&()), namespace).get_opt(name)).await?.map(Raw::guarded))
     }
 
     /// A field that the server does not know is an error, where it would otherwise be dropped.
@@ -154,29 +162,35 @@ impl Cluster {
         object: &K,
         dry_run: bool,
     ) -> Result<K, CallError> {
+        let body = serde_json::to_vec(object).map_err(kube::Error::SerdeError)?;
+        let created = self.post_to(K::url_path(kind, object.meta().namespace.as_deref()), body, dry_run).await?;
+        Ok(created.parse().map_err(kube::Error::SerdeError)?)
+    }
+
+    async fn post_to(&self, path: String, body: Vec<u8>, dry_run: bool) -> Result<Raw, CallError> {
         call(async {
-            let body = serde_json::to_vec(object).map_err(kube::Error::SerdeError)?;
             let params = PostParams { field_manager: Some(COMPONENT.into()), dry_run };
-            let request = Request::new(K::url_path(kind, object.meta().namespace.as_deref())).create(&params, body);
-            let mut request = request.map_err(kube::Error::BuildRequest)?;
+            let mut request = Request::new(path).create(&params, body).map_err(kube::Error::BuildRequest)?;
             // `PostParams` has no field for it.
             let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
             *request.uri_mut() = strict.map_err(|error| kube::Error::Service(Box::new(error)))?;
-            self.0.request(request).await
+            Raw::new(&self.0.request_text(request).await?).map_err(kube::Error::SerdeError)
         })
         .await
     }
 
     /// Sets the value at each JSON pointer, unless the object has changed since it was read.
-    pub async fn set<K: Kind>(&self, read: &K, values: Vec<(String, Value)>) -> Result<K, CallError> {
-        set_through(&self.within(&read.namespace().unwrap_or_default()), read, values).await
+    pub async fn set<K: Kind>(&self, read: &ObjectMeta, values: Vec<(String, Value)>) -> Result<K, CallError> {
+        let api = self.any::<Raw>(&ApiResource::erase::<K>(&()), read.namespace.as_deref());
+        Ok(set_through(&api, read, values).await?.parse().map_err(kube::Error::SerdeError)?)
     }
 
     /// Replaces the status, unless the object has changed since it was read.
-    pub async fn set_status<K: Kind>(&self, read: &K, status: &impl Serialize) -> Result<K, CallError> {
-        let api = self.within::<K>(&read.namespace().unwrap_or_default());
+    pub async fn set_status<K: Kind>(&self, read: &K, status: &impl Serialize) -> Result<Raw, CallError> {
+        let api = self.any(&ApiResource::erase::<K>(&()), read.meta().namespace.as_deref());
         let values = vec![("/status".into(), json!(status))];
-        call(async { api.patch_status(&read.name_any(), &patch_params(), &guarded_patch(read, values)?).await }).await
+        call(async { api.patch_status(&read.name_any(), &patch_params(), &guarded_patch(read.meta(), values)?).await })
+            .await
     }
 
     /// Deletes the object with this UID, after its dependents, and returns it unless it is gone already.
@@ -203,19 +217,20 @@ where
 }
 
 /// As [`Cluster::set`], for a kind of any scope.
-pub async fn set_through<K>(api: &Api<K>, read: &K, values: Vec<(String, Value)>) -> Result<K, CallError>
+pub async fn set_through<K>(api: &Api<K>, read: &ObjectMeta, values: Vec<(String, Value)>) -> Result<K, CallError>
 where
     K: Resource + Clone + DeserializeOwned + Debug,
 {
-    call(async { api.patch(&read.name_any(), &patch_params(), &guarded_patch(read, values)?).await }).await
+    let name = read.name.as_deref().unwrap_or_default();
+    call(async { api.patch(name, &patch_params(), &guarded_patch(read, values)?).await }).await
 }
 
 fn patch_params() -> PatchParams {
     PatchParams { field_manager: Some(COMPONENT.into()), ..PatchParams::default() }
 }
 
-fn guarded_patch(read: &impl Resource, values: Vec<(String, Value)>) -> kube::Result<Patch<()>> {
-    let guard = ("/metadata/resourceVersion".into(), json!(read.meta().resource_version));
+fn guarded_patch(read: &ObjectMeta, values: Vec<(String, Value)>) -> kube::Result<Patch<()>> {
+    let guard = ("/metadata/resourceVersion".into(), json!(read.resource_version));
     additions([guard].into_iter().chain(values)).map(Patch::Json).map_err(kube::Error::SerdeError)
 }
 

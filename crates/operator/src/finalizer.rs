@@ -1,46 +1,39 @@
 //! Kubeflow Trainer up to v2.2 put a finalizer on each runtime in use. With nobody to remove it, deleting such a
 //! runtime would hang.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use futures::{StreamExt, future};
-use kube::api::{ApiResource, DynamicObject};
-use kube::core::PartialObjectMeta;
+use kube::api::{ApiResource, ObjectMeta};
 use kube::runtime::WatchStreamExt;
-use kube::runtime::watcher::Config;
-use kube::{Resource, ResourceExt};
 use serde_json::json;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 
 use crate::cluster::{Cluster, set_through};
-use crate::watch;
+use crate::raw::Raw;
+use crate::watch::Subject;
 
 const FINALIZER: &str = "trainer.kubeflow.org/resource-in-use";
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_mins(5);
 
 pub async fn remove_from_runtimes(cluster: &Cluster) {
-    tokio::join!(remove_from::<TrainingRuntime>(cluster), remove_from::<ClusterTrainingRuntime>(cluster));
+    let kinds = [Subject::all::<TrainingRuntime>(), Subject::all::<ClusterTrainingRuntime>()];
+    // It goes by the metadata alone, so a runtime need not parse.
+    future::join_all(kinds.map(|kind| remove_from(cluster, Subject { is_bare: true, ..kind }))).await;
 }
 
-/// It goes by the metadata alone, so a runtime need not parse.
-async fn remove_from<K: Resource<DynamicType = ()> + Clone + Debug + Send + 'static>(cluster: &Cluster) {
-    let events = watch::events::<PartialObjectMeta<K>>(cluster.all(), Config::default());
-    let held = events.applied_objects().filter_map(|runtime| {
-        future::ready(runtime.ok().filter(|it| it.finalizers().iter().any(|name| name == FINALIZER)))
-    });
-    let kind = ApiResource::erase::<K>(&());
-    let remove = |runtime: PartialObjectMeta<K>| {
-        remove(cluster, &kind, DynamicObject { types: None, metadata: runtime.metadata, data: json!({}) })
-    };
-    held.for_each_concurrent(None, remove).await;
+async fn remove_from(cluster: &Cluster, subject: Subject) {
+    let is_held = |runtime: &ObjectMeta| runtime.finalizers.iter().flatten().any(|name| name == FINALIZER);
+    let runtimes = subject.events(cluster).applied_objects();
+    let held = runtimes.filter_map(|runtime| future::ready(runtime.ok().map(Raw::into_metadata).filter(is_held)));
+    held.for_each_concurrent(None, |runtime| remove(cluster, &subject.kind, runtime)).await;
 }
 
-async fn remove(cluster: &Cluster, kind: &ApiResource, runtime: DynamicObject) {
-    let api = cluster.any(kind, runtime.metadata.namespace.as_deref());
-    let others: Vec<_> = runtime.finalizers().iter().filter(|name| *name != FINALIZER).collect();
-    let (name, mut pause) = (runtime.name_any(), FIRST_RETRY);
+async fn remove(cluster: &Cluster, kind: &ApiResource, runtime: ObjectMeta) {
+    let api = cluster.any::<Raw>(kind, runtime.namespace.as_deref());
+    let others: Vec<_> = runtime.finalizers.iter().flatten().filter(|name| *name != FINALIZER).collect();
+    let (name, mut pause) = (runtime.name.as_deref().unwrap_or_default(), FIRST_RETRY);
     loop {
         match set_through(&api, &runtime, vec![("/metadata/finalizers".into(), json!(others))]).await {
             Ok(_) => return tracing::info!("removed {FINALIZER} from {} {name}", kind.kind),

@@ -1,6 +1,7 @@
 //! Watches the cluster, serves the webhooks and the progress reports, and carries out what `trainyard-plan` and
 //! `trainyard-lifecycle` decide.
 
+mod apart;
 mod cache;
 mod certificate;
 mod cluster;
@@ -12,6 +13,8 @@ mod logs;
 mod lookup;
 mod metrics;
 mod preflight;
+mod raw;
+mod recent;
 mod reconcile;
 mod replica;
 mod reports;
@@ -33,6 +36,7 @@ use k8s_openapi::jiff::SignedDuration;
 use tracing::Span;
 use trainyard_api::configuration::Configuration;
 
+use crate::apart::apart;
 use crate::cache::Caches;
 use crate::certificate::Certificate;
 use crate::cluster::Access;
@@ -132,18 +136,18 @@ pub async fn run_behind_service(options: &Options, configuration: Configuration,
     let serving = async {
         tokio::try_join!(
             biased;
-            webhook::serve(&servers, Arc::clone(&operator)),
-            reports::serve(&servers, &direct, Arc::clone(&operator)),
-            health::serve(&servers, options.health_port, Arc::clone(&operator)),
+            apart(webhook::serve(&servers, Arc::clone(&operator))),
+            apart(reports::serve(&servers, &direct, Arc::clone(&operator))),
+            apart(health::serve(&servers, options.health_port, Arc::clone(&operator))),
             // After the others, to which its default port gives way.
-            metrics::serve(&servers, &direct, Arc::clone(&operator)),
+            apart(metrics::serve(&servers, &direct, Arc::clone(&operator))),
             Box::pin(leading),
         )
     };
     tokio::select! {
         result = Box::pin(serving) => result.map(drop),
         () = Box::pin(feed.run(&direct, &lookup.caches)) => bail!("the watches ended"),
-        never = Box::pin(certificate::keep(&direct, &operator)) => never,
+        never = apart(certificate::keep(&direct, &operator)) => never,
     }
 }
 

@@ -10,8 +10,8 @@ use trainyard_api::syntax;
 use trainyard_api::trainjob::RuntimeRef;
 use trainyard_plan::{Facts, NamespaceFacts};
 
-use crate::cache::Caches;
 use crate::cache::trim::{self, Parsed};
+use crate::cache::{Caches, Kept};
 use crate::cluster::{CallError, Cluster, call};
 
 /// What the reconciler and the webhooks share.
@@ -38,21 +38,22 @@ impl Lookup {
         // The name is free text, and must not steer a request to another path.
         Ok(match wanted.known_kind().filter(|_| syntax::object_name(name).is_ok()) {
             Some(RuntimeKind::TrainingRuntime) => {
-                call(self.cluster.within(namespace).get_opt(name)).await?.map(trim::runtime::<TrainingRuntime>)
+                self.cluster.find(Some(namespace), name).await?.map(trim::runtime::<TrainingRuntime>)
             }
             Some(RuntimeKind::ClusterTrainingRuntime) => {
-                call(self.cluster.all().get_opt(name)).await?.map(trim::runtime::<ClusterTrainingRuntime>)
+                self.cluster.find(None, name).await?.map(trim::runtime::<ClusterTrainingRuntime>)
             }
             None => None,
         })
     }
 
     /// The ConfigMap of a snapshot's name, whoever owns it.
-    pub async fn snapshot(&self, namespace: &str, name: &str) -> Result<Option<Arc<ConfigMap>>, CallError> {
-        match self.caches.snapshots.get(namespace, name) {
-            Some(cached) => Ok(Some(cached)),
-            None => Ok(call(self.cluster.within(namespace).get_opt(name)).await?.map(Arc::new)),
+    pub async fn snapshot(&self, namespace: &str, name: &str) -> Result<Option<Arc<Kept>>, CallError> {
+        if let Some(cached) = self.caches.snapshots.get(namespace, name) {
+            return Ok(Some(cached));
         }
+        let stored = call(self.cluster.within::<ConfigMap>(namespace).get_opt(name)).await?;
+        Ok(stored.map(|it| Arc::new(self.caches.shared.keep(it))))
     }
 
     pub async fn facts(&self, namespace: &str) -> Result<Facts, CallError> {

@@ -7,14 +7,14 @@ use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Node, Pod, Service};
 use kube::Resource;
 use kube::api::ListParams;
-use kube::core::PartialObjectMeta;
+use kube::core::ApiResource;
 use serde::de::DeserializeOwned;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::TrainJob;
 
 use crate::cluster::{Cluster, call};
-use crate::watch::Tolerant;
+use crate::raw::Raw;
 
 pub async fn check(cluster: &Cluster) -> Result<()> {
     const OUR_CRDS: &str = "install Trainyard's CRDs with `kubectl apply -k config/crds`";
@@ -36,8 +36,8 @@ async fn can_list<K>(cluster: &Cluster, if_missing: &str) -> Result<()>
 where
     K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug,
 {
-    let Err(error) = call(cluster.all::<Tolerant<PartialObjectMeta<K>>>().list(&ListParams::default().limit(1))).await
-    else {
+    let api = cluster.any::<Raw<true>>(&ApiResource::erase::<K>(&()), None);
+    let Err(error) = call(api.list(&ListParams::default().limit(1))).await else {
         return Ok(());
     };
     let kind = K::kind(&());

@@ -7,6 +7,7 @@ use std::time::Duration;
 use futures::{StreamExt, future};
 use k8s_openapi::jiff::SignedDuration;
 
+use crate::apart::apart;
 use crate::cache::Due;
 use crate::reports::Inbox;
 use crate::shutdown::{Shutdown, Stage};
@@ -63,6 +64,6 @@ async fn serve(operator: &Arc<Operator>, due: &mut Due, shutdown: &Shutdown) {
     );
     tokio::select! {
         () = reconcile::run(Arc::clone(operator), due.take_until(shutdown.reach(Stage::Draining))) => {}
-        ((), never) = Box::pin(chores) => never,
+        ((), never) = apart(chores) => never,
     }
 }

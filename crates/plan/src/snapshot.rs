@@ -38,9 +38,19 @@ pub fn name(job: &TrainJob) -> String {
 
 /// Takes a snapshot.
 pub fn write(job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::WriteError> {
+    Ok(with_text(job, text_of(runtime)?))
+}
+
+/// What each snapshot of this runtime holds.
+pub fn text_of(runtime: &Runtime) -> Result<String, yaml::WriteError> {
     let mut copy = runtime.clone();
     drop_bookkeeping(&mut copy.metadata);
-    Ok(config_map(job, name(job), (KEY, yaml::write(&copy)?)))
+    yaml::write(&copy)
+}
+
+/// The snapshot that holds what [`text_of`] gave.
+pub fn with_text(job: &TrainJob, text: String) -> ConfigMap {
+    config_map(job, name(job), (KEY, text))
 }
 
 /// One that the job owns and the operator watches, with one key.

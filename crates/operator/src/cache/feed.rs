@@ -1,28 +1,31 @@
 //! The watches: they fill the caches, and say which jobs each change concerns.
 
-use std::fmt::Debug;
 use std::pin::pin;
 
-use futures::{StreamExt, stream};
+use futures::future::LocalBoxFuture;
+use futures::stream::FuturesUnordered;
+use futures::{FutureExt, StreamExt, stream};
 use k8s_openapi::api::batch::v1::Job;
-use k8s_openapi::api::core::v1::{Event as CoreEvent, Pod, Service};
+use k8s_openapi::api::core::v1::{ConfigMap, Event as CoreEvent, Namespace, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use kube::runtime::WatchStreamExt;
+use kube::Resource;
+use kube::core::{DeserializeGuard, PartialObjectMeta};
 use kube::runtime::reflector::ObjectRef;
 use kube::runtime::reflector::store::Writer;
-use kube::runtime::watcher::{Config, Event};
-use kube::{Api, Resource};
+use kube::runtime::watcher::Event;
 use serde::de::DeserializeOwned;
-use trainyard_api::jobset;
+use trainyard_api::jobset::{self, JobSet};
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
-use trainyard_api::trainjob::controlling_trainjob;
+use trainyard_api::trainjob::{TrainJob, controlling_trainjob};
 use trainyard_lifecycle::evidence::{ChildJob, EventFacts, ServiceFacts};
 use trainyard_plan::snapshot;
 
+use super::nodes::NodeHealth;
 use super::{Caches, StoredJob, Watermark, nodes, pods, trim};
 use crate::cluster::Cluster;
-use crate::watch::{self, Tolerant};
+use crate::raw::Raw;
+use crate::watch::{self, Subject};
 
 type JobRef = ObjectRef<StoredJob>;
 
@@ -45,6 +48,7 @@ impl Feed {
             cluster_runtimes,
             namespaces,
             snapshots,
+            shared,
             jobsets,
             jobs,
             pods,
@@ -56,9 +60,10 @@ impl Feed {
             due: _,
         } = caches;
         let watches = Watches { cluster, caches };
-        let all = Config::default;
-        let our_snapshots = all().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
-        let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|selector| all().fields(selector));
+        let our_snapshots = Subject::all::<ConfigMap>().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
+        let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|it| Subject::all::<CoreEvent>().fields(it));
+        let [jobsets_jobs, jobsets_pods] =
+            [Subject::all::<Job>(), Subject::all::<Pod>()].map(|it| it.labels(jobset::NAME_LABEL));
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
         let subject = |event: &ObjectMeta| possible_owners(event, caches);
@@ -70,38 +75,76 @@ impl Feed {
         let users = |runtime: &ObjectMeta| users_of(runtime, caches);
         let look_at_tenants = |node: &str| caches.enqueue(tenants_of(node, caches));
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
-        tokio::join!(
-            watches.follow(all(), trainjobs_seen, store_trainjob, namesake),
-            watches.follow(all(), &runtimes.seen, runtimes.writer(trim::runtime::<TrainingRuntime>), users),
+        let nobody = |_: &ObjectMeta| Vec::new();
+        let of_any_job = [
+            watches.follow(Subject::all::<TrainJob>(), guarded, trainjobs_seen, store_trainjob, namesake),
             watches.follow(
-                all(),
+                Subject::all::<TrainingRuntime>(),
+                guarded,
+                &runtimes.seen,
+                runtimes.writer(trim::runtime::<TrainingRuntime>),
+                users,
+            ),
+            watches.follow(
+                Subject::all::<ClusterTrainingRuntime>(),
+                guarded,
                 &cluster_runtimes.seen,
                 cluster_runtimes.writer(trim::runtime::<ClusterTrainingRuntime>),
-                users
+                users,
             ),
-            watches.follow(all(), &namespaces.seen, namespaces.writer(trim::namespace), |_| Vec::new()),
-            watches.follow(our_snapshots, &snapshots.seen, snapshots.selective_writer(trim::config_map), owner),
-            watches.follow(all(), &jobsets.seen, jobsets.writer(trim::jobset), namesake),
             watches.follow(
-                all().labels(jobset::NAME_LABEL),
-                &jobs.seen,
-                jobs.writer(<ChildJob as From<Job>>::from),
-                by_label
+                Subject::all::<PartialObjectMeta<Namespace>>(),
+                Raw::tolerated,
+                &namespaces.seen,
+                namespaces.writer(trim::namespace),
+                nobody,
             ),
-            watches.follow(all(), &services.seen, services.writer(<ServiceFacts as From<Service>>::from), rival),
-            watches.follow(all(), &lost_nodes.seen, nodes::writer(lost_nodes, look_at_tenants), |_| Vec::new()),
-            pod_groups.follow(&watches),
-            async {
-                // These keep only what concerns a TrainJob, so they need to know them all.
-                trainjobs_seen.reach(0).await;
-                tokio::join!(
-                    watches.follow(all().labels(jobset::NAME_LABEL), &pods.seen, pods::writer(pods, is_ours), by_label),
-                    watches.follow(all_warnings, &warnings.seen, warnings.selective_writer(event_facts), subject),
-                    watches.follow(all_pulls, &pulls.seen, pulls.selective_writer(event_facts), subject),
-                );
-            },
-        );
+            watches.follow(
+                our_snapshots,
+                Raw::tolerated,
+                &snapshots.seen,
+                snapshots.selective_writer(|stored| shared.keep_if_a_jobs(stored)),
+                owner,
+            ),
+            watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, jobsets.writer(trim::jobset), namesake),
+            watches.follow(jobsets_jobs, Raw::tolerated::<Job>, &jobs.seen, jobs.writer(ChildJob::from), by_label),
+            watches.follow(
+                Subject::all::<Service>(),
+                Raw::tolerated::<Service>,
+                &services.seen,
+                services.writer(ServiceFacts::from),
+                rival,
+            ),
+            watches.follow(
+                Subject::all::<NodeHealth>(),
+                Raw::tolerated,
+                &lost_nodes.seen,
+                nodes::writer(lost_nodes, look_at_tenants),
+                nobody,
+            ),
+            pod_groups.follow(&watches).boxed_local(),
+        ];
+        // These keep only what concerns a TrainJob, so they need to know them all.
+        let of_known_jobs = [
+            watches.follow(jobsets_pods, Raw::tolerated, &pods.seen, pods::writer(pods, is_ours), by_label),
+            watches.follow(
+                all_warnings,
+                Raw::tolerated,
+                &warnings.seen,
+                warnings.selective_writer(event_facts),
+                subject,
+            ),
+            watches.follow(all_pulls, Raw::tolerated, &pulls.seen, pulls.selective_writer(event_facts), subject),
+        ]
+        .map(|watch| trainjobs_seen.reach(0).then(|()| watch).boxed_local());
+        // Unlike a join, it polls only the watch that has news.
+        of_any_job.into_iter().chain(of_known_jobs).collect::<FuturesUnordered<_>>().count().await;
     }
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "it stands where `Raw::tolerated` can")]
+fn guarded<K: DeserializeOwned>(raw: Raw) -> Option<DeserializeGuard<K>> {
+    Some(raw.guarded())
 }
 
 pub(super) struct Watches<'a> {
@@ -110,40 +153,39 @@ pub(super) struct Watches<'a> {
 }
 
 impl Watches<'_> {
-    async fn follow<K>(
-        &self,
-        config: Config,
-        seen: &Watermark,
-        store: impl FnMut(Event<K>),
-        concerned: impl Fn(&ObjectMeta) -> Vec<JobRef>,
-    ) where
-        K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug + Send + 'static,
-    {
-        self.follow_in(self.cluster.all(), &format!("{}s", K::kind(&())), config, seen, store, concerned).await;
+    pub(super) fn follow<'a, K: Resource + 'a>(
+        &'a self,
+        subject: Subject,
+        parse: fn(Raw) -> Option<K>,
+        seen: &'a Watermark,
+        mut store: impl FnMut(Event<K>) + 'a,
+        concerned: impl Fn(&ObjectMeta) -> Vec<JobRef> + 'a,
+    ) -> LocalBoxFuture<'a, ()> {
+        let apply = move |event| {
+            let Some(event) = watch::convert(event, parse) else { return Vec::new() };
+            let event = event.modify(|object| drop_bookkeeping(object.meta_mut()));
+            let due = if let Event::Apply(it) | Event::Delete(it) = &event { concerned(it.meta()) } else { Vec::new() };
+            store(event);
+            due
+        };
+        self.apply_each(subject, seen, Box::new(apply)).boxed_local()
     }
 
-    /// `what` is for the log.
-    pub(super) async fn follow_in<K>(
+    /// `apply` returns the jobs that a change concerns.
+    async fn apply_each(
         &self,
-        api: Api<Tolerant<K>>,
-        what: &str,
-        config: Config,
+        subject: Subject,
         seen: &Watermark,
-        mut store: impl FnMut(Event<K>),
-        concerned: impl Fn(&ObjectMeta) -> Vec<JobRef>,
-    ) where
-        K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
-    {
+        mut apply: Box<dyn FnMut(Event<Raw>) -> Vec<JobRef> + '_>,
+    ) {
         let begin = || {
             let (request, next_request) = seen.request();
-            let events = watch::events(api.clone(), config.clone());
-            let events = events.modify(|object| drop_bookkeeping(object.meta_mut()));
-            events.take_until(next_request).map(move |event| (request, event))
+            subject.events(self.cluster).take_until(next_request).map(move |event| (request, event))
         };
         let mut events = pin!(stream::repeat_with(begin).flatten());
-        let mut version = 0;
+        let (what, mut version) = (&subject.kind.kind, 0);
         while let Some((request, event)) = events.next().await {
-            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, "the watch of {what} failed")) else {
+            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, "the watch of {what}s failed")) else {
                 continue;
             };
             version = match &event {
@@ -153,27 +195,20 @@ impl Watches<'_> {
                 }
                 Event::InitDone => version,
             };
-            let due = match event {
-                Event::Init | Event::InitApply(_) => {
-                    store(event);
-                    continue;
-                }
-                Event::Apply(ref object) | Event::Delete(ref object) => {
-                    let due = concerned(object.meta());
-                    store(event);
-                    due
+            match event {
+                Event::Init | Event::InitApply(_) => drop(apply(event)),
+                Event::Apply(_) | Event::Delete(_) => {
+                    self.caches.enqueue(apply(event));
+                    seen.set(version);
                 }
                 // A list does not tell what was deleted while no watch ran.
                 Event::InitDone => {
-                    store(event);
+                    apply(event);
                     seen.set(version);
                     seen.listed(request);
                     self.caches.look_at_all();
-                    continue;
                 }
-            };
-            seen.set(version);
-            self.caches.enqueue(due);
+            }
         }
     }
 }

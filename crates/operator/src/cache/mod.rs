@@ -1,5 +1,6 @@
 //! What the operator knows of the cluster without asking.
 
+mod config_maps;
 mod feed;
 mod nodes;
 mod pod_groups;
@@ -11,7 +12,6 @@ mod watermark;
 use std::sync::Arc;
 
 use futures::channel::mpsc;
-use k8s_openapi::api::core::v1::ConfigMap;
 use kube::ResourceExt;
 use kube::core::DeserializeGuard;
 use kube::runtime::reflector::{self, ObjectRef, Store};
@@ -21,6 +21,8 @@ use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts, ServiceFacts};
 use trainyard_plan::NamespaceFacts;
 
+pub use self::config_maps::Kept;
+use self::config_maps::Shared;
 pub use self::feed::Feed;
 use self::pod_groups::PodGroups;
 use self::table::Table;
@@ -39,7 +41,8 @@ pub struct Caches {
     pub cluster_runtimes: Table<Parsed<Runtime>>,
     pub namespaces: Table<NamespaceFacts>,
     /// With the jobs' other ConfigMaps that the operator keeps.
-    pub snapshots: Table<ConfigMap>,
+    pub snapshots: Table<Kept>,
+    pub shared: Shared,
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
     pub jobsets: Table<Parsed<JobSet>>,
     pub jobs: Table<ChildJob>,
@@ -65,6 +68,7 @@ impl Caches {
             cluster_runtimes: Table::default(),
             namespaces: Table::default(),
             snapshots: Table::default(),
+            shared: Shared::default(),
             jobsets: Table::default(),
             jobs: Table::default(),
             pods: Table::default(),
@@ -117,6 +121,7 @@ impl Caches {
             cluster_runtimes,
             namespaces,
             snapshots,
+            shared: _,
             jobsets,
             jobs,
             pods,

@@ -1,18 +1,17 @@
 //! The PodGroups of TrainJobs. Their CRDs may come and go, so each kind is watched only while its CRD is there.
 
-use std::pin::pin;
-
 use futures::{FutureExt, StreamExt, future};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::core::PartialObjectMeta;
-use kube::runtime::watcher::{Config, Event};
+use kube::runtime::watcher::Event;
 use trainyard_api::podgroup::{PodGroup, Scheduler};
 use trainyard_api::trainjob::controlling_trainjob;
 
 use super::feed::{Watches, owner};
 use super::table::Table;
-use crate::watch::{self, Tolerant};
+use crate::raw::Raw;
+use crate::watch::Subject;
 
 type Group = PartialObjectMeta<PodGroup>;
 
@@ -36,8 +35,8 @@ impl PodGroups {
 /// The first list of the groups brings a look at every job, and so at those that wait for the CRD.
 async fn follow_kind(watches: &Watches<'_>, scheduler: Scheduler, table: &Table<ObjectMeta>) {
     let name = scheduler.crd_name();
-    let config = Config::default().fields(&format!("metadata.name={name}"));
-    let mut changes = pin!(watch::events::<PartialObjectMeta<CustomResourceDefinition>>(watches.cluster.all(), config));
+    let mut changes =
+        Subject::all::<PartialObjectMeta<CustomResourceDefinition>>().named(&name).events(watches.cluster);
     let mut groups = future::pending().boxed_local();
     loop {
         let change = tokio::select! {
@@ -47,9 +46,8 @@ async fn follow_kind(watches: &Watches<'_>, scheduler: Scheduler, table: &Table<
         match change {
             // Begun anew on each change, since a new CRD is served only after one.
             Ok(Event::Apply(_) | Event::InitApply(_)) => {
-                let (api, store) =
-                    (watches.cluster.all_of::<Tolerant<Group>>(&scheduler.resource()), table.selective_writer(trim));
-                groups = watches.follow_in(api, &name, Config::default(), &table.seen, store, owner).boxed_local();
+                let (subject, store) = (Subject::all_of::<Group>(&scheduler.resource()), table.selective_writer(trim));
+                groups = watches.follow(subject, Raw::tolerated, &table.seen, store, owner);
             }
             Ok(Event::Delete(_) | Event::Init) => {
                 groups = future::pending().boxed_local();

@@ -1,6 +1,6 @@
 //! Cuts objects down to what decisions read, before they are cached.
 
-use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
+use k8s_openapi::api::core::v1::Namespace;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::core::{DeserializeGuard, PartialObjectMeta};
 use trainyard_api::jobset::{JobSet, JobSetSpec};
@@ -22,11 +22,6 @@ pub(super) fn namespace(PartialObjectMeta { metadata, .. }: PartialObjectMeta<Na
     NamespaceFacts::of(&metadata)
 }
 
-/// Anyone can give one our label.
-pub(super) fn config_map(stored: ConfigMap) -> Option<ConfigMap> {
-    controlling_trainjob(&stored.metadata).is_some().then_some(stored)
-}
-
 /// Of a JobSet that no TrainJob controls, only the name matters, and it need not parse.
 pub fn jobset(stored: DeserializeGuard<JobSet>) -> Parsed<JobSet> {
     let mut jobset = match stored.0 {
@@ -46,7 +41,8 @@ pub fn jobset(stored: DeserializeGuard<JobSet>) -> Parsed<JobSet> {
         pod.spec = PodSpec { containers, volumes, ..PodSpec::default() };
         pod.place(placement);
     }
-    Ok(jobset)
+    // A copy has no spare room in its lists and maps, which is more than half of what is left.
+    Ok(jobset.clone())
 }
 
 fn is_for_reports(volume: &Volume) -> bool {

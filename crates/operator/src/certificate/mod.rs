@@ -15,7 +15,7 @@ use futures::{StreamExt, future, stream};
 use k8s_openapi::ByteString;
 use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
 use k8s_openapi::api::core::v1::Secret;
-use kube::runtime::watcher::{Config, Event};
+use kube::runtime::watcher::Event;
 use kube::{Api, Resource};
 use parking_lot::RwLock;
 use rustls::crypto::CryptoProvider;
@@ -30,7 +30,7 @@ use self::identity::Identity;
 pub use self::identity::certificates;
 use crate::Operator;
 use crate::cluster::{CallError, Cluster, call, set_through};
-use crate::watch::{self, Tolerant};
+use crate::watch::Subject;
 
 const DEFAULTER: &str = "defaulter.trainer.kubeflow.org";
 const VALIDATOR: &str = "validator.trainer.kubeflow.org";
@@ -79,10 +79,12 @@ pub async fn keep(cluster: &Cluster, operator: &Operator) -> ! {
         served: None,
     };
     let watches = [
-        changes::<Secret>(cluster.within(&replica.namespace), keeper.settings.secret()),
-        changes::<MutatingWebhookConfiguration>(cluster.all(), DEFAULTER),
-        changes::<ValidatingWebhookConfiguration>(cluster.all(), VALIDATOR),
-    ];
+        Subject { namespace: Some(replica.namespace.clone()), ..Subject::all::<Secret>() }
+            .named(keeper.settings.secret()),
+        Subject::all::<MutatingWebhookConfiguration>().named(DEFAULTER),
+        Subject::all::<ValidatingWebhookConfiguration>().named(VALIDATOR),
+    ]
+    .map(|subject| changes(cluster, &subject));
     let mut changes = pin!(stream::select_all(watches).ready_chunks(16));
     loop {
         let wait = match keeper.settle().await {
@@ -111,10 +113,9 @@ impl ResolvesServerCert for Certificate {
 trait Object: Resource<DynamicType = ()> + Clone + Debug + Serialize + DeserializeOwned + Send + 'static {}
 impl<K: Resource<DynamicType = ()> + Clone + Debug + Serialize + DeserializeOwned + Send + 'static> Object for K {}
 
-fn changes<K: Object>(api: Api<Tolerant<K>>, name: &str) -> BoxStream<'static, ()> {
-    let config = Config::default().fields(&format!("metadata.name={name}"));
+fn changes(cluster: &Cluster, subject: &Subject) -> BoxStream<'static, ()> {
     let is_change = |event: &_| matches!(event, Ok(Event::Apply(_) | Event::Delete(_) | Event::InitDone));
-    watch::events(api, config).filter(move |event| future::ready(is_change(event))).map(drop).boxed()
+    subject.events(cluster).filter(move |event| future::ready(is_change(event))).map(drop).boxed()
 }
 
 struct Keeper<'a> {
@@ -179,7 +180,7 @@ impl Keeper<'_> {
             return Ok(stored);
         }
         let renewed = self.served.as_ref().unwrap_or(&stored).successor(&self.host, now)?;
-        set_through(&self.secrets, &secret, vec![("/data".into(), json!(renewed.to_secret()))]).await?;
+        set_through(&self.secrets, &secret.metadata, vec![("/data".into(), json!(renewed.to_secret()))]).await?;
         tracing::info!("issued a certificate for {}", self.host);
         Ok(renewed)
     }
@@ -194,7 +195,7 @@ async fn trust<K: Object>(api: &Api<K>, configuration: Option<K>, identity: &Ide
     let values: Vec<_> =
         outdated.map(|(at, _)| (format!("/webhooks/{at}/clientConfig/caBundle"), bundle.clone())).collect();
     if !values.is_empty() {
-        set_through(api, &configuration, values).await?;
+        set_through(api, configuration.meta(), values).await?;
     }
     Ok(())
 }

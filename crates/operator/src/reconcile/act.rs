@@ -43,11 +43,11 @@ impl Pass<'_> {
                 }
                 let mut values = placement_values(jobset, placements);
                 values.push(("/spec/suspend".into(), json!(suspend)));
-                self.cluster.set(jobset, values).await.map_err(refused("update the JobSet"))?
+                self.cluster.set(&jobset.metadata, values).await.map_err(refused("update the JobSet"))?
             }
             (Action::ReleaseTtl(seconds), Some(jobset)) => {
                 let values = vec![("/spec/ttlSecondsAfterFinished".into(), json!(seconds))];
-                self.cluster.set(jobset, values).await?
+                self.cluster.set(&jobset.metadata, values).await?
             }
             (Action::DeleteJobs(children), Some(_)) => {
                 for child in children {

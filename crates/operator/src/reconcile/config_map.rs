@@ -13,7 +13,7 @@ use trainyard_lifecycle::Cause;
 use trainyard_plan::snapshot;
 
 use super::{Pass, Setback};
-use crate::cache::trim;
+use crate::cache::{Kept, trim};
 use crate::cluster::CallError;
 
 /// What a ConfigMap is for.
@@ -33,19 +33,19 @@ impl Pass<'_> {
         job: &TrainJob,
         name: &str,
         content: Content,
-    ) -> Result<Option<Arc<ConfigMap>>, Setback> {
+    ) -> Result<Option<Arc<Kept>>, Setback> {
         let Some(stored) = self.lookup.snapshot(self.namespace, name).await? else { return Ok(None) };
         let ownership = job.ownership_of(&stored.metadata);
         if ownership != Ownership::Own {
             return Err(Setback::Refused(Cause::name_taken("ConfigMap", name, ownership)));
         }
-        let (key, value) = snapshot::LABEL;
-        let mut labels = stored.labels().clone();
-        if labels.insert(key.into(), value.into()).as_deref() == Some(value) {
+        if stored.has_our_label {
             return Ok(Some(stored));
         }
-        let labelled = self.cluster.set(&*stored, vec![("/metadata/labels".into(), json!(labels))]).await;
-        Ok(Some(Arc::new(self.wrote_config_map(labelled, content)?)))
+        let mut labels = stored.metadata.labels.clone().unwrap_or_default();
+        labels.insert(snapshot::LABEL.0.into(), snapshot::LABEL.1.into());
+        let labelled = self.cluster.set(&stored.metadata, vec![("/metadata/labels".into(), json!(labels))]).await;
+        Ok(Some(Arc::new(self.caches.shared.keep(self.wrote_config_map(labelled, content)?))))
     }
 
     pub(super) async fn store_config_map(
@@ -62,8 +62,8 @@ impl Pass<'_> {
             }
         }
         let written = match self.own_config_map(job, &new.name_any(), content).await? {
-            Some(old) if old.data == new.data => return Ok(()),
-            Some(old) => self.cluster.set(&*old, vec![("/data".into(), json!(new.data))]).await,
+            Some(old) if *old.data == new.data => return Ok(()),
+            Some(old) => self.cluster.set(&old.metadata, vec![("/data".into(), json!(new.data))]).await,
             None => self.cluster.create(&new).await,
         };
         self.wrote_config_map(written, content).map(drop)

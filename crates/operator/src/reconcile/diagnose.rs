@@ -26,7 +26,7 @@ impl Pass<'_> {
         let mut evidence = self.gather(&observed);
         evidence.report = report;
         let observed = Observed { jobset_warnings: &evidence.jobset_warnings(), ..observed };
-        // A job in a queue has no use for them, and they mean parsing its snapshot.
+        // A job in a queue has no use for them.
         if !observed.job.spec.suspend && !observed.was_finished() {
             evidence.configure(&self.settings(observed.job));
         }
@@ -48,6 +48,7 @@ impl Pass<'_> {
         events
             .extend([&caches.warnings, &caches.pulls].iter().flat_map(|it| it.with_prefix(self.namespace, &children)));
         let pods = caches.pods.with_prefix(self.namespace, &children);
+        self.pace.rest_after(pods.len());
         let mut evidence = Evidence::about(jobset, observed.children, pods, events);
         evidence.service = caches.services.get(self.namespace, service_name(jobset));
         evidence.logs.clone_from(&self.pace.memory().logs);
@@ -84,15 +85,16 @@ impl Pass<'_> {
     /// From the caches alone. A job with no snapshot there follows its runtime as it is now.
     pub(super) fn settings(&mut self, job: &TrainJob) -> Settings {
         let stored = self.caches.snapshots.get(self.namespace, &snapshot::name(job));
-        let version = stored.as_ref().and_then(|it| it.resource_version()).unwrap_or_default();
+        let version = stored.as_ref().and_then(|it| it.metadata.resource_version.clone()).unwrap_or_default();
         let known = &mut self.pace.memory().runtime;
         known.take_if(|(known, _)| *known != version);
         let (_, pinned) = known.get_or_insert_with(|| {
-            let annotations = stored.and_then(|it| snapshot::read_if_own(job, &it)).map(|it| it.metadata.annotations);
-            (version, annotations.map(|annotations| ObjectMeta { annotations, ..ObjectMeta::default() }))
+            let runtime = stored.and_then(|it| self.caches.shared.read_if_own(job, &it));
+            let annotations = runtime.map(|it| it.metadata.annotations.clone());
+            (version, annotations.map(|annotations| Box::new(ObjectMeta { annotations, ..ObjectMeta::default() })))
         });
         let live = self.lookup.cached_runtime(self.namespace, &job.spec.runtime_ref);
-        let runtime = pinned.as_ref().or_else(|| Some(&live.as_deref()?.as_ref().ok()?.metadata));
+        let runtime = pinned.as_deref().or_else(|| Some(&live.as_deref()?.as_ref().ok()?.metadata));
         settings_in_force(job, runtime, &self.lookup.defaults)
     }
 }

@@ -74,6 +74,9 @@ pub async fn run(operator: Arc<Operator>, due: impl Stream<Item = ObjectRef<Stor
 
 async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action {
     let (uid, began) = (stored.uid().unwrap_or_default(), Instant::now());
+    if let Some(left) = context.paces.rest_left(&uid) {
+        return controller::Action::requeue(left);
+    }
     let Operator { lookup, certificate, inbox, metrics, .. } = &*context.operator;
     let mut pass = Pass {
         lookup,

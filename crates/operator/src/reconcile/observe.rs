@@ -10,7 +10,6 @@ use trainyard_lifecycle::{Cause, ChildJob, Observed};
 
 use super::{Pass, Setback};
 use crate::cache::trim::{self, Parsed};
-use crate::cluster::call;
 
 /// A job's surroundings.
 pub(super) struct View<'a> {
@@ -35,7 +34,7 @@ impl Pass<'_> {
             return Ok(cached);
         }
         // The job is about to fail for good, which is too much to rest on a cache that may be behind.
-        let stored = call(self.cluster.within(self.namespace).get_opt(self.name)).await?;
+        let stored = self.cluster.find(Some(self.namespace), self.name).await?;
         Ok(stored.map(trim::jobset).map(Arc::new))
     }
 
@@ -50,7 +49,7 @@ impl Pass<'_> {
     pub(super) async fn find_placements(&mut self, job: &TrainJob, view: &mut View<'_>) -> Result<(), Setback> {
         let observed = view.observed(job, None);
         if observed.own_jobset().is_some_and(JobSet::is_suspended) && !observed.was_finished() {
-            view.placements = Some(trainyard_plan::placements(job, &self.pinned_runtime(job).await?));
+            view.placements = Some(trainyard_plan::placements(job, &*self.pinned_runtime(job).await?));
         }
         Ok(())
     }

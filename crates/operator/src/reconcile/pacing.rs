@@ -18,6 +18,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 /// As often as the SDK reports from one process.
 const REPORT_INTERVAL: Duration = Duration::from_secs(5);
+/// A look reads all of a job's pods, and each pod's change asks for one. With a rest in between, the work grows as the
+/// job does, and not as its square.
+const REST_PER_POD: Duration = Duration::from_micros(100);
 /// Counted from the next look that is arranged, if there is one.
 const FORGET_AFTER: Duration = Duration::from_mins(5);
 
@@ -27,6 +30,7 @@ struct History {
     failures: u32,
     failing_since: Option<Instant>,
     last_write: Option<Instant>,
+    rests_until: Option<Instant>,
     memory: Memory,
 }
 
@@ -38,7 +42,7 @@ pub(super) struct Memory {
     /// Whether the job has had a JobSet, or a try to make one has gone unanswered.
     pub may_have_run: bool,
     /// The version of the job's snapshot, and the annotations of the runtime in it.
-    pub runtime: Option<(String, Option<ObjectMeta>)>,
+    pub runtime: Option<(String, Option<Box<ObjectMeta>>)>,
 }
 
 /// One job's pace during one look.
@@ -77,6 +81,11 @@ impl Pace {
         left.inspect(|left| self.look_again_in(*left)).is_some()
     }
 
+    pub fn rest_after(&mut self, pods: usize) {
+        let rest = REST_PER_POD.saturating_mul(pods.try_into().unwrap_or(u32::MAX));
+        self.history.rests_until = Instant::now().checked_add(rest);
+    }
+
     pub fn wrote(&mut self) {
         self.history.last_write = Some(Instant::now());
     }
@@ -95,6 +104,11 @@ impl Pace {
 pub(super) struct Paces(Mutex<Expiring<History>>);
 
 impl Paces {
+    /// How much longer the job's next look must wait.
+    pub fn rest_left(&self, uid: &str) -> Option<Duration> {
+        self.0.lock().get(uid)?.rests_until?.checked_duration_since(Instant::now()).filter(|left| !left.is_zero())
+    }
+
     pub fn take(&self, uid: &str) -> Pace {
         Pace { history: self.0.lock().remove(uid).unwrap_or_default(), ..Pace::default() }
     }
@@ -154,6 +168,19 @@ mod tests {
         assert!(!pace.has_failed_for_a_while());
         advance(PATIENCE).await;
         assert!(pace.has_failed_for_a_while());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_job_rests_between_two_looks_for_as_long_as_it_is_large() {
+        let paces = Paces::default();
+        for (uid, pods) in [("queued", 0), ("small", 4), ("large", 5000)] {
+            look(&paces, uid, |pace| pace.rest_after(pods));
+        }
+        assert_eq!(paces.rest_left("queued"), None);
+        advance(Duration::from_millis(1)).await;
+        assert_eq!(["small", "large"].map(|uid| paces.rest_left(uid)), [None, Some(Duration::from_millis(499))]);
+        advance(Duration::from_millis(499)).await;
+        assert_eq!(paces.rest_left("large"), None);
     }
 
     #[tokio::test(start_paused = true)]

@@ -39,7 +39,7 @@ impl Pass<'_> {
     ) -> Result<(), Setback> {
         let Some(scheduler) = Scheduler::of(runtime) else { return Ok(()) };
         let (kind, refused) = (scheduler.resource(), |error| refusal(scheduler, "make the job's PodGroup", error));
-        let api = self.cluster.any(&kind, Some(self.namespace));
+        let api = self.cluster.any::<PodGroup>(&kind, Some(self.namespace));
         if is_suspended && scheduler.reserves_for_idle_groups() {
             // The job learns now, and not after its time in a queue, that it could not start.
             return call(api.list_metadata(&ListParams::default().limit(1))).await.map(drop).map_err(refused);
@@ -54,7 +54,7 @@ impl Pass<'_> {
                 if values.is_empty() {
                     continue;
                 }
-                set_through(&api, &stored, values).await
+                set_through(&api, &stored.metadata, values).await
             } else {
                 self.cluster.create_as(&kind, &group).await
             };
@@ -78,7 +78,7 @@ impl Pass<'_> {
                 let Some((name, uid)) = group.name.as_ref().zip(group.uid.as_ref()).filter(|_| is_due) else {
                     continue;
                 };
-                let api = self.cluster.any(&scheduler.resource(), Some(self.namespace));
+                let api = self.cluster.any::<PodGroup>(&scheduler.resource(), Some(self.namespace));
                 let deleted = delete_through(&api, name, uid, DeleteParams::background()).await;
                 deleted.map_err(|error| refusal(scheduler, "delete the job's PodGroup", error))?;
             }

@@ -26,7 +26,11 @@ impl Pass<'_> {
         let unblock = (format!("/metadata/ownerReferences/{index}/blockOwnerDeletion"), json!(false));
         // Its other watches may be down too, so the names must stay taken until the pods are gone.
         let finalizers: BTreeSet<_> = jobset.finalizers().iter().map(String::as_str).chain([FOREGROUND]).collect();
-        match self.cluster.set(jobset, vec![unblock, ("/metadata/finalizers".into(), json!(finalizers))]).await {
+        match self
+            .cluster
+            .set::<JobSet>(metadata, vec![unblock, ("/metadata/finalizers".into(), json!(finalizers))])
+            .await
+        {
             Err(error) if error.code() == Some(404) => {}
             written => self.expect_echo(&self.caches.jobsets.seen, &written?),
         }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use kube::ResourceExt;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
@@ -17,7 +16,7 @@ const CONTENT: Content = Content { what: "the job's copy of its runtime", if_ref
 
 impl Pass<'_> {
     /// Renders the JobSet, and makes sure that the snapshot holds the runtime which it came from.
-    pub(super) async fn prepare_jobset(&mut self, job: &TrainJob) -> Result<(JobSet, Runtime), Setback> {
+    pub(super) async fn prepare_jobset(&mut self, job: &TrainJob) -> Result<(JobSet, Arc<Runtime>), Setback> {
         let facts = self.lookup.facts(self.namespace).await?;
         // A JobSet that was deleted comes back as it was. Otherwise a mended runtime must get its chance.
         let again =
@@ -34,7 +33,7 @@ impl Pass<'_> {
     }
 
     /// The runtime in the job's snapshot. A snapshot that was lost is taken again.
-    pub(super) async fn pinned_runtime(&mut self, job: &TrainJob) -> Result<Runtime, Setback> {
+    pub(super) async fn pinned_runtime(&mut self, job: &TrainJob) -> Result<Arc<Runtime>, Setback> {
         if let Some(runtime) = self.runtime_in_snapshot(job).await? {
             return Ok(runtime);
         }
@@ -45,32 +44,32 @@ impl Pass<'_> {
         Ok(runtime)
     }
 
-    async fn runtime_in_snapshot(&mut self, job: &TrainJob) -> Result<Option<Runtime>, Setback> {
+    async fn runtime_in_snapshot(&mut self, job: &TrainJob) -> Result<Option<Arc<Runtime>>, Setback> {
         if waits_for_runtime(job) && self.caches.snapshots.get(self.namespace, &snapshot::name(job)).is_none() {
             return Ok(None);
         }
         let Some(stored) = self.own_config_map(job, &snapshot::name(job), CONTENT).await? else { return Ok(None) };
-        snapshot::read(job, &stored).map(Some).map_err(|error| {
-            let message = format!("ConfigMap {:?} cannot be used: {error}", stored.name_any());
+        self.caches.shared.read(job, &stored).map(Some).map_err(|error| {
+            let message = format!("ConfigMap {:?} cannot be used: {error}", snapshot::name(job));
             Setback::Blocked(Cause::plain(Reason::InvalidSnapshot, message))
         })
     }
 
-    async fn live_runtime(&self, job: &TrainJob) -> Result<Option<Runtime>, Setback> {
+    async fn live_runtime(&self, job: &TrainJob) -> Result<Option<Arc<Runtime>>, Setback> {
         let wanted = &job.spec.runtime_ref;
         let found = match self.lookup.cached_runtime(self.namespace, wanted) {
             Some(cached) => Some(Arc::unwrap_or_clone(cached)),
             None if waits_for_runtime(job) => None,
             None => self.lookup.stored_runtime(self.namespace, wanted).await?,
         };
-        found.transpose().map_err(|error| {
+        found.map(|parsed| parsed.map(Arc::new)).transpose().map_err(|error| {
             let message = format!("the runtime cannot be read: {error}");
             Setback::Blocked(Cause::new(Reason::InvalidRuntime, message, "correct that field"))
         })
     }
 
     async fn store_snapshot(&mut self, job: &TrainJob, runtime: &Runtime) -> Result<(), Setback> {
-        let new = snapshot::write(job, runtime).map_err(|error| {
+        let new = self.caches.shared.write(job, runtime).map_err(|error| {
             let message = format!("the runtime cannot be copied: {error}");
             Setback::Blocked(Cause::new(Reason::InvalidRuntime, message, "simplify the runtime"))
         })?;
@@ -87,7 +86,7 @@ fn waits_for_runtime(job: &TrainJob) -> bool {
     job.status.as_ref().and_then(|it| it.diagnosis.as_ref()).is_some_and(|it| it.reason == Reason::RuntimeNotFound)
 }
 
-fn rendered(job: &TrainJob, runtime: Runtime, facts: &Facts) -> Result<(JobSet, Runtime), Setback> {
+fn rendered(job: &TrainJob, runtime: Arc<Runtime>, facts: &Facts) -> Result<(JobSet, Arc<Runtime>), Setback> {
     let plan = render_with(job, &runtime, facts);
     plan.jobset.map(|jobset| (jobset, runtime)).ok_or_else(|| Setback::Blocked(unrenderable(&plan.problems)))
 }

@@ -1,6 +1,7 @@
 //! Gathers what each verdict needs. `trainyard_plan::admission` gives the verdicts.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use k8s_openapi::api::scheduling::v1::PriorityClass;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
@@ -120,14 +121,14 @@ async fn edited_job(lookup: &Lookup, namespace: &str, job: &TrainJob, old: &Trai
     let facts = lookup.facts(namespace).await?;
     let runtime = pinned_runtime(lookup, namespace, job).await?;
     let has_active_pods = has_active_pods(lookup, namespace, job).await?;
-    Ok(admission::review_job_update(job, old, runtime.as_ref(), &facts, has_active_pods))
+    Ok(admission::review_job_update(job, old, runtime.as_deref(), &facts, has_active_pods))
 }
 
-async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<Option<Runtime>, CallError> {
+async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<Option<Arc<Runtime>>, CallError> {
     let stored = lookup.snapshot(namespace, &snapshot::name(job)).await?;
-    match stored.and_then(|it| snapshot::read_if_own(job, &it)) {
+    match stored.and_then(|it| lookup.caches.shared.read_if_own(job, &it)) {
         Some(runtime) => Ok(Some(runtime)),
-        None => Ok(lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.and_then(Result::ok)),
+        None => Ok(lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.and_then(Result::ok).map(Arc::new)),
     }
 }
 
@@ -140,6 +141,6 @@ async fn has_active_pods(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Re
     if !lookup.caches.jobsets.get(namespace, name).is_some_and(|cached| is_active(&cached)) {
         return Ok(false);
     }
-    let stored = call(lookup.cluster.within(namespace).get_opt(name)).await?;
+    let stored = lookup.cluster.find(Some(namespace), name).await?;
     Ok(stored.map(trim::jobset).is_some_and(|stored| is_active(&stored)))
 }

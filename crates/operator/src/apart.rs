@@ -1,0 +1,10 @@
+//! The operator is one task, so whatever wakes it polls each future that it joins.
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+
+/// The same future, but polled only when there is news for it.
+pub fn apart<F: Future>(future: F) -> impl Future<Output = F::Output> {
+    let mut alone = FuturesUnordered::from_iter([future]);
+    async move { alone.select_next_some().await }
+}
