@@ -10,7 +10,7 @@ use trainyard_plan::snapshot;
 
 const CLIENTS: usize = 8;
 /// Between two jobs that are submitted one by one, so that each finds the cluster done with the last.
-pub const PAUSE: Duration = Duration::from_millis(250);
+pub const PAUSE: Duration = Duration::from_millis(400);
 
 pub fn queued_job(name: &str) -> Value {
     let trainer = json!({

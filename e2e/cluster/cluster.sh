@@ -18,9 +18,9 @@ prepare() {
   step "Building the operator"
   cd "$CHECKOUT"
   if [ "$PROFILE" = release ]; then
-    cargo build --locked --release --package trainyard
+    cargo build --locked --release --package trainyard "${PROGRAMS[@]/#/--bin=}"
   else
-    # Cargo makes the binary for its tests, from the same artifacts as the others.
+    # Cargo makes the programs for its tests, from the same artifacts as the others.
     cargo test --locked --quiet --no-run --test cli
   fi
 }

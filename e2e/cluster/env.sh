@@ -53,6 +53,8 @@ else
 fi
 
 if has_node || [ -n "$CONTENDER" ]; then PROFILE=release; else PROFILE=debug; fi
+# The benchmark has no use for the second, which takes minutes to link.
+if [ -n "$CONTENDER" ]; then PROGRAMS=(trainyard-run); else PROGRAMS=(trainyard-run trainyard); fi
 
 # A cache entry's name carries a digest of its pins, so changing a pin rebuilds it.
 cache_entry() {
@@ -126,13 +128,14 @@ certificate() {
     -addext "subjectAltName=IP:127.0.0.1,IP:$NODE_ADDRESS,IP:10.96.0.1,DNS:kubernetes.default.svc"
 }
 
-# operator_root DIRECTORY lays out the files of the operator's image: the binary and the libraries it needs.
+# operator_root DIRECTORY lays out the files of the operator's image: the programs and the libraries they need.
 operator_root() {
-  local binary=${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/trainyard
+  local binaries=("${PROGRAMS[@]/#/${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/}")
   rm -rf "$1"
   (
     umask 022
-    install -D "$binary" "$1/trainyard"
-    ldd "$binary" | grep -o '/[^ ]*' | xargs cp --parents --dereference --target-directory "$1"
+    install -D -t "$1" "${binaries[@]}"
+    ldd "${binaries[@]}" | grep -o '[[:space:]]/[^ ]*' | tr -d '[:blank:]' | sort -u |
+      xargs cp --parents --dereference --target-directory "$1"
   )
 }

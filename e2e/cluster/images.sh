@@ -51,5 +51,5 @@ tar -C "$JOBSET/bin" --mode=755 -cf "$WORK/jobset.tar" --transform s/jobset/mana
 load "localhost/jobset:$JOBSET_VERSION" '{"Entrypoint": ["/manager"], "User": "65532:65532"}' "$WORK/jobset.tar"
 operator_root "$WORK/operator"
 tar -C "$WORK/operator" -cf "$WORK/operator.tar" .
-load localhost/trainyard:dev '{"Entrypoint": ["/trainyard"], "Cmd": ["run"], "User": "65532:65532"}' "$WORK/operator.tar"
+load localhost/trainyard:dev '{"Entrypoint": ["/trainyard-run"], "Cmd": ["run"], "User": "65532:65532"}' "$WORK/operator.tar"
 rm -r "$WORK"

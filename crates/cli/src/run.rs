@@ -11,6 +11,7 @@ use k8s_openapi::jiff::SignedDuration;
 
 use crate::configuration::ConfigFile;
 use crate::logging::Logging;
+use crate::runner;
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -55,12 +56,7 @@ pub fn run(Options { kubeconfig, health_port, shutdown_delay, config, logging }:
     let configuration = config.load()?;
     logging.start()?;
     let health_port = health_port.unwrap_or(configuration.health.port());
-    // One thread: the work is waiting for the API server, and a GPU node would otherwise start a hundred.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(trainyard_operator::run_behind_service(
-        &trainyard_operator::Options { kubeconfig, health_port },
-        configuration,
-        shutdown_delay,
-    ))?;
+    let options = trainyard_operator::Options { kubeconfig, health_port };
+    runner::run(async move { trainyard_operator::run_behind_service(&options, configuration, shutdown_delay).await })??;
     Ok(ExitCode::SUCCESS)
 }

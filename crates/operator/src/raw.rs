@@ -92,7 +92,7 @@ impl Raw {
 
 impl<'de, const BARE: bool> Deserialize<'de> for Raw<BARE> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Self::new(Box::<RawValue>::deserialize(input)?.get()).map_err(D::Error::custom)
+        Self::new(<&RawValue>::deserialize(input)?.get()).map_err(D::Error::custom)
     }
 }
 

@@ -25,7 +25,7 @@ impl Pass<'_> {
         let raw = call(self.cluster.within::<RawJob>(self.namespace).get_opt(self.name)).await?;
         let Some(RawJob { rest: mut job, .. }) = raw else { return Ok(()) };
         job["metadata"] = Value::Object(<_>::default());
-        let Err(error) = serde_path_to_error::deserialize::<_, TrainJob>(&job) else { return Ok(()) };
+        let Err(error) = serde_path_to_error::deserialize::<_, TrainJob>(job.clone()) else { return Ok(()) };
         if job["spec"]["managedBy"].as_str().is_some_and(|manager| manager != CONTROLLER_NAME) {
             return Ok(());
         }

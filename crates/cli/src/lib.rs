@@ -1,4 +1,4 @@
-//! The `trainyard` command.
+//! The commands of `trainyard`. This is a library only so that two programs can share it.
 
 mod check;
 mod completions;
@@ -12,14 +12,16 @@ mod render;
 mod report;
 mod rollback;
 mod run;
+mod runner;
 mod runtimes;
 mod schema;
 mod why;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
 
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// The exit code that clap gives too.
@@ -61,7 +63,8 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
     Cli::parse_from(run::in_own_spelling(arguments))
 }
 
-fn main() -> ExitCode {
+/// Runs the command that the process's arguments name.
+pub fn any_command() -> ExitCode {
     let (result, on_error) = match parse(std::env::args_os().collect()).command {
         Command::Run(options) => (run::run(options), ExitCode::FAILURE),
         Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
@@ -71,6 +74,40 @@ fn main() -> ExitCode {
         Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(BAD_CALL)),
         Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),
     };
+    conclude(result, on_error)
+}
+
+#[derive(Parser)]
+#[command(name = "trainyard", bin_name = "trainyard")]
+enum OnlyRun {
+    /// Run the operator
+    Run(run::Options),
+}
+
+/// The same, but it leaves all commands except `run` to the `trainyard` beside the program. The kernel maps a program
+/// in large pieces, so the other commands' code would be a third of an idle operator's memory.
+pub fn run_or_delegate() -> ExitCode {
+    let arguments = run::in_own_spelling(std::env::args_os().collect());
+    let result = match &arguments[..] {
+        [program, rest @ ..] if rest.first().is_none_or(|command| command != "run") => {
+            delegate(&Path::new(program).with_file_name("trainyard"), rest)
+        }
+        _ => {
+            let OnlyRun::Run(options) = OnlyRun::parse_from(arguments);
+            run::run(options)
+        }
+    };
+    conclude(result, ExitCode::FAILURE)
+}
+
+fn delegate(program: &Path, arguments: &[OsString]) -> Result<ExitCode> {
+    let status = process::Command::new(program).args(arguments).status();
+    let status =
+        status.with_context(|| format!("cannot start {}, which has the commands other than run", program.display()))?;
+    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+}
+
+fn conclude(result: Result<ExitCode>, on_error: ExitCode) -> ExitCode {
     result.unwrap_or_else(|error| {
         report::error(&error);
         on_error
