@@ -24,7 +24,7 @@ pub fn measure(lab: &Lab) -> Figures {
         }
     }
     let (writes, began) = (operator.writes(), Instant::now());
-    operator.restart();
+    drop(lab.stop("deployment"));
     latency(lab, "after-restart", submit);
     let restart = began.elapsed().as_secs_f64();
     operator.settle(|| true);

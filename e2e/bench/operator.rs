@@ -95,8 +95,4 @@ impl<'a> Operator<'a> {
         thread::sleep(time);
         self.writes() - before
     }
-
-    pub fn restart(&self) {
-        drop(self.lab.stop("deployment"));
-    }
 }

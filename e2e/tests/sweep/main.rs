@@ -1,6 +1,7 @@
 //! A sweep of small jobs, five times as many pods as the node takes. The rest wait in line, which is no fault.
 #![cfg(test)]
 
+use std::collections::BTreeSet;
 use std::env;
 use std::time::Instant;
 
@@ -43,7 +44,7 @@ fn all_jobs_complete_and_none_raises_an_alarm() {
     println!("{JOBS} jobs of {NODES} pods ended within {:.0?}", began.elapsed());
 
     // Each status that any job has had, however briefly.
-    let mut complete = std::collections::BTreeSet::new();
+    let mut complete = BTreeSet::new();
     changes.until(|job, _| {
         assert_is_calm(job);
         complete.extend((job.text("status.state") == "Complete").then(|| job.text("metadata.name").to_owned()));

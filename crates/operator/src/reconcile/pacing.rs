@@ -20,7 +20,7 @@ const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 const REPORT_INTERVAL: Duration = Duration::from_secs(5);
 /// A look reads all of a job's pods, and each pod's change asks for one. With a rest in between, the work grows as the
 /// job does, and not as its square.
-const REST_PER_POD: Duration = Duration::from_micros(100);
+const REST_PER_POD: Duration = Duration::from_micros(200);
 /// Counted from the next look that is arranged, if there is one.
 const FORGET_AFTER: Duration = Duration::from_mins(5);
 
@@ -178,8 +178,8 @@ mod tests {
         }
         assert_eq!(paces.rest_left("queued"), None);
         advance(Duration::from_millis(1)).await;
-        assert_eq!(["small", "large"].map(|uid| paces.rest_left(uid)), [None, Some(Duration::from_millis(499))]);
-        advance(Duration::from_millis(499)).await;
+        assert_eq!(["small", "large"].map(|uid| paces.rest_left(uid)), [None, Some(Duration::from_millis(999))]);
+        advance(Duration::from_millis(999)).await;
         assert_eq!(paces.rest_left("large"), None);
     }
 
