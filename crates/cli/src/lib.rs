@@ -5,6 +5,7 @@ mod completions;
 mod configuration;
 mod connection;
 mod convert;
+mod entry_point;
 mod files;
 mod input;
 mod logging;
@@ -19,10 +20,12 @@ mod why;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+
+pub use crate::entry_point::run_or_delegate;
 
 /// The exit code that clap gives too.
 const BAD_CALL: u8 = 2;
@@ -75,36 +78,6 @@ pub fn any_command() -> ExitCode {
         Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),
     };
     conclude(result, on_error)
-}
-
-#[derive(Parser)]
-#[command(name = "trainyard", bin_name = "trainyard")]
-enum OnlyRun {
-    /// Run the operator
-    Run(run::Options),
-}
-
-/// The same, but it leaves all commands except `run` to the `trainyard` beside the program. The kernel maps a program
-/// in large pieces, so the other commands' code would be a third of an idle operator's memory.
-pub fn run_or_delegate() -> ExitCode {
-    let arguments = run::in_own_spelling(std::env::args_os().collect());
-    let result = match &arguments[..] {
-        [program, rest @ ..] if rest.first().is_none_or(|command| command != "run") => {
-            delegate(&Path::new(program).with_file_name("trainyard"), rest)
-        }
-        _ => {
-            let OnlyRun::Run(options) = OnlyRun::parse_from(arguments);
-            run::run(options)
-        }
-    };
-    conclude(result, ExitCode::FAILURE)
-}
-
-fn delegate(program: &Path, arguments: &[OsString]) -> Result<ExitCode> {
-    let status = process::Command::new(program).args(arguments).status();
-    let status =
-        status.with_context(|| format!("cannot start {}, which has the commands other than run", program.display()))?;
-    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
 fn conclude(result: Result<ExitCode>, on_error: ExitCode) -> ExitCode {

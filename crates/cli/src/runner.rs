@@ -1,5 +1,5 @@
-//! The one thread that the operator runs on. Its work is waiting for the API server, and a GPU node would otherwise
-//! start a hundred.
+//! The thread of the watches and the reconciles. Their work is waiting for the API server, so one is enough, where a
+//! GPU node would otherwise start a hundred.
 
 use std::time::{Duration, Instant};
 use std::{io, panic, thread};

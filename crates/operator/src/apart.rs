@@ -1,4 +1,4 @@
-//! The operator is one task, so whatever wakes it polls each future that it joins.
+//! Whatever wakes a task polls each future that it joins, and the operator's main task joins many.
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;

@@ -31,8 +31,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use k8s_openapi::jiff::SignedDuration;
+use tokio::runtime::Handle;
 use tracing::Span;
 use trainyard_api::configuration::Configuration;
 
@@ -48,7 +49,7 @@ use crate::metrics::Metrics;
 pub use crate::reconcile::unrenderable;
 use crate::replica::Replica;
 use crate::reports::Inbox;
-use crate::server::Servers;
+use crate::server::{Servers, SideThread};
 use crate::shutdown::{Shutdown, Stage};
 
 /// A kubelet brings a changed ConfigMap into a pod within this time.
@@ -118,7 +119,14 @@ pub async fn run_behind_service(options: &Options, configuration: Configuration,
         election.check().await?;
     }
     let tls = Arc::new(tls::Offer::of(&configuration.tls)?.with(Arc::clone(certificate))?);
-    let servers = Servers { tls: Some(tls.into()), shutdown: shutdown.clone(), metrics: Arc::clone(metrics) };
+    let servers = Servers {
+        tls: Some(tls.into()),
+        shutdown: shutdown.clone(),
+        metrics: Arc::clone(metrics),
+        runtime: Handle::current(),
+    };
+    let side_thread = SideThread::start().context("cannot start the webhooks' thread")?;
+    let on_the_side = servers.on(&side_thread);
     let leading = async {
         let terms = term::serve_each(&operator, due, &shutdown);
         match election {
@@ -136,7 +144,7 @@ pub async fn run_behind_service(options: &Options, configuration: Configuration,
     let serving = async {
         tokio::try_join!(
             biased;
-            apart(webhook::serve(&servers, Arc::clone(&operator))),
+            apart(webhook::serve(&on_the_side, Arc::clone(&operator))),
             apart(reports::serve(&servers, &direct, Arc::clone(&operator))),
             apart(health::serve(&servers, options.health_port, Arc::clone(&operator))),
             // After the others, to which its default port gives way.

@@ -11,7 +11,7 @@ use trainyard_api::trainjob::RuntimeRef;
 use trainyard_plan::{Facts, NamespaceFacts};
 
 use crate::cache::trim::{self, Parsed};
-use crate::cache::{Caches, Kept};
+use crate::cache::{Caches, KeptConfigMap};
 use crate::cluster::{CallError, Cluster, call};
 
 /// What the reconciler and the webhooks share.
@@ -48,12 +48,12 @@ impl Lookup {
     }
 
     /// The ConfigMap of a snapshot's name, whoever owns it.
-    pub async fn snapshot(&self, namespace: &str, name: &str) -> Result<Option<Arc<Kept>>, CallError> {
+    pub async fn snapshot(&self, namespace: &str, name: &str) -> Result<Option<Arc<KeptConfigMap>>, CallError> {
         if let Some(cached) = self.caches.snapshots.get(namespace, name) {
             return Ok(Some(cached));
         }
         let stored = call(self.cluster.within::<ConfigMap>(namespace).get_opt(name)).await?;
-        Ok(stored.map(|it| Arc::new(self.caches.shared.keep(it))))
+        Ok(stored.map(|it| Arc::new(self.caches.config_map_contents.keep(it))))
     }
 
     pub async fn facts(&self, namespace: &str) -> Result<Facts, CallError> {

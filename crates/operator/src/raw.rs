@@ -47,10 +47,13 @@ impl<const BARE: bool> Raw<BARE> {
     pub fn new(text: &str) -> serde_json::Result<Self> {
         let Identity { namespace, name, resource_version, managed_fields } =
             serde_json::from_str::<Head>(text)?.metadata;
-        let text = managed_fields.map(RawValue::get).map_or(text.into(), |part| {
-            let start = part.as_ptr().addr() - text.as_ptr().addr();
-            [&text[..start], "null", &text[start + part.len()..]].concat()
-        });
+        let text = managed_fields.map(RawValue::get).map_or_else(
+            || text.into(),
+            |part| {
+                let start = part.as_ptr().addr() - text.as_ptr().addr();
+                [&text[..start], "null", &text[start + part.len()..]].concat()
+            },
+        );
         Ok(Self { identity: ObjectMeta { namespace, name, resource_version, ..ObjectMeta::default() }, text })
     }
 

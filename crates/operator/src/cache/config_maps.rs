@@ -2,10 +2,11 @@
 //! writing and parsing it.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use k8s_openapi::api::core::v1::ConfigMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use trainyard_api::metadata::has_label;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob, controlling_trainjob};
 use trainyard_api::{StringMap, yaml};
@@ -14,57 +15,70 @@ use trainyard_plan::snapshot::{self, Unusable};
 use crate::recent::Recent;
 
 /// What matters about a ConfigMap.
-pub struct Kept {
+pub struct KeptConfigMap {
     /// Without labels if they are just ours.
     pub metadata: ObjectMeta,
     pub has_our_label: bool,
     pub data: Arc<Option<StringMap>>,
 }
 
-/// A snapshot's data, the runtime that it was expected to hold, and that runtime.
-type Reading = (Arc<Option<StringMap>>, RuntimeRef, Arc<Runtime>);
-
-#[derive(Default)]
-pub struct Shared {
-    data: Recent<Arc<Option<StringMap>>>,
-    read: Recent<Arc<Reading>>,
-    written: Recent<Arc<(Runtime, String)>>,
+struct Reading {
+    data: Arc<Option<StringMap>>,
+    /// What the job took it for.
+    wanted: RuntimeRef,
+    runtime: Arc<Runtime>,
 }
 
-impl Shared {
-    pub fn keep(&self, ConfigMap { mut metadata, data, .. }: ConfigMap) -> Kept {
-        let has_our_label = trainyard_api::metadata::has_label(&metadata, snapshot::LABEL);
+struct Writing {
+    runtime: Runtime,
+    text: String,
+}
+
+/// What the ConfigMaps of different jobs have in common.
+#[derive(Default)]
+pub struct Contents {
+    data: Recent<Weak<Option<StringMap>>>,
+    readings: Recent<Arc<Reading>>,
+    writings: Recent<Arc<Writing>>,
+}
+
+impl Contents {
+    pub fn keep(&self, ConfigMap { mut metadata, data, .. }: ConfigMap) -> KeptConfigMap {
+        let has_our_label = has_label(&metadata, snapshot::LABEL);
         metadata.labels.take_if(|labels| has_our_label && labels.len() == 1);
         let new = Arc::new(data);
-        let Ok(data) = self.data.find_or_make(|known| *known == new, || Ok::<_, Infallible>(Arc::clone(&new)));
-        Kept { metadata: metadata.clone(), has_our_label, data }
+        let is_same = |known: &Weak<_>| known.upgrade().is_some_and(|known| known == new);
+        let Ok(shared) = self.data.find_or_make(is_same, || Ok::<_, Infallible>(Arc::downgrade(&new)));
+        // A copy has no spare room in its lists.
+        KeptConfigMap { metadata: metadata.clone(), has_our_label, data: shared.upgrade().unwrap_or(new) }
     }
 
     /// Anyone can give one our label.
-    pub(super) fn keep_if_a_jobs(&self, stored: ConfigMap) -> Option<Kept> {
+    pub(super) fn keep_if_a_jobs(&self, stored: ConfigMap) -> Option<KeptConfigMap> {
         controlling_trainjob(&stored.metadata).is_some().then(|| self.keep(stored))
     }
 
     /// As [`snapshot::read`].
-    pub fn read(&self, job: &TrainJob, stored: &Kept) -> Result<Arc<Runtime>, Unusable> {
+    pub fn read(&self, job: &TrainJob, stored: &KeptConfigMap) -> Result<Arc<Runtime>, Unusable> {
         let wanted = &job.spec.runtime_ref;
         let parse = || {
             let runtime = snapshot::read(job, &ConfigMap { data: (*stored.data).clone(), ..ConfigMap::default() })?;
-            Ok(Arc::new((Arc::clone(&stored.data), wanted.clone(), Arc::new(runtime))))
+            Ok(Arc::new(Reading { data: Arc::clone(&stored.data), wanted: wanted.clone(), runtime: Arc::new(runtime) }))
         };
-        self.read.find_or_make(|it| it.1 == *wanted && it.0 == stored.data, parse).map(|it| Arc::clone(&it.2))
+        let reading = self.readings.find_or_make(|it| it.wanted == *wanted && it.data == stored.data, parse)?;
+        Ok(Arc::clone(&reading.runtime))
     }
 
     /// As [`snapshot::read_if_own`].
-    pub fn read_if_own(&self, job: &TrainJob, stored: &Kept) -> Option<Arc<Runtime>> {
+    pub fn read_if_own(&self, job: &TrainJob, stored: &KeptConfigMap) -> Option<Arc<Runtime>> {
         (job.ownership_of(&stored.metadata) == Ownership::Own).then(|| self.read(job, stored).ok())?
     }
 
     /// As [`snapshot::write`].
     pub fn write(&self, job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::WriteError> {
-        let write = || snapshot::text_of(runtime).map(|text| Arc::new((runtime.clone(), text)));
-        let written = self.written.find_or_make(|it| it.0 == *runtime, write)?;
-        Ok(snapshot::with_text(job, written.1.clone()))
+        let write = || snapshot::text_of(runtime).map(|text| Arc::new(Writing { runtime: runtime.clone(), text }));
+        let written = self.writings.find_or_make(|it| it.runtime == *runtime, write)?;
+        Ok(snapshot::with_text(job, written.text.clone()))
     }
 }
 
@@ -90,7 +104,7 @@ mod tests {
 
     #[test]
     fn jobs_share_a_snapshot_only_while_their_runtime_is_the_same() {
-        let shared = Shared::default();
+        let shared = Contents::default();
         let [first, second, edited] = [("a", 1), ("b", 1), ("c", 2)].map(|(name, nodes)| {
             let (job, runtime) = (job(name, "r"), runtime(nodes));
             let written = shared.write(&job, &runtime).unwrap();
@@ -106,7 +120,7 @@ mod tests {
 
     #[test]
     fn what_one_job_has_read_does_not_pass_for_another() {
-        let (shared, owner) = (Shared::default(), job("a", "r"));
+        let (shared, owner) = (Contents::default(), job("a", "r"));
         let kept = shared.keep(shared.write(&owner, &runtime(1)).unwrap());
         assert!(shared.read_if_own(&owner, &kept).is_some());
         assert!(shared.read_if_own(&job("b", "r"), &kept).is_none());

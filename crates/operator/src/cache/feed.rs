@@ -48,7 +48,7 @@ impl Feed {
             cluster_runtimes,
             namespaces,
             snapshots,
-            shared,
+            config_map_contents,
             jobsets,
             jobs,
             pods,
@@ -66,12 +66,12 @@ impl Feed {
             [Subject::all::<Job>(), Subject::all::<Pod>()].map(|it| it.labels(jobset::NAME_LABEL));
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
-        let subject = |event: &ObjectMeta| possible_owners(event, caches);
+        let about = |event: &ObjectMeta| possible_owners(event, caches);
         // A job's own Service comes before its Jobs, which bring a look anyway.
         let rival = |it: &ObjectMeta| if it.owner_references.is_some() { Vec::new() } else { namesake(it) };
         let is_ours = |pod: &Pod| by_label(&pod.metadata).iter().any(|job| caches.trainjobs.get(job).is_some());
         let event_facts =
-            |event: CoreEvent| (!subject(&event.metadata).is_empty()).then(|| EventFacts::of(event)).flatten();
+            |event: CoreEvent| (!about(&event.metadata).is_empty()).then(|| EventFacts::of(event)).flatten();
         let users = |runtime: &ObjectMeta| users_of(runtime, caches);
         let look_at_tenants = |node: &str| caches.enqueue(tenants_of(node, caches));
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
@@ -103,7 +103,7 @@ impl Feed {
                 our_snapshots,
                 Raw::tolerated,
                 &snapshots.seen,
-                snapshots.selective_writer(|stored| shared.keep_if_a_jobs(stored)),
+                snapshots.selective_writer(|stored| config_map_contents.keep_if_a_jobs(stored)),
                 owner,
             ),
             watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, jobsets.writer(trim::jobset), namesake),
@@ -127,14 +127,8 @@ impl Feed {
         // These keep only what concerns a TrainJob, so they need to know them all.
         let of_known_jobs = [
             watches.follow(jobsets_pods, Raw::tolerated, &pods.seen, pods::writer(pods, is_ours), by_label),
-            watches.follow(
-                all_warnings,
-                Raw::tolerated,
-                &warnings.seen,
-                warnings.selective_writer(event_facts),
-                subject,
-            ),
-            watches.follow(all_pulls, Raw::tolerated, &pulls.seen, pulls.selective_writer(event_facts), subject),
+            watches.follow(all_warnings, Raw::tolerated, &warnings.seen, warnings.selective_writer(event_facts), about),
+            watches.follow(all_pulls, Raw::tolerated, &pulls.seen, pulls.selective_writer(event_facts), about),
         ]
         .map(|watch| trainjobs_seen.reach(0).then(|()| watch).boxed_local());
         // Unlike a join, it polls only the watch that has news.
@@ -183,9 +177,10 @@ impl Watches<'_> {
             subject.events(self.cluster).take_until(next_request).map(move |event| (request, event))
         };
         let mut events = pin!(stream::repeat_with(begin).flatten());
-        let (what, mut version) = (&subject.kind.kind, 0);
+        let (what, group, mut version) = (&subject.kind.kind, &subject.kind.group, 0);
         while let Some((request, event)) = events.next().await {
-            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, "the watch of {what}s failed")) else {
+            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, group, "the watch of {what}s failed"))
+            else {
                 continue;
             };
             version = match &event {

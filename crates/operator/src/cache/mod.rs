@@ -21,8 +21,8 @@ use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts, ServiceFacts};
 use trainyard_plan::NamespaceFacts;
 
-pub use self::config_maps::Kept;
-use self::config_maps::Shared;
+use self::config_maps::Contents;
+pub use self::config_maps::KeptConfigMap;
 pub use self::feed::Feed;
 use self::pod_groups::PodGroups;
 use self::table::Table;
@@ -41,8 +41,8 @@ pub struct Caches {
     pub cluster_runtimes: Table<Parsed<Runtime>>,
     pub namespaces: Table<NamespaceFacts>,
     /// With the jobs' other ConfigMaps that the operator keeps.
-    pub snapshots: Table<Kept>,
-    pub shared: Shared,
+    pub snapshots: Table<KeptConfigMap>,
+    pub config_map_contents: Contents,
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
     pub jobsets: Table<Parsed<JobSet>>,
     pub jobs: Table<ChildJob>,
@@ -68,7 +68,7 @@ impl Caches {
             cluster_runtimes: Table::default(),
             namespaces: Table::default(),
             snapshots: Table::default(),
-            shared: Shared::default(),
+            config_map_contents: Contents::default(),
             jobsets: Table::default(),
             jobs: Table::default(),
             pods: Table::default(),
@@ -121,7 +121,7 @@ impl Caches {
             cluster_runtimes,
             namespaces,
             snapshots,
-            shared: _,
+            config_map_contents: _,
             jobsets,
             jobs,
             pods,

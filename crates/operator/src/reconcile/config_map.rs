@@ -13,7 +13,7 @@ use trainyard_lifecycle::Cause;
 use trainyard_plan::snapshot;
 
 use super::{Pass, Setback};
-use crate::cache::{Kept, trim};
+use crate::cache::{KeptConfigMap, trim};
 use crate::cluster::CallError;
 
 /// What a ConfigMap is for.
@@ -33,7 +33,7 @@ impl Pass<'_> {
         job: &TrainJob,
         name: &str,
         content: Content,
-    ) -> Result<Option<Arc<Kept>>, Setback> {
+    ) -> Result<Option<Arc<KeptConfigMap>>, Setback> {
         let Some(stored) = self.lookup.snapshot(self.namespace, name).await? else { return Ok(None) };
         let ownership = job.ownership_of(&stored.metadata);
         if ownership != Ownership::Own {
@@ -45,7 +45,7 @@ impl Pass<'_> {
         let mut labels = stored.metadata.labels.clone().unwrap_or_default();
         labels.insert(snapshot::LABEL.0.into(), snapshot::LABEL.1.into());
         let labelled = self.cluster.set(&stored.metadata, vec![("/metadata/labels".into(), json!(labels))]).await;
-        Ok(Some(Arc::new(self.caches.shared.keep(self.wrote_config_map(labelled, content)?))))
+        Ok(Some(Arc::new(self.caches.config_map_contents.keep(self.wrote_config_map(labelled, content)?))))
     }
 
     pub(super) async fn store_config_map(

@@ -48,8 +48,8 @@ impl Pass<'_> {
         events
             .extend([&caches.warnings, &caches.pulls].iter().flat_map(|it| it.with_prefix(self.namespace, &children)));
         let pods = caches.pods.with_prefix(self.namespace, &children);
-        self.pace.rest_after(pods.len());
         let mut evidence = Evidence::about(jobset, observed.children, pods, events);
+        self.pace.rest_after(evidence.pods.len());
         evidence.service = caches.services.get(self.namespace, service_name(jobset));
         evidence.logs.clone_from(&self.pace.memory().logs);
         evidence.lost_nodes = caches.lost_nodes.with_prefix("", "");
@@ -89,7 +89,7 @@ impl Pass<'_> {
         let known = &mut self.pace.memory().runtime;
         known.take_if(|(known, _)| *known != version);
         let (_, pinned) = known.get_or_insert_with(|| {
-            let runtime = stored.and_then(|it| self.caches.shared.read_if_own(job, &it));
+            let runtime = stored.and_then(|it| self.caches.config_map_contents.read_if_own(job, &it));
             let annotations = runtime.map(|it| it.metadata.annotations.clone());
             (version, annotations.map(|annotations| Box::new(ObjectMeta { annotations, ..ObjectMeta::default() })))
         });

@@ -21,6 +21,8 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(5);
 /// A look reads all of a job's pods, and each pod's change asks for one. With a rest in between, the work grows as the
 /// job does, and not as its square.
 const REST_PER_POD: Duration = Duration::from_micros(200);
+/// A suspension waits for it, and so does the log of a crashed pod that is about to be deleted.
+const LONGEST_REST: Duration = Duration::from_secs(1);
 /// Counted from the next look that is arranged, if there is one.
 const FORGET_AFTER: Duration = Duration::from_mins(5);
 
@@ -83,7 +85,7 @@ impl Pace {
 
     pub fn rest_after(&mut self, pods: usize) {
         let rest = REST_PER_POD.saturating_mul(pods.try_into().unwrap_or(u32::MAX));
-        self.history.rests_until = Instant::now().checked_add(rest);
+        self.history.rests_until = Some(Instant::now() + rest.min(LONGEST_REST));
     }
 
     pub fn wrote(&mut self) {
@@ -173,14 +175,15 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_job_rests_between_two_looks_for_as_long_as_it_is_large() {
         let paces = Paces::default();
-        for (uid, pods) in [("queued", 0), ("small", 4), ("large", 5000)] {
+        for (uid, pods) in [("queued", 0), ("small", 4), ("large", 2500), ("largest", 100_000)] {
             look(&paces, uid, |pace| pace.rest_after(pods));
         }
         assert_eq!(paces.rest_left("queued"), None);
         advance(Duration::from_millis(1)).await;
-        assert_eq!(["small", "large"].map(|uid| paces.rest_left(uid)), [None, Some(Duration::from_millis(999))]);
+        let left = ["small", "large", "largest"].map(|uid| paces.rest_left(uid).map(|it| it.as_millis()));
+        assert_eq!(left, [None, Some(499), Some(999)]);
         advance(Duration::from_millis(999)).await;
-        assert_eq!(paces.rest_left("large"), None);
+        assert_eq!(paces.rest_left("largest"), None);
     }
 
     #[tokio::test(start_paused = true)]

@@ -49,7 +49,7 @@ impl Pass<'_> {
             return Ok(None);
         }
         let Some(stored) = self.own_config_map(job, &snapshot::name(job), CONTENT).await? else { return Ok(None) };
-        self.caches.shared.read(job, &stored).map(Some).map_err(|error| {
+        self.caches.config_map_contents.read(job, &stored).map(Some).map_err(|error| {
             let message = format!("ConfigMap {:?} cannot be used: {error}", snapshot::name(job));
             Setback::Blocked(Cause::plain(Reason::InvalidSnapshot, message))
         })
@@ -69,7 +69,7 @@ impl Pass<'_> {
     }
 
     async fn store_snapshot(&mut self, job: &TrainJob, runtime: &Runtime) -> Result<(), Setback> {
-        let new = self.caches.shared.write(job, runtime).map_err(|error| {
+        let new = self.caches.config_map_contents.write(job, runtime).map_err(|error| {
             let message = format!("the runtime cannot be copied: {error}");
             Setback::Blocked(Cause::new(Reason::InvalidRuntime, message, "simplify the runtime"))
         })?;

@@ -20,11 +20,12 @@ struct RawJob {
 }
 
 impl Pass<'_> {
-    /// The cache has neither the status of such a job nor the path of the bad field.
+    /// The cache does not have the status of such a job.
     pub(super) async fn explain_unreadable(&mut self) -> Result<(), Setback> {
         let raw = call(self.cluster.within::<RawJob>(self.namespace).get_opt(self.name)).await?;
         let Some(RawJob { rest: mut job, .. }) = raw else { return Ok(()) };
         job["metadata"] = Value::Object(<_>::default());
+        // By value, as everywhere else, or the parsers of all its types would be compiled once more.
         let Err(error) = serde_path_to_error::deserialize::<_, TrainJob>(job.clone()) else { return Ok(()) };
         if job["spec"]["managedBy"].as_str().is_some_and(|manager| manager != CONTROLLER_NAME) {
             return Ok(());

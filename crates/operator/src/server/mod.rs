@@ -1,6 +1,7 @@
 //! What the four servers share: a port, TLS, bounds on their clients, and a shutdown that fails no request.
 
 mod seats;
+mod side;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::pin::pin;
@@ -17,11 +18,13 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::Handle;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt;
 
 use self::seats::{Activity, Seats};
+pub use self::side::SideThread;
 use crate::metrics::Metrics;
 use crate::shutdown::{Shutdown, Stage};
 
@@ -76,11 +79,17 @@ pub struct Servers {
     pub tls: Option<TlsAcceptor>,
     pub shutdown: Shutdown,
     pub metrics: Arc<Metrics>,
+    /// Where the connections are served.
+    pub runtime: Handle,
 }
 
 impl Servers {
     pub fn plain(&self) -> Self {
         Self { tls: None, ..self.clone() }
+    }
+
+    pub fn on(&self, thread: &SideThread) -> Self {
+        Self { runtime: thread.runtime.clone(), ..self.clone() }
     }
 
     /// Serves until the shutdown's last stage, and then finishes the requests that are under way.
@@ -97,6 +106,7 @@ impl Servers {
                     if seats.make_room().await {
                         self.metrics.dropped_connection(purpose);
                     }
+                    let _there = self.runtime.enter();
                     seats.take(peer.ip(), |activity| self.clone().greet(stream, routes.clone(), activity));
                 }
                 Err(error) => {
@@ -111,6 +121,8 @@ impl Servers {
     }
 
     async fn greet(self, stream: TcpStream, routes: Router, activity: Activity) {
+        // Otherwise the thread that accepted it would have to wake this one.
+        let Ok(stream) = stream.into_std().and_then(TcpStream::from_std) else { return };
         let _ = stream.set_nodelay(true);
         let Some(tls) = &self.tls else { return self.converse(stream, routes, activity).await };
         if let Ok(Ok(stream)) = timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await {

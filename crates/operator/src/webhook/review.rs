@@ -126,7 +126,7 @@ async fn edited_job(lookup: &Lookup, namespace: &str, job: &TrainJob, old: &Trai
 
 async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<Option<Arc<Runtime>>, CallError> {
     let stored = lookup.snapshot(namespace, &snapshot::name(job)).await?;
-    match stored.and_then(|it| lookup.caches.shared.read_if_own(job, &it)) {
+    match stored.and_then(|it| lookup.caches.config_map_contents.read_if_own(job, &it)) {
         Some(runtime) => Ok(Some(runtime)),
         None => Ok(lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.and_then(Result::ok).map(Arc::new)),
     }
