@@ -66,7 +66,7 @@ test-heavy: ## Train on real pods, in a new local cluster that replaces a runnin
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
 	$(CONTROL_PLANE)/install.sh schedulers
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --ignored --test-threads=1 $(ONLY)
-	$(MAKE) test-sweep
+	$(if $(ONLY),,$(MAKE) test-sweep)
 
 bench: prerequisites ## Measure Trainyard and Kubeflow Trainer side by side, on fresh control planes; starts no pod
 	cargo bench --locked --package trainyard-e2e --bench operators -- run $(RUNS) '$(ONLY)'

@@ -1,17 +1,16 @@
 //! The comparison: jobs one by one on an idle cluster, and then a thousand at once.
 
-use std::time::Duration;
+use std::thread;
 
 use serde_json::Value;
 use trainyard_e2e::Lab;
 
-use crate::operator::Operator;
+use crate::operator::{Operator, QUIET};
 use crate::samples::{Figures, figures, median};
 use crate::workload::{are_all_queued, bare_client, burst, latency, submit};
 
-pub const JOBS: usize = 1000;
+const JOBS: usize = 1000;
 const SINGLE_JOBS: usize = 21;
-const SETTLED: Duration = Duration::from_secs(10);
 
 fn idle_latency(lab: &Lab, submit: impl Fn(&Lab, Value) + Sync) -> f64 {
     median((0..SINGLE_JOBS).map(|index| latency(lab, &format!("single-{index}"), &submit)).collect())
@@ -19,7 +18,11 @@ fn idle_latency(lab: &Lab, submit: impl Fn(&Lab, Value) + Sync) -> f64 {
 
 pub fn of_the_floor(lab: &Lab) -> Figures {
     let submit = bare_client(lab);
-    figures([("latency_ms", idle_latency(lab, &submit)), ("burst_s", burst(lab, "burst", JOBS, &submit))])
+    // The cluster gets as much rest as it does under an operator.
+    thread::sleep(QUIET);
+    let latency = idle_latency(lab, &submit);
+    thread::sleep(QUIET);
+    figures([("latency_ms", latency), ("burst_s", burst(lab, "burst", JOBS, &submit))])
 }
 
 pub fn of_an_operator(lab: &Lab) -> Figures {
@@ -36,7 +39,6 @@ pub fn of_an_operator(lab: &Lab) -> Figures {
         ("burst_s", time),
         ("cpu_per_job_ms", (operator.cpu_ms() - cpu) / JOBS as f64),
         ("writes_per_job", (operator.writes() - writes) / JOBS as f64),
-        ("settled_writes", operator.writes_within(SETTLED)),
         ("peak_mib", operator.peak_mib()),
     ])
 }

@@ -14,23 +14,16 @@ const LARGE_BYTES: usize = 200_000;
 
 pub fn measure(lab: &Lab) -> Figures {
     let mut operator = Operator::at_rest(lab);
-    let mut after_a_job = |name| {
+    let mut peak_after_a_job = |name| {
         latency(lab, name, submit);
         operator.settle(|| true);
-        [operator.resident_mib(), operator.peak_mib()]
+        operator.peak_mib()
     };
-    let [before, peak_before] = after_a_job("before");
+    let before = peak_after_a_job("before");
     fill(lab);
-    let [after, _] = after_a_job("after");
+    let after = peak_after_a_job("after");
     drop(lab.stop("deployment"));
-    let [restarted, peak_restarted] = after_a_job("restarted");
-    figures([
-        ("before_mib", before),
-        ("after_mib", after),
-        ("restarted_mib", restarted),
-        ("peak_before_mib", peak_before),
-        ("peak_restarted_mib", peak_restarted),
-    ])
+    figures([("before_mib", before), ("after_mib", after), ("restarted_mib", peak_after_a_job("restarted"))])
 }
 
 fn fill(lab: &Lab) {

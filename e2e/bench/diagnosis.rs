@@ -1,10 +1,10 @@
 //! The time from a fault until its job names it, once for each kind of evidence.
 
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, mem, thread};
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Ended, Json, Kind, Lab, POD, parse, time_in};
+use trainyard_e2e::{CHECKOUT, Ended, Json, Kind, Lab, POD, parse, time_in};
 
 use crate::operator::Operator;
 use crate::samples::Figures;
@@ -29,23 +29,39 @@ const fn case(evidence: &'static str, reason: &'static str, wait: u64, prepare: 
     Case { evidence, reason, wait: Duration::from_secs(wait), prepare }
 }
 
-pub const CASES: [Case; 10] = [
+pub const CASES: [Case; 13] = [
     case("A waiting container", "ImagePullFailing", 0, failing_pull),
     case("A container's exit", "OutOfMemory", 0, killed_container),
     case("A termination message", "MissingPythonModule", 0, traceback_in_the_status),
     case("A log that must be fetched", "GpuOutOfMemory", 0, traceback_in_the_log),
     case("An Event of a pod", "SecretNotFound", 0, missing_secret),
+    case("Someone else's Service", "NameConflict", 0, taken_service),
+    case("An Event of a JobSet", "JobRefused", 0, refused_job),
     case("An Event of a Job", "PodRefused", 5, refused_pod),
     case("The scheduler's answer", "Unschedulable", 5, no_gpu),
     case("No answer from the scheduler", "SchedulerNotResponding", 10, no_scheduler),
     case("A node's condition", "NodeLost", 0, lost_node),
     case("A silent log", "NoProgress", SILENCE.as_secs(), silence),
+    case("Progress reports that stop", "NoProgress", SILENCE.as_secs(), last_report),
 ];
 
 pub fn measure(lab: &Lab) -> Figures {
+    take_reports(lab);
     Operator::at_rest(lab);
     let labs = CASES.each_ref().map(|_| lab.neighbour("{}"));
-    CASES.iter().zip(&labs).map(|(case, lab)| (format!("{}_s", case.reason), seconds_to_diagnose(lab, case))).collect()
+    CASES
+        .iter()
+        .zip(&labs)
+        .map(|(case, lab)| (format!("{}_s", case.evidence), seconds_to_diagnose(lab, case)))
+        .collect()
+}
+
+fn take_reports(lab: &Lab) {
+    let _stopped = lab.stop("deployment");
+    let shipped = fs::read_to_string(format!("{CHECKOUT}/config/configuration.yaml")).unwrap();
+    let configuration = parse(&shipped).with("featureGates.TrainJobStatus", "true").to_string();
+    let patch = json!({"data": {"controller_manager_config.yaml": configuration}});
+    lab.kubectl(&format!("patch configmap kubeflow-trainer-config --namespace=kubeflow-system --patch={patch}"));
 }
 
 fn seconds_to_diagnose(lab: &Lab, case: &Case) -> f64 {
@@ -118,6 +134,17 @@ fn submission(lab: &Lab, runtime: Value, job: Value) -> Fault<'_> {
     Box::new(move || drop(lab.submit_with(&runtime, job)))
 }
 
+fn taken_service(lab: &Lab) -> Fault<'_> {
+    lab.create(&core("Service", "j", "spec: {selector: {app: inference}, ports: [{port: 80}]}"));
+    submission(lab, lab.scheduled_runtime(), running_job("j", 2))
+}
+
+fn refused_job(lab: &Lab) -> Fault<'_> {
+    // It must outlast the fault, and ends with the cluster.
+    mem::forget(lab.refuse("CREATE", "jobs"));
+    submission(lab, lab.scheduled_runtime(), running_job("j", 1))
+}
+
 fn refused_pod(lab: &Lab) -> Fault<'_> {
     submission(lab, lab.scheduled_runtime().with(&format!("{POD}.serviceAccountName"), "absent"), running_job("j", 1))
 }
@@ -141,10 +168,26 @@ fn lost_node(lab: &Lab) -> Fault<'_> {
     Box::new(move || lab.patch_status(Kind::Node, &lab.namespace, &json!({"conditions": health("Unknown")})))
 }
 
-/// The fault is the last line.
-fn silence(lab: &Lab) -> Fault<'_> {
+fn impatient_pod(lab: &Lab) -> Value {
     let mut job = running_job("j", 1);
     job["metadata"]["annotations"] = parse(&format!("trainyard.dev/progress-timeout: {}s", SILENCE.as_secs()));
-    let pod = started(lab, placed_pod(lab, &lab.scheduled_runtime(), job));
+    started(lab, placed_pod(lab, &lab.scheduled_runtime(), job))
+}
+
+/// The fault is the last line.
+fn silence(lab: &Lab) -> Fault<'_> {
+    let pod = impatient_pod(lab);
     Box::new(move || lab.kubelet_logs(&pod, 0, "step 2\n"))
+}
+
+/// The fault is the start of the process that sends the last one.
+fn last_report(lab: &Lab) -> Fault<'_> {
+    let script = fs::read_to_string(format!("{CHECKOUT}/e2e/python/report.py")).unwrap();
+    let mut pod = impatient_pod(lab);
+    pod["spec"]["containers"][0]["command"] = json!(["python", "-c", script]);
+    let report = json!({"trainerStatus": {"progressPercentage": 42, "lastUpdatedTime": time_in(0)}});
+    Box::new(move || {
+        let answer = lab.run_as_process(&pod, &json!([{"body": report.to_string()}]).to_string()).log;
+        assert!(answer.starts_with("[200"), "{answer}");
+    })
 }

@@ -8,14 +8,23 @@ use trainyard_e2e::{Json, Kind, Lab, POD};
 
 use crate::operator::Operator;
 use crate::samples::{Figures, median};
-use crate::workload::{bare_client, from_all_clients, latency, running_job, submit};
+use crate::workload::{bare_client, from_all_clients, latency, running_job, submit, warm_up};
 
 pub const SIZES: [usize; 2] = [1000, 5000];
-const SETTLED: Duration = Duration::from_secs(10);
+/// Longer than any period of the operator, such as that of its watches.
+const SETTLED: Duration = Duration::from_secs(70);
 
 pub fn measure(lab: &Lab) -> Figures {
     lab.create(&lab.copy_of_runtime("torch").with(&format!("{POD}.nodeName"), "node0"));
     let mut operator = Operator::at_rest(lab);
+    warm_up(lab, &mut operator);
+    // So that the settled cluster has a job with a diagnosis, too.
+    let runtime = lab.scheduled_runtime().with("metadata.name", "scheduled");
+    lab.submit_with(
+        &runtime,
+        running_job("waiting", 4).with("spec.trainer.resourcesPerNode.limits", "{nvidia.com/gpu: 1}"),
+    );
+    lab.wait_for_reason("waiting", "Unschedulable");
     let mut all = Figures::new();
     for size in SIZES {
         let name = format!("large{size}");
@@ -36,8 +45,10 @@ pub fn measure(lab: &Lab) -> Figures {
             ("cpu_s", (operator.cpu_ms() - cpu) / 1000.0),
             ("growth_mib", operator.peak_mib() - memory),
             ("status_writes", status_writes(lab, &name)),
-            ("small_job_ms", small),
-            ("bare_job_ms", bare),
+            ("small_job_ms", median(small.clone())),
+            ("bare_job_ms", median(bare.clone())),
+            ("slowest_small_job_ms", small.into_iter().fold(0.0, f64::max)),
+            ("slowest_bare_job_ms", bare.into_iter().fold(0.0, f64::max)),
         ] {
             all.insert(format!("{size}_{figure}"), value);
         }
@@ -50,8 +61,8 @@ fn status_writes(lab: &Lab, job: &str) -> f64 {
     lab.calls_about(job).iter().filter(|call| call.starts_with("patch trainjobs")).count() as f64
 }
 
-/// The median time to a JobSet, through the operator and without it. The churn slows the API server for both.
-fn small_jobs_while(lab: &Lab, large: &str, goes_on: impl Fn() -> bool) -> [f64; 2] {
+/// The times to a JobSet, through the operator and without it. The churn slows the API server for both.
+fn small_jobs_while(lab: &Lab, large: &str, goes_on: impl Fn() -> bool) -> [Vec<f64>; 2] {
     let bare = bare_client(lab);
     let past_the_operator = |lab: &Lab, job: Value| bare(lab, job.with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
     let (mut served, mut unserved) = (Vec::new(), Vec::new());
@@ -59,5 +70,5 @@ fn small_jobs_while(lab: &Lab, large: &str, goes_on: impl Fn() -> bool) -> [f64;
         served.push(latency(lab, &format!("small-{large}-{}", served.len()), submit));
         unserved.push(latency(lab, &format!("bare-{large}-{}", served.len()), past_the_operator));
     }
-    [served, unserved].map(median)
+    [served, unserved]
 }

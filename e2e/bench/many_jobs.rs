@@ -1,17 +1,16 @@
 //! Ten times the jobs of the burst, and a restart among them.
 
-use std::time::Instant;
-
 use trainyard_e2e::Lab;
 
 use crate::operator::Operator;
 use crate::samples::{Figures, figures};
-use crate::workload::{are_all_queued, burst, latency, submit};
+use crate::workload::{are_all_queued, burst, latency, submit, warm_up};
 
 pub const SIZES: [usize; 2] = [1000, 10_000];
 
 pub fn measure(lab: &Lab) -> Figures {
     let mut operator = Operator::at_rest(lab);
+    warm_up(lab, &mut operator);
     let (idle, cpu) = (operator.resident_mib(), operator.cpu_ms());
     let (mut all, mut submitted, mut time) = (Figures::new(), 0, 0.0);
     for size in SIZES {
@@ -23,10 +22,10 @@ pub fn measure(lab: &Lab) -> Figures {
             all.insert(format!("{size}_{name}"), value);
         }
     }
-    let (writes, began) = (operator.writes(), Instant::now());
+    let writes = operator.writes();
     drop(lab.stop("deployment"));
     latency(lab, "after-restart", submit);
-    let restart = began.elapsed().as_secs_f64();
+    let restart = operator.age_s();
     operator.settle(|| true);
     all.extend(figures([
         ("restart_s", restart),

@@ -11,7 +11,7 @@ use trainyard_e2e::{Json, Lab};
 /// Linux counts a process's time in these, whatever its own clock.
 const TICK_MS: f64 = 10.0;
 /// Longer than any write is held back.
-const QUIET: Duration = Duration::from_secs(6);
+pub const QUIET: Duration = Duration::from_secs(6);
 const PATIENCE: Duration = Duration::from_mins(15);
 
 pub struct Operator<'a> {
@@ -39,11 +39,21 @@ impl<'a> Operator<'a> {
         fs::read_to_string(format!("{}/{}/{name}", env::var("TRAINYARD_PROC").unwrap(), id.trim())).unwrap()
     }
 
+    /// The milliseconds in a field of its `stat`, by the number that proc(5) gives it.
+    fn time_in_stat(&self, field: usize) -> f64 {
+        let stat = self.process_file("stat");
+        stat.rsplit_once(") ").unwrap().1.split(' ').nth(field - 3).unwrap().parse::<f64>().unwrap() * TICK_MS
+    }
+
     /// In the program and in the kernel, over all its threads.
     pub fn cpu_ms(&self) -> f64 {
-        let stat = self.process_file("stat");
-        let after_name = stat.rsplit_once(") ").unwrap().1.split(' ');
-        after_name.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap() * TICK_MS).sum()
+        self.time_in_stat(14) + self.time_in_stat(15)
+    }
+
+    /// Since its process was launched.
+    pub fn age_s(&self) -> f64 {
+        let uptime = fs::read_to_string("/proc/uptime").unwrap();
+        uptime.split(' ').next().unwrap().parse::<f64>().unwrap() - self.time_in_stat(22) / 1000.0
     }
 
     /// With the pages of its program and libraries.

@@ -67,7 +67,6 @@ fn comparison(samples: &Samples) -> String {
     let over_floor =
         BURST.map(|it| number(ratio(samples.median(it, "burst_s"), samples.median(BurstFloor, "burst_s"))));
     rows.insert(1, [vec!["The same, ÷ the floor".into()], over_floor.into(), vec![String::new()]].concat());
-    rows.push(row("settled_writes", "Writes once settled, but for the lease", None));
     table(&["Measure", "Floor", "Trainyard", "Trainer", "Trainer, unlimited", "Trainyard ÷ Trainer"], rows)
 }
 
@@ -95,7 +94,8 @@ fn growth(samples: &Samples) -> String {
 }
 
 fn others(samples: &Samples) -> String {
-    let [small_job, bare_job] = ["small", "bare"].map(|way| format!("{}_{way}_job_ms", large_job::SIZES[1]));
+    let [small_job, bare_job, slowest_small, slowest_bare] =
+        ["small", "bare", "slowest_small", "slowest_bare"].map(|way| format!("{}_{way}_job_ms", large_job::SIZES[1]));
     let rows = [
         (
             Trial::LargeJob,
@@ -103,12 +103,12 @@ fn others(samples: &Samples) -> String {
             &*small_job,
             &*bare_job,
         ),
-        (Trial::LargeJob, "Writes once the large jobs run, but for the lease", "settled_writes", ""),
-        (Trial::Bystanders, "Memory with the bystanders, MiB; against before", "after_mib", "before_mib"),
-        (Trial::Bystanders, "The same after a restart", "restarted_mib", "before_mib"),
-        (Trial::Bystanders, "The peak of that restart", "peak_restarted_mib", "peak_before_mib"),
-        (Trial::ManyJobs, "A restart among the many jobs, until a new one has its JobSet, s", "restart_s", ""),
-        (Trial::ManyJobs, "The peak of that restart, MiB", "restart_peak_mib", ""),
+        (Trial::LargeJob, "The slowest of each", &*slowest_small, &*slowest_bare),
+        (Trial::LargeJob, "Writes in 70 s of a settled cluster, but for the lease", "settled_writes", ""),
+        (Trial::Bystanders, "Peak memory with the bystanders, MiB; against before", "after_mib", "before_mib"),
+        (Trial::Bystanders, "The peak of a restart among them", "restarted_mib", "before_mib"),
+        (Trial::ManyJobs, "From a launch among 10000 jobs until a new one has its JobSet, s", "restart_s", ""),
+        (Trial::ManyJobs, "The peak of that process, MiB", "restart_peak_mib", ""),
         (Trial::ManyJobs, "Its writes, with those for the new job", "restart_writes", ""),
     ];
     let row = |(trial, name, figure, base): (Trial, &str, &str, &str)| {
@@ -120,7 +120,7 @@ fn others(samples: &Samples) -> String {
 
 fn diagnoses(samples: &Samples) -> String {
     let row = |case: &diagnosis::Case| {
-        let time = cell(samples, Trial::Diagnosis, &format!("{}_s", case.reason));
+        let time = cell(samples, Trial::Diagnosis, &format!("{}_s", case.evidence));
         vec![case.evidence.into(), format!("`{}`", case.reason), case.wait.as_secs().to_string(), time]
     };
     table(&["Evidence", "Reason", "Waits on purpose, s", "Fault to diagnosis, s"], diagnosis::CASES.iter().map(row))

@@ -8,9 +8,11 @@ use serde_json::{Value, from_value, json};
 use trainyard_e2e::{Json, Kind, Lab, parse};
 use trainyard_plan::snapshot;
 
+use crate::operator::Operator;
+
 const CLIENTS: usize = 8;
 /// Between two jobs that are submitted one by one, so that each finds the cluster done with the last.
-pub const PAUSE: Duration = Duration::from_millis(400);
+const PAUSE: Duration = Duration::from_millis(400);
 
 pub fn queued_job(name: &str) -> Value {
     let trainer = json!({
@@ -78,6 +80,12 @@ pub fn submit(lab: &Lab, job: Value) {
 /// Whether each job shows what JobSet has made of it.
 pub fn are_all_queued(lab: &Lab) -> bool {
     lab.list(Kind::TrainJob, "").iter().all(|job| job.at("status.jobsStatus.0.suspended") == 1)
+}
+
+/// So that what only the first jobs cost does not count as that of the smaller size.
+pub fn warm_up(lab: &Lab, operator: &mut Operator) {
+    burst(lab, "warm-up", 50, submit);
+    operator.settle(|| are_all_queued(lab));
 }
 
 /// The way of a client that needs no operator. It renders once, so that it costs next to nothing itself.

@@ -13,7 +13,7 @@ use crate::{Json, Kind, Lab};
 /// Without one change.
 const PATIENCE: Duration = Duration::from_mins(2);
 
-/// The changes in a namespace since it was made.
+/// The changes in one namespace from now on. The server keeps about a minute of them, so read it from the start.
 pub struct Watch {
     connection: Connection,
     namespace: String,

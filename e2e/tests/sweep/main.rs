@@ -2,8 +2,8 @@
 #![cfg(test)]
 
 use std::collections::BTreeSet;
-use std::env;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use serde_json::{Value, json};
 use trainyard_api::reason::{Class, Reason};
@@ -13,6 +13,8 @@ const JOBS: usize = 60;
 const NODES: usize = 4;
 /// As many as the local cluster's node takes.
 const PLACES: usize = 48;
+/// How long the stand-in takes to start a pod, and then to run it. So most pods wait for longer than a diagnosis does.
+const STEP: Duration = Duration::from_secs(4);
 
 #[test]
 fn all_jobs_complete_and_none_raises_an_alarm() {
@@ -30,26 +32,26 @@ fn all_jobs_complete_and_none_raises_an_alarm() {
     let job = job.with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}");
 
     let (mut changes, began) = (lab.watch(Kind::TrainJob), Instant::now());
-    for index in 0..JOBS {
-        lab.create(&job.clone().with("metadata.name", &format!("sweep-{index}")));
-    }
-    for index in 0..JOBS {
-        lab.wait("the next job to end", || {
-            if !has_kubelet {
-                advance_pods(&lab);
-            }
-            lab.get(Kind::TrainJob, &format!("sweep-{index}")).at("status.completionTime").as_str().map(drop)
+    thread::scope(|scope| {
+        // It sees each status that any job has, however briefly.
+        let witness = scope.spawn(move || {
+            let mut complete = BTreeSet::new();
+            changes.until(|job, _| {
+                assert_is_calm(job);
+                let name = job.text("metadata.name").to_owned();
+                complete.extend((job.text("status.state") == "Complete").then_some(name));
+                complete.len() == JOBS
+            });
         });
-    }
-    println!("{JOBS} jobs of {NODES} pods ended within {:.0?}", began.elapsed());
-
-    // Each status that any job has had, however briefly.
-    let mut complete = BTreeSet::new();
-    changes.until(|job, _| {
-        assert_is_calm(job);
-        complete.extend((job.text("status.state") == "Complete").then(|| job.text("metadata.name").to_owned()));
-        complete.len() == JOBS
+        for index in 0..JOBS {
+            lab.create(&job.clone().with("metadata.name", &format!("sweep-{index}")));
+        }
+        while !has_kubelet && !witness.is_finished() {
+            advance_pods(&lab);
+            thread::sleep(STEP);
+        }
     });
+    println!("{JOBS} jobs of {NODES} pods completed within {:.0?}", began.elapsed());
     let is_alarm = |event: &Value| event.text("involvedObject.kind") == "TrainJob" && event.text("type") == "Warning";
     assert_eq!(lab.list(Kind::Event, "").into_iter().filter(is_alarm).collect::<Vec<_>>(), [Value::Null; 0]);
 }
