@@ -129,12 +129,16 @@ impl Cluster {
         }
     }
 
+    fn unparsed<K: Resource<DynamicType = ()>>(&self, namespace: Option<&str>) -> Api<Raw> {
+        self.any(&ApiResource::erase::<K>(&()), namespace)
+    }
+
     /// The object, or why it does not parse, if it exists.
     pub async fn find<K>(&self, namespace: Option<&str>, name: &str) -> Result<Option<DeserializeGuard<K>>, CallError>
     where
         K: Resource<DynamicType = ()> + DeserializeOwned,
     {
-        Ok(call(self.any(&ApiResource::erase::<K>(&()), namespace).get_opt(name)).await?.map(Raw::guarded))
+        Ok(call(self.unparsed::<K>(namespace).get_opt(name)).await?.map(Raw::guarded))
     }
 
     /// A field that the server does not know is an error, where it would otherwise be dropped.
@@ -174,20 +178,20 @@ impl Cluster {
             // `PostParams` has no field for it.
             let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
             *request.uri_mut() = strict.map_err(|error| kube::Error::Service(Box::new(error)))?;
-            Raw::new(&self.0.request_text(request).await?).map_err(kube::Error::SerdeError)
+            self.0.request(request).await
         })
         .await
     }
 
     /// Sets the value at each JSON pointer, unless the object has changed since it was read.
     pub async fn set<K: Kind>(&self, read: &ObjectMeta, values: Vec<(String, Value)>) -> Result<K, CallError> {
-        let api = self.any::<Raw>(&ApiResource::erase::<K>(&()), read.namespace.as_deref());
+        let api = self.unparsed::<K>(read.namespace.as_deref());
         Ok(set_through(&api, read, values).await?.parse().map_err(kube::Error::SerdeError)?)
     }
 
     /// Replaces the status, unless the object has changed since it was read.
     pub async fn set_status<K: Kind>(&self, read: &K, status: &impl Serialize) -> Result<Raw, CallError> {
-        let api = self.any(&ApiResource::erase::<K>(&()), read.meta().namespace.as_deref());
+        let api = self.unparsed::<K>(read.meta().namespace.as_deref());
         let values = vec![("/status".into(), json!(status))];
         call(async { api.patch_status(&read.name_any(), &patch_params(), &guarded_patch(read.meta(), values)?).await })
             .await

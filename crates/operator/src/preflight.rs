@@ -1,14 +1,11 @@
 //! Stops at once, with the fix, on a cluster where the watches could never start.
 
-use std::fmt::Debug;
-
 use anyhow::{Result, bail};
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Node, Pod, Service};
 use kube::Resource;
 use kube::api::ListParams;
 use kube::core::ApiResource;
-use serde::de::DeserializeOwned;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::TrainJob;
@@ -34,7 +31,7 @@ pub async fn check(cluster: &Cluster) -> Result<()> {
 
 async fn can_list<K>(cluster: &Cluster, if_missing: &str) -> Result<()>
 where
-    K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug,
+    K: Resource<DynamicType = ()>,
 {
     let api = cluster.any::<Raw<true>>(&ApiResource::erase::<K>(&()), None);
     let Err(error) = call(api.list(&ListParams::default().limit(1))).await else {

@@ -44,7 +44,7 @@ struct Described {
 }
 
 impl<const BARE: bool> Raw<BARE> {
-    pub fn new(text: &str) -> serde_json::Result<Self> {
+    fn new(text: &str) -> serde_json::Result<Self> {
         let Identity { namespace, name, resource_version, managed_fields } =
             serde_json::from_str::<Head>(text)?.metadata;
         let text = managed_fields.map(RawValue::get).map_or_else(

@@ -14,7 +14,6 @@ use crate::raw::Raw;
 const PAGE_SIZE: u32 = 200;
 
 /// What to watch.
-#[derive(Clone)]
 pub struct Subject {
     pub kind: ApiResource,
     /// Without one, the whole cluster.
