@@ -142,16 +142,16 @@ impl Cluster {
     }
 
     /// A field that the server does not know is an error, where it would otherwise be dropped.
-    pub async fn create<K: Kind + Serialize>(&self, object: &K) -> Result<K, CallError> {
+    pub async fn create<K: Kind + Serialize>(&self, object: &K) -> Result<Raw, CallError> {
         self.create_as(&(), object).await
     }
 
     /// The same, for a kind that is chosen at run time.
-    pub async fn create_as<K: Resource + Serialize + DeserializeOwned>(
+    pub async fn create_as<K: Resource + Serialize>(
         &self,
         kind: &K::DynamicType,
         object: &K,
-    ) -> Result<K, CallError> {
+    ) -> Result<Raw, CallError> {
         self.post(kind, object, false).await
     }
 
@@ -160,15 +160,14 @@ impl Cluster {
         self.post(&(), object, true).await.map(drop)
     }
 
-    async fn post<K: Resource + Serialize + DeserializeOwned>(
+    async fn post<K: Resource + Serialize>(
         &self,
         kind: &K::DynamicType,
         object: &K,
         dry_run: bool,
-    ) -> Result<K, CallError> {
+    ) -> Result<Raw, CallError> {
         let body = serde_json::to_vec(object).map_err(kube::Error::SerdeError)?;
-        let created = self.post_to(K::url_path(kind, object.meta().namespace.as_deref()), body, dry_run).await?;
-        Ok(created.parse().map_err(kube::Error::SerdeError)?)
+        self.post_to(K::url_path(kind, object.meta().namespace.as_deref()), body, dry_run).await
     }
 
     async fn post_to(&self, path: String, body: Vec<u8>, dry_run: bool) -> Result<Raw, CallError> {
@@ -186,7 +185,7 @@ impl Cluster {
     /// Sets the value at each JSON pointer, unless the object has changed since it was read.
     pub async fn set<K: Kind>(&self, read: &ObjectMeta, values: Vec<(String, Value)>) -> Result<K, CallError> {
         let api = self.unparsed::<K>(read.namespace.as_deref());
-        Ok(set_through(&api, read, values).await?.parse().map_err(kube::Error::SerdeError)?)
+        set_through(&api, read, values).await.and_then(parsed)
     }
 
     /// Replaces the status, unless the object has changed since it was read.
@@ -201,6 +200,12 @@ impl Cluster {
     pub async fn delete<K: Kind>(&self, namespace: &str, name: &str, uid: &str) -> Result<Option<K>, CallError> {
         delete_through(&self.within(namespace), name, uid, DeleteParams::foreground()).await
     }
+}
+
+/// For the few answers of which more than the version matters.
+#[expect(clippy::needless_pass_by_value, reason = "it stands in `and_then`")]
+pub fn parsed<K: DeserializeOwned>(answer: Raw) -> Result<K, CallError> {
+    Ok(answer.parse().map_err(kube::Error::SerdeError)?)
 }
 
 /// As [`Cluster::delete`], for any kind and in any manner.

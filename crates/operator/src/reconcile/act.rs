@@ -15,13 +15,13 @@ use trainyard_lifecycle::evidence::{service_in_the_way, service_name};
 use trainyard_lifecycle::{Action, expiry};
 
 use super::{Pass, Setback, View};
-use crate::cluster::call;
+use crate::cluster::{call, parsed};
 
 impl Pass<'_> {
     /// Leaves the JobSet in `view` as the action made it.
     pub(super) async fn perform(&mut self, action: Action, job: &TrainJob, view: &mut View<'_>) -> Result<(), Setback> {
         let refused = |doing| move |error| Setback::of_write(Reason::JobSetRefused, doing, error);
-        let written = match (action, view.jobset.as_deref()) {
+        let written: JobSet = match (action, view.jobset.as_deref()) {
             (Action::CreateJobSet, _) | (_, None) => {
                 if self.pace.memory().may_have_run && !self.is_current(job).await? {
                     return Err(Setback::Outdated);
@@ -33,7 +33,7 @@ impl Pass<'_> {
                     self.cluster.rehearse(&jobset).await.map_err(refused("create the JobSet"))?;
                 }
                 Box::pin(self.provide(job, &runtime, &jobset)).await?;
-                let created = self.cluster.create(&jobset).await.map_err(refused("create the JobSet"));
+                let created = self.cluster.create(&jobset).await.and_then(parsed).map_err(refused("create the JobSet"));
                 self.pace.memory().may_have_run |= !matches!(created, Err(Setback::Refused(_)));
                 created?
             }

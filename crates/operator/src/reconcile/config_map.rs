@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use k8s_openapi::api::core::v1::ConfigMap;
-use kube::ResourceExt;
+use kube::{Resource, ResourceExt};
 use serde_json::json;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
@@ -14,7 +14,7 @@ use trainyard_plan::snapshot;
 
 use super::{Pass, Setback};
 use crate::cache::{KeptConfigMap, trim};
-use crate::cluster::CallError;
+use crate::cluster::{CallError, parsed};
 
 /// What a ConfigMap is for.
 #[derive(Clone, Copy)]
@@ -64,16 +64,12 @@ impl Pass<'_> {
         let written = match self.own_config_map(job, &new.name_any(), content).await? {
             Some(old) if *old.data == new.data => return Ok(()),
             Some(old) => self.cluster.set(&old.metadata, vec![("/data".into(), json!(new.data))]).await,
-            None => self.cluster.create(&new).await,
+            None => self.cluster.create(&new).await.and_then(parsed::<ConfigMap>),
         };
         self.wrote_config_map(written, content).map(drop)
     }
 
-    fn wrote_config_map(
-        &mut self,
-        written: Result<ConfigMap, CallError>,
-        content: Content,
-    ) -> Result<ConfigMap, Setback> {
+    fn wrote_config_map<K: Resource>(&mut self, written: Result<K, CallError>, content: Content) -> Result<K, Setback> {
         let refused = |error| Setback::of_write(content.if_refused, &format!("store {}", content.what), error);
         written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.snapshots.seen, written))
     }

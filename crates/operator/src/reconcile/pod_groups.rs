@@ -11,7 +11,7 @@ use trainyard_lifecycle::{Cause, Observed};
 
 use super::companions::must_own;
 use super::{Pass, Setback};
-use crate::cluster::{CallError, call, delete_through, set_through};
+use crate::cluster::{CallError, call, delete_through, parsed, set_through};
 
 /// The job's own groups that its pods name.
 pub(super) fn named_groups(jobset: &JobSet) -> impl Iterator<Item = (Scheduler, &str)> {
@@ -56,7 +56,7 @@ impl Pass<'_> {
                 }
                 set_through(&api, &stored.metadata, values).await
             } else {
-                self.cluster.create_as(&kind, &group).await
+                self.cluster.create_as(&kind, &group).await.and_then(parsed)
             };
             self.expect_echo(&self.caches.pod_groups.of(scheduler).seen, &written.map_err(refused)?);
         }
