@@ -1,7 +1,7 @@
 //! Watches that no single object can stop. All kinds share one watcher's code, which is large.
 
 use futures::stream::BoxStream;
-use futures::{StreamExt, TryStreamExt};
+use futures::{StreamExt, TryStreamExt, future};
 use kube::Resource;
 use kube::api::ApiResource;
 use kube::runtime::WatchStreamExt;
@@ -52,9 +52,15 @@ impl Subject {
 
     fn events_as<const BARE: bool>(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
         let api = cluster.any::<Raw<BARE>>(&self.kind, self.namespace.as_deref());
-        let events = watcher(api, self.config.clone()).default_backoff();
+        let events =
+            watcher(api, self.config.clone()).default_backoff().filter(|event| future::ready(!has_expired(event)));
         events.try_filter_map(async |event| Ok(convert(event, |raw| Some(raw.into_plain())))).boxed()
     }
+}
+
+/// It is no fault, and a new list follows. A quiet watch of Events gets no bookmarks, so each compaction of etcd ends it.
+fn has_expired<T>(event: &watcher::Result<T>) -> bool {
+    matches!(event, Err(watcher::Error::WatchError(status)) if status.code == 410)
 }
 
 /// The same event about what is made of its object, unless that is nothing.

@@ -22,7 +22,7 @@ use trainyard_lifecycle::evidence::{ChildJob, EventFacts, ServiceFacts};
 use trainyard_plan::snapshot;
 
 use super::nodes::NodeHealth;
-use super::{Caches, StoredJob, Watermark, nodes, pods, trim};
+use super::{Caches, StoredJob, Watermark, pods, trim};
 use crate::cluster::Cluster;
 use crate::raw::Raw;
 use crate::watch::{self, Subject};
@@ -66,14 +66,17 @@ impl Feed {
             [Subject::all::<Job>(), Subject::all::<Pod>()].map(|it| it.labels(jobset::NAME_LABEL));
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
-        let about = |event: &ObjectMeta| possible_owners(event, caches);
         // A job's own Service comes before its Jobs, which bring a look anyway.
         let rival = |it: &ObjectMeta| if it.owner_references.is_some() { Vec::new() } else { namesake(it) };
         let is_ours = |pod: &Pod| by_label(&pod.metadata).iter().any(|job| caches.trainjobs.get(job).is_some());
-        let event_facts =
-            |event: CoreEvent| (!about(&event.metadata).is_empty()).then(|| EventFacts::of(event)).flatten();
+        let job_facts = |job: Job| Some(ChildJob::from(job));
+        let event_facts = |event: CoreEvent| {
+            let owners = possible_owners(event.metadata.namespace.as_ref()?, event.metadata.name.as_ref()?, caches);
+            (!owners.is_empty()).then(|| EventFacts::of(event))?
+        };
         let users = |runtime: &ObjectMeta| users_of(runtime, caches);
-        let look_at_tenants = |node: &str| caches.enqueue(tenants_of(node, caches));
+        let look_at_tenants = |_: &str, node: &str| caches.enqueue(tenants_of(node, caches));
+        let look_at_owners = |namespace: &str, child: &str| caches.enqueue(possible_owners(namespace, child, caches));
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
         let nobody = |_: &ObjectMeta| Vec::new();
         let of_any_job = [
@@ -107,7 +110,7 @@ impl Feed {
                 owner,
             ),
             watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, jobsets.writer(trim::jobset), namesake),
-            watches.follow(jobsets_jobs, Raw::tolerated::<Job>, &jobs.seen, jobs.writer(ChildJob::from), by_label),
+            watches.fill(jobsets_jobs, Raw::tolerated, &jobs.seen, jobs.comparing_writer(job_facts, look_at_owners)),
             watches.follow(
                 Subject::all::<Service>(),
                 Raw::tolerated::<Service>,
@@ -115,20 +118,24 @@ impl Feed {
                 services.writer(ServiceFacts::from),
                 rival,
             ),
-            watches.follow(
+            watches.fill(
                 Subject::all::<NodeHealth>(),
                 Raw::tolerated,
                 &lost_nodes.seen,
-                nodes::writer(lost_nodes, look_at_tenants),
-                nobody,
+                lost_nodes.comparing_writer(NodeHealth::if_lost, look_at_tenants),
             ),
             pod_groups.follow(&watches).boxed_local(),
         ];
         // These keep only what concerns a TrainJob, so they need to know them all.
         let of_known_jobs = [
             watches.follow(jobsets_pods, Raw::tolerated, &pods.seen, pods::writer(pods, is_ours), by_label),
-            watches.follow(all_warnings, Raw::tolerated, &warnings.seen, warnings.selective_writer(event_facts), about),
-            watches.follow(all_pulls, Raw::tolerated, &pulls.seen, pulls.selective_writer(event_facts), about),
+            watches.fill(
+                all_warnings,
+                Raw::tolerated,
+                &warnings.seen,
+                warnings.comparing_writer(event_facts, look_at_owners),
+            ),
+            watches.fill(all_pulls, Raw::tolerated, &pulls.seen, pulls.comparing_writer(event_facts, look_at_owners)),
         ]
         .map(|watch| trainjobs_seen.reach(0).then(|()| watch).boxed_local());
         // Unlike a join, it polls only the watch that has news.
@@ -147,6 +154,7 @@ pub(super) struct Watches<'a> {
 }
 
 impl Watches<'_> {
+    /// Brings a look at the jobs that each change concerns.
     pub(super) fn follow<'a, K: Resource + 'a>(
         &'a self,
         subject: Subject,
@@ -155,23 +163,32 @@ impl Watches<'_> {
         mut store: impl FnMut(Event<K>) + 'a,
         concerned: impl Fn(&ObjectMeta) -> Vec<JobRef> + 'a,
     ) -> LocalBoxFuture<'a, ()> {
-        let apply = move |event| {
-            let Some(event) = watch::convert(event, parse) else { return Vec::new() };
-            let event = event.modify(|object| drop_bookkeeping(object.meta_mut()));
+        self.fill(subject, parse, seen, move |event| {
             let due = if let Event::Apply(it) | Event::Delete(it) = &event { concerned(it.meta()) } else { Vec::new() };
+            let is_listed = matches!(event, Event::InitDone);
             store(event);
-            due
+            // A list does not tell what was deleted while no watch ran.
+            if is_listed { self.caches.look_at_all() } else { self.caches.enqueue(due) }
+        })
+    }
+
+    /// For a `store` that brings the looks itself.
+    fn fill<'a, K: Resource + 'a>(
+        &'a self,
+        subject: Subject,
+        parse: fn(Raw) -> Option<K>,
+        seen: &'a Watermark,
+        mut store: impl FnMut(Event<K>) + 'a,
+    ) -> LocalBoxFuture<'a, ()> {
+        let apply = move |event| {
+            if let Some(event) = watch::convert(event, parse) {
+                store(event.modify(|object| drop_bookkeeping(object.meta_mut())));
+            }
         };
         self.apply_each(subject, seen, Box::new(apply)).boxed_local()
     }
 
-    /// `apply` returns the jobs that a change concerns.
-    async fn apply_each(
-        &self,
-        subject: Subject,
-        seen: &Watermark,
-        mut apply: Box<dyn FnMut(Event<Raw>) -> Vec<JobRef> + '_>,
-    ) {
+    async fn apply_each(&self, subject: Subject, seen: &Watermark, mut apply: Box<dyn FnMut(Event<Raw>) + '_>) {
         let begin = || {
             let (request, next_request) = seen.request();
             subject.events(self.cluster).take_until(next_request).map(move |event| (request, event))
@@ -191,17 +208,15 @@ impl Watches<'_> {
                 Event::InitDone => version,
             };
             match event {
-                Event::Init | Event::InitApply(_) => drop(apply(event)),
+                Event::Init | Event::InitApply(_) => apply(event),
                 Event::Apply(_) | Event::Delete(_) => {
-                    self.caches.enqueue(apply(event));
+                    apply(event);
                     seen.set(version);
                 }
-                // A list does not tell what was deleted while no watch ran.
                 Event::InitDone => {
                     apply(event);
                     seen.set(version);
                     seen.listed(request);
-                    self.caches.look_at_all();
                 }
             }
         }
@@ -219,18 +234,16 @@ pub(super) fn owner(object: &ObjectMeta) -> Vec<JobRef> {
     beside(object, controlling_trainjob(object).map(|owner| &owner.name))
 }
 
-/// The TrainJobs whose objects an Event or a pod could be about. Their names begin with the job's.
-fn possible_owners(event: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
-    let name = event.name.as_deref().unwrap_or_default();
-    let prefixes = name.match_indices(['-', '.']).flat_map(|(end, _)| beside(event, name.get(..end)));
+/// The TrainJobs that a Job, a pod or an Event could be about. Their names begin with the job's.
+fn possible_owners(namespace: &str, name: &str, caches: &Caches) -> Vec<JobRef> {
+    let prefixes = name.match_indices(['-', '.']).map(|(end, _)| JobRef::new(&name[..end]).within(namespace));
     prefixes.filter(|job| caches.trainjobs.get(job).is_some()).collect()
 }
 
 /// The TrainJobs that may have a pod on this node.
 fn tenants_of(node: &str, caches: &Caches) -> impl Iterator<Item = JobRef> {
-    caches.pods.scan(|pod| pod.node.as_deref() == Some(node)).into_iter().flat_map(|(namespace, name)| {
-        possible_owners(&ObjectMeta { namespace: Some(namespace), name: Some(name), ..ObjectMeta::default() }, caches)
-    })
+    let pods = caches.pods.scan(|pod| pod.node.as_deref() == Some(node));
+    pods.into_iter().flat_map(|(namespace, name)| possible_owners(&namespace, &name, caches))
 }
 
 fn users_of(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {

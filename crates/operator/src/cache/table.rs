@@ -65,6 +65,38 @@ impl<T> Table<T> {
         move |event| self.apply(event, &mut listed, &trim)
     }
 
+    /// As `selective_writer`. `changed` gets the namespace and name of each row that is no longer as it was.
+    pub(super) fn comparing_writer<K: ResourceExt>(
+        &self,
+        trim: impl Fn(K) -> Option<T>,
+        changed: impl Fn(&str, &str),
+    ) -> impl FnMut(Event<K>)
+    where
+        T: PartialEq,
+    {
+        let mut write = self.selective_writer(trim);
+        move |event| match &event {
+            Event::Apply(object) | Event::Delete(object) => {
+                let (namespace, name) = (object.namespace().unwrap_or_default(), object.name_any());
+                let before = self.get(&namespace, &name);
+                write(event);
+                if self.get(&namespace, &name) != before {
+                    changed(&namespace, &name);
+                }
+            }
+            Event::Init | Event::InitApply(_) => write(event),
+            Event::InitDone => {
+                let before = self.rows.read().clone();
+                write(event);
+                let after = self.rows.read().clone();
+                let keys = before.keys().chain(after.keys().filter(|key| !before.contains_key(key)));
+                for (namespace, name) in keys.filter(|key| before.get(key) != after.get(key)) {
+                    changed(namespace, name);
+                }
+            }
+        }
+    }
+
     /// One step of a writer. `listed` holds the list that is under way.
     pub(super) fn apply<K: ResourceExt>(
         &self,
@@ -88,6 +120,8 @@ impl<T> Table<T> {
 
 #[cfg(test)]
 mod tests {
+    use std::cell::RefCell;
+
     use k8s_openapi::api::core::v1::ConfigMap;
     use serde_json::{from_value, json};
 
@@ -105,6 +139,28 @@ mod tests {
             write(Event::Apply(object(namespace, name)));
         }
         assert_eq!(table.with_prefix("b", "j-"), ["j-1", "j-2"].map(|name| Arc::new(name.to_owned())));
+    }
+
+    #[test]
+    fn only_a_change_to_what_is_kept_is_told() {
+        let (table, told) = (Table::default(), RefCell::new(Vec::new()));
+        let tell = |namespace: &str, name: &str| told.borrow_mut().push(format!("{namespace}/{name}"));
+        let mut write = table.comparing_writer(|object: ConfigMap| object.immutable, tell);
+        let with = |name, immutable| ConfigMap { immutable, ..object("a", name) };
+        for (immutable, expected) in [(None, 0), (Some(false), 1), (Some(false), 0), (Some(true), 1), (None, 1)] {
+            write(Event::Apply(with("j", immutable)));
+            assert_eq!(told.take(), vec!["a/j"; expected]);
+        }
+        for (list, expected) in [
+            ([("edited", true), ("gone", true), ("same", true)], ["a/edited", "a/gone", "a/same"]),
+            ([("edited", false), ("new", true), ("same", true)], ["a/edited", "a/gone", "a/new"]),
+        ] {
+            let objects = list.map(|(name, immutable)| Event::InitApply(with(name, Some(immutable))));
+            [Event::Init].into_iter().chain(objects).chain([Event::InitDone]).for_each(&mut write);
+            assert_eq!(told.take(), expected);
+        }
+        write(Event::Delete(with("same", Some(true))));
+        assert_eq!(told.take(), ["a/same"]);
     }
 
     #[test]
