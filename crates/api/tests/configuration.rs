@@ -39,7 +39,7 @@ fn addresses_and_the_number_of_workers_are_honoured() {
     let expected = [("", 9), ("127.0.0.1", 9), ("::1", 9), ("", 0)].map(|(host, port)| (host.to_owned(), port));
     assert_eq!([":9", "localhost:9", "[::1]:9", "0"].map(health), expected);
     let workers = "controller: {groupKindConcurrency: {TrainJob.trainer.kubeflow.org: 5, Other.example.com: 1}}";
-    assert_eq!([workers, ""].map(|it| read(it).unwrap().controller.concurrency()), [5, 16]);
+    assert_eq!([workers, ""].map(|it| read(it).unwrap().controller.concurrency()), [5, 32]);
 }
 
 #[test]

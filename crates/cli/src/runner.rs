@@ -8,9 +8,9 @@ use parking_lot::Mutex;
 use tokio::runtime::{Builder, LocalOptions};
 
 /// Waking up with cold caches costs more than most of what there is to do, so a busy thread lets its work gather.
-const WAKE_INTERVAL: Duration = Duration::from_millis(20);
+const WAKE_INTERVAL: Duration = Duration::from_millis(60);
 /// Wakings that it does not use are saved up for this long, so that only a lasting load is ever held back.
-const CREDIT: Duration = Duration::from_secs(20);
+const CREDIT: Duration = Duration::from_secs(30);
 
 pub fn run<T: 'static>(work: impl Future<Output = T> + 'static) -> io::Result<T> {
     let wakings = Mutex::new(Wakings { paid_until: Instant::now() });
@@ -46,11 +46,11 @@ mod tests {
             now += idle + pause;
             pause
         };
-        assert!((0..1000).all(|_| after(Duration::ZERO).is_zero()));
+        assert!((0..500).all(|_| after(Duration::ZERO).is_zero()));
         assert!((0..1000).all(|_| after(Duration::ZERO) == WAKE_INTERVAL));
-        assert_eq!(after(Duration::from_millis(15)), Duration::from_millis(5));
+        assert_eq!(after(Duration::from_millis(15)), Duration::from_millis(45));
         // A long calm earns no more than the credit.
         assert_eq!(after(Duration::from_hours(1)), Duration::ZERO);
-        assert_eq!((0..2000).filter(|_| after(Duration::ZERO).is_zero()).count(), 999);
+        assert_eq!((0..2000).filter(|_| after(Duration::ZERO).is_zero()).count(), 499);
     }
 }

@@ -18,7 +18,7 @@ pub struct Controller {
 impl Controller {
     /// How many TrainJobs are reconciled at once.
     pub fn concurrency(&self) -> u16 {
-        self.group_kind_concurrency.get("TrainJob.trainer.kubeflow.org").map_or(16, |it| it.get())
+        self.group_kind_concurrency.get("TrainJob.trainer.kubeflow.org").map_or(32, |it| it.get())
     }
 }
 
