@@ -57,7 +57,7 @@ test-sweep: ## Submit 60 jobs of 4 real busybox pods at once; part of test-heavy
 	cargo test --locked --test sweep --no-run
 	TRAINYARD_CLUSTER=$(ON) e2e/cluster/cluster.sh during cargo test --locked --test sweep -- --nocapture
 
-test-heavy: ## Train on real pods, in a new local cluster that replaces a running one, and test the command line, the replicas and the gang schedulers
+test-heavy: ## Train on real pods, in a new local cluster that replaces a running one, and test the command line, the replicas, the gang schedulers and a job of 5,000 pods
 	@$(NODE)/preflight.sh
 	@$(NODE)/cluster.sh down
 	cargo test --locked --test cli -- $(ONLY)
@@ -66,6 +66,7 @@ test-heavy: ## Train on real pods, in a new local cluster that replaces a runnin
 	$(NODE)/cluster.sh during cargo test --locked --test pods -- --test-threads=1 $(ONLY)
 	$(CONTROL_PLANE)/install.sh schedulers
 	$(CONTROL_PLANE)/cluster.sh during cargo test --locked --test peers -- --ignored --test-threads=1 $(ONLY)
+	$(if $(ONLY),,$(MAKE) bench ONLY=large-job RUNS=1)
 	$(if $(ONLY),,$(MAKE) test-sweep)
 
 bench: prerequisites ## Measure Trainyard and Kubeflow Trainer side by side, on fresh control planes; starts no pod

@@ -12,7 +12,7 @@ use crate::workload::{are_all_queued, bare_client, burst, latency, submit};
 const JOBS: usize = 1000;
 const SINGLE_JOBS: usize = 21;
 
-fn idle_latency(lab: &Lab, submit: impl Fn(&Lab, Value) + Sync) -> f64 {
+fn idle_latency(lab: &Lab, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
     median((0..SINGLE_JOBS).map(|index| latency(lab, &format!("single-{index}"), &submit)).collect())
 }
 

@@ -8,7 +8,7 @@ use trainyard_e2e::{Json, Kind, Lab, POD};
 
 use crate::operator::Operator;
 use crate::samples::{Figures, median};
-use crate::workload::{bare_client, from_all_clients, latency, running_job, submit, warm_up};
+use crate::workload::{bare_client, from_all_clients, latency, running_job, submit};
 
 pub const SIZES: [usize; 2] = [1000, 5000];
 /// Longer than any period of the operator, such as that of its watches.
@@ -17,7 +17,8 @@ const SETTLED: Duration = Duration::from_secs(70);
 pub fn measure(lab: &Lab) -> Figures {
     lab.create(&lab.copy_of_runtime("torch").with(&format!("{POD}.nodeName"), "node0"));
     let mut operator = Operator::at_rest(lab);
-    warm_up(lab, &mut operator);
+    // Not a burst, whose freed memory would hold half of the smaller job.
+    latency(lab, "warm-up", submit);
     // So that the settled cluster has a job with a diagnosis, too.
     let runtime = lab.scheduled_runtime().with("metadata.name", "scheduled");
     lab.submit_with(
@@ -33,15 +34,20 @@ pub fn measure(lab: &Lab) -> Figures {
         lab.create(&running_job(&name, size));
         made.until_added(size);
         let pods = lab.pods(&name, "");
-        let [small, bare] = thread::scope(|scope| {
-            let churn = scope.spawn(|| from_all_clients(lab, size, |lab, index| lab.kubelet_starts(&pods[index])));
-            small_jobs_while(lab, &name, || !churn.is_finished())
+        let start_all = || {
+            from_all_clients(lab, size, |lab, index| lab.kubelet_starts(&pods[index]));
+            let started = began.elapsed();
+            lab.wait_for_state(&name, "Running");
+            [started, began.elapsed()].map(|time| time.as_secs_f64())
+        };
+        let ([small, bare], [started, running]) = thread::scope(|scope| {
+            let churn = scope.spawn(start_all);
+            (small_jobs_while(lab, &name, || !churn.is_finished()), churn.join().unwrap())
         });
-        lab.wait_for_state(&name, "Running");
-        let time = began.elapsed().as_secs_f64();
         operator.settle(|| true);
         for (figure, value) in [
-            ("time_s", time),
+            ("time_s", started),
+            ("lag_s", running - started),
             ("cpu_s", (operator.cpu_ms() - cpu) / 1000.0),
             ("growth_mib", operator.peak_mib() - memory),
             ("status_writes", status_writes(lab, &name)),
@@ -64,7 +70,8 @@ fn status_writes(lab: &Lab, job: &str) -> f64 {
 /// The times to a JobSet, through the operator and without it. The churn slows the API server for both.
 fn small_jobs_while(lab: &Lab, large: &str, goes_on: impl Fn() -> bool) -> [Vec<f64>; 2] {
     let bare = bare_client(lab);
-    let past_the_operator = |lab: &Lab, job: Value| bare(lab, job.with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
+    let past_the_operator =
+        |lab: &Lab, job: &Value| bare(lab, &job.clone().with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
     let (mut served, mut unserved) = (Vec::new(), Vec::new());
     while served.is_empty() || goes_on() {
         served.push(latency(lab, &format!("small-{large}-{}", served.len()), submit));

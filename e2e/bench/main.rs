@@ -36,6 +36,12 @@ enum Trial {
 }
 
 impl Trial {
+    /// The large job is suspected of bringing small machines down, so only its whole name starts it.
+    fn is_chosen_by(self, only: &str) -> bool {
+        let name = self.to_string();
+        if self == Self::LargeJob { name == only } else { name.contains(only) }
+    }
+
     fn contender(self) -> String {
         self.to_string().strip_prefix("burst-").unwrap_or("trainyard").into()
     }
@@ -72,9 +78,9 @@ impl Trial {
 /// Round by round, so that a machine whose speed drifts favours nobody.
 fn run(runs: &str, only: &str) {
     let runs = runs.parse().ok().filter(|&runs: &u8| runs > 0).unwrap_or_else(|| panic!("RUNS must be from 1 to 255"));
-    let trials: Vec<_> = Trial::iter().filter(|trial| trial.to_string().contains(only)).collect();
-    let names: Vec<_> = Trial::iter().map(|trial| trial.to_string()).collect();
-    assert!(!trials.is_empty(), "ONLY must be a part of one of these names: {}", names.join(", "));
+    let trials: Vec<_> = Trial::iter().filter(|trial| trial.is_chosen_by(only)).collect();
+    let names: Vec<_> = Trial::iter().filter(|trial| trial.is_chosen_by("")).map(|trial| trial.to_string()).collect();
+    assert!(!trials.is_empty(), "ONLY must be {}, or a part of one of: {}", Trial::LargeJob, names.join(", "));
     let directory = Path::new(CHECKOUT).join("target/bench");
     fs::create_dir_all(&directory).unwrap();
     let mut samples = Samples::default();

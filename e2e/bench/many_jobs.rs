@@ -4,13 +4,15 @@ use trainyard_e2e::Lab;
 
 use crate::operator::Operator;
 use crate::samples::{Figures, figures};
-use crate::workload::{are_all_queued, burst, latency, submit, warm_up};
+use crate::workload::{are_all_queued, burst, latency, submit};
 
 pub const SIZES: [usize; 2] = [1000, 10_000];
 
 pub fn measure(lab: &Lab) -> Figures {
     let mut operator = Operator::at_rest(lab);
-    warm_up(lab, &mut operator);
+    // So that what only the first jobs cost does not count as that of the smaller size.
+    burst(lab, "warm-up", 50, submit);
+    operator.settle(|| are_all_queued(lab));
     let (idle, cpu) = (operator.resident_mib(), operator.cpu_ms());
     let (mut all, mut submitted, mut time) = (Figures::new(), 0, 0.0);
     for size in SIZES {

@@ -71,13 +71,14 @@ fn comparison(samples: &Samples) -> String {
 }
 
 fn growth(samples: &Samples) -> String {
-    let common = [("time_s", "time, s"), ("cpu_s", "CPU, s"), ("growth_mib", "added memory, MiB")];
-    let of_pods = [common.as_slice(), &[("status_writes", "status writes")]].concat();
+    let costs = [("cpu_s", "CPU, s"), ("growth_mib", "added memory, MiB")];
+    let of_jobs = [&[("time_s", "until the last JobSet exists, s")], &costs[..]].concat();
+    let times = [("time_s", "until all are made and started, s"), ("lag_s", "from then until the job is `Running`, s")];
+    let of_pods = [&times[..], &costs, &[("status_writes", "status writes")]].concat();
     let mut rows = Vec::new();
-    for (trial, what, sizes, figures) in [
-        (Trial::ManyJobs, "jobs", many_jobs::SIZES, common.as_slice()),
-        (Trial::LargeJob, "pods", large_job::SIZES, &of_pods),
-    ] {
+    for (trial, what, sizes, figures) in
+        [(Trial::ManyJobs, "jobs", many_jobs::SIZES, &of_jobs), (Trial::LargeJob, "pods", large_job::SIZES, &of_pods)]
+    {
         for (figure, name) in figures {
             let [few, many] = sizes.map(|size| format!("{size}_{figure}"));
             let work = sizes[1] as f64 / sizes[0] as f64;

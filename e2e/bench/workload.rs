@@ -8,8 +8,6 @@ use serde_json::{Value, from_value, json};
 use trainyard_e2e::{Json, Kind, Lab, parse};
 use trainyard_plan::snapshot;
 
-use crate::operator::Operator;
-
 const CLIENTS: usize = 8;
 /// Between two jobs that are submitted one by one, so that each finds the cluster done with the last.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -50,31 +48,32 @@ pub fn from_all_clients(lab: &Lab, count: usize, work: impl Fn(&Lab, usize) + Sy
 }
 
 /// The seconds from the first submission until the last JobSet exists.
-pub fn burst(lab: &Lab, prefix: &str, count: usize, submit: impl Fn(&Lab, Value) + Sync) -> f64 {
+pub fn burst(lab: &Lab, prefix: &str, count: usize, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
     let mut jobsets = lab.watch_names(Kind::JobSet);
     let began = Instant::now();
     thread::scope(|scope| {
-        scope
-            .spawn(|| from_all_clients(lab, count, |lab, index| submit(lab, queued_job(&format!("{prefix}-{index}")))));
+        scope.spawn(|| {
+            from_all_clients(lab, count, |lab, index| submit(lab, &queued_job(&format!("{prefix}-{index}"))));
+        });
         (jobsets.until_added(count) - began).as_secs_f64()
     })
 }
 
 /// The milliseconds from a job's submission until its JobSet exists.
-pub fn latency(lab: &Lab, name: &str, submit: impl Fn(&Lab, Value) + Sync) -> f64 {
+pub fn latency(lab: &Lab, name: &str, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
     let mut jobsets = lab.watch_names(Kind::JobSet);
     thread::scope(|scope| {
         let seen = scope.spawn(move || jobsets.until(|jobset, _| jobset.text("metadata.name") == name));
         thread::sleep(PAUSE);
         let began = Instant::now();
-        submit(lab, queued_job(name));
+        submit(lab, &queued_job(name));
         (seen.join().unwrap() - began).as_secs_f64() * 1000.0
     })
 }
 
 /// The way of a user, who leaves the rest to the operator.
-pub fn submit(lab: &Lab, job: Value) {
-    lab.create(&job.with("metadata.namespace", &lab.namespace));
+pub fn submit(lab: &Lab, job: &Value) {
+    lab.create(job);
 }
 
 /// Whether each job shows what JobSet has made of it.
@@ -82,14 +81,8 @@ pub fn are_all_queued(lab: &Lab) -> bool {
     lab.list(Kind::TrainJob, "").iter().all(|job| job.at("status.jobsStatus.0.suspended") == 1)
 }
 
-/// So that what only the first jobs cost does not count as that of the smaller size.
-pub fn warm_up(lab: &Lab, operator: &mut Operator) {
-    burst(lab, "warm-up", 50, submit);
-    operator.settle(|| are_all_queued(lab));
-}
-
 /// The way of a client that needs no operator. It renders once, so that it costs next to nothing itself.
-pub fn bare_client(lab: &Lab) -> impl Fn(&Lab, Value) + Sync + use<> {
+pub fn bare_client(lab: &Lab) -> impl Fn(&Lab, &Value) + Sync + use<> {
     let pattern = queued_job("pattern").with("metadata.uid", "the-uid").with("metadata.namespace", &lab.namespace);
     let job = from_value(pattern).unwrap();
     let runtime = from_value(lab.get(Kind::ClusterTrainingRuntime, "torch-distributed")).unwrap();
@@ -98,7 +91,7 @@ pub fn bare_client(lab: &Lab) -> impl Fn(&Lab, Value) + Sync + use<> {
         json!(trainyard_plan::render(&job, &runtime).jobset.unwrap()).to_string(),
     ];
     move |lab, job| {
-        let stored = lab.create(&job);
+        let stored = lab.create(job);
         for child in &children {
             let named = child.replace("pattern", stored.text("metadata.name"));
             lab.create(&serde_json::from_str(&named.replace("the-uid", stored.text("metadata.uid"))).unwrap());
