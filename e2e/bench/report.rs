@@ -1,4 +1,4 @@
-//! The medians as Markdown, in the form that docs/performance.md has them. A trial that did not run leaves gaps.
+//! The medians as Markdown, for docs/performance.md. A trial that did not run leaves gaps.
 
 use crate::Trial::{self, BurstFloor, BurstTrainer, BurstTrainerUnlimited, BurstTrainyard};
 use crate::samples::Samples;
