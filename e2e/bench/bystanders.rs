@@ -1,11 +1,11 @@
 //! Objects that have nothing to do with any TrainJob.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Lab};
+use trainyard_e2e::{Json, Lab, core};
 
 use crate::operator::Operator;
 use crate::samples::{Figures, figures};
-use crate::workload::{core, from_all_clients, latency, submit};
+use crate::workload::{from_all_clients, latency, submit};
 
 const CONFIG_MAPS: usize = 700;
 const SECRETS: usize = 200;

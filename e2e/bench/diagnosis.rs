@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 use std::{fs, mem, thread};
 
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Ended, Json, Kind, Lab, POD, parse, time_in};
+use trainyard_e2e::{CHECKOUT, Ended, Json, Kind, Lab, POD, core, parse, time_in};
 
 use crate::operator::Operator;
 use crate::samples::Figures;
-use crate::workload::{core, running_job};
+use crate::workload::running_job;
 
 /// So that no write of the job's start holds back the next.
 const CALM: Duration = Duration::from_millis(1500);

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, from_value, json};
-use trainyard_e2e::{Json, Kind, Lab, parse};
+use trainyard_e2e::{Json, Kind, Lab};
 use trainyard_plan::snapshot;
 
 const CLIENTS: usize = 8;
@@ -97,9 +97,4 @@ pub fn bare_client(lab: &Lab) -> impl Fn(&Lab, &Value) + Sync + use<> {
             lab.create(&serde_json::from_str(&named.replace("the-uid", stored.text("metadata.uid"))).unwrap());
         }
     }
-}
-
-/// An object of the core group with a name and these fields.
-pub fn core(kind: &str, name: &str, fields: &str) -> Value {
-    parse(fields).with("apiVersion", "v1").with("kind", kind).with("metadata.name", name)
 }

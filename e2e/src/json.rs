@@ -8,6 +8,11 @@ pub fn parse(text: &str) -> Value {
     yaml::read(text.as_bytes()).unwrap().pop().unwrap_or_default()
 }
 
+/// An object of the core group with a name and these fields.
+pub fn core(kind: &str, name: &str, fields: &str) -> Value {
+    parse(fields).with("apiVersion", "v1").with("kind", kind).with("metadata.name", name)
+}
+
 /// Shorthands on a JSON value.
 pub trait Json {
     /// The value at a path, or null.

@@ -25,7 +25,7 @@ pub use crate::client::{Cluster, Kind};
 pub use crate::faults::{Configured, Refusal, Stopped, Unguarded};
 pub use crate::flaky::Flaky;
 pub use crate::jobs::{JOB, POD, conditions, example, patches, with_initializer};
-pub use crate::json::{Json, parse};
+pub use crate::json::{Json, core, parse};
 pub use crate::kubelet::time_in;
 pub use crate::lab::Lab;
 pub use crate::node::Node;

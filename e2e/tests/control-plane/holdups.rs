@@ -1,7 +1,7 @@
 //! What the API server, the scheduler, JobSet and the Job controller show of a job that does not start.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, parse, patches, with_initializer};
+use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, core, patches, with_initializer};
 
 use crate::causes::{assert_is_well, assert_says, running, with_setting};
 use crate::{assert_contains, job, lab};
@@ -13,10 +13,6 @@ fn nodes(count: usize) -> Value {
 fn start(lab: &Lab, pods: usize) {
     lab.report(&lab.wait_for_pending_pods("j", pods), Phase::Running);
     assert_is_well(lab);
-}
-
-fn core(kind: &str, name: &str, spec: &str) -> Value {
-    json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, "spec": parse(spec)})
 }
 
 #[test]
@@ -34,7 +30,7 @@ fn pods_that_lack_their_service_account_are_refused_until_it_exists() {
 fn pods_that_break_a_rule_of_the_namespace_are_refused() {
     let lab = lab();
     let limited = lab.neighbour("{}");
-    limited.create(&core("LimitRange", "small", "{limits: [{type: Container, max: {cpu: 1}}]}"));
+    limited.create(&core("LimitRange", "small", "spec: {limits: [{type: Container, max: {cpu: 1}}]}"));
     limited.create(&nodes(1).with("spec.trainer.resourcesPerNode.limits.cpu", "2"));
     let guarded = lab.neighbour("{labels: {pod-security.kubernetes.io/enforce: baseline}}");
     guarded.submit_with(&guarded.copy_of_runtime("torch").with(&format!("{POD}.hostPID"), "true"), nodes(1));
@@ -45,7 +41,7 @@ fn pods_that_break_a_rule_of_the_namespace_are_refused() {
 #[test]
 fn a_job_over_its_quota_waits_in_line() {
     let lab = lab();
-    lab.create(&core("ResourceQuota", "team", "{hard: {pods: 1}}"));
+    lab.create(&core("ResourceQuota", "team", "spec: {hard: {pods: 1}}"));
     lab.wait("the quota to count", || {
         Some(lab.kubectl("get quota team -o jsonpath={.status.used.pods}")).filter(|it| it == "0")
     });
@@ -89,7 +85,7 @@ fn a_claim_is_first_missing_and_then_unbound() {
     lab.create(&core(
         "PersistentVolumeClaim",
         "data",
-        "{accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}",
+        "spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}",
     ));
     let job = lab.diagnosed("VolumeNotReady-unbound");
     assert_says(&job, "Pending", "unbound immediate PersistentVolumeClaims");
@@ -141,7 +137,7 @@ fn someone_elses_service_keeps_a_job_from_taking_nodes_unless_its_ranks_need_no_
     let lab = lab();
     let lone = lab.neighbour("{}");
     for lab in [&lab, &lone] {
-        lab.create(&core("Service", "j", "{selector: {app: inference}, ports: [{port: 80}]}"));
+        lab.create(&core("Service", "j", "spec: {selector: {app: inference}, ports: [{port: 80}]}"));
         lab.wait_for_the_operator();
     }
     lone.create(&nodes(1));
