@@ -10,6 +10,10 @@ CONTROL_PLANE := TRAINYARD_CLUSTER=control-plane e2e/cluster
 ONLY ?=
 # How often the benchmark repeats each trial.
 RUNS ?= 3
+# What the benchmark measures. With `debug` it is the build of the tests, which needs no long link but is far slower.
+BUILD ?= release
+BENCH.release := cargo bench --package trainyard-e2e
+BENCH.debug := cargo test
 # Where the sweep runs. On `control-plane` the test stands in for the kubelet.
 ON ?= node
 
@@ -70,7 +74,8 @@ test-heavy: ## Train on real pods, in a new local cluster that replaces a runnin
 	$(if $(ONLY),,$(MAKE) test-sweep)
 
 bench: prerequisites ## Measure Trainyard and Kubeflow Trainer side by side, on fresh control planes; starts no pod
-	cargo bench --locked --package trainyard-e2e --bench operators -- run $(RUNS) '$(ONLY)'
+	$(if $(BENCH.$(BUILD)),,$(error BUILD must be release or debug))
+	TRAINYARD_BUILD=$(BUILD) $(BENCH.$(BUILD)) --locked --bench operators -- run $(RUNS) '$(ONLY)'
 
 capture: ## Run the cluster tests, and save their objects for the tests of `trainyard why`
 	TRAINYARD_CAPTURE=1 $(MAKE) test-cluster test-peers

@@ -52,7 +52,7 @@ else
   ACCESS=$CHECKOUT/.cluster/control-plane API_PORT=$((${TRAINYARD_API_PORT:-16443} + 1))
 fi
 
-if has_node || [ -n "$CONTENDER" ]; then PROFILE=release; else PROFILE=debug; fi
+if has_node || [ -n "$CONTENDER" ]; then PROFILE=${TRAINYARD_BUILD:-release}; else PROFILE=debug; fi
 # The benchmark has no use for the second, which takes minutes to link.
 if [ -n "$CONTENDER" ]; then PROGRAMS=(trainyard-run); else PROGRAMS=(trainyard-run trainyard); fi
 
