@@ -18,7 +18,7 @@ use trainyard_api::jobset::{self, JobSet};
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::{TrainJob, controlling_trainjob};
-use trainyard_lifecycle::evidence::{ChildJob, EventFacts, ServiceFacts};
+use trainyard_lifecycle::evidence::{ChildJob, EventFacts, ServiceFacts, service_name};
 use trainyard_plan::snapshot;
 
 use super::nodes::NodeHealth;
@@ -66,15 +66,13 @@ impl Feed {
             [Subject::all::<Job>(), Subject::all::<Pod>()].map(|it| it.labels(jobset::NAME_LABEL));
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
-        // A job's own Service comes before its Jobs, which bring a look anyway.
-        let rival = |it: &ObjectMeta| if it.owner_references.is_some() { Vec::new() } else { namesake(it) };
         let is_ours = |pod: &Pod| by_label(&pod.metadata).iter().any(|job| caches.trainjobs.get(job).is_some());
         let job_facts = |job: Job| Some(ChildJob::from(job));
         let event_facts = |event: CoreEvent| {
             let owners = possible_owners(event.metadata.namespace.as_ref()?, event.metadata.name.as_ref()?, caches);
             (!owners.is_empty()).then(|| EventFacts::of(event))?
         };
-        let users = |runtime: &ObjectMeta| users_of(runtime, caches);
+        let users = |runtime: &ObjectMeta| users_of_runtime(runtime, caches);
         let look_at_tenants = |_: &str, node: &str| caches.enqueue(tenants_of(node, caches));
         let look_at_owners = |namespace: &str, child: &str| caches.enqueue(possible_owners(namespace, child, caches));
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
@@ -116,7 +114,7 @@ impl Feed {
                 Raw::tolerated::<Service>,
                 &services.seen,
                 services.writer(ServiceFacts::from),
-                rival,
+                |service| users_of_service(service, caches),
             ),
             watches.fill(
                 Subject::all::<NodeHealth>(),
@@ -246,7 +244,23 @@ fn tenants_of(node: &str, caches: &Caches) -> impl Iterator<Item = JobRef> {
     pods.into_iter().flat_map(|(namespace, name)| possible_owners(&namespace, &name, caches))
 }
 
-fn users_of(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
+/// The TrainJobs whose pods get their DNS names from a Service that is about to be stored.
+fn users_of_service(service: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
+    let Some((namespace, name)) = service.namespace.as_deref().zip(service.name.as_deref()) else { return Vec::new() };
+    match service.owner_references.iter().flatten().find(|owner| owner.kind == "JobSet") {
+        // It comes before the JobSet's Jobs, which bring a look anyway.
+        Some(_) if caches.services.get(namespace, name).is_none() => Vec::new(),
+        Some(jobset) => beside(service, Some(&jobset.name)),
+        None => {
+            let users = caches.jobsets.scan(|jobset| jobset.as_ref().is_ok_and(|it| service_name(it) == name));
+            let users = users.iter().filter(|(its, _)| its == namespace).map(|(_, job)| job.as_str());
+            // The namesake may be waiting for it to go, with no JobSet yet.
+            users.chain([name]).map(|job| JobRef::new(job).within(namespace)).collect()
+        }
+    }
+}
+
+fn users_of_runtime(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
     let users = caches.trainjobs.state_filter(|job| {
         job.0.as_ref().is_ok_and(|job| Some(&job.spec.runtime_ref.name) == runtime.name.as_ref())
             && (runtime.namespace.is_none() || runtime.namespace == job.meta().namespace)
