@@ -10,6 +10,7 @@ mod many_jobs;
 mod operator;
 mod report;
 mod samples;
+mod steady_load;
 mod workload;
 
 use std::path::Path;
@@ -33,6 +34,7 @@ enum Trial {
     Diagnosis,
     LargeJob,
     ManyJobs,
+    SteadyLoad,
 }
 
 impl Trial {
@@ -71,6 +73,7 @@ impl Trial {
             Self::Diagnosis => diagnosis::measure(&lab),
             Self::LargeJob => large_job::measure(&lab),
             Self::ManyJobs => many_jobs::measure(&lab),
+            Self::SteadyLoad => steady_load::measure(&lab),
         }
     }
 }

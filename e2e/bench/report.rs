@@ -106,6 +106,7 @@ fn others(samples: &Samples) -> String {
         ),
         (Trial::LargeJob, "The slowest of each", &*slowest_small, &*slowest_bare),
         (Trial::LargeJob, "Writes in 70 s of a settled cluster, but for the lease", "settled_writes", ""),
+        (Trial::SteadyLoad, "Submission to JobSet under a steady load, ms; against idle", "loaded_ms", "idle_ms"),
         (Trial::Bystanders, "Peak memory with the bystanders, MiB; against before", "after_mib", "before_mib"),
         (Trial::Bystanders, "The peak of a restart among them", "restarted_mib", "before_mib"),
         (Trial::ManyJobs, "From a launch among 10000 jobs until a new one has its JobSet, s", "restart_s", ""),

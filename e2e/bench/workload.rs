@@ -8,7 +8,10 @@ use serde_json::{Value, from_value, json};
 use trainyard_e2e::{Json, Kind, Lab};
 use trainyard_plan::snapshot;
 
+use crate::samples::median;
+
 const CLIENTS: usize = 8;
+const SINGLE_JOBS: usize = 21;
 /// Between two jobs that are submitted one by one, so that each finds the cluster done with the last.
 const PAUSE: Duration = Duration::from_millis(400);
 
@@ -69,6 +72,10 @@ pub fn latency(lab: &Lab, name: &str, submit: impl Fn(&Lab, &Value) + Sync) -> f
         submit(lab, &queued_job(name));
         (seen.join().unwrap() - began).as_secs_f64() * 1000.0
     })
+}
+
+pub fn median_latency(lab: &Lab, prefix: &str, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
+    median((0..SINGLE_JOBS).map(|index| latency(lab, &format!("{prefix}-{index}"), &submit)).collect())
 }
 
 /// The way of a user, who leaves the rest to the operator.
