@@ -163,21 +163,23 @@ fn a_second_job_on_a_fixed_subdomain_waits_for_the_first_to_go() {
 }
 
 #[test]
-fn a_running_job_sees_its_service_turn_to_other_pods_and_back_whoever_owns_it() {
-    let lab = lab();
-    let runtime = lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", "ring");
-    lab.submit_with(&runtime, nodes(2));
-    start(&lab, 2);
-    let select = |metadata: &Value, app: Option<&str>| {
-        let patch = json!({"metadata": metadata, "spec": {"selector": {"app": app}}});
-        lab.kubectl(&format!("patch service ring --type=merge --patch={patch}"));
-    };
-    for metadata in [json!({}), json!({"ownerReferences": null})] {
-        lab.wait_for_the_operator();
-        select(&metadata, Some("inference"));
-        assert_contains(lab.wait_for_reason("j", "NameConflict").text("status.diagnosis.message"), "Service \"ring\"");
-        select(&metadata, None);
-        assert_is_well(&lab);
+fn a_running_job_sees_its_service_turn_to_other_pods_and_back_whatever_its_name_and_owner() {
+    let first = lab();
+    for (lab, name) in [(&first, "j"), (&first.neighbour("{}"), "ring")] {
+        lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", name), nodes(2));
+        start(lab, 2);
+        let select = |metadata: &Value, app: Option<&str>| {
+            let patch = json!({"metadata": metadata, "spec": {"selector": {"app": app}}});
+            lab.kubectl(&format!("patch service {name} --type=merge --patch={patch}"));
+        };
+        for metadata in [json!({}), json!({"ownerReferences": null})] {
+            lab.wait_for_the_operator();
+            select(&metadata, Some("inference"));
+            let job = lab.wait_for_reason("j", "NameConflict");
+            assert_contains(job.text("status.diagnosis.message"), &format!("Service {name:?}"));
+            select(&metadata, None);
+            assert_is_well(lab);
+        }
     }
 }
 

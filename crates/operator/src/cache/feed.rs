@@ -247,17 +247,15 @@ fn tenants_of(node: &str, caches: &Caches) -> impl Iterator<Item = JobRef> {
 /// The TrainJobs whose pods get their DNS names from a Service that is about to be stored.
 fn users_of_service(service: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
     let Some((namespace, name)) = service.namespace.as_deref().zip(service.name.as_deref()) else { return Vec::new() };
-    match service.owner_references.iter().flatten().find(|owner| owner.kind == "JobSet") {
-        // It comes before the JobSet's Jobs, which bring a look anyway.
-        Some(_) if caches.services.get(namespace, name).is_none() => Vec::new(),
-        Some(jobset) => beside(service, Some(&jobset.name)),
-        None => {
-            let users = caches.jobsets.scan(|jobset| jobset.as_ref().is_ok_and(|it| service_name(it) == name));
-            let users = users.iter().filter(|(its, _)| its == namespace).map(|(_, job)| job.as_str());
-            // The namesake may be waiting for it to go, with no JobSet yet.
-            users.chain([name]).map(|job| JobRef::new(job).within(namespace)).collect()
-        }
+    // The namesake may also be waiting for it to go, with no JobSet yet.
+    let namesake = beside(service, Some(name));
+    if service.owner_references.iter().flatten().any(|owner| owner.kind == "JobSet" && owner.name == name) {
+        // Each job has such a one, so a search would cost too much. A new one comes before the Jobs, which bring a look.
+        return if caches.services.get(namespace, name).is_some() { namesake } else { Vec::new() };
     }
+    let jobsets = caches.jobsets.with_prefix(namespace, "");
+    let users = jobsets.iter().flat_map(|it| it.iter()).filter(|jobset| service_name(jobset) == name);
+    users.flat_map(|jobset| owner(&jobset.metadata)).chain(namesake).collect()
 }
 
 fn users_of_runtime(runtime: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
