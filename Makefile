@@ -11,7 +11,7 @@ ONLY ?=
 # How often the benchmark repeats each trial.
 RUNS ?= 3
 # What the benchmark measures. With `debug` it is the build of the tests, which needs no long link but is far slower.
-BUILD ?= release
+BUILD := release
 BENCH.release := cargo bench --package trainyard-e2e
 BENCH.debug := cargo test
 # Where the sweep runs. On `control-plane` the test stands in for the kubelet.

@@ -94,7 +94,8 @@ fn run(runs: &str, only: &str) {
             fs::write(directory.join("samples.json"), samples.to_json()).unwrap();
         }
     }
-    let report = report::of(&samples);
+    let build = env::var("TRAINYARD_BUILD").unwrap_or_else(|_| "release".into());
+    let report = format!("Trainyard's {build} build; runs: {runs}\n\n{}", report::of(&samples));
     fs::write(directory.join("report.md"), &report).unwrap();
     println!("{report}");
     eprintln!("==> This report and each run's figures are in target/bench");

@@ -11,7 +11,7 @@ use trainyard_plan::snapshot;
 use crate::samples::median;
 
 const CLIENTS: usize = 8;
-const SINGLE_JOBS: usize = 21;
+pub const SINGLE_JOBS: u32 = 21;
 /// Between two jobs that are submitted one by one, so that each finds the cluster done with the last.
 const PAUSE: Duration = Duration::from_millis(400);
 
