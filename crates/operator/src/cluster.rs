@@ -129,7 +129,7 @@ impl Cluster {
         }
     }
 
-    fn unparsed<K: Resource<DynamicType = ()>>(&self, namespace: Option<&str>) -> Api<Raw> {
+    pub fn unparsed<K: Resource<DynamicType = ()>>(&self, namespace: Option<&str>) -> Api<Raw> {
         self.any(&ApiResource::erase::<K>(&()), namespace)
     }
 

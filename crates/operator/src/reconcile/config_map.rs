@@ -14,7 +14,7 @@ use trainyard_plan::snapshot;
 
 use super::{Pass, Setback};
 use crate::cache::{KeptConfigMap, trim};
-use crate::cluster::{CallError, parsed};
+use crate::cluster::{CallError, set_through};
 
 /// What a ConfigMap is for.
 #[derive(Clone, Copy)]
@@ -63,8 +63,11 @@ impl Pass<'_> {
         }
         let written = match self.own_config_map(job, &new.name_any(), content).await? {
             Some(old) if *old.data == new.data => return Ok(()),
-            Some(old) => self.cluster.set(&old.metadata, vec![("/data".into(), json!(new.data))]).await,
-            None => self.cluster.create(&new).await.and_then(parsed::<ConfigMap>),
+            Some(old) => {
+                let api = self.cluster.unparsed::<ConfigMap>(Some(self.namespace));
+                set_through(&api, &old.metadata, vec![("/data".into(), json!(new.data))]).await
+            }
+            None => self.cluster.create(&new).await,
         };
         self.wrote_config_map(written, content).map(drop)
     }

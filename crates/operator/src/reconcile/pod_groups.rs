@@ -11,7 +11,8 @@ use trainyard_lifecycle::{Cause, Observed};
 
 use super::companions::must_own;
 use super::{Pass, Setback};
-use crate::cluster::{CallError, call, delete_through, parsed, set_through};
+use crate::cluster::{CallError, call, delete_through, set_through};
+use crate::raw::Raw;
 
 /// The job's own groups that its pods name.
 pub(super) fn named_groups(jobset: &JobSet) -> impl Iterator<Item = (Scheduler, &str)> {
@@ -54,9 +55,9 @@ impl Pass<'_> {
                 if values.is_empty() {
                     continue;
                 }
-                set_through(&api, &stored.metadata, values).await
+                set_through(&self.cluster.any::<Raw>(&kind, Some(self.namespace)), &stored.metadata, values).await
             } else {
-                self.cluster.create_as(&kind, &group).await.and_then(parsed)
+                self.cluster.create_as(&kind, &group).await
             };
             self.expect_echo(&self.caches.pod_groups.of(scheduler).seen, &written.map_err(refused)?);
         }
