@@ -6,27 +6,22 @@ use std::time::Duration;
 use trainyard_e2e::Lab;
 
 use crate::operator::Operator;
-use crate::samples::{Figures, figures, median};
-use crate::workload::{SINGLE_JOBS, latency, median_latency, queued_job, submit};
+use crate::samples::{Figures, figures};
+use crate::workload::{median_latency, queued_job, submit};
 
 const BETWEEN_JOBS: Duration = Duration::from_millis(200);
 /// Long enough to use up the wakings that calm has earned.
 const LEAD: Duration = Duration::from_secs(40);
+/// The last job ended at a waking, so after a fixed rest each would meet the same part of the pause.
 const STAGGER: Duration = Duration::from_millis(17);
 
 pub fn measure(lab: &Lab) -> Figures {
     Operator::at_rest(lab);
-    let idle = median_latency(lab, "idle", submit);
+    let idle = median_latency(lab, "idle", Duration::ZERO, submit);
     let loaded = thread::scope(|scope| {
         let timed = scope.spawn(|| {
             thread::sleep(LEAD);
-            let client = lab.another_client();
-            let time = |index: u32| {
-                // The last job ended at a waking, so after a fixed rest each would meet the same part of the pause.
-                thread::sleep(STAGGER * index);
-                latency(&client, &format!("loaded-{index}"), submit)
-            };
-            median((0..SINGLE_JOBS).map(time).collect())
+            median_latency(&lab.another_client(), "loaded", STAGGER, submit)
         });
         for index in (0_u32..).take_while(|_| !timed.is_finished()) {
             submit(lab, &queued_job(&format!("load-{index}")));

@@ -11,7 +11,7 @@ use trainyard_plan::snapshot;
 use crate::samples::median;
 
 const CLIENTS: usize = 8;
-pub const SINGLE_JOBS: u32 = 21;
+const SINGLE_JOBS: u32 = 21;
 /// Between two jobs that are submitted one by one, so that each finds the cluster done with the last.
 const PAUSE: Duration = Duration::from_millis(400);
 
@@ -74,8 +74,13 @@ pub fn latency(lab: &Lab, name: &str, submit: impl Fn(&Lab, &Value) + Sync) -> f
     })
 }
 
-pub fn median_latency(lab: &Lab, prefix: &str, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
-    median((0..SINGLE_JOBS).map(|index| latency(lab, &format!("{prefix}-{index}"), &submit)).collect())
+/// Each job comes after a rest that is longer than the last by `stagger`.
+pub fn median_latency(lab: &Lab, prefix: &str, stagger: Duration, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
+    let time = |index| {
+        thread::sleep(stagger * index);
+        latency(lab, &format!("{prefix}-{index}"), &submit)
+    };
+    median((0..SINGLE_JOBS).map(time).collect())
 }
 
 /// The way of a user, who leaves the rest to the operator.
