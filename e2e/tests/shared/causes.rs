@@ -1,7 +1,7 @@
 //! Faults that only a node can show. Each job has the real fault; with no kubelet, the test says what one would.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Ended, JOB, Json, Kind, Lab, POD, conditions, example, parse};
+use trainyard_e2e::{Ended, JOB, Json, Kind, Lab, POD, conditions, core, example, parse};
 
 use crate::CLUSTER;
 
@@ -51,7 +51,7 @@ fn failed(lab: &Lab, label: &str) -> Value {
 }
 
 fn provide(lab: &Lab, kind: &str, name: &str, key: &str) {
-    let object = json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}});
+    let object = core(kind, name, "{}");
     lab.create(&object.with(if kind == "Secret" { "stringData" } else { "data" }, &format!("{{{key}: value}}")));
 }
 
