@@ -1,27 +1,34 @@
 #!/usr/bin/env bash
-# A real Kubernetes in namespaces of its own. TRAINYARD_CLUSTER picks which: see env.sh.
+# A real Kubernetes of three nodes, in namespaces of its own.
 #
-#   cluster.sh up                 start it, or bring a running one's operator up to date
+#   cluster.sh up [demo]          start it, or bring a running one's operator up to date; for the demo, with no MPI images
 #   cluster.sh down               stop it
-#   cluster.sh during COMMAND...  run COMMAND against a new one, and stop that afterwards
+#   cluster.sh during COMMAND...  run COMMAND against a new one whose controllers are plain processes, and then stop it
 #   cluster.sh exec COMMAND...    run COMMAND inside its network, where pods and Services can be reached
 #   cluster.sh near COMMAND...    the same among the host's files and processes, for the benchmark
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
 
-# Everything slow comes first, so that no compiler runs beside a new cluster.
+# prepare PURPOSE does everything slow first, so that no compiler runs beside a new cluster.
 prepare() {
   "$HARNESS/preflight.sh"
+  # Side by side, one uses the cores while the other downloads or links.
+  "$HARNESS/install.sh" "$1" &
+  build_operator || { wait && return 1; }
+  wait $!
   lock
-  "$HARNESS/install.sh" "$TRAINYARD_CLUSTER"
+  ! runs_pods || "$HARNESS/images.sh" store 9>&-
+}
+
+build_operator() {
   step "Building the operator"
   cd "$CHECKOUT"
   if [ "$PROFILE" = release ]; then
     cargo build --locked --release --package trainyard "${PROGRAMS[@]/#/--bin=}"
   else
     # Cargo makes the programs for its tests, from the same artifacts as the others.
-    cargo test --locked --quiet --no-run --test cli
+    cargo test --locked --no-run --test cli
   fi
 }
 
@@ -48,7 +55,7 @@ boot() {
   step "Starting Kubernetes $KUBERNETES_VERSION"
   rm -rf "$RUN"
   install -d -m 700 "$RUN" "$RUN/log"
-  background namespaces env -i PATH="$PATH" HOME="$RUN" TRAINYARD_CACHE="$CACHE" TRAINYARD_CLUSTER="$TRAINYARD_CLUSTER" \
+  background namespaces env -i PATH="$PATH" HOME="$RUN" TRAINYARD_CACHE="$CACHE" TRAINYARD_CONTENDER="$CONTENDER" \
     unshare --net --mount --uts --pid --mount-proc --fork --kill-child "$HARNESS/init.sh" "$RUN"
   wait_until 300 has_booted_or_died || true
   [ -e "$RUN/ready" ] || fail "the cluster did not start. $RUN/log/namespaces ends:"$'\n'"$(tail -n 5 "$RUN/log/namespaces")"
@@ -69,12 +76,6 @@ grant_access() {
 up() {
   { is_running && [ -e "$RUN/ready" ] && recorded_pid forward >/dev/null; } || boot
   grant_access
-  if has_node; then
-    "$HARNESS/images.sh"
-    "$HARNESS/deploy.sh"
-  else
-    "$HARNESS/processes.sh" deploy 9>&-
-  fi
 }
 
 is_gone() {
@@ -95,7 +96,7 @@ down() {
     # Process 1 of a namespace ends last.
     wait_until 60 is_gone "$pid" || fail "process $init of the cluster does not end"
   fi
-  if has_node && [ -d "$RUN" ]; then
+  if [ -d "$RUN" ]; then
     # With about ten cgroups of dead containers left, the next kubelet times out. rmdir spares those in use.
     find /sys/fs/cgroup -depth -type d -path '*/k8s.io/*' -exec rmdir {} + 2>/dev/null || true
   fi
@@ -112,9 +113,10 @@ near() {
 
 case ${1:-} in
   up)
-    prepare
+    prepare "${2:-cluster}"
     trap down EXIT
     up
+    "$HARNESS/deploy.sh"
     trap - EXIT
     step "The cluster is ready; 'make cluster-down' stops it"
     printf 'export KUBECONFIG=%q PATH=%q:%s\n' "$KUBECONFIG" "$ACCESS/bin" "\$PATH"
@@ -124,13 +126,14 @@ case ${1:-} in
     down
     ;;
   during)
-    prepare
+    if runs_pods; then prepare tests; else prepare bench; fi
     trap down EXIT
     down
     up
+    "$HARNESS/processes.sh" deploy 9>&-
     "${@:2}" 9>&-
     ;;
   exec) in_cluster "${@:2}" ;;
   near) near "${@:2}" ;;
-  *) fail "usage: cluster.sh up | down | during COMMAND... | exec COMMAND... | near COMMAND..." ;;
+  *) fail "usage: cluster.sh up [demo] | down | during COMMAND... | exec COMMAND... | near COMMAND..." ;;
 esac

@@ -12,9 +12,9 @@ deploy_contender() {
     *) fail "TRAINYARD_CONTENDER must be floor, trainyard, trainer or trainer-unlimited" ;;
   esac >/dev/null
   wait_for_crds
-  kubectl apply -k "$CHECKOUT/manifests/local" >/dev/null
   [ "$CONTENDER" != trainer-unlimited ] || lift_rate_limit
-  [ "$CONTENDER" = floor ] || start_deployment
+  [ "$CONTENDER" = floor ] || start_contender
+  apply_runtimes
   [ "$CONTENDER" != trainer-unlimited ] || grep -q "\"qps\":$UNLIMITED" "$RUN/log/deployment" ||
     fail "Kubeflow Trainer does not log that its rate limit is lifted"
 }
@@ -24,4 +24,29 @@ lift_rate_limit() {
     jq --argjson rate "$UNLIMITED" '.clientConnection = {qps: $rate, burst: $rate} |
       {data: {"controller_manager_config.yaml": tojson}}' |
     kubectl -n "$OPERATOR_NAMESPACE" patch configmap kubeflow-trainer-config --patch-file=/dev/stdin >/dev/null
+}
+
+# Runs what the operator's Deployment says, be that Trainyard or Kubeflow Trainer, with its arguments and configuration.
+start_contender() {
+  local root=$RUN/deployment program=/trainyard-run container arguments path
+  container=$(kubectl -n "$OPERATOR_NAMESPACE" get deployment "$OPERATOR" -o jsonpath='{.spec.template.spec.containers[0]}')
+  mapfile -t arguments < <(jq -r '.args[]' <<<"$container")
+  umask 022
+  operator_root "$root"
+  if [[ $(jq -r .image <<<"$container") == */trainer-controller-manager:* ]]; then
+    program=/trainer-controller-manager
+    cp "$TRAINER/bin$program" "$root/"
+  fi
+  for path in $(jq -r '.volumeMounts[] | select(.name | endswith("config")) |
+    .mountPath + if .subPath then "" else "/controller_manager_config.yaml" end' <<<"$container"); do
+    kubectl -n "$OPERATOR_NAMESPACE" get configmap kubeflow-trainer-config -o json | jq -r '.data[]' |
+      install -D -m 644 /dev/stdin "$root$path"
+  done
+  join_as_operator "$root"
+  launch_in_root deployment "$root" "$program" "${arguments[@]}"
+  wait_until 120 contender_answers "$root" &>/dev/null || fail "$program does not answer: $(tail -n 5 "$RUN/log/deployment")"
+}
+
+contender_answers() {
+  copy_certificate "$1" && operator_is_ready && trainyard_answers
 }

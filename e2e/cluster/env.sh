@@ -19,8 +19,8 @@ PLATFORM_PACKAGES=(kubernetes-helm=4.2.0)
 MPI_PACKAGE=openmpi=5.0
 OLDER_MPI_PACKAGE=openmpi=4.1
 MPI_IMAGE_PACKAGES=(python=3.12 mpi4py=4 openssh=10)
-# What the tests submit jobs with, and what they run a container's command with where there is no kubelet.
-CLIENT_PACKAGES=(python=3.12 pip bubblewrap=0.11 "$MPI_PACKAGE" openssh=10)
+# The tests submit jobs with these.
+CLIENT_PACKAGES=(python=3.12 pip)
 SDK_PACKAGE=kubeflow==0.5.0
 MCP_PACKAGE=kubeflow-mcp==0.1.1
 TUNE_PACKAGES=(torchtune==0.6.1 torchao==0.10.0)
@@ -32,29 +32,29 @@ CHECKOUT=$(dirname "$(dirname "$HARNESS")")
 export TRAINYARD_CACHE=${TRAINYARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/trainyard}
 CACHE=$TRAINYARD_CACHE
 
-# "node" runs pods. "control-plane" has no kubelet, and runs JobSet and the operator as plain processes.
-export TRAINYARD_CLUSTER=${TRAINYARD_CLUSTER:-node}
-# One of each per machine, whichever checkout started it: all containers share one cgroup.
-RUN=$CACHE/run-$TRAINYARD_CLUSTER
-# Set by the benchmark: who serves TrainJobs on the control plane. See contenders.sh.
-CONTENDER=${TRAINYARD_CONTENDER:-}
+# A machine has one cluster, whichever checkout started it, because all containers share one cgroup.
+RUN=$CACHE/run
+ACCESS=$CHECKOUT/.cluster
+API_PORT=${TRAINYARD_API_PORT:-16443}
+NODES=(node0 node1 node2)
+# The control plane, the cluster's DNS and the controllers that run as plain processes have node0's address.
 NODE_ADDRESS=10.244.0.1
 OPERATOR=kubeflow-trainer-controller-manager
 OPERATOR_NAMESPACE=kubeflow-system
+# The benchmark sets this to the operator that it measures. See contenders.sh.
+CONTENDER=${TRAINYARD_CONTENDER:-}
 
-has_node() {
-  [ "$TRAINYARD_CLUSTER" = node ]
+# The benchmark's cluster has no kubelet, which would disturb the figures.
+runs_pods() {
+  [ -z "$CONTENDER" ]
 }
 
-if has_node; then
-  ACCESS=$CHECKOUT/.cluster API_PORT=${TRAINYARD_API_PORT:-16443}
+if runs_pods; then
+  PROFILE=${TRAINYARD_BUILD:-debug} PROGRAMS=(trainyard-run trainyard)
 else
-  ACCESS=$CHECKOUT/.cluster/control-plane API_PORT=$((${TRAINYARD_API_PORT:-16443} + 1))
+  # The benchmark has no use for the command line, which takes minutes to link.
+  PROFILE=${TRAINYARD_BUILD:-release} PROGRAMS=(trainyard-run)
 fi
-
-if has_node || [ -n "$CONTENDER" ]; then PROFILE=${TRAINYARD_BUILD:-release}; else PROFILE=debug; fi
-# The benchmark has no use for the second, which takes minutes to link.
-if [ -n "$CONTENDER" ]; then PROGRAMS=(trainyard-run); else PROGRAMS=(trainyard-run trainyard); fi
 
 # A cache entry's name carries a digest of its pins, so changing a pin rebuilds it.
 cache_entry() {
@@ -63,8 +63,7 @@ cache_entry() {
 CLUSTER_TOOLS=$(cache_entry cluster "${CLUSTER_PACKAGES[@]}")
 LINT_TOOLS=$(cache_entry lint "${LINT_PACKAGES[@]}")
 PLATFORM_TOOLS=$(cache_entry platform "${PLATFORM_PACKAGES[@]}" "$DEBIAN_RELEASE")
-CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_PACKAGE" "$OLDER_MPI_PACKAGE" \
-  "${ML_CONDA_PACKAGES[@]}" "${TUNE_PACKAGES[@]}")
+CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_PACKAGE")
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 TRAINER=$(cache_entry trainer "$TRAINER_VERSION" manifests)
@@ -74,12 +73,16 @@ GANG_SCHEDULERS=$(cache_entry gang-schedulers "$VOLCANO_MODULE" "$SCHEDULER_PLUG
 BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")
 ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}" "${TUNE_PACKAGES[@]}")
 MPI_LAYERS=$(cache_entry mpi "$MPI_PACKAGE" "$OLDER_MPI_PACKAGE" "${MPI_IMAGE_PACKAGES[@]}")
+IMAGE_STORE=$(cache_entry images "$CONTAINERD" "$BUSYBOX_LAYER" "$ML_LAYERS" "$MPI_LAYERS" "$JOBSET" "$TRAINER")
 
 export PATH=$CLUSTER_TOOLS/bin:$PLATFORM_TOOLS/bin:$CONTAINERD/bin:$PATH:/usr/sbin
 export KUBECONFIG=$ACCESS/kubeconfig KUBECACHEDIR=$RUN/kubectl-cache
 
+export TRAINYARD_STARTED=${TRAINYARD_STARTED:-$EPOCHSECONDS}
+
 step() {
-  printf '==> %s\n' "$*" >&2
+  local elapsed=$((EPOCHSECONDS - TRAINYARD_STARTED))
+  printf '==> [%d:%02d] %s\n' $((elapsed / 60)) $((elapsed % 60)) "$*" >&2
 }
 
 fail() {
@@ -118,6 +121,11 @@ in_cluster() {
   local first
   first=$(first_process) || exit
   nsenter --target "$first" --net --mount --uts --pid --wd="$PWD" env KUBECONFIG="$RUN/kubeconfig" "$@"
+}
+
+# node_address NODE
+node_address() {
+  echo "10.244.0.$((${1#node} + 1))"
 }
 
 # certificate NAME SUBJECT writes $RUN/NAME.crt and $RUN/NAME.key, good for each address of the control plane.

@@ -1,22 +1,12 @@
 #!/usr/bin/env bash
-# Runs the commands of one section of docs/takeover.md against the control plane, so that the tests prove that page.
+# Runs the commands of one section of docs/takeover.md against the cluster, so that the tests prove that page.
 #
 #   follow.sh "Taking over"|"Going back"
 set -euo pipefail
-export TRAINYARD_CLUSTER=control-plane
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
 
 export IMAGE=localhost/trainyard:test TRAINER_MANIFESTS=$TRAINER/manifests/overlays/manager PATH=$RUN/operator:$PATH
-
-# With no kubelet, the Deployment's process is stopped and started here.
-kubectl() {
-  case "$*" in
-    *"rollout status"*) "$HARNESS/processes.sh" start deployment ;;
-    *"delete deployment"*) command kubectl "$@" && "$HARNESS/processes.sh" stop deployment ;;
-    *) command kubectl "$@" ;;
-  esac
-}
 
 # The listing fails if it finds anything, and the test goes on all the same.
 trainyard() {

@@ -3,8 +3,8 @@
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
-# shellcheck source=e2e/cluster/node.sh
-source "$HARNESS/node.sh"
+# shellcheck source=e2e/cluster/nodes.sh
+source "$HARNESS/nodes.sh"
 # shellcheck source=e2e/cluster/stand-in.sh
 source "$HARNESS/stand-in.sh"
 
@@ -13,19 +13,12 @@ daemon() {
   "$@" >"log/$1" 2>&1 &
 }
 
-private_directories() {
-  local directory
-  for directory; do
-    mkdir -p "$directory"
-    mount -t tmpfs -o mode=755 tmpfs "$directory"
-  done
-}
-
 set_up_network() {
-  echo node0 >/proc/sys/kernel/hostname
+  local node
+  echo control-plane >/proc/sys/kernel/hostname
   ip link set lo up
   ip link add cni0 type bridge
-  ip address add "$NODE_ADDRESS/16" dev cni0
+  for node in "${NODES[@]}"; do ip address add "$(node_address "$node")/16" dev cni0; done
   ip link set cni0 up
   ip route add 10.96.0.0/16 dev cni0
 }
@@ -62,32 +55,35 @@ END
     --kubelet-client-certificate=admin.crt --kubelet-client-key=admin.key \
     --kubelet-preferred-address-types=InternalIP --enable-aggregator-routing \
     --enable-admission-plugins=OwnerReferencesPermissionEnforcement \
+    --feature-gates=MutatingAdmissionPolicy=true --runtime-config=admissionregistration.k8s.io/v1beta1=true \
     --audit-policy-file=audit.yaml --audit-log-path=log/audit
   echo $! >kube-apiserver.inner.pid
   # A socket file is the only way in: no interface joins this network to the host's.
   daemon socat UNIX-LISTEN:api.sock,fork,backlog=128 TCP:127.0.0.1:443,nodelay
   wait_until 90 kubectl get --raw /readyz || fail "the API server did not start; see $RUN/log/kube-apiserver"
   daemon kube-controller-manager --kubeconfig=kubeconfig --leader-elect=false --secure-port=0 \
-    --service-account-private-key-file=tokens.key --root-ca-file=ca.crt --kube-api-qps=100 --kube-api-burst=200
+    --service-account-private-key-file=tokens.key --root-ca-file=ca.crt --kube-api-qps=100 --kube-api-burst=200 \
+    --node-monitor-grace-period=30s
   echo $! >kube-controller-manager.inner.pid
-  kubectl wait serviceaccount/default --for=create --timeout=60s
 }
 
-# start_scheduler NAME...
+# start_scheduler NAME
 start_scheduler() {
-  jq -n '{apiVersion: "kubescheduler.config.k8s.io/v1", kind: "KubeSchedulerConfiguration",
+  jq -n --arg name "$1" '{apiVersion: "kubescheduler.config.k8s.io/v1", kind: "KubeSchedulerConfiguration",
     clientConnection: {kubeconfig: "kubeconfig"}, leaderElection: {leaderElect: false},
-    profiles: [{schedulerName: $ARGS.positional[]}]}' --args "$@" >scheduler.json
+    profiles: [{schedulerName: $name}]}' >scheduler.json
   daemon kube-scheduler --config=scheduler.json --secure-port=0
 }
 
 (($$ == 1)) || fail "this script changes the network, so only cluster.sh may start it, in new namespaces"
 cd "$RUN"
 export KUBECONFIG=$RUN/kubeconfig
-private_directories /run
+mount -t tmpfs -o mode=755 tmpfs /run
 set_up_network
 write_credentials
 start_control_plane
-if has_node; then start_node; else start_stand_in_node; fi
+if runs_pods; then start_nodes; else start_stand_in_node; fi
+kubectl wait serviceaccount/default --for=create --timeout=60s
 touch ready
-wait
+# Tests end and start the daemons, so this process must outlast them all.
+while true; do sleep 3600; done

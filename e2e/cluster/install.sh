@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Fills the cache with the programs and image layers that the project needs.
 #
-#   install.sh control-plane    Kubernetes, JobSet, Kueue, the PodGroup CRDs, Kubeflow Trainer and its clients
-#   install.sh node             those, containerd and the image layers
+#   install.sh demo             Kubernetes, containerd, JobSet, and the busybox and machine-learning images
+#   install.sh cluster          those, and the MPI images
+#   install.sh tests            those, Kueue, Kubeflow Trainer and its clients, the PodGroup CRDs, Helm and Prometheus
+#   install.sh bench            Kubernetes, JobSet and Kubeflow Trainer
 #   install.sh schedulers       the schedulers of Volcano and scheduler-plugins
 #   install.sh manifests        kubectl, jq, Helm and Prometheus
 #   install.sh lint             the linters; prints their directory
@@ -15,11 +17,25 @@ source "$HARNESS/mpi-image.sh"
 # once DIRECTORY WHAT BUILDER runs BUILDER DIRECTORY unless an earlier run got to its end.
 once() {
   [ ! -e "$1/.complete" ] || return 0
-  step "Installing $2 (first time only)"
-  rm -rf "$1"
   mkdir -p "$CACHE"
-  "$3" "$1" >&2
-  touch "$1/.complete"
+  (
+    flock 8
+    [ ! -e "$1/.complete" ] || exit 0
+    step "Installing $2 (first time only)"
+    rm -rf "$1"
+    report_progress "$2" 8>&- &
+    trap 'kill $!' EXIT
+    "$3" "$1" >&2
+    touch "$1/.complete"
+  ) 8>"$1.lock"
+}
+
+# Most builders print nothing for minutes.
+report_progress() {
+  local ticks=0
+  while sleep 1; do
+    ((++ticks % 30)) || step "Still installing ${1%%,*}"
+  done
 }
 
 conda_env() {
@@ -60,9 +76,6 @@ client_tools() {
   # It pins an older SDK.
   "$1/bin/python" -m venv "$1/mcp"
   "$1/mcp/bin/python" -m pip install --quiet --no-cache-dir "$MCP_PACKAGE"
-  conda_env "$1/mpi4" "$OLDER_MPI_PACKAGE"
-  conda_env "$1/ml" "${ML_CONDA_PACKAGES[@]}"
-  "$1/ml/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "${TUNE_PACKAGES[@]}"
 }
 
 # Unpacked, not installed: the package would start a service, and replace Docker's containerd.
@@ -106,7 +119,7 @@ go_in() {
 
 # go_program DIRECTORY PACKAGE@VERSION
 go_program() {
-  go_in "$1" install -ldflags=-s "$2"
+  go_in "$1" install -ldflags=-s "$2" 2>&1 | sed '/^go: downloading /d'
   rm -r "$1/go"
 }
 
@@ -145,37 +158,55 @@ gang_schedulers() {
   rm -r "$1/go" "$1/source"
 }
 
-manifest_tools() {
-  host_packages mmdebstrap=mmdebstrap /usr/share/keyrings/debian-archive-keyring.gpg=debian-archive-keyring
+kubernetes() {
+  host_packages ip=iproute2 pgrep=procps iptables=iptables mmdebstrap=mmdebstrap \
+    /usr/share/keyrings/debian-archive-keyring.gpg=debian-archive-keyring
   once "$CLUSTER_TOOLS" "Kubernetes $KUBERNETES_VERSION" cluster_tools
+}
+
+for_manifests() {
+  kubernetes
   once "$PLATFORM_TOOLS" "Helm and Prometheus" platform_tools
 }
 
-control_plane() {
-  host_packages ip=iproute2 pgrep=procps
-  manifest_tools
+jobset() {
   once "$JOBSET" "JobSet $JOBSET_VERSION, about 4 minutes" jobset_controller
+}
+
+for_demo() {
+  kubernetes
+  once "$CONTAINERD" containerd containerd_programs
+  once "$BUSYBOX_LAYER" "the busybox image" busybox_layer
+  once "$ML_LAYERS" "the machine-learning image, about 2 minutes" ml_layers
+  jobset
+}
+
+for_cluster() {
+  for_demo
+  once "$MPI_LAYERS" "the two MPI images" mpi_layers
+}
+
+for_bench() {
+  kubernetes
+  jobset
   once "$TRAINER" "Kubeflow Trainer $TRAINER_VERSION, about 3 minutes" trainer_controller
+  once "$CLIENT_TOOLS" "the Kubeflow SDK and kubeflow-mcp" client_tools
+}
+
+for_tests() {
+  for_cluster
+  for_manifests
+  for_bench
   once "$KUEUE" "Kueue $KUEUE_VERSION, about 5 minutes" kueue_controller
   once "$GANG_CRDS" "the CRDs of Volcano and scheduler-plugins" gang_crds
-  once "$CLIENT_TOOLS" "the Kubeflow SDK, kubeflow-mcp, Open MPI, PyTorch and torchtune" client_tools
 }
 
 case ${1:-} in
+  demo | cluster | tests | bench | manifests) "for_$1" ;;
+  schedulers) once "$GANG_SCHEDULERS" "two gang schedulers, about 8 minutes" gang_schedulers ;;
   lint)
     once "$LINT_TOOLS" "the linters" lint_tools
     echo "$LINT_TOOLS/bin"
     ;;
-  manifests) manifest_tools ;;
-  control-plane) control_plane ;;
-  schedulers) once "$GANG_SCHEDULERS" "two gang schedulers, about 8 minutes" gang_schedulers ;;
-  node)
-    control_plane
-    host_packages iptables=iptables
-    once "$CONTAINERD" containerd containerd_programs
-    once "$BUSYBOX_LAYER" "the busybox image" busybox_layer
-    once "$ML_LAYERS" "the machine-learning image, about 3 minutes" ml_layers
-    once "$MPI_LAYERS" "the two MPI images" mpi_layers
-    ;;
-  *) fail "usage: install.sh control-plane|node|schedulers|manifests|lint" ;;
+  *) fail "usage: install.sh demo|cluster|tests|bench|schedulers|manifests|lint" ;;
 esac

@@ -1,9 +1,17 @@
-# shellcheck shell=bash
-# The part of init.sh that turns the control plane into a cluster that runs pods.
+#!/usr/bin/env bash
+# One node: a kubelet and a containerd, with mounts and processes of their own. It runs inside the cluster's namespaces.
+#
+#   node.sh NAME
+set -euo pipefail
+# shellcheck source=e2e/cluster/env.sh
+source "$(dirname "$0")/env.sh"
 
-MAX_PODS=48
-MAX_CONTAINER_MEMORY=10G
-MAX_CONTAINER_PROCESSES=4096
+NODE=$1
+# What survives a reboot of the node is here.
+DISK=$RUN/$NODE
+ADDRESS=$(node_address "$NODE")
+# The cluster takes three times as many.
+MAX_PODS=16
 
 # The kubelet would set these for the whole machine, so it is shown the values that it wants.
 mask_kernel_settings() {
@@ -17,44 +25,55 @@ mask_kernel_settings() {
   done
 }
 
-# containerd puts every container under k8s.io, so one cap there keeps the pods from taking the machine down.
-cap_containers() {
-  local root=/sys/fs/cgroup
-  if [ -e $root/cgroup.subtree_control ]; then
-    echo +memory +pids >$root/cgroup.subtree_control
-    mkdir -p $root/k8s.io
-    echo "$MAX_CONTAINER_MEMORY" >$root/k8s.io/memory.max
-    echo "$MAX_CONTAINER_PROCESSES" >$root/k8s.io/pids.max
-  else
-    mkdir -p $root/{memory,pids}/k8s.io
-    echo "$MAX_CONTAINER_MEMORY" >$root/memory/k8s.io/memory.limit_in_bytes
-    echo "$MAX_CONTAINER_PROCESSES" >$root/pids/k8s.io/pids.max
-  fi
+mount_directories() {
+  local directory
+  for directory in /run/containerd /run/netns /var/lib/cni; do
+    mkdir -p "$directory"
+    mount -t tmpfs -o mode=755 tmpfs "$directory"
+  done
+  for directory in /var/log /var/lib/kubelet; do
+    mkdir -p "$directory" "$DISK$directory"
+    mount --bind "$DISK$directory" "$directory"
+  done
+  mount --make-rshared /
 }
 
-# No OOM score is lowered here or in kube-proxy, because root in a sandbox often may not.
-write_node_configuration() {
-  mkdir cni
-  jq -n --arg gateway "$NODE_ADDRESS" '{cniVersion: "1.0.0", name: "pods", plugins: [{
-    type: "bridge", bridge: "cni0", isGateway: true, hairpinMode: true,
-    ipam: {type: "host-local", ranges: [[{subnet: "10.244.0.0/16", $gateway}]], routes: [{dst: "0.0.0.0/0"}]}
+# Unpacked layers never change, so the node links to those of the store, and copies only containerd's databases.
+link_images() {
+  local snapshots=io.containerd.snapshotter.v1.overlayfs
+  mkdir -p images/$snapshots/snapshots
+  cp -r --link "$IMAGE_STORE/io.containerd.content.v1.content" images/
+  cp -r "$IMAGE_STORE/io.containerd.metadata.v1.bolt" images/
+  cp "$IMAGE_STORE/$snapshots/metadata.db" images/$snapshots/
+  ln -s "$IMAGE_STORE/$snapshots"/snapshots/* images/$snapshots/snapshots/
+}
+
+# No OOM score is lowered, because root in a sandbox often may not.
+write_configuration() {
+  mkdir -p cni
+  jq -n --arg gateway "$NODE_ADDRESS" --arg pods "10.244.10${NODE#node}" '{cniVersion: "1.0.0", name: "pods", plugins: [{
+    type: "bridge", bridge: "cni0", hairpinMode: true,
+    ipam: {type: "host-local", routes: [{dst: "0.0.0.0/0", gw: $gateway}],
+      ranges: [[{subnet: "10.244.0.0/16", rangeStart: "\($pods).1", rangeEnd: "\($pods).254", $gateway}]]}
   }]}' >cni/pods.conflist
   cat >containerd.toml <<END
 version = 2
-# Outlives the cluster, so that images are unpacked once.
-root = "$CACHE/images"
+root = "$DISK/images"
+grpc = { address = "/run/$NODE.sock" }
 [plugins."io.containerd.internal.v1.opt"]
-path = "/run/containerd-opt"
+path = "/run/containerd/opt"
 [plugins."io.containerd.grpc.v1.cri"]
 disable_apparmor = true
 restrict_oom_score_adj = true
 sandbox_image = "localhost/pause:1"
-cni = { bin_dir = "$CLUSTER_TOOLS/lib/cni", conf_dir = "$RUN/cni" }
+cni = { bin_dir = "$CLUSTER_TOOLS/lib/cni", conf_dir = "$DISK/cni" }
 END
   cat >kubelet.yaml <<END
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
-containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
+address: $ADDRESS
+healthzPort: 0
+containerRuntimeEndpoint: unix:///run/$NODE.sock
 authentication:
   x509: {clientCAFile: "$RUN/ca.crt"}
 maxPods: $MAX_PODS
@@ -69,29 +88,26 @@ failSwapOn: false
 imageGCHighThresholdPercent: 100
 oomScoreAdj: 0
 volumePluginDir: /run/volume-plugins
-END
-  cat >Corefile <<END
-.:53 {
-  kubernetes cluster.local in-addr.arpa {
-    kubeconfig "$KUBECONFIG" local
-  }
-}
+# Tests wait for a changed Secret to reach its pod, and for a full emptyDir to be noticed.
+syncFrequency: 15s
+volumeStatsAggPeriod: 10s
 END
 }
 
-start_node() {
-  mount --make-rshared /
-  private_directories /var/log /var/lib/cni /var/lib/kubelet
-  mask_kernel_settings
-  cap_containers
-  echo 1 >/proc/sys/net/ipv4/ip_forward
-  write_node_configuration
-  daemon containerd --config=containerd.toml
-  start_scheduler default-scheduler test-scheduler
-  daemon kube-proxy --kubeconfig=kubeconfig --cluster-cidr=10.244.0.0/16 --conntrack-max-per-core=0 --oom-score-adj=0
-  daemon coredns -conf Corefile
-  wait_until 60 ctr version || fail "containerd did not start; see $RUN/log/containerd"
-  daemon kubelet --kubeconfig=kubeconfig --config=kubelet.yaml --node-ip="$NODE_ADDRESS"
-  { kubectl wait node/node0 --for=create --timeout=60s && kubectl wait node/node0 --for=condition=Ready --timeout=60s; } ||
-    fail "the node is not ready; see $RUN/log/kubelet"
-}
+[ "$(</proc/sys/kernel/hostname)" = control-plane ] || fail "only the cluster's own scripts may start a node"
+# When process 1 ends, the kernel ends all the node's containers.
+(($$ == 1)) || exec unshare --mount --uts --pid --mount-proc --fork --kill-child "$0" "$@"
+
+echo "$NODE" >/proc/sys/kernel/hostname
+mkdir -p "$DISK"
+cd "$DISK"
+mount_directories
+mask_kernel_settings
+[ -d images ] || link_images
+write_configuration
+containerd --config=containerd.toml >>"$RUN/log/containerd-$NODE" 2>&1 &
+wait_until 60 ctr --address "/run/$NODE.sock" version || fail "containerd did not start; see $RUN/log/containerd-$NODE"
+# Each kubelet sees the cgroups of all nodes, and would spend much of a core on their statistics.
+kubelet --kubeconfig="$RUN/kubeconfig" --config=kubelet.yaml --node-ip="$ADDRESS" --housekeeping-interval=60s \
+  >>"$RUN/log/kubelet-$NODE" 2>&1 &
+wait

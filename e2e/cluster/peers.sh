@@ -25,7 +25,7 @@ as_json() {
 }
 
 kueue_answers() {
-  trainyard_answers | grep kueue.x-k8s.io/manager
+  kubectl create --dry-run=server -f "$CHECKOUT/examples/restricted.yaml" -o json | grep kueue.x-k8s.io/manager
 }
 
 stop_kueue() {
@@ -68,40 +68,16 @@ END
 install_trainer() {
   stop operator
   kubectl delete -k "$CHECKOUT/config" >/dev/null
+  "$HARNESS/images.sh" load
   kubectl apply --server-side -k "$TRAINER/manifests/overlays/manager" >/dev/null
   wait_for_crds
+  wait_for_rollout "$OPERATOR_NAMESPACE" "$OPERATOR"
+  wait_for_trainyard
   kubectl apply --server-side -k "$TRAINER/manifests/overlays/runtimes" >/dev/null
-  start_deployment
 }
 
 # Brings back the cluster that the other tests know.
 uninstall_trainer() {
-  stop deployment
   kubectl delete --ignore-not-found -k "$TRAINER/manifests/overlays/manager" >/dev/null
   deploy
-}
-
-# Runs what the operator's Deployment says, be that Trainyard or Kubeflow Trainer, with its arguments and configuration.
-start_deployment() {
-  local root=$RUN/deployment program=/trainyard-run container arguments path
-  container=$(kubectl -n "$OPERATOR_NAMESPACE" get deployment "$OPERATOR" -o jsonpath='{.spec.template.spec.containers[0]}')
-  mapfile -t arguments < <(jq -r '.args[]' <<<"$container")
-  umask 022
-  operator_root "$root"
-  if [[ $(jq -r .image <<<"$container") == */trainer-controller-manager:* ]]; then
-    program=/trainer-controller-manager
-    cp "$TRAINER/bin$program" "$root/"
-  fi
-  for path in $(jq -r '.volumeMounts[] | select(.name | endswith("config")) |
-    .mountPath + if .subPath then "" else "/controller_manager_config.yaml" end' <<<"$container"); do
-    kubectl -n "$OPERATOR_NAMESPACE" get configmap kubeflow-trainer-config -o json | jq -r '.data[]' |
-      install -D -m 644 /dev/stdin "$root$path"
-  done
-  join_as_operator "$root"
-  launch_in_root deployment "$root" "$program" "${arguments[@]}"
-  wait_until 120 deployment_answers "$root" &>/dev/null || fail "$program does not answer: $(tail -n 5 "$RUN/log/deployment")"
-}
-
-deployment_answers() {
-  copy_certificate "$1" && operator_is_ready && trainyard_answers
 }

@@ -78,11 +78,11 @@ start_prometheus() {
 install_helm() {
   stop operator
   kubectl delete -k "$CHECKOUT/config" >/dev/null
+  "$HARNESS/images.sh" load
 }
 
 # Brings back the cluster that the other tests know.
 uninstall_helm() {
-  stop deployment
   kubectl delete --ignore-not-found -k "$CHECKOUT/config" >/dev/null
   deploy
 }

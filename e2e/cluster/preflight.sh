@@ -25,15 +25,14 @@ check_privileges() {
     missing+=("root: run 'sudo -E env \"PATH=\$PATH\" make ...'")
   elif command -v unshare >/dev/null && ! unshare --net --mount --uts --pid --fork --mount-proc true 2>/dev/null; then
     missing+=("the right to make namespaces: in a container, add --privileged")
-  elif has_node && [ ! -w /sys/fs/cgroup/memory ] && [ ! -w /sys/fs/cgroup/cgroup.subtree_control ]; then
+  elif runs_pods && [ ! -w /sys/fs/cgroup/memory ] && [ ! -w /sys/fs/cgroup/cgroup.subtree_control ]; then
     missing+=("a writable /sys/fs/cgroup with the memory controller: in a container, add --privileged")
   fi
 }
 
 check_room() {
-  local place=$CACHE wanted_gib=11 last_installed=$JOBSET
-  if has_node; then wanted_gib=22 last_installed=$MPI_LAYERS; fi
-  [ ! -e "$last_installed/.complete" ] || return 0
+  local place=$CACHE wanted_gib=22
+  [ ! -e "$JOBSET/.complete" ] || return 0
   until [ -d "$place" ]; do place=$(dirname "$place"); done
   (($(df --output=avail --block-size=1G "$place" | tail -n 1) >= wanted_gib)) ||
     missing+=("$wanted_gib GiB free for $CACHE: make room, or set TRAINYARD_CACHE to another directory")
@@ -50,9 +49,6 @@ check_privileges
 check_room
 if ! is_running && (: <>"/dev/tcp/127.0.0.1/$API_PORT") 2>/dev/null; then
   missing+=("port $API_PORT of 127.0.0.1: free it, or move the cluster with TRAINYARD_API_PORT")
-fi
-if ! has_node && RUN=$CACHE/run-node is_running; then
-  step "The local cluster is running too; on a small machine, stop it first with 'make cluster-down'"
 fi
 
 ((${#missing[@]} == 0)) || fail "the local cluster needs$(printf '\n  - %s' "${missing[@]}")"

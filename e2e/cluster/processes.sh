@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs JobSet and the operator as plain processes beside the control plane, whose pods never start.
+# Runs JobSet and the operator as plain processes beside the cluster, where tests can stop them at once, and causes faults.
 #
 #   processes.sh deploy
 #   processes.sh install|uninstall trainer|helm|coscheduling|volcano
@@ -7,13 +7,13 @@
 #   processes.sh start|stop apiserver|controller-manager
 #   processes.sh start|launch|stop|drain|freeze|thaw replica-DIGIT
 #   processes.sh freeze|thaw controller-manager
+#   processes.sh freeze|thaw|kill|start node0|node1|node2
 #   processes.sh expire trainjobs
 #   processes.sh kill|join|withdraw operator|replica-DIGIT
 #
-# "trainer" is Kubeflow Trainer's controller, and "deployment" is whichever of the two is installed. Each takes the
-# place of the operator, which must be stopped.
+# "trainer" is Kubeflow Trainer's controller, and "deployment" is the pods of whichever of the two is installed. Each
+# takes the place of the operator, which must be stopped.
 set -euo pipefail
-export TRAINYARD_CLUSTER=control-plane
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
 # shellcheck source=e2e/cluster/manifests.sh
@@ -24,6 +24,8 @@ source "$HARNESS/peers.sh"
 source "$HARNESS/gangs.sh"
 # shellcheck source=e2e/cluster/platform.sh
 source "$HARNESS/platform.sh"
+# shellcheck source=e2e/cluster/nodes.sh
+source "$HARNESS/nodes.sh"
 # shellcheck source=e2e/cluster/contenders.sh
 source "$HARNESS/contenders.sh"
 
@@ -131,10 +133,10 @@ start_operator() {
 
 deploy() {
   step "Starting JobSet $JOBSET_VERSION and ${CONTENDER:-Trainyard} as plain processes"
-  stop deployment
   stop operator
   if [ ! -e "$RUN/jobset.inner.pid" ]; then
-    apply_jobset
+    allow_namespaces_without_pods
+    apply_jobset 0
     configure_jobset
     start_jobset
   fi
@@ -142,21 +144,37 @@ deploy() {
 }
 
 deploy_operator() {
-  apply_trainyard
+  apply_trainyard 0
+  allow_unguarded_namespaces
   configure_operator
   start_operator
+  apply_runtimes
+}
+
+start_deployment() {
+  "$HARNESS/images.sh" load
+  kubectl -n "$OPERATOR_NAMESPACE" delete endpointslice operator --ignore-not-found
+  kubectl -n "$OPERATOR_NAMESPACE" scale deployment "$OPERATOR" --replicas=2
+  wait_for_rollout "$OPERATOR_NAMESPACE" "$OPERATOR"
+  wait_for_trainyard
+}
+
+stop_deployment() {
+  kubectl -n "$OPERATOR_NAMESPACE" scale deployment "$OPERATOR" --replicas=0
+  kubectl -n "$OPERATOR_NAMESPACE" wait pods --all --for=delete --timeout=120s
+  endpoint operator 9443 10443
 }
 
 case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
   "install trainer" | "uninstall trainer" | "install helm" | "uninstall helm") "$1_$2" ;;
   "install coscheduling" | "install volcano" | "uninstall coscheduling" | "uninstall volcano") "$1_gang_crds" "$2" ;;
-  "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment" | "start coscheduling" | "start volcano")
+  "start jobset" | "start operator" | "start kueue" | "start trainer" | "start coscheduling" | "start volcano")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"
     ;;
-  "start flaky" | "start prometheus" | "expire trainjobs") "$1_$2" ;;
+  "start deployment" | "stop deployment" | "start flaky" | "start prometheus" | "expire trainjobs") "$1_$2" ;;
   "start apiserver" | "stop apiserver" | "start controller-manager" | "stop controller-manager") "$1_kubernetes" "kube-$2" ;;
-  "stop jobset" | "stop operator" | "stop trainer" | "stop deployment" | "stop replica-"?) stop "$2" ;;
+  "stop jobset" | "stop operator" | "stop trainer" | "stop replica-"?) stop "$2" ;;
   "stop kueue") stop_kueue ;;
   "stop coscheduling" | "stop volcano" | "stop flaky" | "stop prometheus" | "kill operator" | "kill replica-"?) stop "$2" KILL ;;
   "start replica-"? | "launch replica-"? | "join replica-"?) "$1_replica" "${2#*-}" ;;
@@ -165,6 +183,7 @@ case "${1:-} ${2:-}" in
   "thaw replica-"?) signal "$2" CONT ;;
   "freeze controller-manager") signal "kube-$2" STOP ;;
   "thaw controller-manager") signal "kube-$2" CONT ;;
+  "freeze node"[0-2] | "thaw node"[0-2] | "kill node"[0-2] | "start node"[0-2]) "$1_node" "$2" ;;
   "join operator") endpoint operator 9443 10443 ;;
   "withdraw operator" | "withdraw replica-"?) kubectl -n "$OPERATOR_NAMESPACE" delete endpointslice "$2" --ignore-not-found ;;
   *) fail "usage: processes.sh ACTION NAME; the top of that file lists them" ;;

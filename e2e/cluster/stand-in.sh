@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The part of init.sh that gives the control plane a Node with no kubelet. Tests write its pods' statuses and logs.
+# The part of init.sh that gives the benchmark's cluster a Node with no kubelet. The trials write its pods' statuses.
 
 # A Node whose heartbeat stops is tainted, and its pods are marked as not ready.
 keep_node_alive() {
@@ -14,11 +14,8 @@ keep_node_alive() {
 }
 
 start_stand_in_node() {
-  mkdir pod-logs
-  "$CLIENT_TOOLS/bin/python" "$CHECKOUT/e2e/python/logs.py" "$NODE_ADDRESS" apiserver.crt apiserver.key pod-logs \
-    >log/pod-logs 2>&1 &
   kubectl create -f - <<<'{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node0"}}'
   daemon keep_node_alive
-  # Only for the tests that ask: with no kubelet, a pod that has a node is never done with its grace period.
+  # Only the pods that ask are scheduled, because with no kubelet a pod that has a node is never done with its grace period.
   start_scheduler test-scheduler
 }
