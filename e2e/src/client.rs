@@ -1,4 +1,4 @@
-//! A blocking client for one of the two local clusters. It reads no kubeconfig but that cluster's.
+//! A blocking client for the local cluster. It reads no kubeconfig but that cluster's.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -11,15 +11,6 @@ use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::{CHECKOUT, Json};
-
-/// Which of the local clusters.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cluster {
-    /// Its pods stay objects.
-    ControlPlane,
-    /// Its pods run.
-    Node,
-}
 
 /// The kinds that tests handle.
 #[expect(missing_docs, reason = "each is named as in Kubernetes, or a PodGroup by its scheduler")]
@@ -90,27 +81,22 @@ fn collection_path(api_version: &str, kind: &str, namespace: &str) -> String {
 pub(crate) struct Connection {
     pub client: Client,
     pub runtime: Runtime,
-    pub cluster: Cluster,
     /// Holds the kubeconfig, kubectl, the client tools and the logs.
     pub access: PathBuf,
 }
 
 impl Connection {
-    pub fn to(cluster: Cluster) -> Self {
-        let (directory, target) = match cluster {
-            Cluster::ControlPlane => (".cluster/control-plane", "test-cluster"),
-            Cluster::Node => (".cluster", "test-heavy"),
-        };
-        let access = PathBuf::from(CHECKOUT).join(directory);
+    pub fn new() -> Self {
+        let access = PathBuf::from(CHECKOUT).join(".cluster");
         let kubeconfig = Kubeconfig::read_from(access.join("kubeconfig"))
-            .unwrap_or_else(|error| panic!("the cluster is not running; use `make {target}`: {error}"));
+            .unwrap_or_else(|error| panic!("the cluster is not running; use a target of the Makefile: {error}"));
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let client = runtime.block_on(async {
             let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
             (config.proxy_url, config.read_timeout) = (None, Some(Duration::from_secs(30)));
             config.try_into().unwrap()
         });
-        Self { client, runtime, cluster, access }
+        Self { client, runtime, access }
     }
 
     /// The error is the server's message.

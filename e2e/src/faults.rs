@@ -1,4 +1,4 @@
-//! Trouble that a test causes on the control plane. Each kind lasts until its value is dropped.
+//! Trouble that a test causes in the cluster. Each kind lasts until its value is dropped.
 
 use std::fs;
 use std::process::Command;
@@ -6,16 +6,25 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::client::output;
-use crate::lab::Turn;
 use crate::{CHECKOUT, Json, Kind, Lab, example};
 
-/// A controller that is not running.
+/// A controller or a node that is not running.
 #[must_use]
-pub struct Stopped(&'static str);
+pub struct Stopped(String);
 
 impl Drop for Stopped {
     fn drop(&mut self) {
-        control("start", self.0);
+        control("start", &self.0);
+    }
+}
+
+/// A node whose kubelet does nothing, while its containers run on.
+#[must_use]
+pub struct Frozen(String);
+
+impl Drop for Frozen {
+    fn drop(&mut self) {
+        control("thaw", &self.0);
     }
 }
 
@@ -63,7 +72,7 @@ impl Drop for Refusal<'_> {
 
 impl Lab {
     /// Stops `operator`, `deployment` or `jobset` with SIGTERM, or `apiserver` or `controller-manager` with SIGKILL.
-    pub fn stop(&self, controller: &'static str) -> Stopped {
+    pub fn stop(&self, controller: &str) -> Stopped {
         self.halt("stop", controller)
     }
 
@@ -72,14 +81,25 @@ impl Lab {
         self.halt("kill", "operator")
     }
 
-    fn halt(&self, action: &str, controller: &'static str) -> Stopped {
+    /// Freezes the kubelet of `node1` or `node2`. The node is not ready 30 s later.
+    pub fn freeze_node(&self, node: &str) -> Frozen {
+        self.control("freeze", node);
+        Frozen(node.into())
+    }
+
+    /// Cuts the power of `node1` or `node2`. It boots again when the value is dropped.
+    pub fn kill_node(&self, node: &str) -> Stopped {
+        self.halt("kill", node)
+    }
+
+    fn halt(&self, action: &str, controller: &str) -> Stopped {
         self.control(action, controller);
-        Stopped(controller)
+        Stopped(controller.into())
     }
 
     /// Runs `processes.sh`.
     pub fn control(&self, action: &str, controller: &str) {
-        assert!(matches!(self.turn, Turn::Alone { .. }), "other tests need the controllers; use Lab::alone");
+        assert!(self.is_alone(), "other tests need the controllers; use Lab::alone");
         control(action, controller);
     }
 

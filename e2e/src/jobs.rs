@@ -16,6 +16,12 @@ pub fn example(name: &str) -> Value {
     parse(&fs::read_to_string(format!("{CHECKOUT}/examples/{name}.yaml")).unwrap()).with("metadata.name", "j")
 }
 
+/// Adds the annotation `trainyard.dev/<name>`.
+pub fn with_setting(mut object: Value, name: &str, value: &str) -> Value {
+    object["metadata"]["annotations"][format!("trainyard.dev/{name}")] = value.into();
+    object
+}
+
 /// A list of `runtimePatches` that gives the trainer's pod these fields.
 pub fn patches(pod: &str) -> String {
     let job = format!("{{name: node, template: {{spec: {{template: {{spec: {pod}}}}}}}}}");
@@ -46,6 +52,11 @@ impl Lab {
     pub fn copy_of_runtime(&self, framework: &str) -> Value {
         let shipped = self.get(Kind::ClusterTrainingRuntime, &format!("{framework}-distributed"));
         json!({"apiVersion": shipped["apiVersion"], "kind": "TrainingRuntime", "metadata": {"name": "own"}, "spec": shipped["spec"]})
+    }
+
+    /// A copy of the Torch runtime whose pods are killed soon after SIGTERM.
+    pub fn quick_runtime(&self) -> Value {
+        self.copy_of_runtime("torch").with(&format!("{POD}.terminationGracePeriodSeconds"), "2")
     }
 
     /// Creates a runtime, and then a job that uses it.

@@ -20,8 +20,9 @@ pub fn time_in(seconds: i64) -> String {
 impl Lab {
     /// A copy of the Torch runtime whose pods get a node, and leave it without waiting for a kubelet.
     pub fn scheduled_runtime(&self) -> Value {
+        let scheduler = if self.has_kubelet() { "default-scheduler" } else { "test-scheduler" };
         self.copy_of_runtime("torch")
-            .with(&format!("{POD}.schedulerName"), "test-scheduler")
+            .with(&format!("{POD}.schedulerName"), scheduler)
             .with(&format!("{POD}.terminationGracePeriodSeconds"), "0")
     }
 

@@ -6,70 +6,92 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams};
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use serde_json::{Value, json};
 
 use crate::client::{Connection, collection_of, output};
-use crate::{Cluster, Json, Kind, parse};
+use crate::turns::{Need, Turn};
+use crate::{Json, Kind, parse};
 
 /// Long, because the garbage collector learns of a new CRD only every 30 s. Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_mins(2);
+const PATIENCE: Duration = Duration::from_mins(3);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-
-static CONTROLLERS: RwLock<()> = RwLock::new(());
-
-pub(crate) enum Turn {
-    Shared {
-        _guard: RwLockReadGuard<'static, ()>,
-    },
-    Alone {
-        _guard: RwLockWriteGuard<'static, ()>,
-    },
-    Borrowed,
-    /// In a namespace that another lab deletes.
-    Guest,
-}
+/// Where pods run, a long wait polls ever more slowly, to leave the cores to them.
+const SLOWEST_POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// In a namespace with this label, a pod that names no scheduler gets one that does not exist.
+const NO_PODS: &str = "test.trainyard.dev/no-pods";
 
 /// A namespace of its own, deleted when the test ends. A test that fails prints what was in it.
 pub struct Lab {
     /// Its name.
     pub namespace: String,
     pub(crate) connection: Connection,
-    pub(crate) turn: Turn,
+    has_pods: bool,
+    /// True in a namespace that another lab deletes.
+    is_guest: bool,
+    /// Only a test's first lab has one.
+    turn: Option<Turn>,
 }
 
 impl Lab {
-    /// For a test that can run beside others.
-    pub fn on(cluster: Cluster) -> Self {
-        Self::with_metadata(cluster, "{}")
+    /// For a test whose pods run, beside other tests.
+    pub fn with_pods() -> Self {
+        Self::open(true, Some(Turn::wait_for(Need::Share)), "{}")
     }
 
-    /// In a namespace that has these labels and annotations from its start.
-    pub fn with_metadata(cluster: Cluster, metadata: &str) -> Self {
-        Self::open(cluster, Turn::Shared { _guard: CONTROLLERS.read() }, metadata)
+    /// The same for PyTorch, JAX or pip, which keep a core busy. Only a few of these tests run at once.
+    pub fn with_busy_pods() -> Self {
+        Self::open(true, Some(Turn::wait_for(Need::Core)), "{}")
+    }
+
+    /// For a test whose pods stay pending, beside other tests.
+    pub fn without_pods() -> Self {
+        Self::open(false, Some(Turn::wait_for(Need::Share)), "{}")
+    }
+
+    /// For a test that stops or configures a controller or a node, and whose pods run.
+    pub fn alone_with_pods() -> Self {
+        Self::open(true, Some(Turn::wait_for(Need::Everything)), "{}")
+    }
+
+    /// For a test that stops or configures a controller, and whose pods stay pending.
+    pub fn alone() -> Self {
+        Self::open(false, Some(Turn::wait_for(Need::Everything)), "{}")
+    }
+
+    /// Moves to a namespace that has these labels and annotations from its start.
+    #[must_use]
+    pub fn in_namespace(mut self, metadata: &str) -> Self {
+        Self::open(self.has_pods, self.turn.take(), metadata)
     }
 
     /// A second namespace for the same test, with these labels and annotations.
     #[must_use]
     pub fn neighbour(&self, metadata: &str) -> Self {
-        Self::open(self.connection.cluster, Turn::Borrowed, metadata)
+        Self::open(self.has_pods, None, metadata)
+    }
+
+    /// Tries all cases at once, each in a namespace of its own.
+    pub fn side_by_side<T: Send>(&self, cases: impl IntoIterator<Item = T>, test: impl Fn(&Self, T) + Sync) {
+        thread::scope(|scope| {
+            for case in cases {
+                scope.spawn(|| test(&self.neighbour("{}"), case));
+            }
+        });
     }
 
     /// The same namespace through a connection of its own, for another thread.
     #[must_use]
     pub fn another_client(&self) -> Self {
-        let connection = Connection::to(self.connection.cluster);
-        Self { namespace: self.namespace.clone(), connection, turn: Turn::Guest }
+        let (namespace, connection) = (self.namespace.clone(), Connection::new());
+        Self { namespace, connection, has_pods: self.has_pods, is_guest: true, turn: None }
     }
 
-    /// For a test that stops a controller.
-    pub fn alone() -> Self {
-        Self::open(Cluster::ControlPlane, Turn::Alone { _guard: CONTROLLERS.write() }, "{}")
-    }
-
-    fn open(cluster: Cluster, turn: Turn, metadata: &str) -> Self {
-        let mut lab = Self { namespace: String::new(), connection: Connection::to(cluster), turn };
-        let namespace = parse("{apiVersion: v1, kind: Namespace}").with("metadata", metadata);
+    fn open(has_pods: bool, turn: Option<Turn>, metadata: &str) -> Self {
+        let mut lab = Self { namespace: String::new(), connection: Connection::new(), has_pods, is_guest: false, turn };
+        let mut namespace = parse("{apiVersion: v1, kind: Namespace}").with("metadata", metadata);
+        if !has_pods {
+            namespace["metadata"]["labels"][NO_PODS] = "".into();
+        }
         let namespace = lab.create(&namespace.with("metadata.generateName", "test-"));
         lab.namespace = namespace.text("metadata.name").into();
         // Pods are refused until it exists, and their Job then backs off.
@@ -78,7 +100,11 @@ impl Lab {
     }
 
     pub(crate) fn has_kubelet(&self) -> bool {
-        self.connection.cluster == Cluster::Node
+        self.has_pods
+    }
+
+    pub(crate) fn is_alone(&self) -> bool {
+        matches!(self.turn, Some(Turn(Need::Everything)))
     }
 
     /// Creates an object, or returns the server's refusal.
@@ -199,7 +225,8 @@ impl Lab {
                 return value;
             }
             assert!(start.elapsed() < PATIENCE, "timed out in {}, waiting for {what}", self.namespace);
-            thread::sleep(POLL_INTERVAL);
+            let slowest = if self.has_pods { SLOWEST_POLL_INTERVAL } else { POLL_INTERVAL };
+            thread::sleep((start.elapsed() / 4).clamp(POLL_INTERVAL, slowest));
         }
     }
 
@@ -219,7 +246,7 @@ impl Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
-        if matches!(self.turn, Turn::Guest) {
+        if self.is_guest {
             return;
         }
         if thread::panicking() {

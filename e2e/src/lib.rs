@@ -4,6 +4,7 @@
 mod audit;
 mod capture;
 mod client;
+mod containers;
 mod faults;
 mod flaky;
 mod jobs;
@@ -18,13 +19,15 @@ mod ports;
 mod process;
 mod replicas;
 mod sdk;
+mod turns;
 mod watch;
 mod why;
 
-pub use crate::client::{Cluster, Kind};
-pub use crate::faults::{Configured, Refusal, Stopped, Unguarded};
+pub use crate::client::Kind;
+pub use crate::containers::{BUSYBOX, OBEY, busybox, obedient};
+pub use crate::faults::{Configured, Frozen, Refusal, Stopped, Unguarded};
 pub use crate::flaky::Flaky;
-pub use crate::jobs::{JOB, POD, conditions, example, patches, with_initializer};
+pub use crate::jobs::{JOB, POD, conditions, example, patches, with_initializer, with_setting};
 pub use crate::json::{Json, core, parse};
 pub use crate::kubelet::time_in;
 pub use crate::lab::Lab;

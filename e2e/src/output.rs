@@ -44,11 +44,4 @@ impl Lab {
     pub fn log_reads(&self, job: &str) -> usize {
         self.calls_about(job).iter().filter(|call| call.starts_with("get pods")).count()
     }
-
-    /// The log of the pod's first container, if it has one yet.
-    pub fn log_of(&self, pod: &Value) -> String {
-        let container = pod.text("spec.containers.0.name");
-        let arguments = ["logs", "--container", container, "--namespace", &self.namespace, pod.text("metadata.name")];
-        String::from_utf8(self.connection.kubectl().args(arguments).output().unwrap().stdout).unwrap()
-    }
 }

@@ -28,9 +28,24 @@ impl Lab {
 
     /// Waits until exactly this many of the job's pods are pending.
     pub fn wait_for_pending_pods(&self, job: &str, count: usize) -> Vec<Value> {
-        self.wait(&format!("{count} pending pods of {job}"), || {
-            let mut pods = self.pods(job, "");
-            pods.retain(|pod| pod.text("status.phase") == "Pending");
+        self.wait_for_pods(job, "", "Pending", count)
+    }
+
+    /// Waits until exactly this many of the job's pods run.
+    pub fn running_pods(&self, job: &str, count: usize) -> Vec<Value> {
+        self.wait_for_pods(job, "", "Running", count)
+    }
+
+    /// The same for the pods after this many restarts.
+    pub fn running_pods_of_attempt(&self, job: &str, attempt: usize, count: usize) -> Vec<Value> {
+        self.wait_for_pods(job, &format!("jobset.sigs.k8s.io/restart-attempt={attempt}"), "Running", count)
+    }
+
+    /// Waits until exactly this many of the job's pods match a label selector and are in this phase.
+    pub fn wait_for_pods(&self, job: &str, selector: &str, phase: &str, count: usize) -> Vec<Value> {
+        self.wait(&format!("{count} pods of {job} to be {phase} {selector}"), || {
+            let mut pods = self.pods(job, selector);
+            pods.retain(|pod| pod.text("status.phase") == phase);
             (pods.len() == count).then_some(pods)
         })
     }

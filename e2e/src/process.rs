@@ -167,8 +167,7 @@ impl Lab {
     /// A command that runs inside the cluster's network, which has no route out.
     pub fn in_cluster(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(format!("{CHECKOUT}/e2e/cluster/cluster.sh"));
-        let cluster = if self.has_kubelet() { "node" } else { "control-plane" };
-        command.env("TRAINYARD_CLUSTER", cluster).arg("exec").arg(program);
+        command.arg("exec").arg(program);
         command
     }
 }

@@ -32,7 +32,7 @@ impl Lab {
     pub fn watch_names(&self, kind: Kind) -> Watch {
         let request = kind.collection(&self.namespace).list_metadata(&ListParams::default().limit(1)).unwrap();
         let version = self.connection.call(request).unwrap().text("metadata.resourceVersion").into();
-        let (connection, namespace) = (Connection::to(self.connection.cluster), self.namespace.clone());
+        let (connection, namespace) = (Connection::new(), self.namespace.clone());
         Watch { connection, namespace, kind, version, is_whole: false }
     }
 }

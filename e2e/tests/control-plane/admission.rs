@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, example, parse};
 
-use crate::{CLUSTER, POD, assert_contains, job, lab, patches, variable};
+use crate::{POD, assert_contains, job, lab, patches, variable};
 
 const TRAINER_NAME: &str = "spec.template.spec.replicatedJobs.0.name";
 
@@ -89,7 +89,7 @@ fn what_passes_the_schema_and_does_not_parse_is_refused() {
 
 #[test]
 fn what_is_only_suspect_is_admitted_with_a_warning() {
-    let lab = Lab::with_metadata(CLUSTER, "labels: {istio-injection: enabled}");
+    let lab = Lab::without_pods().in_namespace("labels: {istio-injection: enabled}");
     let runtime = lab.copy_of_runtime("torch").with("metadata.labels", "{trainer.kubeflow.org/support: deprecated}");
     assert_contains(&lab.verdict(&runtime).unwrap().concat(), "deprecated");
     lab.create(&runtime);

@@ -1,9 +1,9 @@
 //! What the API server, the scheduler, JobSet and the Job controller show of a job that does not start.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, core, patches, with_initializer};
+use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, core, patches, with_initializer, with_setting};
 
-use crate::causes::{assert_is_well, assert_says, running, with_setting};
+use crate::causes::{assert_is_well, assert_says, running};
 use crate::{assert_contains, job, lab};
 
 fn nodes(count: usize) -> Value {

@@ -3,28 +3,25 @@
 
 mod admission;
 mod agreement;
-#[path = "../shared/causes.rs"]
+#[path = "../pods/causes.rs"]
 mod causes;
 mod certificate;
-#[path = "../shared/clients.rs"]
-mod clients;
 mod commands;
 mod configuration;
-#[path = "../shared/converted.rs"]
-mod converted;
 mod cost;
 mod crashes;
 mod devices;
 mod edits;
 mod ending;
-#[path = "../shared/fitness.rs"]
+#[path = "../pods/fitness.rs"]
 mod fitness;
-#[path = "../shared/hangs.rs"]
+#[path = "../pods/hangs.rs"]
 mod hangs;
 mod holdups;
 mod install;
 mod mpi;
 mod obstacles;
+mod outages;
 mod ownership;
 mod recipes;
 mod recovery;
@@ -38,14 +35,13 @@ mod torchtune;
 mod why;
 
 use serde_json::Value;
-use trainyard_e2e::{Cluster, Json, Lab, POD, example, patches};
+use trainyard_e2e::{Json, Lab, POD, example, patches};
 
-const CLUSTER: Cluster = Cluster::ControlPlane;
 /// The trainer's Job template within a shipped runtime.
 const TRAINER: &str = "spec.template.spec.replicatedJobs.0.template";
 
 fn lab() -> Lab {
-    Lab::on(CLUSTER)
+    Lab::without_pods()
 }
 
 /// The job `j`, of two Torch nodes.

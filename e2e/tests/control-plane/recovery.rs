@@ -1,9 +1,9 @@
 //! Ranks and nodes that are gone, what `on-stall` does about a stall, and `ttl-after-finished`.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, patches, time_in, with_initializer};
+use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, patches, time_in, with_initializer, with_setting};
 
-use crate::causes::{assert_is_well, assert_says, in_place, with_setting};
+use crate::causes::{assert_is_well, assert_says, in_place};
 use crate::crashes::{ended_with, patient_runtime, start};
 use crate::hangs::{set, stalled};
 use crate::silence::{MINUTE, run_for_hours, watched};

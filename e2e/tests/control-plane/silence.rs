@@ -2,9 +2,9 @@
 //! timeout of 30 minutes holds.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, conditions};
+use trainyard_e2e::{Json, Kind, Lab, conditions, with_setting};
 
-use crate::causes::{assert_says, running, with_setting};
+use crate::causes::{assert_says, running};
 use crate::hangs::{set, stalled};
 use crate::{assert_contains, lab};
 

@@ -1,24 +1,20 @@
 //! The examples, trained on real pods by the operator's own Deployment.
 #![cfg(test)]
 
-#[path = "../shared/causes.rs"]
 mod causes;
-#[path = "../shared/clients.rs"]
 mod clients;
-#[path = "../shared/converted.rs"]
 mod converted;
-#[path = "../shared/fitness.rs"]
+mod environment;
+mod evictions;
 mod fitness;
-#[path = "../shared/hangs.rs"]
 mod hangs;
 mod mpi;
 mod torchtune;
+mod verdicts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use trainyard_e2e::{Cluster, Json, Lab, example};
-
-const CLUSTER: Cluster = Cluster::Node;
+use trainyard_e2e::{Json, Lab, example};
 
 /// One rank's closing line: `result rank=0 world=2 data=... weights=... accuracy=...`.
 type Report = BTreeMap<String, String>;
@@ -49,7 +45,7 @@ fn assert_trained_together(lab: &Lab, ranks_per_pod: usize) {
 }
 
 fn train_example(framework: &str) {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.create(&example(framework));
     assert_trained_together(&lab, 1);
 }
@@ -71,14 +67,14 @@ fn xgboost_trains_on_two_pods() {
 
 #[test]
 fn torch_trains_with_two_processes_in_each_pod() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.create(&example("torch").with("spec.trainer.numProcPerNode", "2"));
     assert_trained_together(&lab, 2);
 }
 
 #[test]
 fn torch_trains_under_a_custom_subdomain() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.submit_with(
         &lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", "ring"),
         example("torch"),
@@ -90,7 +86,7 @@ fn torch_trains_under_a_custom_subdomain() {
 #[test]
 fn each_framework_trains_on_an_older_runtime_whose_trainer_has_another_name() {
     for framework in ["torch", "jax", "xgboost"] {
-        let lab = Lab::on(CLUSTER);
+        let lab = Lab::with_pods();
         let runtime = lab.copy_of_runtime(framework).with("spec.template.spec.replicatedJobs.0.name", "workers");
         let unguarded = lab.unguarded();
         lab.create(&runtime);
@@ -103,7 +99,7 @@ fn each_framework_trains_on_an_older_runtime_whose_trainer_has_another_name() {
 
 #[test]
 fn a_data_loader_moves_large_batches_and_fails_without_our_shared_memory() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.create(&example("empty-dirs"));
     let expected = |rank| format!("/scratch holds {rank}\n/fast holds {rank}\n/fast has 32 MiB\nmoved 192 MB\n");
     for (rank, log) in lab.logs_of_success("j", 2).iter().enumerate() {

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use trainyard_e2e::{Json, Lab, example};
 
-use crate::{CLUSTER, reports};
+use crate::reports;
 
 const JOBS: &str = "spec.template.spec.replicatedJobs";
 
 fn all_reduce(version: &str, uid: &str) {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let mut runtime = lab.copy_of_runtime("deepspeed").with("spec.template.spec.failurePolicy", "null");
     let [workers, launcher] = [0, 1].map(|index| format!("{JOBS}.{index}.template.spec.template.spec"));
     // No rank could run in it, so the TrainJob's image must reach both.

@@ -5,8 +5,6 @@ use std::fs;
 use serde_json::{Value, json};
 use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Node, example};
 
-use crate::CLUSTER;
-
 const JOBS: &str = "spec.template.spec.replicatedJobs";
 const TINY_ON_A_CPU: &str = "model._component_=torchtune.models.llama3_2.llama3_2 model.vocab_size=128256 \
     model.num_layers=1 model.num_heads=2 model.num_kv_heads=2 model.embed_dim=16 model.intermediate_dim=32 \
@@ -23,7 +21,6 @@ fn runtime(lab: &Lab) -> Value {
     for (index, step) in ["dataset", "model", "trainer"].into_iter().enumerate() {
         let pod = format!("{JOBS}.{index}.template.spec.template.spec");
         runtime = runtime
-            .with(&format!("{pod}.schedulerName"), "test-scheduler")
             .with(&format!("{pod}.terminationGracePeriodSeconds"), "0")
             .with(&format!("{pod}.containers.0.image"), "localhost/ml:1")
             .with(&format!("{pod}.containers.0.resources"), "{}");
@@ -49,7 +46,7 @@ fn suspend_and_resume(lab: &Lab, node: &mut Node, pod: &Value) {
 
 #[test]
 fn a_dataset_and_a_model_reach_torchtune_over_one_claim_across_two_suspensions() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.provide_volume("initializer-j");
     let arguments: Vec<_> = TINY_ON_A_CPU.split(' ').collect();
     let trainer =

@@ -7,7 +7,7 @@ use std::{env, thread};
 
 use serde_json::{Value, json};
 use trainyard_api::reason::{Class, Reason};
-use trainyard_e2e::{Cluster, Json, Kind, Lab, POD, example, parse};
+use trainyard_e2e::{Json, Kind, Lab, POD, example, parse};
 
 const JOBS: usize = 60;
 const NODES: usize = 4;
@@ -19,7 +19,7 @@ const STEP: Duration = Duration::from_secs(4);
 #[test]
 fn all_jobs_complete_and_none_raises_an_alarm() {
     let has_kubelet = env::var("TRAINYARD_CLUSTER").unwrap() == "node";
-    let lab = Lab::on(if has_kubelet { Cluster::Node } else { Cluster::ControlPlane });
+    let lab = if has_kubelet { Lab::with_pods() } else { Lab::without_pods() };
     let mut runtime = lab.scheduled_runtime();
     if !has_kubelet {
         // The stand-in has room for all, so each pod asks for its share of the 1,000 cores.

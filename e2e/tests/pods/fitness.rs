@@ -4,8 +4,6 @@ use serde_json::{Value, json};
 use trainyard_api::yaml;
 use trainyard_e2e::{Json, Lab, POD, example, parse, patches};
 
-use crate::CLUSTER;
-
 pub const RESTRICTED: &str = "labels: {pod-security.kubernetes.io/enforce: restricted}";
 
 fn running(command: &Value) -> Value {
@@ -16,7 +14,7 @@ fn running(command: &Value) -> Value {
 
 #[test]
 fn the_users_variables_stand_and_refer_to_the_frameworks() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.create(&example("environment"));
     lab.create(&running(&json!(["env"])).with("metadata.name", "plain"));
     let lines = |log: &str, names: &[&str]| {
@@ -32,7 +30,7 @@ fn the_users_variables_stand_and_refer_to_the_frameworks() {
 
 #[test]
 fn each_pod_has_its_own_empty_dirs_by_either_route_and_room_in_shared_memory() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let script = "set -e; head -c 96M /dev/zero > /dev/shm/batch
         for directory in /scratch /fast /patched; do touch $directory/$PET_NODE_RANK; ls $directory; done
         df --output=fstype,size -BM /fast /patched | tail -n 2 | tr -s ' '";
@@ -47,7 +45,7 @@ fn each_pod_has_its_own_empty_dirs_by_either_route_and_room_in_shared_memory() {
 
 #[test]
 fn the_restricted_example_writes_where_programs_expect_to_and_fails_without_our_home() {
-    let lab = Lab::with_metadata(CLUSTER, RESTRICTED);
+    let lab = Lab::with_pods().in_namespace(RESTRICTED);
     lab.create(&example("restricted"));
     let log = lab.logs_of_success("j", 1).remove(0);
     assert_eq!(log.lines().filter(|line| line.starts_with("1000650000 wrote to /")).count(), 3, "{log}");
@@ -82,7 +80,7 @@ pub fn runtime_with_code(lab: &Lab) -> Value {
 #[test]
 fn the_restricted_runtimes_pass_that_level_and_have_a_home() {
     for framework in ["torch", "jax", "xgboost"] {
-        let lab = Lab::with_metadata(CLUSTER, RESTRICTED);
+        let lab = Lab::with_pods().in_namespace(RESTRICTED);
         lab.submit_with(&restricted_runtime(&lab, framework), running(&json!(["sh", "-c", "touch ~/file && id -u"])));
         assert_eq!(lab.logs_of_success("j", 1), ["65536\n"]);
     }
@@ -90,7 +88,7 @@ fn the_restricted_runtimes_pass_that_level_and_have_a_home() {
 
 #[test]
 fn each_pod_of_each_restricted_runtime_passes_that_level() {
-    let lab = Lab::with_metadata(CLUSTER, RESTRICTED);
+    let lab = Lab::with_pods().in_namespace(RESTRICTED);
     let pod = |spec: &Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": spec});
     let lax = pod(&parse("containers: [{name: a, image: a}]"));
     lab.wait("the level to be in force", || lab.verdict(&lax).err().filter(|it| it.contains("PodSecurity")));
@@ -106,7 +104,7 @@ fn each_pod_of_each_restricted_runtime_passes_that_level() {
 
 #[test]
 fn an_sdk_job_installs_packages_with_any_uid_and_a_read_only_root_however_long_its_function() {
-    let beside = Lab::on(CLUSTER);
+    let beside = Lab::with_pods();
     let index = beside.serve_index();
     for padding in [0, 300_000] {
         let lab = beside.neighbour(RESTRICTED);
@@ -129,7 +127,7 @@ fn an_sdk_job_installs_packages_with_any_uid_and_a_read_only_root_however_long_i
 
 #[test]
 fn kubeflow_mcps_volumes_are_there_to_write_to() {
-    let lab = Lab::with_metadata(CLUSTER, RESTRICTED);
+    let lab = Lab::with_pods().in_namespace(RESTRICTED);
     let job = running(&json!(["touch", "/.local/a", "/.cache/a", "/workspace/a", "/mnt/data/a"]))
         .with("metadata.labels", "{kubeflow-mcp/managed-by: mcp}")
         .with(
@@ -144,14 +142,14 @@ fn kubeflow_mcps_volumes_are_there_to_write_to() {
 
 #[test]
 fn the_long_script_example_runs() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.create(&example("long-script"));
     assert_eq!(lab.logs_of_success("j", 1), ["read 200000 characters, with the arguments --epochs 3\n"]);
 }
 
 #[test]
 fn a_script_of_a_megabyte_keeps_its_arguments_and_its_exit_code() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let script = "true\n".repeat(209_000) + r#"echo "$0|$1|$2|$(PET_NNODES)|"'$$'; exit 7"#;
     let runtime = lab.copy_of_runtime("torch").with("spec.template.spec.failurePolicy", "null");
     lab.submit_with(&runtime, running(&json!(["sh", "-c", script, "name", "a b", "-c"])));
@@ -161,7 +159,7 @@ fn a_script_of_a_megabyte_keeps_its_arguments_and_its_exit_code() {
 
 #[test]
 fn a_dozen_small_jobs_submitted_at_once_all_complete_with_no_service_links() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.create(&parse("{apiVersion: v1, kind: Service, metadata: {name: crowd}, spec: {ports: [{port: 80}]}}"));
     let names: Vec<_> = (0..12).map(|index| format!("small{index}")).collect();
     std::thread::scope(|scope| {

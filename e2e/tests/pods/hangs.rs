@@ -4,10 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 use trainyard_api::yaml;
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Node, POD, conditions, example};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Node, POD, conditions, example, with_setting};
 
-use crate::CLUSTER;
-use crate::causes::{assert_says, running, with_setting};
+use crate::causes::{assert_says, running};
 
 pub fn set(lab: &Lab, name: &str, value: &str) {
     lab.try_patch(Kind::TrainJob, "j", &with_setting(json!({}), name, value)).unwrap();
@@ -38,7 +37,7 @@ fn until_restarted(lab: &Lab, node: &mut Node) -> Value {
 
 #[test]
 fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_checkpoint() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let mut node = Node::with_coordinator(&lab);
     lab.provide_volume("checkpoints");
     lab.create(&yaml::read(fs::File::open(format!("{CHECKOUT}/examples/recovery.yaml")).unwrap()).unwrap()[0]);
@@ -75,7 +74,7 @@ fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_chec
 
 #[test]
 fn torch_ranks_that_cannot_find_their_coordinator_are_told_its_address() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let mut node = Node::of(&lab);
     let runtime = runtime(&lab)
         .with(&format!("{POD}.dnsPolicy"), "None")
@@ -93,7 +92,7 @@ fn torch_ranks_that_cannot_find_their_coordinator_are_told_its_address() {
 
 #[test]
 fn an_evicted_pod_restarts_all_ranks_and_uses_up_neither_budget() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let mut node = Node::of(&lab);
     let job = with_setting(with_setting(two_shells("sleep 600"), "on-stall", "restart"), "max-stall-restarts", "0");
     lab.submit_with(&runtime(&lab).with("spec.template.spec.failurePolicy.maxRestarts", "0"), job);
@@ -112,7 +111,7 @@ fn an_evicted_pod_restarts_all_ranks_and_uses_up_neither_budget() {
 
 #[test]
 fn a_rank_that_leaves_early_is_named_while_the_other_waits() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let mut node = Node::of(&lab);
     let job = two_shells("echo ready; [ $PET_NODE_RANK = 1 ] || sleep 600");
     lab.submit_with(&runtime(&lab), job);
@@ -128,7 +127,7 @@ fn a_rank_that_leaves_early_is_named_while_the_other_waits() {
 
 #[test]
 fn a_sidecar_that_keeps_a_finished_job_alive_is_named_and_the_training_is_not_run_again() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let mut node = Node::of(&lab);
     let containers =
         "[{name: node, image: 'localhost/ml:1'}, {name: proxy, image: 'localhost/ml:1', command: [sleep, '600']}]";
@@ -148,7 +147,7 @@ fn a_sidecar_that_keeps_a_finished_job_alive_is_named_and_the_training_is_not_ru
 
 #[test]
 fn a_job_whose_every_attempt_crashes_is_in_a_loop_and_can_be_failed_for_it() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let mut node = Node::of(&lab);
     let runtime = runtime(&lab).with("spec.template.spec.failurePolicy.maxRestarts", "100");
     lab.submit_with(&runtime, running(&json!(["python", "-c", "import absent"])));

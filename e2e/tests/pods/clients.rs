@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, Node, POD, parse};
 
-use crate::CLUSTER;
 use crate::fitness::{RESTRICTED, restricted_runtime};
 
 /// The SDK lists only a runtime that names its framework.
@@ -13,7 +12,7 @@ fn create_runtime(lab: &Lab, runtime: Value) {
 
 #[test]
 fn the_sdk_lists_runtimes_trains_a_function_reads_its_logs_and_events_and_deletes_it() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let user = lab.user_with("edit");
     create_runtime(&lab, lab.scheduled_runtime());
     let runtimes = user.sdk(&["runtimes"]);
@@ -34,7 +33,7 @@ fn the_sdk_lists_runtimes_trains_a_function_reads_its_logs_and_events_and_delete
 
 #[test]
 fn the_sdk_trains_a_container_on_a_shipped_runtime() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let user = lab.user_with("edit");
     user.sdk(&["container", "torch-distributed"]);
     assert_eq!(lab.logs_of_success("j", 2), ["container 0\n", "container 1\n"]);
@@ -43,7 +42,7 @@ fn the_sdk_trains_a_container_on_a_shipped_runtime() {
 
 #[test]
 fn the_sdk_sees_a_job_with_no_trainer_running_before_and_after_a_suspension() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let (user, mut node) = (lab.user_with("edit"), Node::of(&lab));
     let command = json!(["sh", "-c", "echo $PET_NODE_RANK of $PET_NNODES; exec sleep 600"]).to_string();
     let runtime = lab.scheduled_runtime().with("spec.mlPolicy.numNodes", "2");
@@ -65,7 +64,7 @@ fn the_sdk_sees_a_job_with_no_trainer_running_before_and_after_a_suspension() {
 
 #[test]
 fn kubeflow_mcp_installs_packages_and_has_its_volumes_in_a_restricted_namespace() {
-    let beside = Lab::on(CLUSTER);
+    let beside = Lab::with_pods();
     let index = beside.serve_index();
     let script = "import os, tiny\nfor place in os.environ['PLACES'].split():\n    open(place + '/file', 'w')\n\
                   print('result', os.getuid(), tiny.ANSWER)";
@@ -77,7 +76,7 @@ fn kubeflow_mcp_installs_packages_and_has_its_volumes_in_a_restricted_namespace(
     ] {
         let lab = beside.neighbour(RESTRICTED);
         let read_only = format!("{POD}.containers.0.securityContext.readOnlyRootFilesystem");
-        let runtime = restricted_runtime(&lab, "torch").with(&format!("{POD}.schedulerName"), "test-scheduler");
+        let runtime = restricted_runtime(&lab, "torch");
         // It names no kind, so it reaches only the cluster's runtimes.
         let runtime = runtime.with("kind", "ClusterTrainingRuntime").with("metadata.name", &lab.namespace);
         lab.create(&runtime.with(&read_only, "true"));

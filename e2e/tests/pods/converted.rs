@@ -6,8 +6,6 @@ use serde_json::Value;
 use trainyard_api::yaml;
 use trainyard_e2e::{Json, Lab, Node, example};
 
-use crate::CLUSTER;
-
 /// The example, with the local image.
 fn old_job() -> Value {
     let image = |group| format!("spec.pytorchReplicaSpecs.{group}.template.spec.containers.0.image");
@@ -16,7 +14,7 @@ fn old_job() -> Value {
 
 /// A slope of 2 is the mean of the three ranks' own, so they have all met.
 fn assert_trains(old: &Value, unbuffered: [&str; 3]) {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, old.to_string()).unwrap();
     let converted = lab.trainyard().args(["convert", "-f"]).arg(file.path()).output().unwrap();

@@ -1,20 +1,13 @@
 //! Faults that only a node can show. Each job has the real fault; with no kubelet, the test says what one would.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Ended, JOB, Json, Kind, Lab, POD, conditions, core, example, parse};
-
-use crate::CLUSTER;
+use trainyard_e2e::{Ended, JOB, Json, Kind, Lab, POD, conditions, core, example, parse, with_setting};
 
 const TOO_LONG: &str = "exec /usr/bin/true: argument list too long\n";
 
 /// A job of one node.
 pub fn running(command: &Value) -> Value {
     example("torch").with("spec.trainer", &json!({"numNodes": 1, "command": command}).to_string())
-}
-
-pub fn with_setting(mut job: Value, name: &str, value: &str) -> Value {
-    job["metadata"]["annotations"][format!("trainyard.dev/{name}")] = value.into();
-    job
 }
 
 /// The first failure ends the job, and its pod stays.
@@ -60,7 +53,7 @@ fn a_missing_object_behind_a_variable_is_named_until_it_is_there() {
     for (reason, kind, source) in
         [("SecretNotFound", "Secret", "secretKeyRef"), ("ConfigMapNotFound", "ConfigMap", "configMapKeyRef")]
     {
-        let lab = Lab::on(CLUSTER);
+        let lab = Lab::with_pods();
         let variable = format!("[{{name: TOKEN, valueFrom: {{{source}: {{name: hub, key: token}}}}}}]");
         let pod = submit(&lab, &lab.scheduled_runtime(), sleeper().with("spec.trainer.env", &variable));
         lab.kubelet_waits(&pod, "CreateContainerConfigError", &format!("{} \"hub\" not found", kind.to_lowercase()));
@@ -99,7 +92,7 @@ fn a_volume_that_does_not_mount_is_named_from_its_event() {
             "Pending",
         ),
     ] {
-        let lab = Lab::on(CLUSTER);
+        let lab = Lab::with_pods();
         provide(&lab, "Secret", "present", "other");
         let runtime = lab
             .scheduled_runtime()
@@ -121,7 +114,7 @@ fn a_volume_that_does_not_mount_is_named_from_its_event() {
 
 #[test]
 fn a_container_that_can_never_start_is_misconfigured() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let runtime = lab.scheduled_runtime().with(&format!("{POD}.containers.0.securityContext"), "{runAsNonRoot: true}");
     let pod = submit(&lab, &runtime, sleeper());
     let message = "container has runAsNonRoot and image will run as root (pod: \"j_ns(1234)\", container: node)";
@@ -141,7 +134,7 @@ fn a_container_that_can_never_start_is_misconfigured() {
 
 #[test]
 fn a_failing_pull_is_a_diagnosis_then_a_stall_and_the_timeout_can_be_edited() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let pod = submit(&lab, &lab.scheduled_runtime(), sleeper().with("spec.trainer.image", "localhost/absent:1"));
     let error = "failed to pull and unpack image \"localhost/absent:1\": failed to resolve reference \
         \"localhost/absent:1\": failed to do request: dial tcp 127.0.0.1:443: connect: connection refused";
@@ -164,7 +157,7 @@ fn a_failing_pull_is_a_diagnosis_then_a_stall_and_the_timeout_can_be_edited() {
 #[test]
 fn a_container_that_is_killed_or_never_runs_is_explained_by_its_status() {
     let silent = |code| Ended { code, log: String::new() };
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let hungry = running(&json!(["python", "-c", "held = b'x' * (256 << 20)"]));
     let pod = submit(&lab, &without_restarts(&lab), hungry.with("spec.trainer.resourcesPerNode.limits.memory", "64Mi"));
     lab.kubelet_fails(&pod, &silent(137), &json!({"reason": "OOMKilled"}));
@@ -189,7 +182,7 @@ fn a_container_that_is_killed_or_never_runs_is_explained_by_its_status() {
 
 #[test]
 fn an_empty_dir_over_its_limit_is_named() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let writer = running(&json!(["sh", "-c", "head -c 4M /dev/zero >/scratch/file; sleep 600"]));
     let job = with_setting(writer, "empty-dirs", "[{name: scratch, mountPath: /scratch, sizeLimit: 1Mi}]");
     let pod = submit(&lab, &without_restarts(&lab), job);
@@ -203,7 +196,7 @@ fn too_long_an_argument_list_names_its_source_in_an_init_container_too() {
     let big = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "big"}, "data": {"DATA": "x".repeat(140_000)}});
     let from_big = "[{configMapRef: {name: big}}]";
     let refused = Ended { code: 255, log: TOO_LONG.into() };
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     lab.create(&big);
     let runtime = without_restarts(&lab).with(&format!("{POD}.containers.0.envFrom"), from_big);
     lab.kubelet_fails(&submit(&lab, &runtime, running(&json!(["true"]))), &refused, &json!({}));
@@ -247,7 +240,7 @@ fn a_process_that_fails_is_explained_by_its_log_and_none_of_that_reaches_the_job
         ("GpuOutOfMemory", "python", gpu, "its GPU ran out of memory"),
         ("CollectiveTimeout", "sh", nccl, "timed out waiting for other ranks"),
     ] {
-        let lab = Lab::on(CLUSTER);
+        let lab = Lab::with_pods();
         let runtime = without_restarts(&lab)
             .with(&format!("{POD}.securityContext"), "{runAsUser: 1000}")
             .with(&format!("{POD}.containers.0.securityContext"), "{readOnlyRootFilesystem: true}");
@@ -263,7 +256,7 @@ fn a_process_that_fails_is_explained_by_its_log_and_none_of_that_reaches_the_job
 
 #[test]
 fn a_cause_outlasts_its_pod_and_a_group_restart() {
-    let lab = Lab::on(CLUSTER);
+    let lab = Lab::with_pods();
     let script = "import os, time\nif os.environ['ATTEMPT'] == '0': import absent\ntime.sleep(600)";
     let attempt = "[{name: ATTEMPT, valueFrom: {fieldRef: {fieldPath: \"metadata.labels['jobset.sigs.k8s.io/restart-attempt']\"}}}]";
     lab.submit_with(

@@ -1,0 +1,1 @@
+//! The home, the signals and the variables that a command gets.

@@ -1,0 +1,1 @@
+//! Pods that are evicted, preempted or lost, and what that costs a job.

@@ -1,0 +1,1 @@
+//! The cause that a job is given for what its pods did.
