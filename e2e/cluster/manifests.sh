@@ -77,10 +77,19 @@ wait_for_trainyard() {
 }
 
 trainyard_answers() {
-  kubectl create --dry-run=server -f - <<<'{"apiVersion": "trainer.kubeflow.org/v1alpha1", "kind": "TrainingRuntime",
-    "metadata": {"name": "probe"}, "spec": {"template": {"spec": {"replicatedJobs": [{"name": "node", "template":
-    {"metadata": {"labels": {"trainer.kubeflow.org/trainjob-ancestor-step": "trainer"}}, "spec": {"template":
-    {"spec": {"containers": [{"name": "node", "image": "localhost/busybox:1"}]}}}}}]}}}'
+  kubectl create --dry-run=server -f - <<END
+apiVersion: trainer.kubeflow.org/v1alpha1
+kind: TrainingRuntime
+metadata: {name: probe}
+spec:
+  template:
+    spec:
+      replicatedJobs:
+        - name: node
+          template:
+            metadata: {labels: {trainer.kubeflow.org/trainjob-ancestor-step: trainer}}
+            spec: {template: {spec: {containers: [{name: node, image: "localhost/busybox:1"}]}}}
+END
 }
 
 # JobSet is ready a little before the API server can reach its webhooks.
