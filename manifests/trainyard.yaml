@@ -13856,6 +13856,70 @@ webhooks:
     resources:
     - trainjobs
   sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: kubeflow-trainer-controller-manager
+      namespace: kubeflow-system
+      path: /mutate--v1-pod-status
+  failurePolicy: Fail
+  matchConditions:
+  - expression: object.status.?phase.orValue('') == 'Succeeded' && oldObject.status.?phase.orValue('')
+      != 'Succeeded' && 'batch.kubernetes.io/job-tracking' in object.metadata.?finalizers.orValue([])
+    name: succeeds-and-is-still-to-be-counted
+  - expression: object.spec.containers.exists(it, it.name in ['node', 'dataset-initializer',
+      'model-initializer'])
+    name: is-of-a-trainjob
+  - expression: has(object.metadata.deletionTimestamp) || object.status.?conditions.orValue([]).exists(it,
+      it.type == 'DisruptionTarget' && it.status == 'True') || object.spec.containers.exists(it,
+      it.?env.orValue([]).exists(v, v.name == 'OMPI_MCA_orte_default_hostfile'))
+    name: was-told-to-stop-or-ran-mpirun
+  name: successes.pod.trainyard.dev
+  objectSelector:
+    matchExpressions:
+    - key: jobset.sigs.k8s.io/jobset-name
+      operator: Exists
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: kubeflow-trainer-controller-manager
+      namespace: kubeflow-system
+      path: /mutate--v1-pod-status
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: 'oldObject.status.?phase.orValue('''') == ''Failed'' ? object.status.?phase.orValue('''')
+      == ''Succeeded'' : object.status.?phase.orValue('''') == ''Failed'' && ''batch.kubernetes.io/job-tracking''
+      in object.metadata.?finalizers.orValue([])'
+    name: fails-or-is-turned-back-into-a-success
+  name: failures.pod.trainyard.dev
+  objectSelector:
+    matchExpressions:
+    - key: jobset.sigs.k8s.io/jobset-name
+      operator: Exists
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 3
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

@@ -83,7 +83,8 @@ resolvConf: /dev/null
 # The machine is not the kubelet's to manage, and an image that it collected could not be pulled again.
 cgroupsPerQOS: false
 enforceNodeAllocatable: []
-evictionHard: {memory.available: 100Mi}
+evictionHard: {memory.available: 100Mi, nodefs.available: 1Gi}
+evictionPressureTransitionPeriod: 1s
 failSwapOn: false
 imageGCHighThresholdPercent: 100
 oomScoreAdj: 0

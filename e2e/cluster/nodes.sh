@@ -32,6 +32,9 @@ start_nodes() {
 }
 END
   for node in "${NODES[@]}"; do
+    # A test fills this to have the kubelet evict a pod, which would otherwise take the machine's whole disk.
+    mkdir -p "$node/var/lib/kubelet"
+    mount -t tmpfs -o mode=755,size=2g tmpfs "$node/var/lib/kubelet"
     "$HARNESS/node.sh" "$node" >"log/$node" 2>&1 &
     echo $! >"$node.inner.pid"
   done

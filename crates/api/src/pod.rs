@@ -13,6 +13,9 @@ use crate::runtime::Step;
 use crate::schema::Builtin;
 use crate::{JsonObject, StringMap};
 
+/// The condition of a pod that its kubelet rejected before it ran.
+pub const REJECTED_CONDITION: &str = "trainyard.dev/Rejected";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(with = "Builtin<ObjectMeta>")]
 pub struct Metadata {

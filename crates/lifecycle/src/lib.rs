@@ -9,6 +9,7 @@ mod children;
 mod conditions;
 mod crash;
 mod diagnosis;
+pub mod disruption;
 pub mod evidence;
 mod hang;
 mod holdup;

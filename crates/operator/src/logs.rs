@@ -7,6 +7,7 @@ use futures::{AsyncRead, AsyncReadExt};
 use k8s_openapi::api::core::v1::Pod;
 use kube::Api;
 use kube::api::LogParams;
+use trainyard_api::runtime::Step;
 use trainyard_lifecycle::{LogCheck, LogRequest, Tail};
 
 use crate::cluster::CallError;
@@ -43,6 +44,12 @@ pub async fn read_tail(pods: &Api<Pod>, check: &LogCheck) -> Result<Tail> {
     let text = fetch(pods, &check.pod, &params(Tail::LINES)).await?;
     let last = if Tail::is_open(&text) { fetch(pods, &check.pod, &params(1)).await? } else { String::new() };
     Ok(Tail { text, last })
+}
+
+/// The last lines of a pod's training container.
+pub async fn read_last_lines(pods: &Api<Pod>, pod: &str, lines: i64) -> Result<String> {
+    let container = Some(Step::Trainer.container_name().into());
+    fetch(pods, pod, &LogParams { container, tail_lines: Some(lines), ..LogParams::default() }).await
 }
 
 async fn fetch(pods: &Api<Pod>, pod: &str, params: &LogParams) -> Result<String> {

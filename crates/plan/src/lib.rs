@@ -21,6 +21,7 @@ mod names;
 mod network;
 mod patch;
 mod problem;
+mod rejected_pods;
 mod reporting;
 mod resources;
 mod role;
@@ -95,6 +96,7 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     mpi::equip(job, runtime, &mut spec, problems);
     reporting::mount(job, runtime, facts, &mut spec);
     last_words::keep(runtime, facts, &mut spec);
+    rejected_pods::replace(&mut spec);
     gang::apply(job, runtime, &mut spec, problems);
     spec
 }

@@ -17,6 +17,7 @@ pub(crate) use self::first::{LONGEST_EPISODE, first_failure};
 pub(crate) use self::recovery::{Relapse, relapses};
 pub(crate) use self::size::what_is_large;
 pub(crate) use self::words::cause_of;
+use crate::disruption::WORKER_LOST;
 use crate::evidence::{ContainerFacts, ContainerState, Evidence, Exit, Phase, PodFacts, Role};
 use crate::hang::SHORT_RUN;
 
@@ -158,6 +159,7 @@ impl<'a> Crash<'a> {
             (None, None) => Reason::PodDeleted,
             (None, Some(stop)) => match stop.reason.as_str() {
                 "Evicted" if stop.message.contains("Usage of EmptyDir volume") => Reason::EmptyDirOverLimit,
+                WORKER_LOST => Reason::PeerLost,
                 "PreemptionByScheduler" | "Preempting" => Reason::Preempted,
                 "" | "Evicted" | "Terminated" | "NodeShutdown" => Reason::Evicted,
                 other if other.contains("By") => Reason::Evicted,

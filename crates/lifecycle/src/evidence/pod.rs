@@ -5,11 +5,13 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::device;
 use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::metadata::controller_uid;
+use trainyard_api::pod::REJECTED_CONDITION;
 use trainyard_api::podgroup::Scheduler;
 
 use super::ChildJob;
 use super::container::{self, ContainerFacts, ContainerState};
 use crate::cause::shorten;
+use crate::disruption::{CORRECTED, DISRUPTION_TARGET};
 
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// Those of coscheduling, Volcano and KAI.
@@ -64,6 +66,10 @@ pub struct PodFacts {
     pub(crate) has_sandbox: bool,
     pub(crate) ready_since: Option<Timestamp>,
     pub(crate) restarts_in_place: bool,
+    /// When it got the condition `DisruptionTarget`, if that came to something.
+    disrupted: Option<Timestamp>,
+    /// Whether it has failed in a way that uses up a restart.
+    pub(crate) is_charged: bool,
     /// Why it was stopped as a whole.
     pub(crate) stop: Option<Remark>,
 }
@@ -129,6 +135,9 @@ impl From<Pod> for PodFacts {
         let containers = container::all(&spec, &status);
         // A disruption that came to nothing leaves its condition behind for a while.
         let is_over = phase == Phase::Failed || (deleted.is_some() && phase != Phase::Succeeded);
+        let holding = |type_| condition(&status, type_).filter(|it| it.status == "True");
+        let disrupted = holding(DISRUPTION_TARGET).filter(|_| is_over).map(|it| remark(it, created).time);
+        let is_excused = deleted.is_some() || disrupted.is_some() || holding(REJECTED_CONDITION).is_some();
         Self {
             name: metadata.name.unwrap_or_default(),
             uid: metadata.uid.unwrap_or_default(),
@@ -156,6 +165,8 @@ impl From<Pod> for PodFacts {
                 .filter(|it| it.status == "True")
                 .map(|it| remark(it, created).time),
             restarts_in_place: spec.restart_policy.as_deref() != Some("Never"),
+            disrupted,
+            is_charged: phase == Phase::Failed && !is_excused,
             stop: is_over.then(|| stop(&status, &containers, created)).flatten(),
             containers,
         }
@@ -183,7 +194,8 @@ fn remark(condition: &PodCondition, created: Timestamp) -> Remark {
 
 /// The node's own reason is the more exact, but only the condition has a time.
 fn stop(status: &PodStatus, containers: &[ContainerFacts], created: Timestamp) -> Option<Remark> {
-    let disruption = condition(status, "DisruptionTarget").filter(|it| it.status == "True");
+    let disruption = condition(status, DISRUPTION_TARGET)
+        .filter(|it| it.status == "True" && it.reason.as_deref() != Some(CORRECTED));
     let disruption = disruption.map(|it| remark(it, created));
     let Some(reason) = status.reason.clone().filter(|reason| !reason.is_empty()) else { return disruption };
     let ended = containers.iter().filter(|it| it.state == ContainerState::Ended);
@@ -230,7 +242,12 @@ impl PodFacts {
         self
     }
 
-    fn last_failed(&self) -> Option<Timestamp> {
+    /// When it began to be deleted or disrupted, unless it had succeeded.
+    pub(crate) fn disrupted_since(&self) -> Option<Timestamp> {
+        self.deleted.into_iter().chain(self.disrupted).min().filter(|_| self.phase != Phase::Succeeded)
+    }
+
+    pub(crate) fn last_failed(&self) -> Option<Timestamp> {
         let exits = self.containers.iter().filter_map(|container| Some(container.failure.as_ref()?.finished));
         self.stop.as_ref().map(|stop| stop.time).or(exits.max())
     }

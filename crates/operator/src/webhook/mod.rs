@@ -1,7 +1,8 @@
-//! The server of the admission webhooks. They have Kubeflow Trainer's paths.
+//! The server of the admission webhooks. Those that Kubeflow Trainer has too have its paths.
 
 mod answer;
 mod budget;
+mod pods;
 mod review;
 
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub enum Hook {
     DefaultJob,
     ValidateJob,
     ValidateRuntime,
+    PodStatus,
 }
 
 pub async fn serve(servers: &Servers, operator: Arc<Operator>) -> Result<()> {
@@ -38,6 +40,7 @@ pub async fn serve(servers: &Servers, operator: Arc<Operator>) -> Result<()> {
         .route("/validate-trainer-kubeflow-org-v1alpha1-trainjob", route(Hook::ValidateJob))
         .route("/validate-trainer-kubeflow-org-v1alpha1-trainingruntime", route(Hook::ValidateRuntime))
         .route("/validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime", route(Hook::ValidateRuntime))
+        .route("/mutate--v1-pod-status", route(Hook::PodStatus))
         .layer(DefaultBodyLimit::max(budget::MAX_BODY_BYTES as usize))
         .layer(from_fn_with_state(Arc::default(), budget::enforce))
         .with_state(operator);
@@ -61,6 +64,10 @@ async fn respond(lookup: &Lookup, hook: Hook, request: &Request) -> AdmissionRes
         Hook::DefaultJob => answer::with_amendments(request, review::amendments(request)),
         Hook::ValidateJob => answer::with_verdict(request, review::job(lookup, request).await),
         Hook::ValidateRuntime => answer::with_verdict(request, review::runtime(request)),
+        Hook::PodStatus => match pods::amendments(lookup, request).await {
+            Ok(values) => answer::with_amendments(request, values),
+            Err(error) => answer::with_verdict(request, Err(error.into())),
+        },
     }
 }
 
@@ -69,7 +76,7 @@ fn span_of(hook: Hook, request: &Request) -> Span {
         Hook::DefaultJob | Hook::ValidateJob => {
             job_span(request.namespace.as_deref().unwrap_or_default(), &request.name)
         }
-        Hook::ValidateRuntime => Span::none(),
+        Hook::ValidateRuntime | Hook::PodStatus => Span::none(),
     }
 }
 

@@ -57,6 +57,62 @@ webhooks:
           oldObject == null ? object.?spec.?runtimePatches.hasValue()
           : (object.?spec.?runtimePatches.hasValue() && object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches
           || object.?spec.?trainer != oldObject.?spec.?trainer || object.?spec.?initializer != oldObject.?spec.?initializer)
+  # A Job that is complete cannot be opened again, so a doubtful success waits until a replica answers.
+  - name: successes.pod.trainyard.dev
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 10
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /mutate--v1-pod-status
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods/status]
+        operations: [UPDATE]
+    objectSelector:
+      matchExpressions:
+        - {key: jobset.sigs.k8s.io/jobset-name, operator: Exists}
+    matchConditions:
+      - name: succeeds-and-is-still-to-be-counted
+        expression: >-
+          object.status.?phase.orValue('') == 'Succeeded' && oldObject.status.?phase.orValue('') != 'Succeeded'
+          && 'batch.kubernetes.io/job-tracking' in object.metadata.?finalizers.orValue([])
+      - name: is-of-a-trainjob
+        expression: object.spec.containers.exists(it, it.name in ['node', 'dataset-initializer', 'model-initializer'])
+      - name: was-told-to-stop-or-ran-mpirun
+        expression: >-
+          has(object.metadata.deletionTimestamp)
+          || object.status.?conditions.orValue([]).exists(it, it.type == 'DisruptionTarget' && it.status == 'True')
+          || object.spec.containers.exists(it, it.?env.orValue([]).exists(v, v.name == 'OMPI_MCA_orte_default_hostfile'))
+  # It tells which failures use up a restart. While no replica answers, they count as the kubelet reports them.
+  - name: failures.pod.trainyard.dev
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: None
+    timeoutSeconds: 3
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /mutate--v1-pod-status
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods/status]
+        operations: [UPDATE]
+    objectSelector:
+      matchExpressions:
+        - {key: jobset.sigs.k8s.io/jobset-name, operator: Exists}
+    matchConditions:
+      - name: fails-or-is-turned-back-into-a-success
+        expression: >-
+          oldObject.status.?phase.orValue('') == 'Failed' ? object.status.?phase.orValue('') == 'Succeeded'
+          : object.status.?phase.orValue('') == 'Failed'
+          && 'batch.kubernetes.io/job-tracking' in object.metadata.?finalizers.orValue([])
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

@@ -1,0 +1,62 @@
+//! Reviews the status with which a pod ends. `trainyard_lifecycle::disruption` says what to correct.
+
+use std::sync::Arc;
+
+use k8s_openapi::api::core::v1::Pod;
+use k8s_openapi::jiff::Timestamp;
+use kube::ResourceExt;
+use kube::api::ListParams;
+use serde_json::{Value, json};
+use trainyard_api::jobset::{JobSet, NAME_LABEL};
+use trainyard_lifecycle::disruption::{self, Surroundings};
+use trainyard_lifecycle::evidence::PodFacts;
+
+use super::Request;
+use crate::cache::trim::{self, Parsed};
+use crate::cluster::{CallError, call};
+use crate::logs::read_last_lines;
+use crate::lookup::Lookup;
+
+/// The values to set in the pod, by their JSON pointers.
+pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec<(String, Value)>, CallError> {
+    let [pod, before] = [&request.object, &request.old_object].map(|it| serde_json::from_value::<Pod>(json!(it)));
+    let (Ok(pod), Ok(Pod { status: Some(before), .. })) = (pod, before) else { return Ok(Vec::new()) };
+    let (namespace, job) = (pod.namespace().unwrap_or_default(), pod.labels().get(NAME_LABEL));
+    let Some(job) = job else { return Ok(Vec::new()) };
+    if !belongs_to_trainjob(lookup, &namespace, job).await? {
+        return Ok(Vec::new());
+    }
+
+    let mut pods = lookup.caches.pods.with_prefix(&namespace, job);
+    let mut log = String::new();
+    if disruption::is_success_of_mpi_launcher(&pod, &before) {
+        // Complete is final, so it must not rest on a cache. That adds the pods which are already gone.
+        let api = lookup.cluster.within::<Pod>(&namespace);
+        let stored = call(api.list(&ListParams::default().labels(&format!("{NAME_LABEL}={job}")))).await?;
+        pods.extend(stored.into_iter().map(|it| Arc::new(PodFacts::from(it))));
+        if lookup.defaults.read_logs {
+            let read = read_last_lines(&api, &pod.name_any(), disruption::LAUNCHER_LINES).await;
+            log = read.inspect_err(|error| tracing::warn!(%error, "cannot read mpirun's log")).unwrap_or_default();
+        }
+    }
+    let is_lost = |node: &str| lookup.caches.lost_nodes.get("", node).is_some();
+    let surroundings = Surroundings { pods: &pods, is_lost: &is_lost, launcher_log: &log };
+    let Some(status) = disruption::corrected_status(&pod, &before, &surroundings, Timestamp::now()) else {
+        return Ok(Vec::new());
+    };
+    tracing::info!(namespace, pod = pod.name_any(), "corrected the status with which a pod ended");
+    // The other fields stay as they were sent, with any that this version does not know.
+    let status = json!(status);
+    let fields = ["phase", "conditions", "reason", "message"].into_iter();
+    Ok(fields.filter_map(|field| Some((format!("/status/{field}"), status.get(field)?.clone()))).collect())
+}
+
+async fn belongs_to_trainjob(lookup: &Lookup, namespace: &str, jobset: &str) -> Result<bool, CallError> {
+    let is_owned = |jobset: &Parsed<JobSet>| {
+        jobset.as_ref().is_ok_and(|it| it.owner_references().iter().any(|owner| owner.kind == "TrainJob"))
+    };
+    if let Some(cached) = lookup.caches.jobsets.get(namespace, jobset) {
+        return Ok(is_owned(&cached));
+    }
+    Ok(lookup.cluster.find(Some(namespace), jobset).await?.map(trim::jobset).is_some_and(|it| is_owned(&it)))
+}
