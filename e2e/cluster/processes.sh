@@ -3,7 +3,7 @@
 #
 #   processes.sh deploy
 #   processes.sh install|uninstall trainer|helm|coscheduling|volcano
-#   processes.sh start|stop jobset|operator|kueue|trainer|deployment|coscheduling|volcano|flaky|prometheus
+#   processes.sh start|stop jobset|operator|kueue|trainer|coscheduling|volcano|flaky|prometheus
 #   processes.sh start|stop apiserver|controller-manager
 #   processes.sh start|launch|stop|drain|freeze|thaw replica-DIGIT
 #   processes.sh freeze|thaw controller-manager
@@ -11,8 +11,7 @@
 #   processes.sh expire trainjobs
 #   processes.sh kill|join|withdraw operator|replica-DIGIT
 #
-# "trainer" is Kubeflow Trainer's controller, and "deployment" is the pods of whichever of the two is installed. Each
-# takes the place of the operator, which must be stopped.
+# "trainer" is Kubeflow Trainer. Its controller takes the place of the operator, which must be stopped.
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
@@ -151,20 +150,6 @@ deploy_operator() {
   apply_runtimes
 }
 
-start_deployment() {
-  "$HARNESS/images.sh" load
-  kubectl -n "$OPERATOR_NAMESPACE" delete endpointslice operator --ignore-not-found
-  kubectl -n "$OPERATOR_NAMESPACE" scale deployment "$OPERATOR" --replicas=2
-  wait_for_rollout "$OPERATOR_NAMESPACE" "$OPERATOR"
-  wait_for_trainyard
-}
-
-stop_deployment() {
-  kubectl -n "$OPERATOR_NAMESPACE" scale deployment "$OPERATOR" --replicas=0
-  kubectl -n "$OPERATOR_NAMESPACE" wait pods --all --for=delete --timeout=120s
-  endpoint operator 9443 10443
-}
-
 case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
   "install trainer" | "uninstall trainer" | "install helm" | "uninstall helm") "$1_$2" ;;
@@ -172,7 +157,7 @@ case "${1:-} ${2:-}" in
   "start jobset" | "start operator" | "start kueue" | "start trainer" | "start coscheduling" | "start volcano")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"
     ;;
-  "start deployment" | "stop deployment" | "start flaky" | "start prometheus" | "expire trainjobs") "$1_$2" ;;
+  "start flaky" | "start prometheus" | "expire trainjobs") "$1_$2" ;;
   "start apiserver" | "stop apiserver" | "start controller-manager" | "stop controller-manager") "$1_kubernetes" "kube-$2" ;;
   "stop jobset" | "stop operator" | "stop trainer" | "stop replica-"?) stop "$2" ;;
   "stop kueue") stop_kueue ;;

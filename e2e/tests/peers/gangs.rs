@@ -1,25 +1,38 @@
 //! `PodGroups` on an API server with their real CRDs. The ordinary scheduler places the pods, and reads no group.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, example, parse, with_initializer};
+use trainyard_e2e::{BUSYBOX, Json, Kind, Lab, OBEY, POD, conditions, obedient, parse, with_initializer};
 
 use crate::job;
 
 const JOBS: &str = "spec.template.spec.replicatedJobs";
 
+/// Each of its pods runs until it is told to exit.
 pub fn ganged(mut runtime: Value, policy: &str, scheduler: &str) -> Value {
     for index in 0..runtime.items(JOBS).len() {
         let pod = format!("{JOBS}.{index}.template.spec.template.spec");
         runtime = runtime
             .with(&format!("{pod}.schedulerName"), scheduler)
-            .with(&format!("{pod}.terminationGracePeriodSeconds"), "0");
+            .with(&format!("{pod}.containers.0.image"), BUSYBOX)
+            .with(&format!("{pod}.containers.0.command"), &json!(["sh", "-c", OBEY]).to_string())
+            .with(&format!("{pod}.containers.0.readinessProbe"), "null");
     }
     runtime.with(&format!("spec.podGroupPolicy.{policy}"), "{}")
 }
 
-pub fn sized(job: Value, nodes: u32, cpus: u32) -> Value {
-    job.with("spec.trainer.numNodes", &nodes.to_string())
-        .with("spec.trainer.resourcesPerNode.limits.cpu", &cpus.to_string())
+pub fn sized(nodes: usize, cpu: &str) -> Value {
+    obedient(nodes).with("spec.trainer.resourcesPerNode.limits.cpu", cpu)
+}
+
+/// Waits until this many of the job's pods run, and has them succeed.
+pub fn finish(lab: &Lab, count: usize) {
+    lab.running_pods("j", count).iter().for_each(|pod| lab.tell(pod, "exit 0"));
+}
+
+/// Waits for the launcher beside two workers, and has it succeed.
+pub fn finish_launcher(lab: &Lab) {
+    lab.tell(&lab.running_pods("j", 3)[0], "exit 0");
+    lab.wait_for_state("j", "Complete");
 }
 
 pub fn remove_job(lab: &Lab) {
@@ -32,13 +45,10 @@ fn group_of(pod: &Value) -> &str {
     label.or(pod["metadata"]["annotations"]["scheduling.k8s.io/group-name"].as_str()).unwrap()
 }
 
-/// Waits for the next pods, which a gang scheduler would place only if enough of their group exist.
-fn run_wave(lab: &Lab, kind: Kind, count: usize, phase: Phase) {
-    let wave = lab.placed_pods("j", count);
-    let name = group_of(&wave[0]);
-    let members = lab.pods("j", "").iter().filter(|pod| group_of(pod) == name).count();
-    assert!(lab.get(kind, name).at("spec.minMember").as_u64().unwrap() <= members as u64);
-    lab.report(&wave, phase);
+/// Waits for the pods of a replicated job, which a gang scheduler would place only if enough of their group exist.
+fn assert_gang_is_whole(lab: &Lab, kind: Kind, job: &str, count: usize) {
+    let pods = lab.wait_for_pods("j", &format!("jobset.sigs.k8s.io/replicatedjob-name={job}"), "Running", count);
+    assert!(lab.get(kind, group_of(&pods[0])).at("spec.minMember").as_u64().unwrap() <= count as u64);
 }
 
 fn sizes(lab: &Lab, kind: Kind) -> Value {
@@ -47,9 +57,9 @@ fn sizes(lab: &Lab, kind: Kind) -> Value {
 
 /// From before the CRD is installed. Volcano's groups exist only while the job may run.
 fn exercise(policy: &'static str, kind: Kind, is_kept: bool) {
-    let lab = Lab::alone();
-    let runtime = ganged(with_initializer(lab.copy_of_runtime("torch")), policy, "test-scheduler");
-    lab.submit_with(&runtime, sized(job("j"), 2, 4).with("spec.suspend", "true"));
+    let lab = Lab::alone_with_pods();
+    let runtime = ganged(with_initializer(lab.copy_of_runtime("torch")), policy, "default-scheduler");
+    lab.submit_with(&runtime, sized(2, "500m").with("spec.suspend", "true"));
     let waiting = lab.diagnosed(&format!("GangSchedulerNotInstalled-{policy}"));
     assert!(conditions(&waiting).contains(&"Misconfigured=True/GangSchedulerNotInstalled".into()));
     assert_eq!(lab.find(Kind::JobSet, "j"), None);
@@ -61,10 +71,11 @@ fn exercise(policy: &'static str, kind: Kind, is_kept: bool) {
     let wait_until_idle = || lab.wait("the groups of an idle job", || (sizes(&lab, kind) == idle).then_some(()));
     wait_until_idle();
     lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
-    run_wave(&lab, kind, 1, Phase::Succeeded);
-    run_wave(&lab, kind, 2, Phase::Running);
+    assert_gang_is_whole(&lab, kind, "dataset-initializer", 1);
+    finish(&lab, 1);
+    assert_gang_is_whole(&lab, kind, "node", 2);
     lab.wait_for_state("j", "Running");
-    assert_eq!((sizes(&lab, kind), lab.get(kind, "j").text("spec.minResources.cpu")), (both, "8"));
+    assert_eq!((sizes(&lab, kind), lab.get(kind, "j").text("spec.minResources.cpu")), (both, "1"));
 
     let group = lab.get(kind, "j");
     lab.delete(kind, "j");
@@ -73,17 +84,17 @@ fn exercise(policy: &'static str, kind: Kind, is_kept: bool) {
     lab.wait("the trainer to stop", || (lab.pods("j", "").len() == 1).then_some(()));
     wait_until_idle();
     lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
-    run_wave(&lab, kind, 2, Phase::Succeeded);
+    assert_gang_is_whole(&lab, kind, "node", 2);
+    finish(&lab, 2);
     lab.wait_for_state("j", "Complete");
     wait_until_idle();
     remove_job(&lab);
 
     let lab = lab.neighbour("{}");
-    lab.submit_with(&ganged(lab.copy_of_runtime("deepspeed"), policy, "test-scheduler"), sized(example("mpi"), 3, 3));
-    run_wave(&lab, kind, 2, Phase::Running);
-    assert_eq!((sizes(&lab, kind), lab.get(kind, "j").text("spec.minResources.cpu")), (json!({"j": 2}), "9"));
-    run_wave(&lab, kind, 1, Phase::Succeeded);
-    lab.wait_for_state("j", "Complete");
+    lab.submit_with(&ganged(lab.copy_of_runtime("deepspeed"), policy, "default-scheduler"), sized(3, "'1'"));
+    assert_gang_is_whole(&lab, kind, "node", 2);
+    assert_eq!((sizes(&lab, kind), lab.get(kind, "j").text("spec.minResources.cpu")), (json!({"j": 2}), "3"));
+    finish_launcher(&lab);
     remove_job(&lab);
 }
 

@@ -1,50 +1,48 @@
-//! Gangs under the real schedulers of Volcano and of scheduler-plugins. The node has 1000 CPUs.
+//! Gangs under the real schedulers of Volcano and of scheduler-plugins.
+
+use std::thread::available_parallelism;
 
 use serde_json::Value;
-use trainyard_e2e::{Json, Kind, Lab, Phase, example, with_initializer};
+use trainyard_e2e::{Json, Kind, Lab, with_initializer};
 
-use crate::gangs::{ganged, remove_job, sized};
-use crate::job;
+use crate::gangs::{finish, finish_launcher, ganged, remove_job, sized};
 
-fn place_and_report(lab: &Lab, count: usize, phase: Phase) {
-    lab.report(&lab.placed_pods("j", count), phase);
+/// Each of the three nodes has room for one pod of this job.
+fn large(nodes: usize) -> Value {
+    sized(nodes, &format!("{}m", available_parallelism().unwrap().get() * 600))
 }
 
 fn a_trainer_follows_its_initializer_and_is_resumed(lab: &Lab, scheduler: &str) {
-    let runtime = ganged(with_initializer(lab.copy_of_runtime("torch")), scheduler, scheduler);
-    lab.submit_with(&runtime, sized(job("j"), 2, 400));
-    place_and_report(lab, 1, Phase::Succeeded);
-    place_and_report(lab, 2, Phase::Running);
+    lab.submit_with(&ganged(with_initializer(lab.copy_of_runtime("torch")), scheduler, scheduler), large(2));
+    finish(lab, 1);
+    lab.running_pods("j", 2);
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
     lab.wait("the trainer to stop", || (lab.pods("j", "").len() == 1).then_some(()));
     lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
-    place_and_report(lab, 2, Phase::Succeeded);
+    finish(lab, 2);
     lab.wait_for_state("j", "Complete");
     remove_job(lab);
 }
 
 fn a_launcher_follows_its_gang(lab: &Lab, scheduler: &str) {
-    lab.submit_with(&ganged(lab.copy_of_runtime("deepspeed"), scheduler, scheduler), sized(example("mpi"), 3, 300));
-    place_and_report(lab, 2, Phase::Running);
-    place_and_report(lab, 1, Phase::Succeeded);
-    lab.wait_for_state("j", "Complete");
+    lab.submit_with(&ganged(lab.copy_of_runtime("deepspeed"), scheduler, scheduler), large(3));
+    finish_launcher(lab);
     remove_job(lab);
 }
 
-/// Two of its three pods would fit.
 fn a_gang_that_does_not_fit_holds_nothing(lab: &Lab, scheduler: &str) {
-    lab.submit_with(&ganged(lab.copy_of_runtime("torch"), scheduler, scheduler), sized(job("j"), 3, 400));
-    let is_of_all = |job: &Value| job.text("status.diagnosis.message").starts_with("3 of 3 pods cannot be scheduled");
+    lab.submit_with(&ganged(lab.copy_of_runtime("torch"), scheduler, scheduler), large(4));
+    let is_of_all = |job: &Value| job.text("status.diagnosis.message").starts_with("4 of 4 pods cannot be scheduled");
     lab.wait("the diagnosis", || lab.find(Kind::TrainJob, "j").filter(is_of_all));
-    lab.create(&sized(job("small"), 2, 400).with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
-    lab.placed_pods("small", 2);
+    lab.create(&large(2).with("metadata.name", "small").with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
+    lab.running_pods("small", 2);
     assert!(lab.pods("j", "").iter().all(|pod| pod.at("spec.nodeName").is_null()));
     lab.delete(Kind::TrainJob, "small");
     remove_job(lab);
 }
 
 fn exercise(scheduler: &'static str) {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _crds = lab.install_gang_crds(scheduler);
     let _scheduler = lab.start_gang_scheduler(scheduler);
     a_trainer_follows_its_initializer_and_is_resumed(&lab, scheduler);
@@ -53,13 +51,13 @@ fn exercise(scheduler: &'static str) {
 }
 
 #[test]
-#[ignore = "make test-heavy runs it"]
+#[ignore = "make test-schedulers runs it"]
 fn coscheduling_places_a_job_wave_by_wave_and_each_whole_or_not_at_all() {
     exercise("coscheduling");
 }
 
 #[test]
-#[ignore = "make test-heavy runs it"]
+#[ignore = "make test-schedulers runs it"]
 fn volcano_does_too() {
     exercise("volcano");
 }

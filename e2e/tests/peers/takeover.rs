@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{JOB, Json, Kind, Lab, POD, Phase, conditions, time_in};
-
-use crate::job;
+use trainyard_e2e::{JOB, Json, Kind, Lab, POD, conditions, obedient, patches, time_in};
 
 const DEPLOYMENT: &str = "deployment/kubeflow-trainer-controller-manager -n kubeflow-system";
 
+fn job(name: &str) -> Value {
+    obedient(1).with("metadata.name", name)
+}
+
 /// A copy of the installed Torch runtime, whose first failure is final.
 fn runtime(lab: &Lab, name: &str) -> Value {
-    lab.copy_of_runtime("torch").with("metadata.name", name).with(&format!("{JOB}.backoffLimit"), "0")
+    lab.copy_of_runtime("torch").with("metadata.name", name).with(&format!("{JOB}.backoffLimit"), "0").with(&format!("{POD}.restartPolicy"), "Never")
 }
 
 fn wait_for_condition(lab: &Lab, name: &str, start: &str) -> Value {
@@ -21,8 +23,7 @@ fn wait_for_condition(lab: &Lab, name: &str, start: &str) -> Value {
 
 /// Works under either controller, since both copy the JobSet's counters.
 fn start(lab: &Lab, name: &str) -> Vec<Value> {
-    let pods = lab.wait_for_pending_pods(name, 2);
-    lab.report(&pods, Phase::Running);
+    let pods = lab.running_pods(name, 1);
     lab.wait_for(Kind::TrainJob, name, "status.jobsStatus.0.ready", "1");
     pods
 }
@@ -33,9 +34,9 @@ fn submit(lab: &Lab, job: Value) -> Vec<Value> {
     start(lab, &name)
 }
 
-fn finish(lab: &Lab, name: &str, phase: Phase) {
-    lab.report(&lab.pods(name, ""), phase);
-    wait_for_condition(lab, name, if phase == Phase::Succeeded { "Complete=True" } else { "Failed=True" });
+fn finish(lab: &Lab, name: &str, code: u8) {
+    lab.tell(&lab.pods(name, "")[0], &format!("exit {code}"));
+    wait_for_condition(lab, name, if code == 0 { "Complete=True" } else { "Failed=True" });
 }
 
 fn suspend(lab: &Lab, name: &str) {
@@ -57,7 +58,7 @@ fn identities(lab: &Lab, names: &[&str]) -> BTreeMap<String, Value> {
 
 #[test]
 fn trainyard_takes_over_every_job_as_it_stands() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _trainer = lab.install_kubeflow_trainer();
     for name in ["running", "resumed", "suspended", "complete", "failed", "cleaned"] {
         submit(&lab, job(name));
@@ -65,12 +66,14 @@ fn trainyard_takes_over_every_job_as_it_stands() {
     suspend(&lab, "resumed");
     resume(&lab, "resumed");
     suspend(&lab, "suspended");
-    finish(&lab, "complete", Phase::Succeeded);
-    finish(&lab, "failed", Phase::Failed);
-    finish(&lab, "cleaned", Phase::Succeeded);
+    finish(&lab, "complete", 0);
+    finish(&lab, "failed", 1);
+    finish(&lab, "cleaned", 0);
     lab.delete(Kind::JobSet, "cleaned");
     lab.wait("its pods to go", || lab.pods("cleaned", "").is_empty().then_some(()));
-    lab.create(&job("mpi").with("spec", "{runtimeRef: {name: deepspeed-distributed}, trainer: {numNodes: 2}}"));
+    // No node matches, so its public image is never pulled.
+    let mpi = job("mpi").with("spec", "{runtimeRef: {name: deepspeed-distributed}, trainer: {numNodes: 2}}");
+    lab.create(&mpi.with("spec.runtimePatches", &patches("{nodeSelector: {pool: none}}")));
     lab.wait("the MPI job's pods", || lab.pods("mpi", "").pop());
     let keys = lab.get(Kind::Secret, "mpi-mpi-ssh-auth");
     // Only its snapshot can now tell where its pods go.
@@ -90,7 +93,7 @@ fn trainyard_takes_over_every_job_as_it_stands() {
     assert_eq!(conditions(&lab.get(Kind::TrainJob, "resumed")), [""; 0]);
     assert_eq!(resume(&lab, "suspended")[0].at("spec.nodeSelector"), &Value::Null);
     assert_eq!(lab.get(Kind::ConfigMap, "suspended-runtime-snapshot")["data"], snapshot["data"]);
-    finish(&lab, "running", Phase::Succeeded);
+    finish(&lab, "running", 0);
     suspend(&lab, "mpi");
     lab.set(Kind::TrainJob, "mpi", "spec.suspend", "false");
     lab.wait("the MPI job's pods", || lab.pods("mpi", "").pop());
@@ -102,21 +105,21 @@ fn trainyard_takes_over_every_job_as_it_stands() {
         "patch {DEPLOYMENT} --type=json -p {}",
         patch.to_string().replace("\"ARGUMENTS\"", &arguments)
     ));
-    drop(lab.stop("deployment"));
-    lab.create(&job("new"));
-    lab.start_both_pods("new");
+    lab.kubectl(&format!("rollout status {DEPLOYMENT}"));
+    submit(&lab, job("new"));
+    lab.wait_for_state("new", "Running");
 }
 
 #[test]
 fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _trainer = lab.install_kubeflow_trainer();
     for name in ["theirs", "paused", "orphan"] {
         submit(&lab, job(name));
     }
     lab.submit_with(
         &runtime(&lab, "early"),
-        job("early").with("spec.activeDeadlineSeconds", "20").with("spec.suspend", "true"),
+        job("early").with("spec.activeDeadlineSeconds", "45").with("spec.suspend", "true"),
     );
     lab.wait_for(Kind::TrainJob, "early", "status.jobsStatus.0.suspended", "1");
 
@@ -132,9 +135,9 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
         submit(&lab, job(name));
     }
     suspend(&lab, "paused");
-    finish(&lab, "complete", Phase::Succeeded);
-    finish(&lab, "failed", Phase::Failed);
-    finish(&lab, "cleaned", Phase::Failed);
+    finish(&lab, "complete", 0);
+    finish(&lab, "failed", 1);
+    finish(&lab, "cleaned", 1);
     lab.delete(Kind::JobSet, "cleaned");
     lab.delete(Kind::TrainingRuntime, "orphan");
     let kept = ["theirs", "ours", "orphan", "complete", "failed"];
@@ -144,6 +147,8 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
     let listed = output.lines().filter_map(|line| line.strip_prefix(&format!("{}/", lab.namespace)));
     let listed = listed.map(|line| line.split(": ").take(2).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>();
     assert_eq!(listed, ["cleaned Rerun", "early Expire", "orphan Stuck", "ours Stuck"].repeat(2), "{output}");
+
+    assert!(!lab.kubectl("get mutatingwebhookconfigurations -o yaml").contains("pods/status"));
 
     // What the listing foretold.
     lab.wait("the rerun", || lab.find(Kind::JobSet, "cleaned"));
@@ -158,7 +163,7 @@ fn going_back_keeps_running_and_complete_jobs_and_harms_only_those_that_it_lists
     resume(&lab, "paused");
     suspend(&lab, "theirs");
     resume(&lab, "theirs");
-    finish(&lab, "theirs", Phase::Succeeded);
+    finish(&lab, "theirs", 0);
     wait_for_condition(&lab, "complete", "Complete=True");
     wait_for_condition(&lab, "failed", "Failed=True");
 }
