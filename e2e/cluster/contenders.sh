@@ -13,7 +13,7 @@ deploy_contender() {
   esac >/dev/null
   wait_for_crds
   [ "$CONTENDER" != trainer-unlimited ] || lift_rate_limit
-  [ "$CONTENDER" = floor ] || start_contender
+  [ "$CONTENDER" = floor ] || start_deployment
   apply_runtimes
   [ "$CONTENDER" != trainer-unlimited ] || grep -q "\"qps\":$UNLIMITED" "$RUN/log/deployment" ||
     fail "Kubeflow Trainer does not log that its rate limit is lifted"
@@ -27,7 +27,7 @@ lift_rate_limit() {
 }
 
 # Runs what the operator's Deployment says, be that Trainyard or Kubeflow Trainer, with its arguments and configuration.
-start_contender() {
+start_deployment() {
   local root=$RUN/deployment program=/trainyard-run container arguments path
   container=$(kubectl -n "$OPERATOR_NAMESPACE" get deployment "$OPERATOR" -o jsonpath='{.spec.template.spec.containers[0]}')
   mapfile -t arguments < <(jq -r '.args[]' <<<"$container")

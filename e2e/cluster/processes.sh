@@ -3,7 +3,7 @@
 #
 #   processes.sh deploy
 #   processes.sh install|uninstall trainer|helm|coscheduling|volcano
-#   processes.sh start|stop jobset|operator|kueue|trainer|coscheduling|volcano|flaky|prometheus
+#   processes.sh start|stop jobset|operator|kueue|trainer|deployment|coscheduling|volcano|flaky|prometheus
 #   processes.sh start|stop apiserver|controller-manager
 #   processes.sh start|launch|stop|drain|freeze|thaw replica-DIGIT
 #   processes.sh freeze|thaw controller-manager
@@ -12,6 +12,7 @@
 #   processes.sh kill|join|withdraw operator|replica-DIGIT
 #
 # "trainer" is Kubeflow Trainer. Its controller takes the place of the operator, which must be stopped.
+# "deployment" is the benchmark's contender.
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
@@ -154,12 +155,12 @@ case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
   "install trainer" | "uninstall trainer" | "install helm" | "uninstall helm") "$1_$2" ;;
   "install coscheduling" | "install volcano" | "uninstall coscheduling" | "uninstall volcano") "$1_gang_crds" "$2" ;;
-  "start jobset" | "start operator" | "start kueue" | "start trainer" | "start coscheduling" | "start volcano")
+  "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment" | "start coscheduling" | "start volcano")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"
     ;;
   "start flaky" | "start prometheus" | "expire trainjobs") "$1_$2" ;;
   "start apiserver" | "stop apiserver" | "start controller-manager" | "stop controller-manager") "$1_kubernetes" "kube-$2" ;;
-  "stop jobset" | "stop operator" | "stop trainer" | "stop replica-"?) stop "$2" ;;
+  "stop jobset" | "stop operator" | "stop trainer" | "stop deployment" | "stop replica-"?) stop "$2" ;;
   "stop kueue") stop_kueue ;;
   "stop coscheduling" | "stop volcano" | "stop flaky" | "stop prometheus" | "kill operator" | "kill replica-"?) stop "$2" KILL ;;
   "start replica-"? | "launch replica-"? | "join replica-"?) "$1_replica" "${2#*-}" ;;

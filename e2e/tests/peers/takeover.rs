@@ -13,7 +13,10 @@ fn job(name: &str) -> Value {
 
 /// A copy of the installed Torch runtime, whose first failure is final.
 fn runtime(lab: &Lab, name: &str) -> Value {
-    lab.copy_of_runtime("torch").with("metadata.name", name).with(&format!("{JOB}.backoffLimit"), "0").with(&format!("{POD}.restartPolicy"), "Never")
+    lab.copy_of_runtime("torch")
+        .with("metadata.name", name)
+        .with(&format!("{JOB}.backoffLimit"), "0")
+        .with(&format!("{POD}.restartPolicy"), "Never")
 }
 
 fn wait_for_condition(lab: &Lab, name: &str, start: &str) -> Value {

@@ -24,7 +24,8 @@ fn assert_an_eviction_restarts_a_job_during_a_failover(lab: &Lab) {
     let before = holder();
     let pods = in_its_namespace(lab, "get pods -o jsonpath={.items[*].metadata.name}");
     let leader = pods.split(' ').find(|name| before.starts_with(name)).unwrap();
-    let id = in_its_namespace(lab, &format!("get pod {leader} -o jsonpath={{.status.containerStatuses[0].containerID}}"));
+    let id =
+        in_its_namespace(lab, &format!("get pod {leader} -o jsonpath={{.status.containerStatuses[0].containerID}}"));
     let node = in_its_namespace(lab, &format!("get pod {leader} -o jsonpath={{.spec.nodeName}}"));
     let kill = format!("--address /run/{node}.sock -n k8s.io tasks kill -s KILL {}", id.rsplit('/').next().unwrap());
     lab.run("ctr", &kill.split(' ').collect::<Vec<_>>());
@@ -40,7 +41,8 @@ fn assert_an_eviction_restarts_a_job_during_a_failover(lab: &Lab) {
 fn the_chart_is_installed_fails_over_is_upgraded_removed_and_installed_again_and_no_job_is_touched() {
     let lab = Lab::alone_with_pods();
     let _cleared = lab.clear_for_helm();
-    let roll_out = || in_its_namespace(&lab, "rollout status deployment/kubeflow-trainer-controller-manager --timeout=3m");
+    let roll_out =
+        || in_its_namespace(&lab, "rollout status deployment/kubeflow-trainer-controller-manager --timeout=3m");
     helm(&lab, &format!("install {CHART} --create-namespace"));
     roll_out();
     lab.kubectl("apply -k manifests/runtimes");

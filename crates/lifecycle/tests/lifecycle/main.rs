@@ -5,6 +5,7 @@ mod claims;
 mod clues;
 mod crashes;
 mod deadline;
+mod disruptions;
 mod ending;
 mod hangs;
 mod holdups;
