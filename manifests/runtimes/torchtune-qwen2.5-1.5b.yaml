@@ -12,6 +12,7 @@ spec:
     torch: {}
   template:
     # With no failurePolicy: one pod can restart alone, and a restart of all would run the initializers again.
+    # A pod that is preempted or evicted is replaced at no cost to its Job's backoffLimit.
     spec:
       volumeClaimPolicies:
         - templates:
@@ -28,8 +29,14 @@ spec:
               labels:
                 trainer.kubeflow.org/trainjob-ancestor-step: dataset-initializer
             spec:
+              podFailurePolicy:
+                rules:
+                  - action: Ignore
+                    onPodConditions:
+                      - {type: DisruptionTarget, status: "True"}
               template:
                 spec:
+                  restartPolicy: Never
                   enableServiceLinks: false
                   containers:
                     - name: dataset-initializer
@@ -44,8 +51,14 @@ spec:
               labels:
                 trainer.kubeflow.org/trainjob-ancestor-step: model-initializer
             spec:
+              podFailurePolicy:
+                rules:
+                  - action: Ignore
+                    onPodConditions:
+                      - {type: DisruptionTarget, status: "True"}
               template:
                 spec:
+                  restartPolicy: Never
                   enableServiceLinks: false
                   containers:
                     - name: model-initializer
@@ -63,8 +76,14 @@ spec:
               labels:
                 trainer.kubeflow.org/trainjob-ancestor-step: trainer
             spec:
+              podFailurePolicy:
+                rules:
+                  - action: Ignore
+                    onPodConditions:
+                      - {type: DisruptionTarget, status: "True"}
               template:
                 spec:
+                  restartPolicy: Never
                   # Each Service in the namespace would add variables, until no process can start.
                   enableServiceLinks: false
                   containers:
