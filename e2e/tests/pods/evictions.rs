@@ -1,7 +1,7 @@
 //! A job that is cut short never reads Complete, and only its own failures use up its restarts.
 
 use serde_json::Value;
-use trainyard_e2e::{Json, Kind, Lab, OBEY, POD, busybox, example, obedient};
+use trainyard_e2e::{Json, Kind, Lab, OBEY, POD, busybox, example, obedient, time_in};
 
 const MAX_RESTARTS: &str = "spec.template.spec.failurePolicy.maxRestarts";
 
@@ -76,15 +76,13 @@ fn a_rank_that_fails_while_its_evicted_peer_still_saves_costs_no_restart() {
 #[test]
 fn a_crash_is_charged_although_its_pod_is_evicted_later() {
     let lab = Lab::with_pods();
-    let sidecar = "{name: sidecar, image: 'localhost/busybox:1', command: [sleep, '600']}";
-    lab.submit_with(&without_restarts(&lab).with(&format!("{POD}.containers.1"), sidecar), obedient(1));
+    let containers = "[{name: node}, {name: sidecar, image: 'localhost/busybox:1', command: [sleep, '600']}]";
+    lab.submit_with(&without_restarts(&lab).with(&format!("{POD}.containers"), containers), obedient(1));
     let pod = attempt(&lab, 0, 1).remove(0);
     lab.tell(&pod, "exit 7");
     // Within a few seconds, the two clocks cannot tell which came first.
     let failed = lab.wait_for(Kind::TrainJob, "j", "status.lastFailure.exitCode", "7");
-    lab.wait("the crash to age", || {
-        (trainyard_e2e::time_in(-5).as_str() > failed.text("status.lastFailure.time")).then_some(())
-    });
+    lab.wait("the crash to age", || (time_in(-5).as_str() > failed.text("status.lastFailure.time")).then_some(()));
     lab.evict(name(&pod));
     assert_eq!(lab.wait_for_failure("j", "ContainerFailed").at("status.restarts"), 0);
 }
