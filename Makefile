@@ -6,8 +6,8 @@ SHELL := bash
 
 CLUSTER := e2e/cluster/cluster.sh
 export TRAINYARD_STARTED := $(shell date +%s)
-# Each suite of cluster tests, with the number of its tests that run side by side.
-SUITES := pods:8 control-plane:4 peers:1 platform:1
+# Each suite of cluster tests, with its threads. Most of them wait: e2e/src/turns.rs says how many tests run at once.
+SUITES := pods:48 control-plane:24 peers:1 platform:1
 # Part of the names of the cluster tests, or of the benchmark's trials, to run.
 ONLY ?=
 # How often the benchmark repeats each trial.

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Lab, core};
 
+use crate::kubelet;
 use crate::operator::Operator;
 use crate::samples::{Figures, figures};
 use crate::workload::{from_all_clients, latency, submit};
@@ -36,7 +37,7 @@ fn fill(lab: &Lab) {
     from_all_clients(lab, SECRETS, |lab, index| drop(lab.create(&large("Secret", "stringData", index))));
     from_all_clients(lab, PODS_AND_EVENTS, |lab, index| {
         let pod = lab.create(&other_pod(index));
-        lab.kubelet_records(&pod, "BackOff", "Back-off restarting failed container web");
+        kubelet::warns(lab, &pod, "BackOff", "Back-off restarting failed container web");
     });
 }
 

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 use std::{fs, mem, thread};
 
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Ended, Json, Kind, Lab, POD, core, parse, time_in};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, POD, core, parse, time_in, variable, with_setting};
 
+use crate::kubelet;
 use crate::operator::Operator;
 use crate::samples::Figures;
 use crate::workload::running_job;
@@ -29,11 +30,10 @@ const fn case(evidence: &'static str, reason: &'static str, wait: u64, prepare: 
     Case { evidence, reason, wait: Duration::from_secs(wait), prepare }
 }
 
-pub const CASES: [Case; 13] = [
+pub const CASES: [Case; 11] = [
     case("A waiting container", "ImagePullFailing", 0, failing_pull),
     case("A container's exit", "OutOfMemory", 0, killed_container),
     case("A termination message", "MissingPythonModule", 0, traceback_in_the_status),
-    case("A log that must be fetched", "GpuOutOfMemory", 0, traceback_in_the_log),
     case("An Event of a pod", "SecretNotFound", 0, missing_secret),
     case("Someone else's Service", "NameConflict", 0, taken_service),
     case("An Event of a JobSet", "JobRefused", 0, refused_job),
@@ -41,7 +41,6 @@ pub const CASES: [Case; 13] = [
     case("The scheduler's answer", "Unschedulable", 5, no_gpu),
     case("No answer from the scheduler", "SchedulerNotResponding", 10, no_scheduler),
     case("A node's condition", "NodeLost", 0, lost_node),
-    case("A silent log", "NoProgress", SILENCE.as_secs(), silence),
     case("Progress reports that stop", "NoProgress", SILENCE.as_secs(), last_report),
 ];
 
@@ -85,49 +84,40 @@ fn placed_pod(lab: &Lab, runtime: &Value, job: Value) -> Value {
 }
 
 fn pending_pod(lab: &Lab) -> Value {
-    placed_pod(lab, &lab.scheduled_runtime(), running_job("j", 1))
+    placed_pod(lab, &kubelet::scheduled_runtime(lab), running_job("j", 1))
 }
 
 fn started(lab: &Lab, pod: Value) -> Value {
-    lab.kubelet_logs(&pod, 0, "step 1\n");
-    lab.kubelet_starts(&pod);
+    kubelet::starts(lab, &pod);
     lab.wait_for_state("j", "Running");
     pod
 }
 
 fn failing_pull(lab: &Lab) -> Fault<'_> {
     let pod = pending_pod(lab);
-    Box::new(move || lab.kubelet_waits(&pod, "ErrImagePull", "failed to resolve reference \"localhost/ml:1\""))
+    Box::new(move || kubelet::waits(lab, &pod, "ErrImagePull", "failed to resolve reference \"localhost/ml:1\""))
 }
 
 fn missing_secret(lab: &Lab) -> Fault<'_> {
     let pod = pending_pod(lab);
-    lab.kubelet_waits(&pod, "ContainerCreating", "");
+    kubelet::waits(lab, &pod, "ContainerCreating", "");
     let message = "MountVolume.SetUp failed for volume \"data\" : secret \"hub\" not found";
-    Box::new(move || lab.kubelet_records(&pod, "FailedMount", message))
+    Box::new(move || kubelet::warns(lab, &pod, "FailedMount", message))
 }
 
-fn exit(lab: &Lab, code: i64, log: String, fields: Value) -> Fault<'_> {
+fn exit<'a>(lab: &'a Lab, code: i32, reason: &'a str, message: &'a str) -> Fault<'a> {
     let pod = started(lab, pending_pod(lab));
-    Box::new(move || lab.kubelet_fails(&pod, &Ended { code, log }, &fields))
-}
-
-fn traceback(exception: &str) -> String {
-    format!("Traceback (most recent call last):\n  File \"train.py\", line 1, in <module>\n{exception}\n")
+    Box::new(move || kubelet::fails(lab, &pod, code, reason, message))
 }
 
 fn killed_container(lab: &Lab) -> Fault<'_> {
-    exit(lab, 137, String::new(), json!({"reason": "OOMKilled"}))
+    exit(lab, 137, "OOMKilled", "")
 }
 
 fn traceback_in_the_status(lab: &Lab) -> Fault<'_> {
-    exit(lab, 1, traceback("ModuleNotFoundError: No module named 'absent'"), json!({}))
-}
-
-/// What follows it pushes it out of the termination message.
-fn traceback_in_the_log(lab: &Lab) -> Fault<'_> {
-    let log = traceback("torch.OutOfMemoryError: CUDA out of memory.") + &format!("{}\n", "=".repeat(3000));
-    exit(lab, 1, log, json!({}))
+    let log = "Traceback (most recent call last):\n  File \"train.py\", line 1, in <module>\n\
+        ModuleNotFoundError: No module named 'absent'\n";
+    exit(lab, 1, "Error", log)
 }
 
 fn submission(lab: &Lab, runtime: Value, job: Value) -> Fault<'_> {
@@ -136,26 +126,34 @@ fn submission(lab: &Lab, runtime: Value, job: Value) -> Fault<'_> {
 
 fn taken_service(lab: &Lab) -> Fault<'_> {
     lab.create(&core("Service", "j", "spec: {selector: {app: inference}, ports: [{port: 80}]}"));
-    submission(lab, lab.scheduled_runtime(), running_job("j", 2))
+    submission(lab, kubelet::scheduled_runtime(lab), running_job("j", 2))
 }
 
 fn refused_job(lab: &Lab) -> Fault<'_> {
     // It must outlast the fault, and ends with the cluster.
     mem::forget(lab.refuse("CREATE", "jobs"));
-    submission(lab, lab.scheduled_runtime(), running_job("j", 1))
+    submission(lab, kubelet::scheduled_runtime(lab), running_job("j", 1))
 }
 
 fn refused_pod(lab: &Lab) -> Fault<'_> {
-    submission(lab, lab.scheduled_runtime().with(&format!("{POD}.serviceAccountName"), "absent"), running_job("j", 1))
+    submission(
+        lab,
+        kubelet::scheduled_runtime(lab).with(&format!("{POD}.serviceAccountName"), "absent"),
+        running_job("j", 1),
+    )
 }
 
 fn no_gpu(lab: &Lab) -> Fault<'_> {
     let job = running_job("j", 1).with("spec.trainer.resourcesPerNode.limits", "{nvidia.com/gpu: 1}");
-    submission(lab, lab.scheduled_runtime(), job)
+    submission(lab, kubelet::scheduled_runtime(lab), job)
 }
 
 fn no_scheduler(lab: &Lab) -> Fault<'_> {
-    submission(lab, lab.scheduled_runtime().with(&format!("{POD}.schedulerName"), "absent"), running_job("j", 1))
+    submission(
+        lab,
+        kubelet::scheduled_runtime(lab).with(&format!("{POD}.schedulerName"), "absent"),
+        running_job("j", 1),
+    )
 }
 
 fn lost_node(lab: &Lab) -> Fault<'_> {
@@ -168,26 +166,15 @@ fn lost_node(lab: &Lab) -> Fault<'_> {
     Box::new(move || lab.patch_status(Kind::Node, &lab.namespace, &json!({"conditions": health("Unknown")})))
 }
 
-fn impatient_pod(lab: &Lab) -> Value {
-    let mut job = running_job("j", 1);
-    job["metadata"]["annotations"] = parse(&format!("trainyard.dev/progress-timeout: {}s", SILENCE.as_secs()));
-    started(lab, placed_pod(lab, &lab.scheduled_runtime(), job))
-}
-
-/// The fault is the last line.
-fn silence(lab: &Lab) -> Fault<'_> {
-    let pod = impatient_pod(lab);
-    Box::new(move || lab.kubelet_logs(&pod, 0, "step 2\n"))
-}
-
 /// The fault is the start of the process that sends the last one.
 fn last_report(lab: &Lab) -> Fault<'_> {
-    let script = fs::read_to_string(format!("{CHECKOUT}/e2e/python/report.py")).unwrap();
-    let mut pod = impatient_pod(lab);
-    pod["spec"]["containers"][0]["command"] = json!(["python", "-c", script]);
+    let job = with_setting(running_job("j", 1), "progress-timeout", &format!("{}s", SILENCE.as_secs()));
+    let pod = started(lab, placed_pod(lab, &kubelet::scheduled_runtime(lab), job));
+    let port_and_path = variable(&pod, "KUBEFLOW_TRAINER_SERVER_URL").rsplit_once(':').unwrap().1;
+    let (url, token) = (format!("https://127.0.0.1:{port_and_path}"), lab.token_of(&pod, &lab.audience_of("j")));
     let report = json!({"trainerStatus": {"progressPercentage": 42, "lastUpdatedTime": time_in(0)}});
     Box::new(move || {
-        let answer = lab.run_as_process(&pod, &json!([{"body": report.to_string()}]).to_string()).log;
-        assert!(answer.starts_with("[200"), "{answer}");
+        let answer = lab.script("get").args([url, token, report.to_string()]).output().unwrap();
+        assert!(answer.stdout.starts_with(b"200"), "{answer:?}");
     })
 }

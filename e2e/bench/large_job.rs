@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use trainyard_e2e::{Json, Kind, Lab, POD};
 
+use crate::kubelet;
 use crate::operator::Operator;
 use crate::samples::{Figures, median};
 use crate::workload::{bare_client, from_all_clients, latency, running_job, submit};
@@ -20,7 +21,7 @@ pub fn measure(lab: &Lab) -> Figures {
     // Not a burst, whose freed memory would hold half of the smaller job.
     latency(lab, "warm-up", submit);
     // So that the settled cluster has a job with a diagnosis, too.
-    let runtime = lab.scheduled_runtime().with("metadata.name", "scheduled");
+    let runtime = kubelet::scheduled_runtime(lab).with("metadata.name", "scheduled");
     lab.submit_with(
         &runtime,
         running_job("waiting", 4).with("spec.trainer.resourcesPerNode.limits", "{nvidia.com/gpu: 1}"),
@@ -35,7 +36,7 @@ pub fn measure(lab: &Lab) -> Figures {
         made.until_added(size);
         let pods = lab.pods(&name, "");
         let start_all = || {
-            from_all_clients(lab, size, |lab, index| lab.kubelet_starts(&pods[index]));
+            from_all_clients(lab, size, |lab, index| kubelet::starts(lab, &pods[index]));
             let started = began.elapsed();
             lab.wait_for_state(&name, "Running");
             [started, began.elapsed()].map(|time| time.as_secs_f64())

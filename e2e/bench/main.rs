@@ -5,6 +5,7 @@
 mod burst;
 mod bystanders;
 mod diagnosis;
+mod kubelet;
 mod large_job;
 mod many_jobs;
 mod operator;

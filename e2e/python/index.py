@@ -1,9 +1,6 @@
-"""A package index with one package, `tiny`. Prints its port, and serves until it is stopped."""
+"""A package index with one package, `tiny`. It serves until it is stopped."""
 
-import argparse
 import io
-import sys
-import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -35,19 +32,5 @@ class Index(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--port", type=int, default=0)
-    parser.add_argument("--until-input-ends", action="store_true")
-    options = parser.parse_args()
-    server = ThreadingHTTPServer(("", options.port), Index)
-    print(server.server_port, flush=True)
-    if options.until_input_ends:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        sys.stdin.read()
-    else:
-        server.serve_forever()
-
-
 if __name__ == "__main__":
-    main()
+    ThreadingHTTPServer(("", 8080), Index).serve_forever()

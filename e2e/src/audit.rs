@@ -28,4 +28,9 @@ impl Lab {
         };
         calls.filter(concerns_job).map(brief).collect()
     }
+
+    /// How many logs of a job's pods the operator has asked for.
+    pub fn log_reads(&self, job: &str) -> usize {
+        self.calls_about(job).iter().filter(|call| call.starts_with("get pods")).count()
+    }
 }

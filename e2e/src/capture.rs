@@ -2,6 +2,7 @@
 
 use std::{env, fs};
 
+use kube::api::LogParams;
 use serde_json::{Value, json};
 
 use crate::{CHECKOUT, Json, Kind, Lab, time_in};
@@ -42,9 +43,9 @@ impl Lab {
             ("jobset", json!(jobset)),
             ("service", json!(self.find(Kind::Service, name))),
             ("jobs", json!(self.list(Kind::Job, &of_job))),
-            ("logs", pods.iter().flat_map(|pod| self.stored_logs(pod)).collect()),
+            ("logs", pods.iter().flat_map(|pod| self.logs_of_failures(pod)).collect()),
             ("tails", pods.iter().filter_map(|pod| self.tail(pod)).collect()),
-            ("nodes", pods.iter().filter_map(|pod| self.own_node(pod)).collect()),
+            ("nodes", self.list(Kind::Node, "").into_iter().filter(|node| is_lost_with(node, &pods)).collect()),
             ("pods", json!(pods)),
             ("events", json!(events)),
             ("job", job),
@@ -59,24 +60,32 @@ impl Lab {
     }
 
     fn tail(&self, pod: &Value) -> Option<(String, Value)> {
-        let name = pod.text("metadata.name");
-        let read = || json!({"text": self.kubectl(&format!("logs {name} --container=node --timestamps --tail=100"))});
-        self.log_file(pod, pod.at("spec.containers.0"), "running").exists().then(|| (name.into(), read()))
-    }
-
-    /// A node that a test made has the name of its namespace.
-    fn own_node(&self, pod: &Value) -> Option<Value> {
-        (pod.text("spec.nodeName") == self.namespace).then(|| self.get(Kind::Node, &self.namespace))
-    }
-
-    fn stored_logs(&self, pod: &Value) -> Vec<(String, String)> {
-        let name = pod.text("metadata.name");
-        let log = |container: &Value| {
-            let read = |run| fs::read_to_string(self.log_file(pod, container, run)).ok();
-            Some((format!("{name}/{}", container.text("name")), read("latest").or_else(|| read("previous"))?))
+        pod.at("status.containerStatuses.0.state.running").as_object()?;
+        let params = LogParams {
+            container: Some("node".into()),
+            timestamps: true,
+            tail_lines: Some(100),
+            ..LogParams::default()
         };
-        pod.items("spec.initContainers").iter().chain(pod.items("spec.containers")).filter_map(log).collect()
+        Some((pod.text("metadata.name").into(), json!({"text": self.log(pod, &params)?})))
     }
+
+    fn logs_of_failures(&self, pod: &Value) -> Vec<(String, String)> {
+        let log = |status: &Value| {
+            let has_failed = |run: &&str| status[run].at("terminated.exitCode").as_i64().is_some_and(|code| code != 0);
+            let previous = ["state", "lastState"].into_iter().find(has_failed)? == "lastState";
+            let params = LogParams { container: Some(status.text("name").into()), previous, ..LogParams::default() };
+            Some((format!("{}/{}", pod.text("metadata.name"), status.text("name")), self.log(pod, &params)?))
+        };
+        let statuses = pod.items("status.initContainerStatuses").iter().chain(pod.items("status.containerStatuses"));
+        statuses.filter_map(log).collect()
+    }
+}
+
+/// Whether the node holds one of these pods, and is not ready.
+fn is_lost_with(node: &Value, pods: &[Value]) -> bool {
+    let is_ready = node.items("status.conditions").iter().any(|it| it["type"] == "Ready" && it["status"] == "True");
+    !is_ready && pods.iter().any(|pod| pod.at("spec.nodeName") == node.at("metadata.name"))
 }
 
 fn without_managed_fields(value: Value) -> Value {

@@ -1,6 +1,7 @@
 //! Small jobs of busybox, and what a test does with running containers.
 
-use std::process::Output;
+use std::io::Write;
+use std::process::{Output, Stdio};
 
 use kube::api::LogParams;
 use serde_json::{Value, json};
@@ -30,21 +31,43 @@ impl Lab {
         let script = r#"until [ -p /dev/shm/orders ]; do sleep 0.1; done
             echo sending; printf '%s\n' "$0" >/dev/shm/orders"#;
         // The exit code says nothing, since the container may end before this command does.
-        let done = self.try_exec(pod, &["sh", "-c", script, line]);
+        let done = self.connect("exec", pod, &["sh", "-c", script, line], "");
         assert!(done.stdout.starts_with(b"sending"), "{done:?}");
+    }
+
+    /// Tells each of these pods to exit with 0.
+    pub fn finish(&self, pods: &[Value]) {
+        for pod in pods {
+            self.tell(pod, "exit 0");
+        }
     }
 
     /// Runs a script that must succeed in the pod's first container, and returns its output.
     pub fn exec(&self, pod: &Value, script: &str) -> String {
-        let done = self.try_exec(pod, &["sh", "-c", script]);
-        assert!(done.status.success(), "{script}: {done:?}");
+        self.exec_with_input(pod, &["sh", "-c", script], "")
+    }
+
+    /// The same for any command, with this standard input.
+    pub fn exec_with_input(&self, pod: &Value, command: &[&str], input: &str) -> String {
+        let done = self.connect("exec", pod, command, input);
+        assert!(done.status.success(), "{command:?}: {done:?}");
         String::from_utf8(done.stdout).unwrap()
     }
 
-    fn try_exec(&self, pod: &Value, command: &[&str]) -> Output {
+    /// Writes to the standard input of the pod's first container, which must have `stdin: true`.
+    pub fn attach(&self, pod: &Value, input: &str) {
+        let done = self.connect("attach", pod, &[], input);
+        assert!(done.status.success(), "{done:?}");
+    }
+
+    fn connect(&self, verb: &str, pod: &Value, command: &[&str], input: &str) -> Output {
         let (name, container) = (pod.text("metadata.name"), pod.text("spec.containers.0.name"));
-        let arguments = ["exec", "--namespace", &self.namespace, name, "--container", container, "--"];
-        self.connection.kubectl().args(arguments).args(command).output().unwrap()
+        let mut kubectl = self.connection.kubectl();
+        kubectl.args([verb, "--namespace", &self.namespace, name, "--container", container]);
+        kubectl.arg(format!("--stdin={}", !input.is_empty())).arg("--").args(command);
+        let mut process = kubectl.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        process.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        process.wait_with_output().unwrap()
     }
 
     /// The log of the pod's first container, if it has one yet.

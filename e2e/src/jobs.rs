@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{CHECKOUT, Json, Kind, Lab, parse};
+use crate::{BUSYBOX, CHECKOUT, Json, Kind, Lab, OBEY, parse};
 
 /// The spec of the trainer's Job within a shipped runtime.
 pub const JOB: &str = "spec.template.spec.replicatedJobs.0.template.spec";
@@ -28,15 +28,17 @@ pub fn patches(pod: &str) -> String {
     format!("[{{manager: example.com/test, trainingRuntimeSpec: {{template: {{spec: {{replicatedJobs: [{job}]}}}}}}}}]")
 }
 
-/// A copy of a runtime in which the trainer follows a dataset initializer.
+/// A copy of a runtime in which the trainer follows a dataset initializer, which waits to be [told](Lab::tell) to exit.
 pub fn with_initializer(runtime: Value) -> Value {
     let trainer = runtime.at("spec.template.spec.replicatedJobs.0").clone();
     let initializer = parse(
         "name: dataset-initializer
 template:
   metadata: {labels: {trainer.kubeflow.org/trainjob-ancestor-step: dataset-initializer}}
-  spec: {template: {spec: {containers: [{name: dataset-initializer, image: fetch}]}}}",
-    );
+  spec: {template: {spec: {containers: [{name: dataset-initializer}]}}}",
+    )
+    .with("template.spec.template.spec.containers.0.image", BUSYBOX)
+    .with("template.spec.template.spec.containers.0.command", &json!(["sh", "-c", OBEY]).to_string());
     let jobs = json!([initializer, trainer.with("dependsOn", "[{name: dataset-initializer, status: Complete}]")]);
     runtime.with("spec.template.spec.replicatedJobs", &jobs.to_string())
 }

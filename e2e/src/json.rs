@@ -1,5 +1,6 @@
 //! Reads and edits objects by dotted paths, in which a number indexes a list.
 
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use trainyard_api::yaml;
 
@@ -11,6 +12,28 @@ pub fn parse(text: &str) -> Value {
 /// An object of the core group with a name and these fields.
 pub fn core(kind: &str, name: &str, fields: &str) -> Value {
     parse(fields).with("apiVersion", "v1").with("kind", kind).with("metadata.name", name)
+}
+
+/// The time this many seconds from now, as the API writes it.
+pub fn time_in(seconds: i64) -> String {
+    format!("{:.0}", Timestamp::now() + SignedDuration::from_secs(seconds))
+}
+
+/// An object's UID.
+pub fn uid(object: &Value) -> &str {
+    object.text("metadata.uid")
+}
+
+/// The value of a variable in a pod's first container.
+pub fn variable<'a>(pod: &'a Value, name: &str) -> &'a str {
+    let found = pod.items("spec.containers.0.env").iter().find(|variable| variable["name"] == name);
+    found.unwrap_or_else(|| panic!("the pod has no {name}")).text("value")
+}
+
+/// Prints both texts if it fails.
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in {text:?}");
 }
 
 /// Shorthands on a JSON value.

@@ -99,10 +99,6 @@ impl Lab {
         lab
     }
 
-    pub(crate) fn has_kubelet(&self) -> bool {
-        self.has_pods
-    }
-
     pub(crate) fn is_alone(&self) -> bool {
         matches!(self.turn, Some(Turn(Need::Everything)))
     }

@@ -1,10 +1,19 @@
-//! A job's pods. The control plane has no kubelet, so there a test reports their phases itself.
+//! A job's pods.
 
 use serde_json::{Value, json};
 
 use crate::{Json, Kind, Lab};
 
-/// What a kubelet would report.
+/// How a pod's training container ended.
+#[derive(Debug, PartialEq)]
+pub struct Ended {
+    /// Its exit code.
+    pub code: i64,
+    /// Its output and its errors.
+    pub log: String,
+}
+
+/// What a kubelet would report of a pod that does not really run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     /// Running and ready.
@@ -50,7 +59,44 @@ impl Lab {
         })
     }
 
-    /// Writes the status of each pod.
+    /// Waits until this many of the job's pods have a node and have not ended.
+    pub fn placed_pods(&self, job: &str, count: usize) -> Vec<Value> {
+        self.wait(&format!("{count} pods of {job} to have a node"), || {
+            let mut pods = self.pods(job, "");
+            let is_live = |pod: &Value| ["Pending", "Running"].contains(&pod.text("status.phase"));
+            pods.retain(|pod| pod.at("spec.nodeName").is_string() && is_live(pod));
+            (pods.len() == count).then_some(pods)
+        })
+    }
+
+    /// Waits until this many of the job's pods run, and the job says so.
+    pub fn wait_until_running(&self, job: &str, count: usize) -> Vec<Value> {
+        let pods = self.running_pods(job, count);
+        self.wait_for_state(job, "Running");
+        pods
+    }
+
+    /// Waits for the end of a job of this many pods. The results are in the order of the ranks.
+    pub fn run_to_the_end(&self, job: &str, pods: usize) -> Vec<Ended> {
+        self.wait_for_end(job);
+        let ended = |pod: &Value| Ended {
+            code: pod.at("status.containerStatuses.0.state.terminated.exitCode").as_i64().unwrap(),
+            log: self.log_of(pod),
+        };
+        let results: Vec<_> = self.pods(job, "").iter().map(ended).collect();
+        assert_eq!(results.len(), pods, "{results:#?}");
+        results
+    }
+
+    /// The logs of a job that must complete.
+    pub fn logs_of_success(&self, job: &str, pods: usize) -> Vec<String> {
+        let results = self.run_to_the_end(job, pods);
+        assert!(results.iter().all(|ended| ended.code == 0), "{results:#?}");
+        self.wait_for_state(job, "Complete");
+        results.into_iter().map(|ended| ended.log).collect()
+    }
+
+    /// Writes the status of each pod, where there are too many to run them or no kubelet would take them.
     pub fn report(&self, pods: &[Value], phase: Phase) {
         let condition = |type_, value| json!({"type": type_, "status": if value { "True" } else { "False" }});
         let conditions =
@@ -66,7 +112,7 @@ impl Lab {
         }
     }
 
-    /// Takes the two pods of a job to Running, and waits until the job says so.
+    /// Reports the two pods of a job as running, and waits until the job says so.
     pub fn start_both_pods(&self, job: &str) -> Vec<Value> {
         let pods = self.wait_for_pending_pods(job, 2);
         self.report(&pods, Phase::Running);

@@ -1,11 +1,19 @@
 //! Programs that reach the ports inside the cluster's network.
 
+use std::ffi::OsStr;
 use std::process::Command;
 
 use crate::client::output;
 use crate::{CHECKOUT, Lab};
 
 impl Lab {
+    /// A command that runs inside the cluster's network, which has no route out.
+    pub fn in_cluster(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(format!("{CHECKOUT}/e2e/cluster/cluster.sh"));
+        command.arg("exec").arg(program);
+        command
+    }
+
     /// One of the scripts in `e2e/python`.
     pub fn script(&self, name: &str) -> Command {
         let mut python = self.in_cluster(self.connection.access.join("client/bin/python"));

@@ -1,8 +1,8 @@
 //! The real Kubeflow SDK and kubeflow-mcp, and a package index inside the cluster's network.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
@@ -10,18 +10,12 @@ use tempfile::NamedTempFile;
 use crate::client::output;
 use crate::{CHECKOUT, Json, Kind, Lab, parse};
 
-/// An index that serves the package `tiny` until it is dropped.
+/// A pod that serves the package `tiny`.
 pub struct Index {
+    /// Its host and port, which pip must be told to trust.
+    pub host: String,
     /// Where a pod finds it.
     pub url: String,
-    process: Option<Child>,
-}
-
-impl Drop for Index {
-    fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        let _ = self.process.as_mut().map(Child::wait);
-    }
 }
 
 /// Someone with one role in the namespace.
@@ -52,6 +46,11 @@ impl User<'_> {
 }
 
 impl Lab {
+    /// Holds Python with the Kubeflow SDK and, below `mcp`, kubeflow-mcp.
+    pub fn client_tools(&self) -> PathBuf {
+        self.connection.access.join("client").canonicalize().unwrap()
+    }
+
     /// Binds one of the cluster's roles in the namespace, and returns once it is in force.
     pub fn user_with(&self, role: &str) -> User<'_> {
         let account = format!("{}:{role}", self.namespace);
@@ -64,30 +63,20 @@ impl Lab {
         User { lab: self, kubeconfig }
     }
 
-    /// A pod and its Service or, with no kubelet, a process.
+    /// It runs until the namespace goes.
     pub fn serve_index(&self) -> Index {
         let script = format!("{CHECKOUT}/e2e/python/index.py");
-        if !self.has_kubelet() {
-            let mut command = self.in_cluster(self.client_tools().join("bin/python"));
-            command
-                .args([&script, "--until-input-ends"])
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null());
-            let mut process = command.spawn().unwrap();
-            let port = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-            return Index { url: format!("http://127.0.0.1:{port}/simple"), process: Some(process) };
-        }
         let pod = parse(
-            "{apiVersion: v1, kind: Pod, metadata: {name: index, labels: {app: index}}, spec: {containers: \
+            "{apiVersion: v1, kind: Pod, metadata: {name: index, labels: {app: index}}, spec: {terminationGracePeriodSeconds: 1, containers: \
              [{name: index, image: 'localhost/ml:1', readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}}]}}",
         );
-        let command = json!(["python", "-c", fs::read_to_string(script).unwrap(), "--port=8080"]);
+        let command = json!(["python", "-c", fs::read_to_string(script).unwrap()]);
         self.create(&pod.with("spec.containers.0.command", &command.to_string()));
         let service = "{apiVersion: v1, kind: Service, metadata: {name: index}, spec: {selector: {app: index}, ports: [{port: 8080}]}}";
         self.create(&parse(service));
         self.wait_for(Kind::Pod, "index", "status.containerStatuses.0.ready", "true");
-        Index { url: format!("http://index.{}.svc:8080/simple", self.namespace), process: None }
+        let host = format!("index.{}.svc:8080", self.namespace);
+        Index { url: format!("http://{host}/simple"), host }
     }
 
     /// Submits `e2e/python/submit.py`'s function as the job `j`, lengthened by `padding` bytes.

@@ -13,7 +13,7 @@ fn patch(lab: &Lab, patches: &str) -> Result<Value, String> {
 fn a_job_is_moved_only_while_it_is_suspended_and_idle() {
     let lab = Lab::alone();
     lab.create(&job());
-    lab.start_both_pods("j");
+    lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.active", "1");
     let moved = patches("{nodeSelector: {pool: b}}");
     assert_contains(&patch(&lab, &moved).unwrap_err(), "only while the job is suspended");
     {

@@ -3,7 +3,6 @@
 use trainyard_api::API_VERSION;
 use trainyard_e2e::{Json, Kind, Lab, Refusal, conditions, parse};
 
-use crate::causes::assert_is_well;
 use crate::{POD, TRAINER, assert_contains, job, lab, patches};
 
 /// Waits until the job is held up for this reason, and returns the message.
@@ -21,10 +20,10 @@ fn held_up(lab: &Lab, name: &str, reason: &str) -> String {
 
 fn assert_starts(lab: &Lab) {
     lab.wait_for_pending_pods("j", 2);
-    // Its diagnosis is checked once it runs, since no scheduler answers for these pods.
-    assert_eq!(conditions(&lab.wait_for_state("j", "Pending")), [""; 0]);
-    lab.start_both_pods("j");
-    assert_is_well(lab);
+    let job = lab.wait_for_state("j", "Pending");
+    assert_eq!(conditions(&job), [""; 0]);
+    // No scheduler answers for these pods.
+    assert!(["", "SchedulerNotResponding"].contains(&job.text("status.diagnosis.reason")), "{job}");
 }
 
 #[test]

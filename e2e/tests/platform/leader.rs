@@ -1,9 +1,7 @@
 //! Two replicas, of which one leads.
 
-use std::fs;
-
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Phase, time_in};
+use trainyard_e2e::{Json, Kind, Lab, Phase, obedient, time_in};
 
 use crate::{assert_contains, job, with_no_submission_refused};
 
@@ -109,17 +107,13 @@ fn a_leader_that_does_not_hear_its_own_status_makes_no_second_jobset() {
 
 #[test]
 fn a_follower_passes_progress_reports_on_to_the_leader() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let replicas = lab.start_replicas("featureGates: {TrainJobStatus: true}");
-    lab.create(&job());
-    let pod = &lab.start_both_pods("j")[0];
-    let script = fs::read_to_string(format!("{CHECKOUT}/e2e/python/report.py")).unwrap();
-    let pod = pod.clone().with("spec.containers.0.command", &json!(["python", "-c", script]).to_string());
-    let pod = pod.with("spec.containers.0.args", "[]");
+    lab.create(&obedient(1).with("spec.trainer.image", "localhost/ml:1"));
+    let pod = &lab.wait_until_running("j", 1)[0];
     let report = |percentage: u8| json!({"port": 10452, "body": json!({"trainerStatus": {"progressPercentage": percentage, "lastUpdatedTime": time_in(0)}}).to_string()});
     let send = |requests: Value| {
-        let log = lab.run_as_process(&pod, &requests.to_string()).log;
-        log.lines().map(|line| line.get(1..4).and_then(|code| code.parse().ok()).expect(&log)).collect::<Vec<u16>>()
+        lab.send_reports(pod, requests.as_array().unwrap()).into_iter().map(|(code, _)| code).collect::<Vec<_>>()
     };
     let refused = [
         report(1).with("authorization", "Bearer other"),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::Value;
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Phase, parse};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Phase, obedient, parse};
 
 use crate::job;
 
@@ -19,20 +19,19 @@ fn wait_until_true(lab: &Lab, expression: &str) {
 
 #[test]
 fn prometheus_sees_the_jobs_and_each_query_of_the_dashboard_has_an_answer() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let replicas = lab.start_replicas("");
     let _prometheus = lab.start_prometheus();
     wait_until_true(&lab, "sum(up{job='trainyard'}) == 2");
 
-    lab.create(&job().with("metadata.name", "well"));
-    lab.start_both_pods("well");
+    lab.create(&obedient(2).with("metadata.name", "well"));
+    lab.wait_until_running("well", 2);
     lab.verdict(&job().with("spec.trainer.numNodes", "100001")).unwrap_err();
-    let stuck = job().with("spec.trainer.resourcesPerNode", "{limits: {nvidia.com/gpu: 4}}");
+    // No other test asks for this kind.
+    lab.patch_status(Kind::Node, "node0", &parse("capacity: {amd.com/gpu: '8'}"));
+    let stuck = obedient(2).with("spec.trainer.image", "localhost/absent:1");
+    let stuck = stuck.with("spec.trainer.resourcesPerNode", "{limits: {amd.com/gpu: 4}}");
     lab.create(&stuck.with("metadata.annotations", "{trainyard.dev/startup-timeout: 1s}"));
-    let pods = lab.bind_pods("j", 2);
-    for pod in &pods {
-        lab.kubelet_waits(pod, "ImagePullBackOff", "Back-off pulling image");
-    }
     for expression in [
         "sum(trainyard_jobs{state='Stalled', reason='ImagePullFailing'}) == 1",
         "sum(trainyard_jobs{state='Running', reason=''}) >= 1",
@@ -66,7 +65,7 @@ fn prometheus_sees_the_jobs_and_each_query_of_the_dashboard_has_an_answer() {
     replicas.send(1, &["thaw"]);
     wait_until_true(&lab, "sum(up) == 2 unless sum(trainyard_jobs{pod='replica-1'})");
     wait_until_true(&lab, "trainyard_stalled_accelerators{pod='replica-2'} == 8 and on() sum(trainyard_leader) == 1");
-    lab.report(&pods, Phase::Succeeded);
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
     wait_until_true(&lab, "sum(trainyard_stalled_accelerators) == 0");
 }
 

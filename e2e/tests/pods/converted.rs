@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 use trainyard_api::yaml;
-use trainyard_e2e::{Json, Lab, Node, example};
+use trainyard_e2e::{Json, Lab, assert_contains, example};
 
 /// The example, with the local image.
 fn old_job() -> Value {
@@ -14,7 +14,7 @@ fn old_job() -> Value {
 
 /// A slope of 2 is the mean of the three ranks' own, so they have all met.
 fn assert_trains(old: &Value, unbuffered: [&str; 3]) {
-    let lab = Lab::with_pods();
+    let lab = Lab::with_busy_pods();
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, old.to_string()).unwrap();
     let converted = lab.trainyard().args(["convert", "-f"]).arg(file.path()).output().unwrap();
@@ -22,11 +22,16 @@ fn assert_trains(old: &Value, unbuffered: [&str; 3]) {
     for object in yaml::read(&converted.stdout[..]).unwrap() {
         lab.create(&object);
     }
-    let (mut node, pods) = (Node::with_coordinator(&lab), lab.bind_pods("j", 3));
+    let job = lab.wait_for_end("j");
+    assert_eq!((job.text("status.state"), job.at("status.restarts").as_u64()), ("Complete", Some(0)));
+    let pods = lab.pods("j", "");
+    assert_eq!(pods.len(), 3);
     for (rank, pod) in pods.iter().enumerate() {
-        node.until_logged(pod, &format!("rank {rank} of 3: slope 2.00, PYTHONUNBUFFERED={}\n", unbuffered[rank]));
+        assert_contains(
+            &lab.log_of(pod),
+            &format!("rank {rank} of 3: slope 2.00, PYTHONUNBUFFERED={}\n", unbuffered[rank]),
+        );
     }
-    assert_eq!(node.until_job_is("Complete").at("status.restarts"), 0);
 }
 
 #[test]

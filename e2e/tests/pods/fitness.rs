@@ -1,4 +1,4 @@
-//! What a job finds inside its container. These run on real pods, and as plain processes beside the control plane.
+//! What a job finds inside its container.
 
 use serde_json::{Value, json};
 use trainyard_api::yaml;
@@ -88,7 +88,7 @@ fn the_restricted_runtimes_pass_that_level_and_have_a_home() {
 
 #[test]
 fn each_pod_of_each_restricted_runtime_passes_that_level() {
-    let lab = Lab::with_pods().in_namespace(RESTRICTED);
+    let lab = Lab::without_pods().in_namespace(RESTRICTED);
     let pod = |spec: &Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": spec});
     let lax = pod(&parse("containers: [{name: a, image: a}]"));
     lab.wait("the level to be in force", || lab.verdict(&lax).err().filter(|it| it.contains("PodSecurity")));
@@ -104,7 +104,7 @@ fn each_pod_of_each_restricted_runtime_passes_that_level() {
 
 #[test]
 fn an_sdk_job_installs_packages_with_any_uid_and_a_read_only_root_however_long_its_function() {
-    let beside = Lab::with_pods();
+    let beside = Lab::with_busy_pods();
     let index = beside.serve_index();
     for padding in [0, 300_000] {
         let lab = beside.neighbour(RESTRICTED);
@@ -113,7 +113,7 @@ fn an_sdk_job_installs_packages_with_any_uid_and_a_read_only_root_however_long_i
             .with(&format!("{POD}.containers.0.securityContext.readOnlyRootFilesystem"), "true")
             .with(
                 &format!("{POD}.containers.0.env"),
-                &json!([{"name": "PIP_TRUSTED_HOST", "value": index.url.split('/').nth(2)}]).to_string(),
+                &json!([{"name": "PIP_TRUSTED_HOST", "value": index.host}]).to_string(),
             );
         lab.create(&runtime);
         lab.submit_through_sdk("own", &index, padding);

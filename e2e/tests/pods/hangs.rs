@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 use trainyard_api::yaml;
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Node, POD, conditions, example, with_setting};
+use trainyard_e2e::{BUSYBOX, CHECKOUT, Json, Kind, Lab, POD, busybox, conditions, example, obedient, with_setting};
 
 use crate::causes::{assert_says, running};
 
@@ -21,33 +21,19 @@ pub fn stalled(lab: &Lab, label: &str) -> Value {
     lab.diagnosed(label)
 }
 
-/// The shipped Torch runtime, whose pods the node has time to stop.
-fn runtime(lab: &Lab) -> Value {
-    lab.scheduled_runtime().with(&format!("{POD}.terminationGracePeriodSeconds"), "5")
-}
-
-fn two_shells(script: &str) -> Value {
-    running(&json!(["sh", "-c", script])).with("spec.trainer.numNodes", "2")
-}
-
-fn until_restarted(lab: &Lab, node: &mut Node) -> Value {
-    node.until("the restart", || (lab.get(Kind::TrainJob, "j").at("status.restarts") == 1).then_some(()));
-    node.until_job_is("Running")
-}
-
 #[test]
 fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_checkpoint() {
-    let lab = Lab::with_pods();
-    let mut node = Node::with_coordinator(&lab);
+    let lab = Lab::with_busy_pods();
     lab.provide_volume("checkpoints");
     lab.create(&yaml::read(fs::File::open(format!("{CHECKOUT}/examples/recovery.yaml")).unwrap()).unwrap()[0]);
     // It only reports at first, or the stall would be over before the test could look.
     let job = with_setting(example("recovery"), "on-stall", "report").with("spec.trainer.env.0.value", "'0.1'");
-    lab.submit_with(&runtime(&lab), job);
-    node.until_job_is("Running");
+    lab.submit_with(&lab.quick_runtime(), job);
+    lab.wait_for_state("j", "Running");
     let pods = lab.pods("j", "");
-    let log = node.until_logged(&pods[1], "step 20 ");
-    node.freeze(&pods[1], log.lines().find_map(|line| line.strip_prefix("rank 1 is process ")).unwrap());
+    let log = lab.wait_for_log(&pods[1], "step 20 ");
+    let process = log.lines().find_map(|line| line.strip_prefix("rank 1 is process ")).unwrap();
+    lab.exec(&pods[1], &format!("kill -STOP {process}"));
 
     set(&lab, "progress-timeout", "5s");
     assert_says(
@@ -62,7 +48,7 @@ fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_chec
     set(&lab, "on-stall", "restart");
     lab.wait_for(Kind::TrainJob, "j", "status.recovery.number", "1");
     set(&lab, "progress-timeout", "2m");
-    let job = node.until_job_is("Complete");
+    let job = lab.wait_for_state("j", "Complete");
     assert_eq!([job.at("status.restarts"), job.at("status.lastFailure")], [&json!(1), &Value::Null]);
     for pod in lab.pods("j", "") {
         let log = lab.log_of(&pod);
@@ -74,15 +60,15 @@ fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_chec
 
 #[test]
 fn torch_ranks_that_cannot_find_their_coordinator_are_told_its_address() {
-    let lab = Lab::with_pods();
-    let mut node = Node::of(&lab);
-    let runtime = runtime(&lab)
+    let lab = Lab::with_busy_pods();
+    let runtime = lab
+        .quick_runtime()
         .with(&format!("{POD}.dnsPolicy"), "None")
         .with(&format!("{POD}.dnsConfig"), "{nameservers: [127.0.0.1]}");
     lab.submit_with(&runtime, example("torch"));
-    node.until_job_is("Running");
+    lab.wait_for_state("j", "Running");
     let pods = lab.pods("j", "");
-    node.until_logged(&pods[1], "cannot be retrieved");
+    lab.wait_for_log(&pods[1], "cannot be retrieved");
     // The logs are read only for the first five timeouts, or once the job has been silent.
     set(&lab, "progress-timeout", "4s");
     let job = stalled(&lab, "RendezvousFailing");
@@ -93,16 +79,16 @@ fn torch_ranks_that_cannot_find_their_coordinator_are_told_its_address() {
 #[test]
 fn an_evicted_pod_restarts_all_ranks_and_uses_up_neither_budget() {
     let lab = Lab::with_pods();
-    let mut node = Node::of(&lab);
-    let job = with_setting(with_setting(two_shells("sleep 600"), "on-stall", "restart"), "max-stall-restarts", "0");
-    lab.submit_with(&runtime(&lab).with("spec.template.spec.failurePolicy.maxRestarts", "0"), job);
-    node.until_job_is("Running");
+    let job = with_setting(with_setting(obedient(2), "on-stall", "restart"), "max-stall-restarts", "0");
+    lab.submit_with(&lab.quick_runtime().with("spec.template.spec.failurePolicy.maxRestarts", "0"), job);
+    lab.wait_for_state("j", "Running");
     let before = lab.pods("j", "");
     lab.evict(before[1].text("metadata.name"));
-    let job = until_restarted(&lab, &mut node);
+    let after = lab.running_pods_of_attempt("j", 1, 2);
+    lab.wait_for(Kind::TrainJob, "j", "status.restarts", "1");
+    let job = lab.wait_for_state("j", "Running");
     assert_eq!([job.at("status.lastFailure.reason"), job.at("status.recovery")], [&json!("Evicted"), &Value::Null]);
     assert_eq!(lab.get(Kind::JobSet, "j").at("status.restartsCountTowardsMax").as_i64().unwrap_or(0), 0);
-    let after = lab.pods("j", "");
     assert!(
         after.len() == 2
             && after.iter().all(|new| before.iter().all(|old| old["metadata"]["uid"] != new["metadata"]["uid"]))
@@ -112,13 +98,10 @@ fn an_evicted_pod_restarts_all_ranks_and_uses_up_neither_budget() {
 #[test]
 fn a_rank_that_leaves_early_is_named_while_the_other_waits() {
     let lab = Lab::with_pods();
-    let mut node = Node::of(&lab);
-    let job = two_shells("echo ready; [ $PET_NODE_RANK = 1 ] || sleep 600");
-    lab.submit_with(&runtime(&lab), job);
-    node.until("the exit", || {
-        lab.pods("j", "").iter().any(|pod| pod.text("status.phase") == "Succeeded").then_some(())
-    });
-    node.until_logged(&lab.pods("j", "")[0], "ready");
+    let job = busybox(2, "echo ready; [ $PET_NODE_RANK = 1 ] || sleep 600");
+    lab.submit_with(&lab.quick_runtime(), job);
+    lab.wait("the exit", || lab.pods("j", "").iter().any(|pod| pod.text("status.phase") == "Succeeded").then_some(()));
+    lab.wait_for_log(&lab.pods("j", "")[0], "ready");
     set(&lab, "progress-timeout", "2s");
     let name = lab.pods("j", "")[1].text("metadata.name").to_owned();
     let words = format!("1 rank waits for rank 1: pod {name} has exited with code 0");
@@ -128,13 +111,12 @@ fn a_rank_that_leaves_early_is_named_while_the_other_waits() {
 #[test]
 fn a_sidecar_that_keeps_a_finished_job_alive_is_named_and_the_training_is_not_run_again() {
     let lab = Lab::with_pods();
-    let mut node = Node::of(&lab);
     let containers =
-        "[{name: node, image: 'localhost/ml:1'}, {name: proxy, image: 'localhost/ml:1', command: [sleep, '600']}]";
-    let job = with_setting(with_setting(two_shells("true"), "startup-timeout", "20s"), "on-stall", "restart");
-    lab.submit_with(&runtime(&lab).with(&format!("{POD}.containers"), containers), job);
+        format!("[{{name: node, image: '{BUSYBOX}'}}, {{name: proxy, image: '{BUSYBOX}', command: [sleep, '600']}}]");
+    let job = with_setting(with_setting(busybox(2, "true"), "startup-timeout", "20s"), "on-stall", "restart");
+    lab.submit_with(&lab.quick_runtime().with(&format!("{POD}.containers"), &containers), job);
     let is_kept = |pod: &Value| pod.at("status.containerStatuses.0.state.terminated").is_object();
-    node.until("both to exit", || (lab.pods("j", "").iter().filter(|pod| is_kept(pod)).count() == 2).then_some(()));
+    lab.wait("both to exit", || (lab.pods("j", "").iter().filter(|pod| is_kept(pod)).count() == 2).then_some(()));
     set(&lab, "startup-timeout", "1s");
     let words = "container \"node\" has exited with code 0, but container \"proxy\" keeps pod";
     assert_says(&stalled(&lab, "SidecarStillRunning"), "Stalled", words);
@@ -148,16 +130,15 @@ fn a_sidecar_that_keeps_a_finished_job_alive_is_named_and_the_training_is_not_ru
 #[test]
 fn a_job_whose_every_attempt_crashes_is_in_a_loop_and_can_be_failed_for_it() {
     let lab = Lab::with_pods();
-    let mut node = Node::of(&lab);
-    let runtime = runtime(&lab).with("spec.template.spec.failurePolicy.maxRestarts", "100");
+    let runtime = lab.quick_runtime().with("spec.template.spec.failurePolicy.maxRestarts", "100");
     lab.submit_with(&runtime, running(&json!(["python", "-c", "import absent"])));
-    let job = node.until_job_is("Stalled");
+    let job = lab.wait_for_state("j", "Stalled");
     assert_eq!(conditions(&job), ["Stalled=True/CrashLoop"]);
     assert_says(&job, "Stalled", "attempts in a row have failed early; last, pod");
     assert_eq!(job.text("status.lastFailure.reason"), "MissingPythonModule");
 
     set(&lab, "on-stall", "restart");
-    let job = node.until_job_is("Failed");
+    let job = lab.wait_for_state("j", "Failed");
     assert_eq!(conditions(&job), ["Failed=True/ReachedMaxStallRestarts"]);
     assert_says(&job, "Failed", "Python has no module \"absent\"");
     assert!(job.at("status.recovery").is_null() && job.at("status.lastFailure.shortAttempts").as_i64() >= Some(6));

@@ -1,115 +1,65 @@
-//! The examples, trained on real pods by the operator's own Deployment.
+//! Jobs whose pods really run, on three nodes. Most are of busybox, and do what the test tells them.
 #![cfg(test)]
 
 mod causes;
 mod clients;
+mod commands;
 mod converted;
+mod cost;
+mod crashes;
+mod devices;
+mod ending;
 mod environment;
 mod evictions;
 mod fitness;
+mod frameworks;
 mod hangs;
+mod holdups;
+mod launcher;
 mod mpi;
+mod ownership;
+mod recipes;
+mod recovery;
+mod reports;
+mod restarts;
+mod running;
+mod silence;
+mod suspension;
 mod torchtune;
 mod verdicts;
+mod why;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use trainyard_e2e::{Json, Lab, example};
+use serde_json::Value;
+use trainyard_e2e::{Json, Lab, POD, obedient};
 
-/// One rank's closing line: `result rank=0 world=2 data=... weights=... accuracy=...`.
-type Report = BTreeMap<String, String>;
+/// The affinity that gives each pod of the job `j` a node of its own.
+const APART: &str = "{podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
+    [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {jobset.sigs.k8s.io/jobset-name: j}}}]}}";
 
-fn reports(log: &str) -> impl Iterator<Item = Report> {
-    let fields =
-        |line: &str| line.split(' ').filter_map(|it| it.split_once('=')).map(|(k, v)| (k.into(), v.into())).collect();
-    log.lines().filter_map(|line| line.strip_prefix("result ")).map(fields)
+/// The job `j`, of two pods that wait for orders.
+fn job() -> Value {
+    obedient(2)
 }
 
-/// Ranks that trained on different data end with the same weights only if they exchanged their updates.
-fn assert_trained_together(lab: &Lab, ranks_per_pod: usize) {
-    let job = lab.wait_for_end("j");
-    let pods = lab.pods("j", "");
-    let logs: Vec<_> = pods.iter().map(|pod| lab.kubectl(&format!("logs {}", pod.text("metadata.name")))).collect();
-    assert_eq!(job.text("status.state"), "Complete", "{logs:#?}");
-    assert_eq!(job.at("status.restarts"), 0);
-    assert_eq!(logs.iter().map(|log| reports(log).count()).collect::<Vec<_>>(), [ranks_per_pod; 2], "{logs:#?}");
-
-    let world = 2 * ranks_per_pod;
-    let all: Vec<_> = logs.iter().flat_map(|log| reports(log)).collect();
-    let distinct = |field: &str| all.iter().map(|report| report[field].clone()).collect::<BTreeSet<_>>();
-    assert_eq!(distinct("world"), [world.to_string()].into());
-    assert_eq!(distinct("rank"), (0..world).map(|rank| rank.to_string()).collect());
-    assert_eq!(distinct("data").len(), world);
-    assert_eq!(distinct("weights").len(), 1);
-    assert!(distinct("accuracy").iter().all(|accuracy| accuracy.parse::<f64>().unwrap() > 0.9), "{all:?}");
+fn suspended_job() -> Value {
+    job().with("spec.suspend", "true")
 }
 
-fn train_example(framework: &str) {
-    let lab = Lab::with_pods();
-    lab.create(&example(framework));
-    assert_trained_together(&lab, 1);
+#[track_caller]
+fn assert_are_apart(pods: &[Value]) {
+    let nodes: BTreeSet<_> = pods.iter().map(|pod| pod.text("spec.nodeName")).collect();
+    assert_eq!(nodes, ["node0", "node1", "node2"].into());
 }
 
-#[test]
-fn torch_trains_on_two_pods() {
-    train_example("torch");
+/// A pod of this runtime is not ready until [`make_ready`], so a state before `Running` lasts until a test has seen it.
+fn unready(runtime: Value) -> Value {
+    runtime.with(&format!("{POD}.containers.0.readinessProbe"), "{tcpSocket: {port: 2222}, periodSeconds: 1}")
 }
 
-#[test]
-fn jax_trains_on_two_pods() {
-    train_example("jax");
-}
-
-#[test]
-fn xgboost_trains_on_two_pods() {
-    train_example("xgboost");
-}
-
-#[test]
-fn torch_trains_with_two_processes_in_each_pod() {
-    let lab = Lab::with_pods();
-    lab.create(&example("torch").with("spec.trainer.numProcPerNode", "2"));
-    assert_trained_together(&lab, 2);
-}
-
-#[test]
-fn torch_trains_under_a_custom_subdomain() {
-    let lab = Lab::with_pods();
-    lab.submit_with(
-        &lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", "ring"),
-        example("torch"),
-    );
-    assert_trained_together(&lab, 1);
-    assert_eq!(lab.pods("j", "")[0].text("spec.subdomain"), "ring");
-}
-
-#[test]
-fn each_framework_trains_on_an_older_runtime_whose_trainer_has_another_name() {
-    for framework in ["torch", "jax", "xgboost"] {
-        let lab = Lab::with_pods();
-        let runtime = lab.copy_of_runtime(framework).with("spec.template.spec.replicatedJobs.0.name", "workers");
-        let unguarded = lab.unguarded();
-        lab.create(&runtime);
-        drop(unguarded);
-        lab.create(&example(framework).with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
-        assert_trained_together(&lab, 1);
-        assert!(lab.wait_for_event("j", "SuspectInput").text("message").contains("workers"));
+fn make_ready(lab: &Lab, pods: &[Value]) {
+    for pod in pods {
+        lab.tell(pod, "httpd -p 2222");
     }
-}
-
-#[test]
-fn a_data_loader_moves_large_batches_and_fails_without_our_shared_memory() {
-    let lab = Lab::with_pods();
-    lab.create(&example("empty-dirs"));
-    let expected = |rank| format!("/scratch holds {rank}\n/fast holds {rank}\n/fast has 32 MiB\nmoved 192 MB\n");
-    for (rank, log) in lab.logs_of_success("j", 2).iter().enumerate() {
-        assert!(log.contains(&expected(rank)), "{log}");
-    }
-
-    let lab = lab.neighbour("{}");
-    let mut job = example("empty-dirs").with("spec.trainer.numNodes", "1");
-    job["metadata"]["annotations"]["trainyard.dev/shared-memory"] = "never".into();
-    lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.failurePolicy", "null"), job);
-    let ended = lab.run_to_the_end("j", 1).remove(0);
-    assert!(ended.code != 0 && ended.log.contains("shared memory"), "{}", ended.log);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Node, example};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, example};
 
 const JOBS: &str = "spec.template.spec.replicatedJobs";
 const TINY_ON_A_CPU: &str = "model._component_=torchtune.models.llama3_2.llama3_2 model.vocab_size=128256 \
@@ -21,7 +21,7 @@ fn runtime(lab: &Lab) -> Value {
     for (index, step) in ["dataset", "model", "trainer"].into_iter().enumerate() {
         let pod = format!("{JOBS}.{index}.template.spec.template.spec");
         runtime = runtime
-            .with(&format!("{pod}.terminationGracePeriodSeconds"), "0")
+            .with(&format!("{pod}.terminationGracePeriodSeconds"), "2")
             .with(&format!("{pod}.containers.0.image"), "localhost/ml:1")
             .with(&format!("{pod}.containers.0.resources"), "{}");
         if step != "trainer" {
@@ -32,21 +32,21 @@ fn runtime(lab: &Lab) -> Value {
     runtime.with(&format!("{JOBS}.1.dependsOn"), "[{name: dataset-initializer, status: Complete}]")
 }
 
-fn running_pod(lab: &Lab, node: &mut Node, job: &str) -> Value {
+fn running_pod(lab: &Lab, job: &str) -> Value {
     let selector = format!("jobset.sigs.k8s.io/replicatedjob-name={job}");
-    node.until(job, || lab.pods("j", &selector).into_iter().find(|pod| pod.text("status.phase") == "Running"))
+    lab.wait(job, || lab.pods("j", &selector).into_iter().find(|pod| pod.text("status.phase") == "Running"))
 }
 
-fn suspend_and_resume(lab: &Lab, node: &mut Node, pod: &Value) {
+fn suspend_and_resume(lab: &Lab, pod: &Value) {
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
-    node.until("the pod to go", || lab.find(Kind::Pod, pod.text("metadata.name")).is_none().then_some(()));
-    node.until_job_is("Suspended");
+    lab.wait("the pod to go", || lab.find(Kind::Pod, pod.text("metadata.name")).is_none().then_some(()));
+    lab.wait_for_state("j", "Suspended");
     lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
 }
 
 #[test]
 fn a_dataset_and_a_model_reach_torchtune_over_one_claim_across_two_suspensions() {
-    let lab = Lab::with_pods();
+    let lab = Lab::with_busy_pods();
     lab.provide_volume("initializer-j");
     let arguments: Vec<_> = TINY_ON_A_CPU.split(' ').collect();
     let trainer =
@@ -56,25 +56,24 @@ fn a_dataset_and_a_model_reach_torchtune_over_one_claim_across_two_suspensions()
         .with("spec.initializer", "{dataset: {storageUri: 'hf://own/sums'}, model: {storageUri: 'hf://own/tiny'}}");
     lab.submit_with(&runtime(&lab), job);
 
-    let mut node = Node::of(&lab);
-    let first_try = running_pod(&lab, &mut node, "model-initializer");
-    node.until_logged(&first_try, "waiting");
-    node.until_job_is("Initializing");
+    let first_try = running_pod(&lab, "model-initializer");
+    lab.wait_for_log(&first_try, "waiting");
+    lab.wait_for_state("j", "Initializing");
     let claim = lab.get(Kind::PersistentVolumeClaim, "initializer-j");
-    suspend_and_resume(&lab, &mut node, &first_try);
+    suspend_and_resume(&lab, &first_try);
 
-    let trainer = running_pod(&lab, &mut node, "node");
+    let trainer = running_pod(&lab, "node");
     let second_try = lab.pods("j", "jobset.sigs.k8s.io/replicatedjob-name=model-initializer").remove(0);
     assert_eq!(lab.log_of(&second_try), "hf://own/sums\nhf://own/tiny\nhf://own/tiny\n");
-    suspend_and_resume(&lab, &mut node, &trainer);
+    suspend_and_resume(&lab, &trainer);
 
-    let trainer = running_pod(&lab, &mut node, "node");
-    node.until("the trainer to end", || {
+    let trainer = running_pod(&lab, "node");
+    lab.wait("the trainer to end", || {
         lab.pods("j", "").iter().all(|it| it.text("status.phase") != "Running").then_some(())
     });
     let log = lab.log_of(&trainer);
     assert!(log.contains("1|2|Loss: ") && log.contains("saved to /workspace/output/epoch_0/model"), "{log}");
-    assert_eq!(node.until_job_is("Complete").at("status.restarts"), 0);
+    assert_eq!(lab.wait_for_state("j", "Complete").at("status.restarts"), 0);
     assert_eq!(lab.pods("j", "").len(), 3);
     assert_eq!(lab.get(Kind::PersistentVolumeClaim, "initializer-j").at("metadata.uid"), claim.at("metadata.uid"));
 }

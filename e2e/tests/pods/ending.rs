@@ -1,9 +1,9 @@
 //! Complete and Failed are final, and no job runs twice unasked.
 
 use serde_json::Value;
-use trainyard_e2e::{Json, Kind, Lab, Phase, conditions};
+use trainyard_e2e::{Json, Kind, Lab, conditions, uid};
 
-use crate::{job, lab, suspended_job, uid};
+use crate::{job, suspended_job};
 
 fn assert_stays(lab: &Lab, condition: &str) -> Value {
     let job = lab.after_another_look("j");
@@ -18,9 +18,9 @@ fn assert_stays(lab: &Lab, condition: &str) -> Value {
 
 #[test]
 fn a_failed_job_is_not_run_again_when_its_jobset_goes() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.failurePolicy", "null"), job());
-    lab.report(&lab.wait_for_pending_pods("j", 2)[..1], Phase::Failed);
+    lab.tell(&lab.running_pods("j", 2)[0], "exit 1");
     lab.wait_for_state("j", "Failed");
     lab.delete(Kind::JobSet, "j");
     assert_stays(&lab, "Failed=True/FailedJobs");
@@ -28,12 +28,12 @@ fn a_failed_job_is_not_run_again_when_its_jobset_goes() {
 
 #[test]
 fn a_result_outlives_a_ttl_of_zero_while_the_operator_is_down() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.ttlSecondsAfterFinished", "0"), job());
-    let pods = lab.start_both_pods("j");
+    let pods = lab.wait_until_running("j", 2);
     {
         let _stopped = lab.stop("operator");
-        lab.report(&pods, Phase::Succeeded);
+        lab.finish(&pods);
         let finished = lab.wait_for(Kind::JobSet, "j", "status.terminalState", "Completed");
         assert_eq!(finished.at("spec.ttlSecondsAfterFinished"), &Value::Null);
     }
@@ -43,9 +43,9 @@ fn a_result_outlives_a_ttl_of_zero_while_the_operator_is_down() {
 
 #[test]
 fn a_started_job_fails_when_its_jobset_is_deleted_even_unseen() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     lab.create(&job());
-    lab.start_both_pods("j");
+    lab.wait_until_running("j", 2);
     {
         let _stopped = lab.stop("operator");
         lab.delete(Kind::JobSet, "j");
@@ -56,7 +56,7 @@ fn a_started_job_fails_when_its_jobset_is_deleted_even_unseen() {
 
 #[test]
 fn a_job_that_never_started_gets_its_jobset_back() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     lab.create(&suspended_job());
     lab.wait_for_state("j", "Suspended");
     let first = lab.get(Kind::JobSet, "j");
@@ -65,12 +65,12 @@ fn a_job_that_never_started_gets_its_jobset_back() {
     assert_eq!(second["spec"], first["spec"]);
     lab.wait_for(Kind::TrainJob, "j", "status.jobSetUID", &format!("{:?}", uid(&second)));
     lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
-    lab.wait_for_pending_pods("j", 2);
+    lab.running_pods("j", 2);
 }
 
 #[test]
 fn past_the_deadline_the_jobset_is_deleted_however_often_that_is_refused() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let refusal = lab.refuse("DELETE", "jobsets");
     lab.create(&job().with("spec.activeDeadlineSeconds", "5"));
     lab.wait_for_state("j", "Failed");
@@ -86,7 +86,7 @@ fn past_the_deadline_the_jobset_is_deleted_however_often_that_is_refused() {
 
 #[test]
 fn the_deadline_also_ends_a_job_that_keeps_being_refused() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let _refusal = lab.refuse("CREATE", "jobsets");
     lab.create(&job().with("spec.activeDeadlineSeconds", "2"));
     lab.wait_for_state("j", "Failed");
@@ -95,7 +95,7 @@ fn the_deadline_also_ends_a_job_that_keeps_being_refused() {
 
 #[test]
 fn an_unknown_kind_of_runtime_fails_the_job() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let _unguarded = lab.unguarded();
     lab.create(&job().with("spec.runtimeRef.kind", "Recipe"));
     lab.wait_for_state("j", "Failed");

@@ -1,71 +1,69 @@
 //! What the API server, the scheduler, JobSet and the Job controller show of a job that does not start.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, POD, Phase, conditions, core, patches, with_initializer, with_setting};
+use trainyard_e2e::{
+    BUSYBOX, Json, Kind, Lab, OBEY, POD, assert_contains, conditions, core, obedient, patches, with_initializer,
+    with_setting,
+};
 
-use crate::causes::{assert_is_well, assert_says, running};
-use crate::{assert_contains, job, lab};
+use crate::causes::{assert_is_well, assert_says};
+use crate::job;
 
-fn nodes(count: usize) -> Value {
-    running(&json!(["true"])).with("spec.trainer.numNodes", &count.to_string())
-}
-
-fn start(lab: &Lab, pods: usize) {
-    lab.report(&lab.wait_for_pending_pods("j", pods), Phase::Running);
+fn assert_starts(lab: &Lab, pods: usize) {
+    lab.running_pods("j", pods);
     assert_is_well(lab);
 }
 
 #[test]
 fn pods_that_lack_their_service_account_are_refused_until_it_exists() {
-    let lab = lab();
-    lab.create(&nodes(2).with("spec.runtimePatches", &patches("{serviceAccountName: trainer}")));
+    let lab = Lab::with_pods();
+    lab.create(&obedient(2).with("spec.runtimePatches", &patches("{serviceAccountName: trainer}")));
     let job = lab.diagnosed("PodRefused-account");
     assert_says(&job, "Misconfigured", "2 of 2 pods cannot be created: error looking up service account");
     assert_contains(job.text("status.diagnosis.hint"), "create that ServiceAccount");
     lab.kubectl("create serviceaccount trainer");
-    start(&lab, 2);
+    assert_starts(&lab, 2);
 }
 
 #[test]
 fn pods_that_break_a_rule_of_the_namespace_are_refused() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let limited = lab.neighbour("{}");
     limited.create(&core("LimitRange", "small", "spec: {limits: [{type: Container, max: {cpu: 1}}]}"));
-    limited.create(&nodes(1).with("spec.trainer.resourcesPerNode.limits.cpu", "2"));
+    limited.create(&obedient(1).with("spec.trainer.resourcesPerNode.limits.cpu", "2"));
     let guarded = lab.neighbour("{labels: {pod-security.kubernetes.io/enforce: baseline}}");
-    guarded.submit_with(&guarded.copy_of_runtime("torch").with(&format!("{POD}.hostPID"), "true"), nodes(1));
+    guarded.submit_with(&guarded.copy_of_runtime("torch").with(&format!("{POD}.hostPID"), "true"), obedient(1));
     assert_says(&limited.diagnosed("PodRefused-limit"), "Misconfigured", "maximum cpu usage per Container is 1");
     assert_says(&guarded.diagnosed("PodRefused-security"), "Misconfigured", "violates PodSecurity \"baseline:latest\"");
 }
 
 #[test]
 fn a_job_over_its_quota_waits_in_line() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     lab.create(&core("ResourceQuota", "team", "spec: {hard: {pods: 1}}"));
     lab.wait("the quota to count", || {
         Some(lab.kubectl("get quota team -o jsonpath={.status.used.pods}")).filter(|it| it == "0")
     });
-    // The pod that the quota admits would otherwise soon be blamed on a silent scheduler.
-    lab.submit_with(&lab.scheduled_runtime(), nodes(2));
+    lab.submit_with(&lab.quick_runtime(), obedient(2));
     let job = lab.diagnosed("QuotaExceeded");
     assert_says(&job, "Pending", "1 of 2 pods cannot be created: exceeded quota: team");
     assert_eq!((conditions(&job), lab.wait_for_event("j", "QuotaExceeded").text("type")), (vec![], "Normal"));
     lab.kubectl("delete quota team");
-    start(&lab, 2);
+    assert_starts(&lab, 2);
 }
 
 #[test]
 fn an_unschedulable_job_quotes_the_scheduler_and_stalls_only_when_its_runtime_asks() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let impatient = lab.neighbour("{}");
-    let gpus = |count| nodes(count).with("spec.trainer.resourcesPerNode.limits", "{nvidia.com/gpu: 1}");
-    lab.submit_with(&lab.scheduled_runtime(), gpus(2));
-    impatient.submit_with(&with_setting(impatient.scheduled_runtime(), "startup-timeout", "1s"), gpus(1));
+    let gpus = |count| obedient(count).with("spec.trainer.resourcesPerNode.limits", "{nvidia.com/gpu: 1}");
+    lab.submit_with(&lab.quick_runtime(), gpus(2));
+    impatient.submit_with(&with_setting(impatient.quick_runtime(), "startup-timeout", "1s"), gpus(1));
     assert_eq!(conditions(&impatient.wait_for_state("j", "Stalled")), ["Stalled=True/Unschedulable"]);
     let job = lab.diagnosed("Unschedulable");
     assert_eq!((job.text("status.state"), conditions(&job)), ("Pending", vec![]));
-    let message = "2 of 2 pods cannot be scheduled: 0/1 nodes are available: 1 Insufficient nvidia.com/gpu";
-    assert_eq!(job.text("status.diagnosis.message"), message);
+    assert_says(&job, "Pending", "2 of 2 pods cannot be scheduled: 0/3 nodes are available: ");
+    assert_says(&job, "Pending", "3 Insufficient nvidia.com/gpu");
 
     impatient.set(Kind::TrainJob, "j", "spec.suspend", "true");
     let suspended = impatient.wait_for_state("j", "Suspended");
@@ -77,10 +75,10 @@ fn an_unschedulable_job_quotes_the_scheduler_and_stalls_only_when_its_runtime_as
 
 #[test]
 fn a_claim_is_first_missing_and_then_unbound() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let volume = "{volumes: [{name: data, persistentVolumeClaim: {claimName: data}}], \
         containers: [{name: node, volumeMounts: [{name: data, mountPath: /data}]}]}";
-    lab.submit_with(&lab.scheduled_runtime(), nodes(1).with("spec.runtimePatches", &patches(volume)));
+    lab.submit_with(&lab.quick_runtime(), obedient(1).with("spec.runtimePatches", &patches(volume)));
     assert_says(&lab.diagnosed("ClaimNotFound"), "Misconfigured", "persistentvolumeclaim \"data\" not found");
     lab.create(&core(
         "PersistentVolumeClaim",
@@ -94,38 +92,39 @@ fn a_claim_is_first_missing_and_then_unbound() {
 
 #[test]
 fn gated_pods_wait_in_line_until_they_are_placed() {
-    let lab = lab();
-    let gated = nodes(1).with("spec.runtimePatches", &patches("{schedulingGates: [{name: example.com/turn}]}"));
-    lab.submit_with(&lab.scheduled_runtime(), gated);
+    let lab = Lab::with_pods();
+    let gated = obedient(1).with("spec.runtimePatches", &patches("{schedulingGates: [{name: example.com/turn}]}"));
+    lab.submit_with(&lab.quick_runtime(), gated);
     let job = lab.diagnosed("SchedulingGated");
     assert_says(&job, "Pending", "example.com/turn");
     lab.set(Kind::Pod, job.text("status.diagnosis.pods.0"), "spec.schedulingGates", "null");
-    lab.wait_for(Kind::TrainJob, "j", "status.diagnosis", "null");
+    assert_starts(&lab, 1);
 }
 
 #[test]
 fn a_scheduler_that_never_answers_stalls_the_job_and_240_pods_make_a_short_message() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let large = lab.neighbour("{}");
     for (lab, count) in [(&lab, 1), (&large, 240)] {
         let runtime = lab.copy_of_runtime("torch").with(&format!("{POD}.schedulerName"), "absent");
-        lab.submit_with(&runtime, with_setting(nodes(count), "startup-timeout", "1s"));
+        lab.submit_with(&runtime, with_setting(obedient(count), "startup-timeout", "1s"));
     }
     assert_eq!(conditions(&lab.wait_for_state("j", "Stalled")), ["Stalled=True/SchedulerNotResponding"]);
     lab.diagnosed("SchedulerNotResponding");
     let message = "240 of 240 pods had no answer from scheduler \"absent\"";
     let job = large.wait_for(Kind::TrainJob, "j", "status.diagnosis.message", &format!("{message:?}"));
     assert_eq!(job.items("status.diagnosis.pods").len(), 3);
-    start(&lab, 1);
+    lab.create(&core("Binding", lab.pods("j", "")[0].text("metadata.name"), "target: {name: node0}"));
+    assert_starts(&lab, 1);
 }
 
 #[test]
 fn a_jobset_controller_that_stops_answering_stalls_the_job() {
-    let lab = Lab::alone();
-    lab.create(&with_setting(nodes(1), "startup-timeout", "1s"));
-    start(&lab, 1);
+    let lab = Lab::alone_with_pods();
+    lab.create(&with_setting(obedient(1), "startup-timeout", "1s"));
+    assert_starts(&lab, 1);
     let stopped = lab.stop("jobset");
-    lab.report(&lab.pods("j", ""), Phase::Succeeded);
+    lab.finish(&lab.pods("j", ""));
     lab.wait_for_state("j", "Stalled");
     assert_says(&lab.diagnosed("JobSetNotResponding"), "Stalled", "has not noticed the end of a Job of \"node\"");
     drop(stopped);
@@ -134,40 +133,40 @@ fn a_jobset_controller_that_stops_answering_stalls_the_job() {
 
 #[test]
 fn someone_elses_service_keeps_a_job_from_taking_nodes_unless_its_ranks_need_no_names() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let lone = lab.neighbour("{}");
     for lab in [&lab, &lone] {
         lab.create(&core("Service", "j", "spec: {selector: {app: inference}, ports: [{port: 80}]}"));
         lab.wait_for_the_operator();
     }
-    lone.create(&nodes(1));
-    start(&lone, 1);
+    lone.create(&obedient(1));
+    assert_starts(&lone, 1);
 
-    lab.create(&nodes(2));
+    lab.create(&obedient(2));
     assert_says(&lab.diagnosed("NameConflict-service"), "Misconfigured", "Service \"j\" exists");
     assert_eq!(lab.find(Kind::JobSet, "j"), None);
     lab.delete(Kind::Service, "j");
-    start(&lab, 2);
+    assert_starts(&lab, 2);
 }
 
 #[test]
 fn a_second_job_on_a_fixed_subdomain_waits_for_the_first_to_go() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let runtime = lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", "ring");
     lab.submit_with(&runtime, job().with("metadata.name", "first"));
-    lab.start_both_pods("first");
+    lab.wait_until_running("first", 2);
     lab.create(&job().with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
     assert_contains(lab.wait_for_reason("j", "NameConflict").text("status.diagnosis.hint"), "network.subdomain");
     lab.delete(Kind::TrainJob, "first");
-    start(&lab, 2);
+    assert_starts(&lab, 2);
 }
 
 #[test]
 fn a_running_job_sees_its_service_turn_to_other_pods_and_back_whatever_its_name_and_owner() {
-    let first = lab();
+    let first = Lab::with_pods();
     for (lab, name) in [(&first, "j"), (&first.neighbour("{}"), "ring")] {
-        lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", name), nodes(2));
-        start(lab, 2);
+        lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.network.subdomain", name), obedient(2));
+        assert_starts(lab, 2);
         let select = |metadata: &Value, app: Option<&str>| {
             let patch = json!({"metadata": metadata, "spec": {"selector": {"app": app}}});
             lab.kubectl(&format!("patch service {name} --type=merge --patch={patch}"));
@@ -185,43 +184,30 @@ fn a_running_job_sees_its_service_turn_to_other_pods_and_back_whatever_its_name_
 
 #[test]
 fn a_node_that_cannot_set_up_a_pod_says_so() {
-    let lab = lab();
-    lab.submit_with(&lab.scheduled_runtime(), nodes(1));
-    let pod = &lab.placed_pods("j", 1)[0];
-    lab.kubelet_waits(pod, "ContainerCreating", "");
-    lab.kubelet_records(
-        pod,
-        "FailedCreatePodSandBox",
-        "Failed to create pod sandbox: no IP addresses available in range set",
-    );
-    assert_says(&lab.diagnosed("ContainerNotCreated"), "Pending", "no IP addresses");
+    let lab = Lab::with_pods();
+    let setting = "[{name: net.ipv4.ip_local_port_range, value: none}]";
+    lab.submit_with(&lab.quick_runtime().with(&format!("{POD}.securityContext.sysctls"), setting), obedient(1));
+    assert_says(&lab.diagnosed("ContainerNotCreated"), "Pending", "sandbox");
 }
 
 /// The neighbour's stall shows that the same timeout and every patience have passed.
 #[test]
-fn a_slow_pull_a_long_download_and_a_queue_raise_no_alarm() {
-    let impatient = || with_setting(nodes(1), "startup-timeout", "1s");
-    let pulling = lab();
-    let [downloading, queued, stuck] = [(); 3].map(|()| pulling.neighbour("{}"));
-    pulling.submit_with(&pulling.scheduled_runtime(), impatient());
-    let pod = &pulling.placed_pods("j", 1)[0];
-    pulling.kubelet_waits(pod, "ContainerCreating", "");
-    pulling.kubelet_records(
-        pod,
-        "FailedMount",
-        "MountVolume.SetUp failed for volume \"kube-api-access\" : failed to sync configmap cache",
-    );
-    pulling.kubelet_records(pod, "Pulling", "Pulling image \"localhost/ml:1\"");
-
-    let runtime = with_initializer(downloading.scheduled_runtime());
-    downloading.submit_with(&runtime, impatient());
-    downloading.report(&downloading.wait_for_pending_pods("j", 1), Phase::Running);
+fn a_slow_init_container_a_long_download_and_a_queue_raise_no_alarm() {
+    let impatient = || with_setting(obedient(1), "startup-timeout", "1s");
+    let preparing = Lab::with_pods();
+    let [downloading, queued, stuck] = [(); 3].map(|()| preparing.neighbour("{}"));
+    let init = json!([{"name": "prepare", "image": BUSYBOX, "command": ["sh", "-c", OBEY]}]).to_string();
+    preparing.submit_with(&preparing.quick_runtime().with(&format!("{POD}.initContainers"), &init), impatient());
+    preparing.wait("the init container", || {
+        preparing.pods("j", "").pop().filter(|pod| pod.at("status.initContainerStatuses.0.state.running").is_object())
+    });
+    downloading.submit_with(&with_initializer(downloading.quick_runtime()), impatient());
     downloading.wait_for_state("j", "Initializing");
     queued.create(&impatient().with("spec.suspend", "true"));
-    stuck.create(&impatient());
+    stuck.submit_with(&stuck.quick_runtime().with(&format!("{POD}.schedulerName"), "absent"), impatient());
     stuck.wait_for_state("j", "Stalled");
 
-    for (lab, state) in [(&pulling, "Pending"), (&downloading, "Initializing"), (&queued, "Suspended")] {
+    for (lab, state) in [(&preparing, "Pending"), (&downloading, "Initializing"), (&queued, "Suspended")] {
         let job = lab.after_another_look("j");
         assert_eq!((job.text("status.state"), job.at("status.diagnosis")), (state, &Value::Null));
         assert_eq!(lab.kubectl("get events --field-selector=involvedObject.kind=TrainJob -o name"), "");

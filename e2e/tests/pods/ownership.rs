@@ -1,12 +1,14 @@
 //! The operator touches what is the job's, and nothing else.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, parse};
+use trainyard_e2e::{BUSYBOX, Json, Kind, Lab, POD, conditions, parse, uid};
 
-use crate::{job, lab, uid};
+use crate::job;
 
+/// Its one pod exits with 0 at once.
 fn foreign_jobset(lab: &Lab) -> Value {
-    let jobs = lab.copy_of_runtime("torch").at("spec.template.spec.replicatedJobs").clone();
+    let runtime = lab.copy_of_runtime("torch").with(&format!("{POD}.containers.0.image"), BUSYBOX);
+    let jobs = runtime.at("spec.template.spec.replicatedJobs").clone();
     let spec = json!({"replicatedJobs": jobs});
     lab.create(
         &json!({"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": {"name": "j"}, "spec": spec}),
@@ -15,9 +17,9 @@ fn foreign_jobset(lab: &Lab) -> Value {
 
 #[test]
 fn deleting_a_job_removes_everything_that_was_made_for_it() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     lab.create(&job());
-    let pods = lab.start_both_pods("j");
+    let pods = lab.wait_until_running("j", 2);
     lab.delete(Kind::TrainJob, "j");
     let made =
         [(Kind::ConfigMap, "j-runtime-snapshot"), (Kind::JobSet, "j"), (Kind::Job, "j-node-0"), (Kind::Service, "j")];
@@ -28,9 +30,8 @@ fn deleting_a_job_removes_everything_that_was_made_for_it() {
 
 #[test]
 fn the_result_of_a_foreign_jobset_is_not_copied_and_the_job_starts_once_the_name_is_free() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     foreign_jobset(&lab);
-    lab.report(&lab.wait_for_pending_pods("j", 1), Phase::Succeeded);
     let foreign = lab.wait_for(Kind::JobSet, "j", "status.terminalState", "Completed");
     lab.create(&job());
     let blocked = lab.diagnosed("NameConflict");
@@ -39,12 +40,12 @@ fn the_result_of_a_foreign_jobset_is_not_copied_and_the_job_starts_once_the_name
     assert_eq!(lab.get(Kind::JobSet, "j").at("metadata.generation"), foreign.at("metadata.generation"));
 
     lab.kubectl("delete jobset j --cascade=foreground");
-    lab.start_both_pods("j");
+    lab.wait_until_running("j", 2);
 }
 
 #[test]
 fn a_deadline_spares_a_foreign_jobset() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let foreign = foreign_jobset(&lab);
     lab.create(&job().with("spec.activeDeadlineSeconds", "1"));
     lab.wait_for_reason("j", "DeadlineExceeded");
@@ -55,7 +56,7 @@ fn a_deadline_spares_a_foreign_jobset() {
 
 #[test]
 fn a_foreign_config_map_is_not_taken_for_the_snapshot() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let foreign =
         lab.create(&parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: j-runtime-snapshot}, data: {a: b}}"));
     lab.create(&job());
@@ -67,9 +68,9 @@ fn a_foreign_config_map_is_not_taken_for_the_snapshot() {
 
 #[test]
 fn a_job_submitted_again_waits_for_its_predecessors_objects_and_runs_anew() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     lab.create(&job());
-    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.finish(&lab.wait_until_running("j", 2));
     lab.wait_for_state("j", "Complete");
     lab.set(Kind::JobSet, "j", "metadata.finalizers", "[example.com/slow]");
     lab.delete(Kind::TrainJob, "j");
@@ -78,12 +79,12 @@ fn a_job_submitted_again_waits_for_its_predecessors_objects_and_runs_anew() {
     assert_eq!((waiting.text("status.state"), waiting.at("status.conditions")), ("Pending", &Value::Null));
 
     lab.set(Kind::JobSet, "j", "metadata.finalizers", "null");
-    lab.start_both_pods("j");
+    lab.wait_until_running("j", 2);
 }
 
 #[test]
 fn a_job_that_another_controller_manages_is_left_alone() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let created = lab.create(&job().with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
     lab.wait_for_the_operator();
     assert_eq!(lab.get(Kind::TrainJob, "j"), created);

@@ -1,12 +1,11 @@
 //! The recipes and configs that are chosen for torchtune, against those that it has.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use serde_json::json;
-use trainyard_e2e::{Json, Kind, example};
+use trainyard_e2e::{Json, Kind, Lab, assert_contains, example};
 
-use crate::lab;
+use crate::causes::running;
 
 const MODELS: [(&str, &str); 4] = [
     ("llama3.2-1b", "llama3_2/1B"),
@@ -18,9 +17,9 @@ const METHODS: [&str; 3] = ["[]", "['model.lora_attn_modules=[q_proj]']", "[mode
 
 #[test]
 fn the_pairs_that_can_be_chosen_are_just_those_that_torchtune_lists() {
-    let lab = lab();
-    let listing = Command::new(lab.client_tools().join("ml/bin/tune")).arg("ls").output().unwrap();
-    let (listing, mut recipe) = (String::from_utf8(listing.stdout).unwrap(), String::new());
+    let lab = Lab::with_busy_pods();
+    lab.create(&running(&json!(["sh", "-c", "tune ls 2>/dev/null"])));
+    let (listing, mut recipe) = (lab.logs_of_success("j", 1).remove(0), String::new());
     let mut listed = BTreeSet::new();
     for line in listing.lines() {
         let words: Vec<_> = line.split_whitespace().collect();
@@ -50,7 +49,7 @@ fn the_pairs_that_can_be_chosen_are_just_those_that_torchtune_lists() {
                 let name = format!("j{index}{method}{nodes}{processes}");
                 let job = example("torchtune").with("metadata.name", &name).with("spec", &spec);
                 if let Err(refusal) = lab.try_create(&job, false) {
-                    crate::assert_contains(&refusal, "torchtune has no");
+                    assert_contains(&refusal, "torchtune has no");
                     continue;
                 }
                 let jobset = lab.wait("the JobSet", || lab.find(Kind::JobSet, &name));

@@ -1,20 +1,24 @@
-//! The progress protocol. Each request comes from a process with the pod's own variables, token and authority.
-
-use std::fs;
+//! The progress protocol. Each request comes from inside a pod, with its own variables, token and authority.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Phase, time_in};
+use trainyard_e2e::{Json, Kind, Lab, POD, assert_contains, obedient, time_in};
 
 use crate::causes::{assert_is_well, assert_says};
-use crate::crashes::start;
 use crate::hangs::{set, stalled};
-use crate::{assert_contains, job, lab};
+use crate::job;
 
-fn python(lab: &Lab, pod: &Value, script: &str, input: &str) -> String {
-    let pod = pod.clone().with("spec.containers.0.command", &json!(["python", "-c", script]).to_string());
-    let ended = lab.run_as_process(&pod.with("spec.containers.0.args", "[]"), input);
-    assert_eq!(ended.code, 0, "{}", ended.log);
-    ended.log
+/// The pods have Python, and the SDK from the node.
+fn start(lab: &Lab) -> Vec<Value> {
+    let tools = lab.client_tools();
+    let runtime = lab
+        .quick_runtime()
+        .with(&format!("{POD}.volumes"), &json!([{"name": "sdk", "hostPath": {"path": tools}}]).to_string())
+        .with(
+            &format!("{POD}.containers.0.volumeMounts"),
+            &json!([{"name": "sdk", "mountPath": tools, "readOnly": true}]).to_string(),
+        );
+    lab.submit_with(&runtime, job().with("spec.trainer.image", "localhost/ml:1"));
+    lab.wait_until_running("j", 2)
 }
 
 fn report_through_sdk(lab: &Lab, pod: &Value, percentage: u8) {
@@ -22,15 +26,8 @@ fn report_through_sdk(lab: &Lab, pod: &Value, percentage: u8) {
         "from kubeflow.trainer.backends.kubernetes.utils import update_trainjob_status as update\n\
          assert update({percentage}, 60, {{'loss': 0.25}})"
     );
-    python(lab, pod, &script, "");
+    lab.exec_with_input(pod, &[lab.client_tools().join("bin/python").to_str().unwrap()], &script);
     lab.wait_for(Kind::TrainJob, "j", "status.trainerStatus.progressPercentage", &percentage.to_string());
-}
-
-/// The code and the body of each answer.
-fn send(lab: &Lab, pod: &Value, requests: &[Value]) -> Vec<(u16, Value)> {
-    let script = fs::read_to_string(format!("{CHECKOUT}/e2e/python/report.py")).unwrap();
-    let answers = python(lab, pod, &script, &json!(requests).to_string());
-    answers.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 /// A request whose report has these fields.
@@ -39,27 +36,23 @@ fn request(mut fields: Value) -> Value {
     json!({"body": json!({"trainerStatus": fields, "other": 1}).to_string()})
 }
 
-fn audience(lab: &Lab, job: &str) -> String {
-    format!("trainer.kubeflow.org/v1alpha1/namespaces/{}/trainjobs/{job}/status", lab.namespace)
-}
-
 fn bearing(token: &str) -> Value {
     request(json!({"progressPercentage": 99})).with("authorization", &format!("Bearer {token}"))
 }
 
 #[test]
 fn without_the_feature_gate_a_pod_gets_nothing_to_report_with() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     lab.create(&job());
-    assert!(!lab.start_both_pods("j")[0].to_string().to_lowercase().contains("kubeflow_trainer_server"));
+    assert!(!lab.wait_until_running("j", 2)[0].to_string().to_lowercase().contains("kubeflow_trainer_server"));
     assert!(lab.find(Kind::ConfigMap, "j-tls-config").is_none());
 }
 
 #[test]
 fn the_sdk_reports_across_a_new_certificate_and_a_job_that_stops_is_stalled() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _gate = lab.take_reports();
-    let pods = start(&lab, &lab.scheduled_runtime(), 2);
+    let pods = start(&lab);
     report_through_sdk(&lab, &pods[0], 42);
     let stored = lab.get(Kind::TrainJob, "j");
     assert_eq!(stored.at("status.trainerStatus.metrics"), &json!([{"name": "loss", "value": "0.25"}]));
@@ -77,6 +70,12 @@ fn the_sdk_reports_across_a_new_certificate_and_a_job_that_stops_is_stalled() {
     let before = authority();
     lab.kubectl(r#"patch secret kubeflow-trainer-webhook-cert --namespace kubeflow-system -p {"data":null}"#);
     lab.wait("the new authority", || (authority() != before).then_some(()));
+    // A kubelet refreshes a pod's volumes once a minute, and when the pod changes.
+    let has_it = |file: String| authority().as_object().unwrap().values().any(|it| *it == file);
+    lab.wait("the pod to have it", || {
+        lab.set(Kind::Pod, pods[1].text("metadata.name"), "metadata.annotations.poked", &format!("'{}'", time_in(0)));
+        has_it(lab.exec(&pods[1], "cat $KUBEFLOW_TRAINER_SERVER_CA_CERT")).then_some(())
+    });
     // No report is missed until the pods can have the new one.
     report_through_sdk(&lab, &pods[1], 43);
     assert_is_well(&lab);
@@ -84,25 +83,24 @@ fn the_sdk_reports_across_a_new_certificate_and_a_job_that_stops_is_stalled() {
 
 #[test]
 fn only_a_live_pod_of_the_job_may_report_and_only_what_can_be_stored() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _gate = lab.take_reports();
-    let pods = start(&lab, &lab.scheduled_runtime(), 2);
-    assert_is_well(&lab);
-    lab.create(&job().with("metadata.name", "j-other"));
-    let (stranger, own) = (&lab.wait_for_pending_pods("j-other", 2)[0], audience(&lab, "j"));
+    let pods = start(&lab);
+    lab.create(&obedient(1).with("metadata.name", "j-other"));
+    let (stranger, own) = (&lab.running_pods("j-other", 1)[0], lab.audience_of("j"));
     let abroad = lab.neighbour("{}");
-    abroad.create(&job());
+    abroad.create(&obedient(1));
     let metrics = |count, name: &str| json!({"metrics": vec![json!({"name": name, "value": "1"}); count]});
     let large = json!({"body": format!("{{}}{}", " ".repeat(65535))});
     let cases = [
         (403, bearing("garbage")),
         (403, request(json!({})).with("authorization", "''")),
         (403, bearing(&lab.token_of(stranger, &own))),
-        (403, bearing(&abroad.token_of(&abroad.wait_for_pending_pods("j", 2)[0], &own))),
+        (403, bearing(&abroad.token_of(&abroad.running_pods("j", 1)[0], &own))),
         (403, bearing(&lab.token_of(&pods[0], "https://kubernetes.default.svc"))),
         (403, bearing(lab.kubectl(&format!("create token default --audience={own}")).trim())),
         (403, request(json!({})).with("job", "j-other")),
-        (404, bearing(&lab.token_of(&pods[0], &audience(&lab, "absent"))).with("job", "absent")),
+        (404, bearing(&lab.token_of(&pods[0], &lab.audience_of("absent"))).with("job", "absent")),
         (404, request(json!({})).with("method", "PUT")),
         (413, large.clone()),
         (413, large.with("chunked", "true")),
@@ -115,7 +113,7 @@ fn only_a_live_pod_of_the_job_may_report_and_only_what_can_be_stored() {
         (422, request(metrics(1, &"é".repeat(65)))),
         (200, json!({"body": "{}"})),
     ];
-    let answers = send(&lab, &pods[0], &cases.clone().map(|(_, request)| request));
+    let answers = lab.send_reports(&pods[0], &cases.clone().map(|(_, request)| request));
     assert_eq!(answers.iter().map(|(code, _)| *code).collect::<Vec<_>>(), cases.map(|(code, _)| code), "{answers:?}");
     assert_eq!([answers[0].1.text("status"), answers[0].1.text("reason")], ["Failure", "Forbidden"]);
     // A pod whose reports are refused still shows that it is alive.
@@ -127,7 +125,7 @@ fn only_a_live_pod_of_the_job_may_report_and_only_what_can_be_stored() {
     let (before, began) = (writes(), std::time::Instant::now());
     let mut flood: Vec<_> = (0..=100).map(|percentage| request(json!({"progressPercentage": percentage}))).collect();
     flood.push(request(metrics(256, &"é".repeat(32))));
-    let answers = send(&lab, &pods[0], &flood);
+    let answers = lab.send_reports(&pods[0], &flood);
     assert!(answers.iter().all(|(code, _)| *code == 200) && answers[7].1.at("trainerStatus.progressPercentage") == 7);
     let stored = lab.wait_for(Kind::TrainJob, "j", "status.trainerStatus.metrics.255.value", "'1'");
     assert!(stored.at("status.trainerStatus.progressPercentage").is_null());
@@ -135,10 +133,10 @@ fn only_a_live_pod_of_the_job_may_report_and_only_what_can_be_stored() {
 
     // Its token is still valid, and known.
     let token = lab.token_of(&pods[1], &own);
-    assert_eq!(send(&lab, &pods[0], &[bearing(&token)])[0].0, 200);
-    lab.report(&pods[1..], Phase::Succeeded);
+    assert_eq!(lab.send_reports(&pods[0], &[bearing(&token)])[0].0, 200);
+    lab.finish(&pods[1..]);
     lab.wait_for(Kind::TrainJob, "j", "status.readyNodes", "1");
-    lab.wait("the refusal", || (send(&lab, &pods[0], &[bearing(&token)])[0].0 == 403).then_some(()));
-    lab.report(&pods[..1], Phase::Succeeded);
+    lab.wait("the refusal", || (lab.send_reports(&pods[0], &[bearing(&token)])[0].0 == 403).then_some(()));
+    lab.finish(&pods[..1]);
     assert_eq!(lab.wait_for_state("j", "Complete").at("status.trainerStatus.progressPercentage"), 99);
 }

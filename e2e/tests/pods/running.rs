@@ -1,9 +1,11 @@
 //! From submission to Complete.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, example, parse, with_initializer};
+use trainyard_e2e::{
+    Json, Kind, Lab, POD, assert_contains, conditions, example, parse, patches, uid, variable, with_initializer,
+};
 
-use crate::{POD, assert_contains, job, lab, patches, uid, variable};
+use crate::{job, make_ready, unready};
 
 /// The name that the cluster's DNS gives the pod, provided that its Service is as DNS needs it.
 fn dns_name(lab: &Lab, pod: &Value) -> String {
@@ -18,22 +20,22 @@ fn dns_name(lab: &Lab, pod: &Value) -> String {
 
 #[test]
 fn a_job_is_pending_then_running_with_no_condition_then_complete() {
-    let lab = lab();
-    lab.create(&job());
-    let pods = lab.wait_for_pending_pods("j", 2);
+    let lab = Lab::with_pods();
+    lab.submit_with(&unready(lab.quick_runtime()), job());
+    let pods = lab.running_pods("j", 2);
 
-    lab.report(&pods[..1], Phase::Running);
+    make_ready(&lab, &pods[..1]);
     let half = lab.wait_for(Kind::TrainJob, "j", "status.readyNodes", "1");
     assert_eq!((half.text("status.state"), half.at("status.totalNodes")), ("Pending", &json!(2)));
 
-    lab.report(&pods[1..], Phase::Running);
+    make_ready(&lab, &pods[1..]);
     let running = lab.wait_for_state("j", "Running");
     assert_eq!(running.at("status.conditions"), &Value::Null);
     let counts = "[{name: node, active: 1, ready: 1, succeeded: 0, failed: 0, suspended: 0}]";
     assert_eq!(running.at("status.jobsStatus"), &parse(counts));
     assert_eq!(running.at("status.jobSetUID"), lab.get(Kind::JobSet, "j").at("metadata.uid"));
 
-    lab.report(&pods, Phase::Succeeded);
+    lab.finish(&pods);
     assert_eq!(conditions(&lab.wait_for_state("j", "Complete")), ["Complete=True/AllJobsCompleted"]);
     let counts = "[{name: node, active: 0, ready: 0, succeeded: 1, failed: 0, suspended: 0}]";
     let complete = lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus", counts);
@@ -49,7 +51,7 @@ fn each_framework_is_told_the_name_of_its_first_pod() {
         ("jax", "JAX_COORDINATOR_ADDRESS", ":29500"),
         ("xgboost", "DMLC_TRACKER_URI", ""),
     ] {
-        let lab = lab();
+        let lab = Lab::without_pods();
         lab.create(&example(framework));
         let pods = lab.wait_for_pending_pods("j", 2);
         for pod in &pods {
@@ -60,7 +62,7 @@ fn each_framework_is_told_the_name_of_its_first_pod() {
 
 #[test]
 fn the_address_follows_a_custom_subdomain_and_job_name_with_no_trainer_given() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let runtime = lab
         .copy_of_runtime("torch")
         .with("spec.mlPolicy.numNodes", "2")
@@ -75,7 +77,7 @@ fn the_address_follows_a_custom_subdomain_and_job_name_with_no_trainer_given() {
 
 #[test]
 fn pods_are_admitted_with_replaced_sources_and_unnamed_ports() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let runtime = lab
         .copy_of_runtime("torch")
         .with(&format!("{POD}.volumes"), "[{name: data, configMap: {name: old}}]")
@@ -95,29 +97,28 @@ fn pods_are_admitted_with_replaced_sources_and_unnamed_ports() {
 
 #[test]
 fn the_trainer_follows_its_initializer_which_does_not_run_again_when_the_job_is_moved() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let runtime = with_initializer(lab.copy_of_runtime("torch"));
     lab.submit_with(&runtime, job().with("spec.initializer.dataset.storageUri", "s3://bucket/data"));
 
-    let fetching = lab.wait_for_pending_pods("j", 1);
-    assert_eq!(variable(&fetching[0], "STORAGE_URI"), "s3://bucket/data");
-    lab.report(&fetching, Phase::Running);
+    let fetching = lab.running_pods("j", 1);
+    assert_eq!(lab.exec(&fetching[0], "echo $STORAGE_URI"), "s3://bucket/data\n");
     lab.wait_for_state("j", "Initializing");
     assert_contains(lab.wait_for_event("j", "SuspectInput").text("message"), "volume");
-    lab.report(&fetching, Phase::Succeeded);
-    lab.start_both_pods("j");
+    lab.finish(&fetching);
+    lab.wait_until_running("j", 2);
 
-    for pool in ["a", "b"] {
+    for (label, value) in [("kubernetes.io/hostname", "node1"), ("kubernetes.io/os", "linux")] {
         // Or the zero below could be the one from before the last resume.
         lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.1.active", "1");
         lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
         lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.1.active", "0");
         lab.wait("the trainer's pods to go", || (lab.pods("j", "").len() == 1).then_some(()));
-        let patches = patches(&format!("{{nodeSelector: {{{pool}: x}}}}"));
+        let patches = patches(&format!("{{nodeSelector: {{{label}: {value}}}}}"));
         lab.set(Kind::TrainJob, "j", "spec", &format!("{{suspend: false, runtimePatches: {patches}}}"));
-        assert_eq!(lab.wait_for_pending_pods("j", 2)[0].at("spec.nodeSelector"), &json!({pool: "x"}));
+        assert_eq!(lab.wait_until_running("j", 2)[0].at("spec.nodeSelector"), &json!({label: value}));
     }
     assert_eq!(uid(&lab.pods("j", "")[0]), uid(&fetching[0]));
-    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.finish(&lab.wait_until_running("j", 2));
     lab.wait_for_state("j", "Complete");
 }

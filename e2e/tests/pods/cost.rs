@@ -1,12 +1,12 @@
 //! What the operator asks of the API server, counted in its audit log.
 
-use trainyard_e2e::{Json, Kind, Lab, Phase};
+use trainyard_e2e::{Json, Kind, Lab};
 
-use crate::{job, lab, suspended_job};
+use crate::{job, suspended_job};
 
 #[test]
 fn a_suspended_job_costs_at_most_four_writes_and_no_read() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let names: Vec<_> = (0..20).map(|index| format!("queued{index}")).collect();
     for name in &names {
         lab.create(&suspended_job().with("metadata.name", name));
@@ -24,9 +24,9 @@ fn a_suspended_job_costs_at_most_four_writes_and_no_read() {
 
 #[test]
 fn a_whole_run_needs_no_read() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     lab.create(&job());
-    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.finish(&lab.wait_until_running("j", 2));
     lab.wait_for_event("j", "Complete");
     let calls = lab.calls_about("j");
     assert!(calls.len() > 4);
@@ -35,7 +35,7 @@ fn a_whole_run_needs_no_read() {
 
 #[test]
 fn a_job_that_waits_for_its_runtime_asks_for_it_once() {
-    let lab = lab();
+    let lab = Lab::without_pods();
     let _unguarded = lab.unguarded();
     lab.create(&job().with("spec.runtimeRef", "{kind: TrainingRuntime, name: j-missing}"));
     lab.wait_for_event("j", "RuntimeNotFound");
@@ -47,11 +47,11 @@ fn a_job_that_waits_for_its_runtime_asks_for_it_once() {
 
 #[test]
 fn a_restart_of_the_operator_changes_nothing_for_settled_jobs() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let names = ["running", "queued"];
     lab.create(&job().with("metadata.name", "running"));
     lab.create(&suspended_job().with("metadata.name", "queued"));
-    lab.start_both_pods("running");
+    lab.wait_until_running("running", 2);
     lab.wait_for(Kind::TrainJob, "running", "status.readyNodes", "2");
     lab.wait_for(Kind::TrainJob, "queued", "status.jobsStatus.0.suspended", "1");
 

@@ -3,22 +3,22 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab};
+use trainyard_e2e::{Json, Kind, Lab, assert_contains};
 
 use crate::causes::{in_place, running};
-use crate::crashes::{ended_with, patient_runtime, start};
-use crate::{assert_contains, lab};
+use crate::crashes::{crash, crash_in_place, patient_runtime, start};
+use crate::unready;
 
 fn fail_two_ranks(lab: &Lab) -> Vec<Value> {
     let pods = start(lab, &patient_runtime(lab), 2);
-    lab.kubelet_fails(&pods[0], &ended_with("torchrun-peer-lost"), &json!({}));
-    lab.kubelet_fails(&pods[1], &ended_with("torchrun-exception"), &json!({}));
+    lab.tell(&pods[0], &crash("torchrun-peer-lost"));
+    lab.tell(&pods[1], &crash("torchrun-exception"));
     pods
 }
 
 #[test]
 fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     let first = fail_two_ranks(&lab)[1].text("metadata.name").to_owned();
     let job = lab.wait_for_failure("j", "ContainerFailed");
     let table = lab.kubectl("get trainjob j");
@@ -45,7 +45,7 @@ fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
 
 #[test]
 fn it_follows_a_context_and_tells_what_it_can_with_few_rights() {
-    let lab = lab();
+    let lab = Lab::with_pods();
     fail_two_ranks(&lab);
     lab.wait_for_failure("j", "ContainerFailed");
     lab.kubectl("create role reader --verb=get --resource=trainjobs");
@@ -65,25 +65,22 @@ fn it_follows_a_context_and_tells_what_it_can_with_few_rights() {
 
 #[test]
 fn it_explains_the_jobs_of_kubeflow_trainer() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _trainer = lab.hand_over_to_kubeflow_trainer();
     let [looping, waiting, refused] = [(); 3].map(|()| lab.neighbour("{}"));
     let gpus = running(&json!(["true"])).with("spec.trainer.resourcesPerNode.limits", "{nvidia.com/gpu: 1}");
-    waiting.submit_with(&waiting.scheduled_runtime(), gpus);
+    waiting.submit_with(&waiting.quick_runtime(), gpus);
     let _refusal = refused.refuse("CREATE", "jobsets");
     refused.create(&running(&json!(["true"])));
-    looping.kubelet_backs_off(
-        &start(&looping, &in_place(looping.scheduled_runtime()), 1)[0],
-        &ended_with("torchrun-module"),
-        3,
-    );
+    let pod = &start(&looping, &unready(in_place(looping.quick_runtime())), 1)[0];
+    crash_in_place(&looping, pod, "torchrun-module", 1);
     let first = fail_two_ranks(&lab).remove(1);
     lab.wait_for(Kind::TrainJob, "j", "status.conditions.0.type", "Failed");
     assert_eq!(lab.why_as_json("j").at("lastFailure.pod"), first.at("metadata.name"));
 
     for (lab, state, reason) in [
-        (&lab, "Failed", "ContainerFailed"),
         (&looping, "Restarting", "MissingPythonModule"),
+        (&lab, "Failed", "ContainerFailed"),
         (&waiting, "Pending", "Unschedulable"),
         (&refused, "Misconfigured", "JobSetRefused"),
     ] {
