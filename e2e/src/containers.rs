@@ -12,7 +12,7 @@ use crate::{Json, Kind, Lab, example};
 pub const BUSYBOX: &str = "localhost/busybox:1";
 /// A script that does what it is [told](Lab::tell), and exits with 143 on SIGTERM.
 pub const OBEY: &str = "trap 'exit 143' TERM; mkfifo /dev/shm/orders; exec 3<>/dev/shm/orders
-while read -r order <&3; do eval \"$order\"; done";
+while :; do read -r order <&3 && eval \"$order\"; done";
 
 /// The job `j` on the Torch runtime, whose pods run this script. As process 1, `sh` ignores SIGTERM unless it traps it.
 pub fn busybox(nodes: usize, script: &str) -> Value {

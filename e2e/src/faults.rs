@@ -78,7 +78,10 @@ impl Lab {
 
     /// Ends the operator with SIGKILL.
     pub fn crash_operator(&self) -> Stopped {
-        self.halt("kill", "operator")
+        let crashed = self.halt("kill", "operator");
+        // The next one need not wait for the Lease to run out.
+        self.kubectl("delete lease trainer.kubeflow.org -n kubeflow-system --ignore-not-found");
+        crashed
     }
 
     /// Freezes the kubelet of `node1` or `node2`. The node is not ready 30 s later.

@@ -5,6 +5,7 @@ mod admission;
 mod agreement;
 mod certificate;
 mod configuration;
+mod cost;
 mod edits;
 mod install;
 mod obstacles;

@@ -155,3 +155,12 @@ fn objects_that_do_not_parse_stop_no_other_job_even_at_start_up() {
     assert_contains(&held_up(&lab, "empty", "Unreadable"), "spec");
     assert_contains(&held_up(&lab, "late", "Unreadable"), "spec.runtimePatches[0].time");
 }
+
+#[test]
+fn a_cause_of_240_pods_makes_a_short_message() {
+    let lab = lab();
+    lab.create(&job().with("spec.trainer.numNodes", "240"));
+    let message = "240 of 240 pods had no answer from scheduler \"no-scheduler\"";
+    let job = lab.wait_for(Kind::TrainJob, "j", "status.diagnosis.message", &format!("{message:?}"));
+    assert_eq!(job.items("status.diagnosis.pods").len(), 3);
+}

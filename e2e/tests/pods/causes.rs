@@ -5,6 +5,8 @@ use trainyard_e2e::{
     BUSYBOX, JOB, Json, Kind, Lab, POD, busybox, conditions, core, example, obedient, parse, with_setting,
 };
 
+use crate::hangs::stalled;
+
 /// A job of one node, in the image that has Python.
 pub fn running(command: &Value) -> Value {
     example("torch").with("spec.trainer", &json!({"numNodes": 1, "command": command}).to_string())
@@ -165,8 +167,7 @@ fn too_long_an_argument_list_names_its_source_in_an_init_container_too() {
     let init = format!("[{{name: prepare, image: '{BUSYBOX}', command: ['true'], envFrom: {from_big}}}]");
     let runtime = in_place(lab.quick_runtime()).with(&format!("{POD}.initContainers"), &init);
     lab.submit_with(&runtime, with_setting(obedient(1), "startup-timeout", "2s"));
-    lab.wait_for_state("j", "Stalled");
-    let job = lab.diagnosed("InitCrashLoop");
+    let job = stalled(&lab, "InitCrashLoop");
     assert_says(&job, "Stalled", "init container \"prepare\"");
     assert_eq!(job.text("status.lastFailure.reason"), "ArgumentListTooLong");
     assert!(job.text("status.diagnosis.hint").contains("ConfigMap \"big\""));
@@ -190,7 +191,7 @@ fn a_process_that_fails_is_explained_by_its_log_and_none_of_that_reaches_the_job
         ("ContainerFailed", "python", "raise ValueError('hunter2')", "exited with code 1: it raised ValueError"),
         ("MissingPythonModule", "python", "import absent.part  # hunter2", "no module \"absent\""),
         ("ReadOnlyFileSystem", "python", "open('/workspace/hunter2', 'w')", "read-only path under /workspace"),
-        ("PermissionDenied", "python", "open('/etc/shadow')", "may not use a path under /etc"),
+        ("PermissionDenied", "python", "open('/root/hunter2')", "may not use a path under /root"),
         ("DiskFull", "python", "open('/small/hunter2', 'wb').write(bytes(1 << 22))", "no space is left"),
         ("SharedMemoryExhausted", "sh", "cp /usr/bin/bash /dev/shm/hunter2", "/dev/shm is full"),
         ("CommandNotFound-script", "sh", "hunter2 --help", "a command or script was not found"),

@@ -68,13 +68,11 @@ fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
 #[test]
 fn a_cause_that_only_the_log_has_is_read_once_and_outlasts_the_operator() {
     let lab = Lab::alone_with_pods();
-    let runtime =
-        unready(in_place(lab.quick_runtime())).with(&format!("{POD}.containers.0.terminationMessagePolicy"), "File");
+    let runtime = in_place(lab.quick_runtime()).with(&format!("{POD}.containers.0.terminationMessagePolicy"), "File");
     let pod = &start(&lab, &runtime, 1)[0];
-    make_ready(&lab, std::slice::from_ref(pod));
     assert_is_well(&lab);
     lab.tell(pod, &crash("torchrun-shared-memory"));
-    lab.wait_for_state("j", "Restarting");
+    lab.wait_for(Kind::Pod, pod.text("metadata.name"), "status.containerStatuses.0.restartCount", "1");
     let job = lab.diagnosed("SharedMemoryExhausted-in-place");
     drop(lab.stop("operator"));
     lab.wait_for_the_operator();

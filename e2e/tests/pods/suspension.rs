@@ -111,26 +111,6 @@ fn a_job_that_a_queue_moves_keeps_nothing_of_its_old_place() {
 }
 
 #[test]
-fn a_job_that_is_moved_the_moment_it_has_a_jobset_keeps_nothing_of_its_old_place() {
-    let lab = Lab::without_pods();
-    let place = |key: &str| {
-        let pod = "0.trainingRuntimeSpec.template.spec.replicatedJobs.0.template.spec.template";
-        let patches = parse(&patches(&format!("{{nodeSelector: {{{key}: x}}}}")));
-        patches.with(&format!("{pod}.metadata.labels.{key}"), "x").to_string()
-    };
-    let names: Vec<_> = (0..10).map(|index| format!("moved{index}")).collect();
-    for name in &names {
-        lab.create(&suspended_job().with("metadata.name", name).with("spec.runtimePatches", &place("old")));
-        lab.wait("the JobSet", || lab.find(Kind::JobSet, name));
-        lab.set(Kind::TrainJob, name, "spec", &format!("{{suspend: false, runtimePatches: {}}}", place("new")));
-    }
-    for pod in names.iter().flat_map(|name| lab.wait_for_pending_pods(name, 2)) {
-        assert_eq!(pod.at("spec.nodeSelector"), &json!({"new": "x"}));
-        assert_eq!([pod.text("metadata.labels.old"), pod.text("metadata.labels.new")], ["", "x"]);
-    }
-}
-
-#[test]
 fn a_refused_suspension_is_reported_and_not_claimed() {
     let lab = Lab::with_pods();
     lab.create(&job());

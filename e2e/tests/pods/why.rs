@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, assert_contains};
 
 use crate::causes::{in_place, running};
-use crate::crashes::{crash, crash_in_place, patient_runtime, start};
-use crate::unready;
+use crate::crashes::{crash, patient_runtime, start};
 
 fn fail_two_ranks(lab: &Lab) -> Vec<Value> {
     let pods = start(lab, &patient_runtime(lab), 2);
@@ -72,14 +71,14 @@ fn it_explains_the_jobs_of_kubeflow_trainer() {
     waiting.submit_with(&waiting.quick_runtime(), gpus);
     let _refusal = refused.refuse("CREATE", "jobsets");
     refused.create(&running(&json!(["true"])));
-    let pod = &start(&looping, &unready(in_place(looping.quick_runtime())), 1)[0];
-    crash_in_place(&looping, pod, "torchrun-module", 1);
+    let pod = &start(&looping, &in_place(looping.quick_runtime()), 1)[0];
+    looping.tell(pod, &crash("torchrun-module"));
     let first = fail_two_ranks(&lab).remove(1);
     lab.wait_for(Kind::TrainJob, "j", "status.conditions.0.type", "Failed");
     assert_eq!(lab.why_as_json("j").at("lastFailure.pod"), first.at("metadata.name"));
 
     for (lab, state, reason) in [
-        (&looping, "Restarting", "MissingPythonModule"),
+        (&looping, "Running", "MissingPythonModule"),
         (&lab, "Failed", "ContainerFailed"),
         (&waiting, "Pending", "Unschedulable"),
         (&refused, "Misconfigured", "JobSetRefused"),
