@@ -22,12 +22,16 @@ fn name(pod: &Value) -> &str {
 /// Returns once each pod of that attempt has set its trap.
 fn attempt(lab: &Lab, number: usize, count: usize) -> Vec<Value> {
     let pods = lab.running_pods_of_attempt("j", number, count);
-    pods.iter().for_each(|pod| lab.tell(pod, ":"));
+    for pod in &pods {
+        lab.tell(pod, ":");
+    }
     pods
 }
 
 fn assert_completes_at_no_cost(lab: &Lab, restarts: usize, count: usize) {
-    attempt(lab, restarts, count).iter().for_each(|pod| lab.tell(pod, "exit 0"));
+    for pod in &attempt(lab, restarts, count) {
+        lab.tell(pod, "exit 0");
+    }
     let job = lab.wait_for_end("j");
     assert_eq!((job.text("status.state"), job.at("status.restarts")), ("Complete", &restarts.into()));
     assert_eq!(lab.get(Kind::JobSet, "j").at("status.restartsCountTowardsMax").as_u64().unwrap_or(0), 0);
