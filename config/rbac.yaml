@@ -9,7 +9,7 @@ kind: ClusterRole
 metadata:
   name: kubeflow-trainer-controller-manager
 rules:
-  # It patches one only to remove the finalizer of Kubeflow Trainer v2.2 and older.
+  # It patches only their finalizers: its own, under Kueue, and that of Kubeflow Trainer v2.2 and older.
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainingruntimes, clustertrainingruntimes]
     verbs: [get, list, watch, patch]

@@ -13512,7 +13512,6 @@ rules:
   resources:
   - secrets
   verbs:
-  - get
   - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -13825,6 +13824,42 @@ spec:
       app.kubernetes.io/name: trainer
       app.kubernetes.io/part-of: kubeflow
   unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: kubeflow-trainer-mpi-keys
+  namespace: kubeflow-system
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username.matches('^system:serviceaccount:[^:]+:kubeflow-trainer-controller-manager$')
+    name: is-from-the-operator
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      resources:
+      - secrets
+  validations:
+  - expression: object.?type.orValue('') == 'kubernetes.io/ssh-auth' && object.metadata.?ownerReferences.orValue([]).exists(owner,
+      owner.kind == 'TrainJob' && object.metadata.name.startsWith(owner.name + '-mpi-ssh-auth'))
+    message: the operator may create no Secret but the SSH keys of a TrainJob
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: kubeflow-trainer-mpi-keys
+  namespace: kubeflow-system
+spec:
+  policyName: kubeflow-trainer-mpi-keys
+  validationActions:
+  - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration

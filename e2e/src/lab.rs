@@ -194,6 +194,11 @@ impl Lab {
         output(self.connection.kubectl().args(["--namespace", &self.namespace]).args(arguments.split(' ')))
     }
 
+    /// The same, for a command that may fail.
+    pub fn try_kubectl(&self, arguments: &str) -> std::process::Output {
+        self.connection.kubectl().args(["--namespace", &self.namespace]).args(arguments.split(' ')).output().unwrap()
+    }
+
     /// A kubeconfig with the token of a service account of the namespace.
     pub fn kubeconfig_of(&self, account: &str) -> Value {
         parse(&self.kubectl("config view --raw"))

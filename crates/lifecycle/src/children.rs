@@ -5,7 +5,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::JobCounts;
 
 use crate::evidence::Topic;
-use crate::{Cause, ChildJob, Evidence, Observed};
+use crate::{Cause, ChildJob, Evidence, Observed, outage_in};
 
 const JOBSET_CONTROLLER: &str = "jobset.sigs.k8s.io/jobset-controller";
 /// JobSet racing its own cache.
@@ -44,7 +44,8 @@ pub(crate) fn refusal(observed: &Observed, evidence: Option<&Evidence>) -> Optio
     let warning =
         latest_first.find(|it| it.reason.ends_with("CreationFailed") && !it.message.contains(ALREADY_EXISTS))?;
     jobset.spec.replicated_jobs.iter().find(|job| is_incomplete(jobset, job, observed.children))?;
-    Some(Cause::plain(Reason::JobRefused, format!("JobSet cannot make the job's Jobs: {}", warning.message)))
+    let reason = outage_in(&warning.message, None).unwrap_or(Reason::JobRefused);
+    Some(Cause::plain(reason, format!("JobSet cannot make the job's Jobs: {}", warning.message)))
 }
 
 fn is_first_attempt(observed: &Observed, jobset: &JobSet) -> bool {

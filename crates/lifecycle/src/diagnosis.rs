@@ -119,6 +119,7 @@ fn hold_up(
 /// How long this reason may last before it is a stall.
 fn timeout(evidence: &Evidence, reason: Reason) -> Option<SignedDuration> {
     match (evidence.startup_timeout, reason.class()) {
+        _ if matches!(reason, Reason::ClusterUnavailable | Reason::NamespaceTerminating) => None,
         (Some(Timeout::After(timeout)), Class::StartUp | Class::InLine) => Some(timeout),
         (None, Class::StartUp) => Some(STARTUP),
         _ => None,

@@ -20,8 +20,8 @@ pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
     status.restarts = Some(jobset.restarts().saturating_add(status.stall_restarts()));
     if status.has_started() || status.is_finished() || !is_settling(jobset) {
         // The JobSet's own order changes from one update to the next.
-        let in_spec_order = jobset.spec.replicated_jobs.iter().filter_map(|job| jobset.counts_of(job));
-        status.jobs_status = in_spec_order.cloned().collect();
+        let in_spec_order = jobset.spec.replicated_jobs.iter().filter_map(|job| shown(observed, jobset, job, status));
+        status.jobs_status = in_spec_order.collect();
     }
     if jobset.node_jobs().next().is_some() {
         let is_node =
@@ -30,6 +30,24 @@ pub(crate) fn mirror(observed: &Observed, status: &mut TrainJobStatus) {
         status.ready_nodes = Some(if status.is_finished() { 0 } else { children.map(|it| it.ready_pods).sum() });
         status.total_nodes = Some(jobset.node_jobs().fold(0, |sum, job| job.total_pods().saturating_add(sum)));
     }
+}
+
+/// Kueue frees the quota of each Job that counts as succeeded, and never takes it back. So one that a restart could run
+/// again counts as ready, which keeps the sum that Kueue's `waitForPodsReady` reads.
+fn shown(observed: &Observed, jobset: &JobSet, job: &ReplicatedJob, status: &TrainJobStatus) -> Option<JobCounts> {
+    let counts = jobset.counts_of(job)?.clone();
+    let may_restart = jobset.spec.failure_policy.as_ref().is_some_and(|policy| {
+        policy.max_restarts > Some(0) || policy.rules.iter().any(|rule| rule.action.ends_with("IgnoreMaxRestarts"))
+    });
+    // A restart for a stall replaces every Job of the trainer.
+    let may_run_again = may_restart || (job.step() == Some(Step::Trainer) && counts.succeeded < job.replicas());
+    if !observed.job.may_have_quota() || status.is_finished() || !may_run_again || job.total_pods() == 0 {
+        return Some(counts);
+    }
+    // Kueue stops managing a job whose count falls, so what it has seen stands.
+    let succeeded = status.jobs_status.iter().find(|it| it.name == job.name).map_or(0, |it| it.succeeded);
+    let ready = counts.ready.saturating_add(counts.succeeded).saturating_sub(succeeded).max(0);
+    Some(JobCounts { ready, succeeded, ..counts })
 }
 
 /// Whether a suspended JobSet is still making its Jobs. Its counters on the way there are not worth a write each.

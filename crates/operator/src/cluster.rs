@@ -25,7 +25,7 @@ pub const COMPONENT: &str = "trainyard";
 /// The server ends each watch after this long, so a connection that is silent for longer is dead.
 pub const WATCH_SECONDS: u32 = 60;
 /// Longer than an admission webhook's default of 10 s, so that the server can name a webhook that hangs.
-const CALL_TIMEOUT: Duration = Duration::from_secs(15);
+pub const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A namespaced kind that can be read.
 pub trait Kind: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug {}
@@ -49,6 +49,11 @@ pub enum CallError {
 impl CallError {
     pub(crate) fn code(&self) -> Option<u16> {
         if let Self::Answer(status) = self { Some(status.code) } else { None }
+    }
+
+    /// A create can also meet a conflict in a quota's count.
+    pub(crate) fn is_already_there(&self) -> bool {
+        matches!(self, Self::Answer(status) if status.reason == "AlreadyExists")
     }
 
     /// Whether the object exists already, or has changed since it was read.
@@ -110,6 +115,11 @@ impl Access {
 }
 
 impl Cluster {
+    #[cfg(test)]
+    pub fn through(connection: Client) -> Self {
+        Self(transport::client(connection, Arc::default(), None))
+    }
+
     pub fn all<K: Resource<DynamicType = ()>>(&self) -> Api<K> {
         Api::all(self.0.clone())
     }

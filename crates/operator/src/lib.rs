@@ -12,6 +12,7 @@ mod leader;
 mod logs;
 mod lookup;
 mod metrics;
+mod panics;
 mod preflight;
 mod raw;
 mod recent;
@@ -22,6 +23,8 @@ mod server;
 mod shutdown;
 mod ssh;
 mod term;
+#[cfg(test)]
+mod tests;
 mod tls;
 mod transport;
 mod watch;
@@ -104,7 +107,7 @@ pub async fn run_behind_service(options: &Options, configuration: Configuration,
     preflight::check(&direct).await?;
     let (caches, feed, due) = Caches::new();
     let operator = Arc::new(Operator {
-        lookup: Lookup { cluster: fenced, caches, defaults: configuration.defaults_from(&replica.namespace) },
+        lookup: Lookup::new(fenced, caches, configuration.defaults_from(&replica.namespace)),
         certificate: Arc::default(),
         inbox: configuration.feature_gates.train_job_status.then(Inbox::new),
         configuration,

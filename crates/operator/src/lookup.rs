@@ -1,9 +1,14 @@
 //! Finds what a job is rendered from. A cache that lacks an object proves nothing, since the object may have been
-//! applied a moment ago, so then the API server is asked.
+//! applied a moment ago, and nor does one whose watch has failed. Then the API server is asked.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
+use kube::ResourceExt;
+use kube::api::ApiResource;
+use parking_lot::Mutex;
+use tokio::time::Instant;
 use trainyard_api::configuration::Defaults;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
@@ -12,16 +17,79 @@ use trainyard_plan::{Facts, NamespaceFacts};
 
 use crate::cache::trim::{self, Parsed};
 use crate::cache::{Caches, KeptConfigMap};
-use crate::cluster::{CallError, Cluster, call};
+use crate::cluster::{CALL_TIMEOUT, CallError, Cluster, call};
+use crate::expiring::Expiring;
+use crate::finalizer;
+use crate::raw::Raw;
 
 /// What the reconciler and the webhooks share.
 pub struct Lookup {
     pub cluster: Cluster,
     pub caches: Caches,
     pub defaults: Defaults,
+    /// By the runtime's UID.
+    version_reads: Mutex<Expiring<Arc<VersionRead>>>,
+}
+
+/// The jobs that ask for one runtime's version at the same time share one request.
+#[derive(Default)]
+struct VersionRead {
+    turn: tokio::sync::Mutex<()>,
+    /// When the latest request was sent, and the resource version that it found.
+    latest: Mutex<Option<(Instant, Option<String>)>>,
 }
 
 impl Lookup {
+    pub fn new(cluster: Cluster, caches: Caches, defaults: Defaults) -> Self {
+        Self { cluster, caches, defaults, version_reads: Mutex::default() }
+    }
+
+    /// The runtime as the API server had it no more than `max_age` ago. A job keeps it for life, and a watch can fall
+    /// silent with no sign of it, so the cached one is taken only if the server confirms its version.
+    pub async fn runtime(
+        &self,
+        namespace: &str,
+        wanted: &RuntimeRef,
+        max_age: Duration,
+    ) -> Result<Option<Parsed<Runtime>>, CallError> {
+        let found = match self.cached_runtime(namespace, wanted).as_deref() {
+            Some(Ok(cached)) if self.is_stored(cached, max_age).await? => Some(Ok(cached.clone())),
+            _ => self.stored_runtime(namespace, wanted).await?,
+        };
+        Ok(found.filter(|found| !found.as_ref().is_ok_and(|it| finalizer::only_lingers(&it.metadata))))
+    }
+
+    async fn is_stored(&self, cached: &Runtime, max_age: Duration) -> Result<bool, CallError> {
+        let (asked, metadata) = (Instant::now(), &cached.metadata);
+        let read = {
+            let (uid, mut reads) = (metadata.uid.clone().unwrap_or_default(), self.version_reads.lock());
+            let read = reads.remove(&uid).unwrap_or_default();
+            reads.insert(uid, Arc::clone(&read), CALL_TIMEOUT);
+            read
+        };
+        let known = || {
+            let latest = read.latest.lock();
+            let (_, version) = latest.as_ref().filter(|(sent, _)| *sent + max_age > asked)?;
+            Some(*version == metadata.resource_version)
+        };
+        if let Some(answer) = known() {
+            return Ok(answer);
+        }
+        call(async {
+            let _turn = read.turn.lock().await;
+            if let Some(answer) = known() {
+                return Ok(answer);
+            }
+            let api = self.cluster.any::<Raw<true>>(&kind_of(cached), metadata.namespace.as_deref());
+            let sent = Instant::now();
+            let stored = api.get_opt(metadata.name.as_deref().unwrap_or_default()).await?;
+            let version = stored.and_then(|it| it.resource_version());
+            *read.latest.lock() = Some((sent, version.clone()));
+            Ok(version == metadata.resource_version)
+        })
+        .await
+    }
+
     pub fn cached_runtime(&self, namespace: &str, wanted: &RuntimeRef) -> Option<Arc<Parsed<Runtime>>> {
         match wanted.known_kind()? {
             RuntimeKind::TrainingRuntime => self.caches.runtimes.get(namespace, &wanted.name),
@@ -49,7 +117,7 @@ impl Lookup {
 
     /// The ConfigMap of a snapshot's name, whoever owns it.
     pub async fn snapshot(&self, namespace: &str, name: &str) -> Result<Option<Arc<KeptConfigMap>>, CallError> {
-        if let Some(cached) = self.caches.snapshots.get(namespace, name) {
+        if let Some(cached) = self.caches.snapshots.get_if_current(namespace, name) {
             return Ok(Some(cached));
         }
         let stored = call(self.cluster.within::<ConfigMap>(namespace).get_opt(name)).await?;
@@ -57,12 +125,19 @@ impl Lookup {
     }
 
     pub async fn facts(&self, namespace: &str) -> Result<Facts, CallError> {
-        let namespace = if let Some(cached) = self.caches.namespaces.get("", namespace) {
-            *cached
+        let namespace = if let Some(cached) = self.caches.namespaces.get_if_current("", namespace) {
+            cached.facts
         } else {
             let stored = call(self.cluster.all::<Namespace>().get_metadata_opt(namespace)).await?;
             stored.map(|it| NamespaceFacts::of(&it.metadata)).unwrap_or_default()
         };
         Ok(Facts::new(namespace, self.defaults.clone()))
+    }
+}
+
+pub fn kind_of(runtime: &Runtime) -> ApiResource {
+    match runtime.kind {
+        RuntimeKind::TrainingRuntime => ApiResource::erase::<TrainingRuntime>(&()),
+        RuntimeKind::ClusterTrainingRuntime => ApiResource::erase::<ClusterTrainingRuntime>(&()),
     }
 }

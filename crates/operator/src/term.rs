@@ -58,10 +58,8 @@ async fn serve(operator: &Arc<Operator>, due: &mut Due, shutdown: &Shutdown) {
     // The last leader may have lost some.
     operator.inbox.iter().for_each(|inbox| inbox.expect_losses(SignedDuration::ZERO));
     caches.look_at_all();
-    let chores = future::join(
-        finalizer::remove_from_runtimes(&operator.lookup.cluster),
-        metrics::count_jobs(&operator.metrics, caches),
-    );
+    let chores =
+        future::join(finalizer::remove_from_runtimes(&operator.lookup), metrics::count_jobs(&operator.metrics, caches));
     tokio::select! {
         () = reconcile::run(Arc::clone(operator), due.take_until(shutdown.reach(Stage::Draining))) => {}
         ((), never) = apart(chores) => never,

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use axum::http::{Method, Request, Response, Uri};
+use futures::future::Either;
 use kube::Client;
 use kube::client::Body;
 use kube::client::retry::RetryPolicy;
 use tokio::time::Instant;
-use tower::{BoxError, ServiceBuilder};
+use tower::{BoxError, ServiceBuilder, ServiceExt};
 
 use crate::leader::Leadership;
 use crate::metrics::Metrics;
@@ -19,7 +20,20 @@ pub fn client(connection: Client, metrics: Arc<Metrics>, fence: Option<Arc<Leade
         let (connection, metrics, fence) = (connection.clone(), Arc::clone(&metrics), fence.clone());
         async move { try_once(&connection, &metrics, fence.as_deref(), request).await }
     };
-    Client::new(ServiceBuilder::new().retry(RetryPolicy::server_retry()).service_fn(send), namespace)
+    let retrying = ServiceBuilder::new().retry(RetryPolicy::server_retry()).service_fn(send.clone());
+    // Behind retries, a watch that does not start would look like one with no news.
+    let route = move |request: Request<Body>| {
+        if is_watch(request.uri()) {
+            Either::Left(send(request))
+        } else {
+            Either::Right(retrying.clone().oneshot(request))
+        }
+    };
+    Client::new(tower::service_fn(route), namespace)
+}
+
+fn is_watch(uri: &Uri) -> bool {
+    uri.query().is_some_and(|query| query.split('&').any(|it| it == "watch=true"))
 }
 
 async fn try_once(
@@ -73,7 +87,7 @@ fn describe(method: &Method, uri: &Uri) -> (&'static str, String) {
     };
     let verb = match *method {
         Method::GET if parts.len() > 1 => "get",
-        Method::GET if uri.query().is_some_and(|query| query.split('&').any(|it| it == "watch=true")) => "watch",
+        Method::GET if is_watch(uri) => "watch",
         Method::GET => "list",
         Method::POST => "create",
         Method::PUT => "update",

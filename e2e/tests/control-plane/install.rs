@@ -30,13 +30,11 @@ fn the_operator_can_only_watch_pods_and_can_change_no_jobs_spec_and_list_or_chan
     let rights = lab().kubectl(&format!("auth can-i --list --as {OPERATOR}"));
     let of = |resource: &str| rights.lines().find(|line| line.split(' ').next() == Some(resource));
     assert_eq!([of("pods/exec"), of("*"), of("*.*")], [None; 3]);
-    assert!(of("secrets").unwrap().ends_with("[get create]"));
+    assert!(of("secrets").unwrap().ends_with("[create]"));
     assert_contains(of("pods").unwrap(), "[list watch]");
     let in_its_namespace = lab().kubectl(&format!("auth can-i --list --as {OPERATOR} -n kubeflow-system"));
-    let secrets: Vec<_> = in_its_namespace
-        .lines()
-        .filter(|line| line.starts_with("secrets ") && !line.ends_with("[get create]"))
-        .collect();
+    let secrets: Vec<_> =
+        in_its_namespace.lines().filter(|line| line.starts_with("secrets ") && !line.ends_with("[create]")).collect();
     assert!(matches!(secrets[..], [only] if only.contains("[kubeflow-trainer-webhook-cert]")), "{secrets:?}");
     assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch delete]");
 }

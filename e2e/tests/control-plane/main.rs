@@ -11,6 +11,7 @@ mod install;
 mod obstacles;
 mod outages;
 mod schema;
+mod secrets;
 
 use serde_json::Value;
 use trainyard_e2e::{Json, Lab, POD, assert_contains, example, patches, variable};

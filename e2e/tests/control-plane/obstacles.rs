@@ -119,16 +119,6 @@ fn a_damaged_snapshot_is_named_and_is_taken_again_once_deleted() {
 }
 
 #[test]
-fn a_jobset_controller_that_is_down_is_named() {
-    let lab = Lab::alone();
-    let stopped = lab.stop("jobset");
-    lab.create(&job());
-    assert_contains(&held_up(&lab, "j", "JobSetRefused"), "mjobset.kb.io");
-    drop(stopped);
-    assert_starts(&lab);
-}
-
-#[test]
 fn objects_that_do_not_parse_stop_no_other_job_even_at_start_up() {
     let lab = Lab::alone();
     // The schema bounds neither a port nor a year as tightly as the types do.

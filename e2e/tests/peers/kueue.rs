@@ -3,12 +3,38 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, Phase, conditions, example, parse, patches, time_in};
+use trainyard_e2e::{
+    Json, Kind, Lab, Peer, Phase, conditions, example, obedient, parse, patches, time_in, with_initializer,
+};
 
 use crate::job;
 
 /// Each has a label and a taint of its own name, so that a leftover of the other would show.
 const FLAVORS: [&str; 2] = ["spot", "reserved"];
+
+/// Kueue, until this is dropped.
+struct Kueue<'a> {
+    lab: &'a Lab,
+    _peer: Peer,
+}
+
+impl<'a> Kueue<'a> {
+    fn start(lab: &'a Lab) -> Self {
+        Self { lab, _peer: lab.start_kueue() }
+    }
+}
+
+impl Drop for Kueue<'_> {
+    /// The next test may remove the operator, which would leave its finalizer on the shipped runtimes.
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.lab.kubectl("delete trainjobs --all");
+            let is_free = |runtime: &Value| runtime.at("metadata.finalizers").is_null();
+            let are_free = || self.lab.list(Kind::ClusterTrainingRuntime, "").iter().all(is_free).then_some(());
+            self.lab.wait("the runtimes to be released", are_free);
+        }
+    }
+}
 
 fn of_kueue(kind: &str, name: &str) -> Value {
     json!({"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": kind, "metadata": {"name": name}})
@@ -82,7 +108,7 @@ fn complete(lab: &Lab, name: &str, pods: &[Value]) {
 #[test]
 fn a_job_waits_is_admitted_is_preempted_resumes_on_another_flavor_and_completes() {
     let lab = Lab::alone();
-    let _kueue = lab.start_kueue();
+    let _kueue = Kueue::start(&lab);
     make_queue(&lab);
     lab.create(&queued("earlier"));
     let earlier = lab.start_both_pods("earlier");
@@ -121,7 +147,7 @@ fn a_job_waits_is_admitted_is_preempted_resumes_on_another_flavor_and_completes(
 #[test]
 fn a_job_that_kueue_spells_otherwise_starts_as_it_was_written_and_a_failure_frees_its_quota() {
     let lab = Lab::alone();
-    let _kueue = lab.start_kueue();
+    let _kueue = Kueue::start(&lab);
     make_queue(&lab);
     let pod = "{schedulerName: own, volumes: [{name: a, emptyDir: {sizeLimit: 1024Mi}}], \
                containers: [{name: node, volumeMounts: [{name: a, mountPath: /a, readOnly: false}]}]}";
@@ -143,10 +169,9 @@ fn a_job_that_kueue_spells_otherwise_starts_as_it_was_written_and_a_failure_free
 }
 
 #[test]
-#[ignore = "make test-heavy runs it"]
 fn a_torchtune_job_and_mpi_jobs_start_and_are_charged_for_their_nodes() {
     let lab = Lab::alone();
-    let _kueue = lab.start_kueue();
+    let _kueue = Kueue::start(&lab);
     make_queue(&lab);
     let like = |other: &str, name: &str, nodes: &str| {
         let job = queued(name).with("spec.runtimeRef", &example(other).at("spec.runtimeRef").to_string());
@@ -176,7 +201,7 @@ fn a_torchtune_job_and_mpi_jobs_start_and_are_charged_for_their_nodes() {
 #[test]
 fn why_tells_that_the_queue_does_not_exist_and_a_job_with_no_queue_just_runs() {
     let lab = Lab::alone();
-    let _kueue = lab.start_kueue();
+    let _kueue = Kueue::start(&lab);
     lab.create(&queued("j"));
     let evidence = || lab.why_as_json("j")["evidence"].to_string();
     lab.wait("Kueue's word", || evidence().contains("LocalQueue team doesn't exist").then_some(()));
@@ -184,4 +209,43 @@ fn why_tells_that_the_queue_does_not_exist_and_a_job_with_no_queue_just_runs() {
 
     lab.create(&job("free"));
     lab.start_both_pods("free");
+}
+
+#[test]
+fn a_restart_runs_nothing_without_quota_and_a_job_whose_runtime_is_deleted_is_still_managed() {
+    const INITIALIZER: &str = "spec.template.spec.replicatedJobs.0.template.spec.template.spec.containers.0";
+    let lab = Lab::alone_with_pods();
+    let _kueue = Kueue::start(&lab);
+    make_queue(&lab);
+    // The real nodes have no flavor's label.
+    lab.kubectl(&format!(
+        r#"patch resourceflavor {}-spot --type=merge -p {{"spec":{{"nodeLabels":null}}}}"#,
+        lab.namespace
+    ));
+    let runtime =
+        with_initializer(lab.quick_runtime()).with(&format!("{INITIALIZER}.resources"), "requests: {cpu: 200m}");
+    let job = obedient(1)
+        .with("metadata.labels", "kueue.x-k8s.io/queue-name: team")
+        .with("spec.trainer.resourcesPerNode", "requests: {cpu: 100m}");
+    lab.submit_with(&runtime, job.clone());
+    let running = |name: &str, attempt: u8| {
+        let selector =
+            format!("jobset.sigs.k8s.io/replicatedjob-name={name},jobset.sigs.k8s.io/restart-attempt={attempt}");
+        lab.wait_for_pods("j", &selector, "Running", 1)
+    };
+    lab.tell(&running("dataset-initializer", 0)[0], "exit 0");
+    lab.tell(&running("node", 0)[0], "exit 1");
+    running("dataset-initializer", 1);
+    wait_for_usage(&lab, ["300m", "0"]);
+
+    lab.delete(Kind::TrainingRuntime, "own");
+    let another = job.with("metadata.name", "new").with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}");
+    lab.wait("new jobs to be refused", || lab.verdict(&another).err().filter(|it| it.contains("spec.runtimeRef.name")));
+    lab.set(Kind::TrainJob, "j", "metadata.labels.edited", "later");
+    let workload = lab.kubectl("get workloads -o name");
+    lab.kubectl(&format!(r#"patch {} --type=merge -p {{"spec":{{"active":false}}}}"#, workload.trim()));
+    lab.wait_for_state("j", "Suspended");
+    wait_for_usage(&lab, ["0", "0"]);
+    lab.delete(Kind::TrainJob, "j");
+    lab.wait_until_gone(Kind::TrainingRuntime, "own");
 }

@@ -119,13 +119,10 @@ fn keys_and_a_hostfile_that_are_deleted_come_back() {
 }
 
 #[test]
-fn someone_elses_secret_is_not_taken_for_the_jobs_keys_and_a_refused_one_is_reported() {
+fn keys_that_are_refused_are_reported() {
     let lab = Lab::without_pods();
-    lab.create(&parse("{apiVersion: v1, kind: Secret}").with("metadata.name", KEYS));
-    lab.create(&job(2));
-    assert_contains(lab.wait_for_reason("j", "NameConflict").text("status.diagnosis.message"), KEYS);
     let refusal = lab.refuse("CREATE", "secrets");
-    lab.delete(Kind::Secret, KEYS);
+    lab.create(&job(2));
     assert_contains(lab.diagnosed("CompanionRefused").text("status.diagnosis.message"), Refusal::MESSAGE);
     assert_eq!(lab.find(Kind::JobSet, "j"), None);
     drop(refusal);

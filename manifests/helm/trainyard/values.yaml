@@ -26,7 +26,7 @@ logFormat: text
 config: {}
 
 rbac:
-  # Whether the operator may get and create Secrets in all namespaces, as MPI jobs need for their SSH keys.
+  # Whether the operator may create the Secrets that MPI jobs need for their SSH keys. It can never read them.
   mpi: true
 
 certManager:

@@ -53,6 +53,8 @@ impl Reason {
             | Self::WorkersNotReady => Class::StartUp,
             Self::Queued
             | Self::WaitingForCleanup
+            | Self::ClusterUnavailable
+            | Self::NamespaceTerminating
             | Self::Unschedulable
             | Self::QuotaExceeded
             | Self::SchedulingGated => Class::InLine,
@@ -99,6 +101,8 @@ impl Reason {
             Self::InvalidSnapshot => "delete it, and it is taken again from the runtime",
             Self::NameConflict => "submit the job under another name; or delete that object, and the job starts by itself",
             Self::WaitingForCleanup => "wait; if this lasts, look at that object's finalizers and at pods that do not stop, or delete it",
+            Self::ClusterUnavailable => "wait, and the job goes on by itself; if this lasts, ask the cluster's admins to check the API server and any webhook that the message names; JobSet's webhooks need its controller to run",
+            Self::NamespaceTerminating => "submit the job in another namespace; this one will be deleted along with the job",
             Self::JobSetRefused | Self::SnapshotRefused | Self::CompanionRefused => "mend what the message names, in the runtime or in the cluster, and the job goes on by itself; if it is in the TrainJob, submit that again",
             Self::JobRefused => "if the fault is in the TrainJob or its runtime, mend it and submit the job again; if it is in the cluster, JobSet keeps trying",
             Self::Unreadable => "correct that field, or submit the job again",

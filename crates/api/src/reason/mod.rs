@@ -27,13 +27,17 @@ pub enum Reason {
     NameConflict,
     /// The objects of a deleted TrainJob of the same name are still being removed.
     WaitingForCleanup,
-    /// The API server refused the JobSet or a change to it, or has failed that write for 5 s. A field that the
-    /// installed JobSet lacks is refused, not dropped.
+    /// The API server, or a webhook that it calls, has been failing a request for the job. This is never a stall,
+    /// whatever `startup-timeout` says.
+    ClusterUnavailable,
+    /// The job's namespace is being deleted, and takes no new object. This is never a stall.
+    NamespaceTerminating,
+    /// The API server refused the JobSet or a change to it. A field that the installed JobSet lacks is refused,
+    /// not dropped.
     JobSetRefused,
     /// The API server refused a Job, Service or claim that JobSet tried to create.
     JobRefused,
-    /// The API server refused the job's copy of its runtime or of the operator's authority, or has failed that write
-    /// for 5 s.
+    /// The API server refused the job's copy of its runtime or of the operator's authority.
     SnapshotRefused,
     /// The TrainJob or its JobSet passed the schema, but does not parse. Other jobs are not affected.
     Unreadable,
@@ -135,7 +139,7 @@ pub enum Reason {
     Queued,
     /// The runtime has a `podGroupPolicy`, and the cluster lacks the CRD of that scheduler's PodGroups.
     GangSchedulerNotInstalled,
-    /// The API server refused the job's SSH keys, hostfile or PodGroup, or has failed that write for 5 s.
+    /// The API server refused the job's SSH keys, hostfile or PodGroup.
     CompanionRefused,
     /// A pod's device claim cannot be made, mostly because its ResourceClaimTemplate does not exist.
     DeviceClaimNotMade,

@@ -105,6 +105,21 @@ impl TrainJob {
         self.metadata.labels.as_ref()?.get(QUEUE_LABEL).map(String::as_str).filter(|name| !name.is_empty())
     }
 
+    /// Whether Kueue's webhook has seen it. That gives each new job an empty patch, whether it is queued or not.
+    pub fn is_known_to_kueue(&self) -> bool {
+        self.kueues_patch().is_some()
+    }
+
+    /// Whether Kueue holds quota for it, or may be about to. Kueue can be told to manage jobs that name no queue.
+    pub fn may_have_quota(&self) -> bool {
+        let is_admitted = |patch: &RuntimePatch| !patch.training_runtime_spec.template.spec.replicated_jobs.is_empty();
+        self.queue().is_some() || self.kueues_patch().is_some_and(|patch| self.spec.suspend || is_admitted(patch))
+    }
+
+    fn kueues_patch(&self) -> Option<&RuntimePatch> {
+        self.spec.runtime_patches.iter().find(|patch| patch.manager == "kueue.x-k8s.io/manager")
+    }
+
     /// Whose the object with this metadata is.
     pub fn ownership_of(&self, object: &ObjectMeta) -> Ownership {
         match controlling_trainjob(object) {

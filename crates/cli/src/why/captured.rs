@@ -12,7 +12,8 @@ use super::story::Story;
 use super::text;
 
 /// These rest on what the operator did, or chose not to do.
-const ONLY_THE_OPERATOR_SEES: [&str; 9] = [
+const ONLY_THE_OPERATOR_SEES: [&str; 11] = [
+    "ClusterUnavailable",
     "CompanionRefused",
     "FeatureNotSupported",
     "GangSchedulerNotInstalled-coscheduling",
@@ -20,6 +21,7 @@ const ONLY_THE_OPERATOR_SEES: [&str; 9] = [
     "InvalidSnapshot",
     "JobSetRefused",
     "NameConflict-service",
+    "NamespaceTerminating",
     "NoProgress-reports",
     "SnapshotRefused",
 ];

@@ -193,7 +193,7 @@ impl Findings {
             self.status = derived;
         } else if let Some(state @ (State::Running | State::Complete | State::Failed)) = derived.state
             && self.status.state != derived.state
-            && stored.is_none_or(|it| it.reason != Reason::JobSetRefused)
+            && stored.is_none_or(|it| !matches!(it.reason, Reason::JobSetRefused | Reason::ClusterUnavailable))
             && !(is_hang(stored) && state == State::Running)
         {
             self.notes

@@ -4,9 +4,9 @@ use k8s_openapi::jiff::SignedDuration;
 use trainyard_api::reason::Reason;
 
 use super::{Look, Snag};
-use crate::ChildJob;
 use crate::evidence::{EventFacts, Topic};
 use crate::patience::HICCUP;
+use crate::{ChildJob, outage_in};
 
 /// The Job controller tries every minute, but its recorder lets only one Event through every five.
 const FRESH: SignedDuration = SignedDuration::from_mins(7);
@@ -52,5 +52,6 @@ pub(super) fn cause_in(message: &str, unless_quota: Reason) -> (Reason, &str) {
     let message = message.strip_prefix("Error creating: ").unwrap_or(message);
     let after_name = ["\" is forbidden: ", "\" is invalid: "].iter().find_map(|mark| message.split_once(mark));
     let text = after_name.map_or(message, |(_, rest)| rest);
-    (if text.contains("exceeded quota") { Reason::QuotaExceeded } else { unless_quota }, text)
+    let refusal = if text.contains("exceeded quota") { Reason::QuotaExceeded } else { unless_quota };
+    (outage_in(message, None).unwrap_or(refusal), text)
 }

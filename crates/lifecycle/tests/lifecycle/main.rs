@@ -15,6 +15,7 @@ mod obstacles;
 mod output;
 mod pods;
 mod properties;
+mod quota;
 mod remedies;
 mod rendezvous;
 mod rollback;

@@ -4,7 +4,7 @@ use std::pin::pin;
 
 use futures::future::LocalBoxFuture;
 use futures::stream::FuturesUnordered;
-use futures::{FutureExt, StreamExt, stream};
+use futures::{FutureExt, StreamExt};
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{ConfigMap, Event as CoreEvent, Namespace, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
@@ -24,8 +24,9 @@ use trainyard_plan::snapshot;
 use super::nodes::NodeHealth;
 use super::{Caches, StoredJob, Watermark, pods, trim};
 use crate::cluster::Cluster;
+use crate::panics;
 use crate::raw::Raw;
-use crate::watch::{self, Subject};
+use crate::watch::{self, Backoff, Subject};
 
 type JobRef = ObjectRef<StoredJob>;
 
@@ -39,7 +40,7 @@ impl Feed {
         Self { trainjobs }
     }
 
-    /// Each watch retries by itself, so trouble with one kind holds up no other.
+    /// Each watch retries by itself.
     pub async fn run(mut self, cluster: &Cluster, caches: &Caches) {
         let Caches {
             trainjobs: _,
@@ -186,36 +187,40 @@ impl Watches<'_> {
         self.apply_each(subject, seen, Box::new(apply)).boxed_local()
     }
 
+    /// A watch that has failed is not resumed, since nothing would tell when it has caught up. A list does.
     async fn apply_each(&self, subject: Subject, seen: &Watermark, mut apply: Box<dyn FnMut(Event<Raw>) + '_>) {
-        let begin = || {
-            let (request, next_request) = seen.request();
-            subject.events(self.cluster).take_until(next_request).map(move |event| (request, event))
-        };
-        let mut events = pin!(stream::repeat_with(begin).flatten());
-        let (what, group, mut version) = (&subject.kind.kind, &subject.kind.group, 0);
-        while let Some((request, event)) = events.next().await {
-            let Ok(event) = event.inspect_err(|error| tracing::warn!(%error, group, "the watch of {what}s failed"))
-            else {
-                continue;
-            };
-            version = match &event {
-                Event::Init => 0,
-                Event::Apply(it) | Event::Delete(it) | Event::InitApply(it) => {
-                    version.max(Watermark::version_of(it.meta()))
+        let (what, group, mut backoff) = (&subject.kind.kind, &subject.kind.group, Backoff::default());
+        loop {
+            let ((request, next_request), mut version) = (seen.request(), 0);
+            let mut events = pin!(subject.events_with_no_backoff(self.cluster).take_until(next_request));
+            let failure = loop {
+                let event = match events.next().await {
+                    Some(Ok(event)) => event,
+                    end => break end.and_then(Result::err),
+                };
+                if let Event::Apply(it) | Event::Delete(it) | Event::InitApply(it) = &event {
+                    version = version.max(Watermark::version_of(it.meta()));
                 }
-                Event::InitDone => version,
-            };
-            match event {
-                Event::Init | Event::InitApply(_) => apply(event),
-                Event::Apply(_) | Event::Delete(_) => {
-                    apply(event);
+                let is_listed = matches!(event, Event::InitDone);
+                let is_change = matches!(event, Event::Apply(_) | Event::Delete(_));
+                if panics::contain(|| apply(event)).is_none() {
+                    tracing::error!(group, "passed over a {what} after a panic");
+                }
+                if is_listed || is_change {
                     seen.set(version);
                 }
-                Event::InitDone => {
-                    apply(event);
-                    seen.set(version);
+                if is_listed {
                     seen.listed(request);
+                } else if is_change {
+                    backoff.reset();
                 }
+            };
+            seen.invalidate();
+            if let Some(error) = failure {
+                if !watch::has_expired(&error) {
+                    tracing::warn!(%error, group, "the watch of {what}s failed");
+                }
+                backoff.pause().await;
             }
         }
     }

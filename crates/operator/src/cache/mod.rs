@@ -12,6 +12,7 @@ mod watermark;
 use std::sync::Arc;
 
 use futures::channel::mpsc;
+use futures::future;
 use kube::ResourceExt;
 use kube::core::DeserializeGuard;
 use kube::runtime::reflector::{self, ObjectRef, Store};
@@ -19,14 +20,13 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts, ServiceFacts};
-use trainyard_plan::NamespaceFacts;
 
 use self::config_maps::Contents;
 pub use self::config_maps::KeptConfigMap;
 pub use self::feed::Feed;
 use self::pod_groups::PodGroups;
 use self::table::Table;
-use self::trim::Parsed;
+use self::trim::{KeptNamespace, Parsed};
 pub use self::watermark::Watermark;
 
 /// A TrainJob, or only its metadata if the rest does not parse.
@@ -39,7 +39,7 @@ pub struct Caches {
     pub trainjobs_seen: Watermark,
     pub runtimes: Table<Parsed<Runtime>>,
     pub cluster_runtimes: Table<Parsed<Runtime>>,
-    pub namespaces: Table<NamespaceFacts>,
+    pub namespaces: Table<KeptNamespace>,
     /// With the jobs' other ConfigMaps that the operator keeps.
     pub snapshots: Table<KeptConfigMap>,
     pub config_map_contents: Contents,
@@ -109,14 +109,39 @@ impl Caches {
 
     /// Waits until they show all that an earlier leader wrote. A watch can be a minute behind, with no sign of it.
     pub async fn catch_up(&self) {
-        tokio::join!(self.trainjobs_seen.relist(), self.jobsets.seen.relist(), self.jobs.seen.relist(), self.filled());
+        let Watermarks { of_any_job, pods, events } = self.watermarks();
+        let of_known_jobs = async {
+            // These have dropped the objects of each job that the watch of TrainJobs had yet to bring.
+            self.trainjobs_seen.relist().await;
+            future::join_all(events.into_iter().chain([pods]).map(Watermark::relist)).await;
+        };
+        future::join(of_known_jobs, future::join_all(of_any_job.map(Watermark::relist))).await;
     }
 
     /// Waits until each kind has been listed once.
     pub async fn filled(&self) {
+        for seen in self.of_state().chain(self.watermarks().events) {
+            seen.reach(0).await;
+        }
+    }
+
+    /// Waits until each watch that has failed has listed its kind anew.
+    pub async fn current(&self) {
+        while let Some(behind) = self.of_state().find(|seen| !seen.is_current()) {
+            behind.current().await;
+        }
+    }
+
+    /// Events are left out. Kubernetes drops some in any case, and their watches expire every few minutes.
+    fn of_state(&self) -> impl Iterator<Item = &Watermark> {
+        let Watermarks { of_any_job, pods, events: _ } = self.watermarks();
+        of_any_job.into_iter().chain([&self.trainjobs_seen, pods])
+    }
+
+    fn watermarks(&self) -> Watermarks<'_> {
         let Self {
             trainjobs: _,
-            trainjobs_seen,
+            trainjobs_seen: _,
             runtimes,
             cluster_runtimes,
             namespaces,
@@ -133,21 +158,23 @@ impl Caches {
             pod_groups: _,
             due: _,
         } = self;
-        for seen in [
-            trainjobs_seen,
+        let of_any_job = [
             &runtimes.seen,
             &cluster_runtimes.seen,
             &namespaces.seen,
             &snapshots.seen,
             &jobsets.seen,
             &jobs.seen,
-            &pods.seen,
             &services.seen,
-            &warnings.seen,
-            &pulls.seen,
             &lost_nodes.seen,
-        ] {
-            seen.reach(0).await;
-        }
+        ];
+        Watermarks { of_any_job, pods: &pods.seen, events: [&warnings.seen, &pulls.seen] }
     }
+}
+
+/// Those of each kind but TrainJobs.
+struct Watermarks<'a> {
+    of_any_job: [&'a Watermark; 8],
+    pods: &'a Watermark,
+    events: [&'a Watermark; 2],
 }

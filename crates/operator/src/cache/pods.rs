@@ -42,6 +42,15 @@ pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool) 
                 }
                 gone.insert((until, namespace, name));
             }
+            Event::InitDone => {
+                // No list has the pods that are gone.
+                for (_, namespace, name) in &gone {
+                    if let Some(remains) = table.get(namespace, name) {
+                        listed.entry((namespace.clone(), name.clone())).or_insert(remains);
+                    }
+                }
+                table.apply(Event::<Pod>::InitDone, &mut listed, |_| None);
+            }
             other => table.apply(other, &mut listed, |pod| is_wanted(&pod).then(|| facts(pod, seen))),
         }
     }
@@ -77,6 +86,7 @@ mod tests {
             write(Event::Apply(pod(name, phase)));
             write(Event::Delete(pod(name, phase)));
         }
+        [Event::Init, Event::InitDone].into_iter().for_each(&mut write);
         assert_eq!(names(), [("lost".into(), false)]);
         for (wait, left) in [(GRACE, 2), (KEPT_FOR + Duration::from_secs(1), 1)] {
             tokio::time::advance(wait).await;

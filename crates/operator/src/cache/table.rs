@@ -30,6 +30,11 @@ impl<T> Table<T> {
         self.rows.read().get(&(namespace.into(), name.into())).cloned()
     }
 
+    /// For the webhooks, which cannot wait until a watch that has failed is back.
+    pub fn get_if_current(&self, namespace: &str, name: &str) -> Option<Arc<T>> {
+        self.seen.is_current().then(|| self.get(namespace, name))?
+    }
+
     pub fn with_prefix(&self, namespace: &str, prefix: &str) -> Vec<Arc<T>> {
         let rows = self.rows.read();
         let from_prefix = rows.range((namespace.to_owned(), prefix.to_owned())..);

@@ -18,8 +18,13 @@ pub fn runtime<K: Into<Runtime>>(stored: DeserializeGuard<K>) -> Parsed<Runtime>
     stored.0.map(K::into).map_err(|invalid| invalid.error)
 }
 
-pub(super) fn namespace(PartialObjectMeta { metadata, .. }: PartialObjectMeta<Namespace>) -> NamespaceFacts {
-    NamespaceFacts::of(&metadata)
+pub struct KeptNamespace {
+    pub facts: NamespaceFacts,
+    pub is_terminating: bool,
+}
+
+pub(super) fn namespace(PartialObjectMeta { metadata, .. }: PartialObjectMeta<Namespace>) -> KeptNamespace {
+    KeptNamespace { facts: NamespaceFacts::of(&metadata), is_terminating: metadata.deletion_timestamp.is_some() }
 }
 
 /// Of a JobSet that no TrainJob controls, only the name matters, and it need not parse.

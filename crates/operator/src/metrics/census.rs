@@ -11,6 +11,7 @@ use trainyard_lifecycle::{Evidence, held_accelerators, is_managed};
 
 use super::Metrics;
 use crate::cache::Caches;
+use crate::panics;
 
 const INTERVAL: Duration = Duration::from_secs(5);
 
@@ -40,7 +41,7 @@ impl Census<'_> {
                 Err(_) => (State::Misconfigured, Some(Reason::Unreadable)),
             };
             if let (Ok(job), (State::Stalled, _)) = (&stored.0, kind) {
-                held = held.saturating_add(held_by(job, caches));
+                held = held.saturating_add(panics::contain(|| held_by(job, caches)).unwrap_or(0));
             }
             match counts.iter_mut().find(|(known, _)| *known == kind) {
                 Some((_, count)) => *count += 1,

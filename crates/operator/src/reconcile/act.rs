@@ -26,13 +26,13 @@ impl Pass<'_> {
                 if self.pace.memory().may_have_run && !self.is_current(job).await? {
                     return Err(Setback::Outdated);
                 }
-                let (jobset, runtime) = self.prepare_jobset(job).await?;
+                let (mut jobset, runtime) = self.prepare_jobset(job).await?;
                 self.check_service(&jobset)?;
                 // Its groups would hold a share of the queue for as long as the JobSet is refused.
                 if !jobset.is_suspended() && Scheduler::of(&runtime).is_some_and(Scheduler::reserves_for_idle_groups) {
                     self.cluster.rehearse(&jobset).await.map_err(refused("create the JobSet"))?;
                 }
-                Box::pin(self.provide(job, &runtime, &jobset)).await?;
+                Box::pin(self.provide(job, &runtime, &mut jobset)).await?;
                 let created = self.cluster.create(&jobset).await.and_then(parsed).map_err(refused("create the JobSet"));
                 self.pace.memory().may_have_run |= !matches!(created, Err(Setback::Refused(_)));
                 created?
@@ -78,12 +78,15 @@ impl Pass<'_> {
             self.look_again_at(time);
             return Ok(false);
         }
+        if !self.is_current(job).await? {
+            return Err(Setback::Outdated);
+        }
         self.cluster.delete::<TrainJob>(self.namespace, self.name, &job.uid().unwrap_or_default()).await?;
         tracing::info!("deleted the job, as its ttl-after-finished has passed");
         Ok(true)
     }
 
-    /// A create has no precondition, and a cache that is behind may not show that the job has run.
+    /// For a write that has no precondition on the job. A cache that is behind may not show that it has run or changed.
     pub(super) async fn is_current(&self, job: &TrainJob) -> Result<bool, Setback> {
         let stored = call(self.cluster.within::<TrainJob>(self.namespace).get_metadata_opt(self.name)).await?;
         Ok(stored.is_some_and(|it| it.resource_version() == job.resource_version()))

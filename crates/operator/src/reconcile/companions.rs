@@ -1,6 +1,5 @@
 //! Sees to it that a job has its SSH keys, its hostfile and its PodGroups before its pods need them.
 
-use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::ResourceExt;
 use trainyard_api::jobset::{JobSet, NODE_JOBS_ANNOTATION};
@@ -15,7 +14,6 @@ use super::config_map::Content;
 use super::pod_groups::named_groups;
 use super::{Pass, Setback};
 use crate::cluster::call;
-use crate::ssh;
 
 const HOSTFILE: Content = Content { what: "the job's hostfile", if_refused: Reason::CompanionRefused };
 
@@ -24,11 +22,16 @@ fn is_mpi(jobset: &JobSet) -> bool {
 }
 
 impl Pass<'_> {
-    /// `jobset` is whole, and as it is about to be.
-    pub(super) async fn provide(&mut self, job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> Result<(), Setback> {
+    /// `jobset` is whole, and as it is about to be. One that is yet to be created is pointed at the job's keys.
+    pub(super) async fn provide(
+        &mut self,
+        job: &TrainJob,
+        runtime: &Runtime,
+        jobset: &mut JobSet,
+    ) -> Result<(), Setback> {
         let companions = companions(job, runtime, jobset);
         if let Some(secret) = companions.ssh_keys {
-            self.provide_keys(job, secret).await?;
+            self.provide_keys(job, secret, jobset).await?;
         }
         if let Some(hostfile) = companions.hostfile {
             self.store_config_map(job, hostfile, HOSTFILE).await?;
@@ -60,7 +63,7 @@ impl Pass<'_> {
             }
         }
         // Boxed, so that the many looks which never get here stay small.
-        Box::pin(self.provide(job, &runtime, &jobset)).await
+        Box::pin(self.provide(job, &runtime, &mut jobset)).await
     }
 
     /// Makes again what was deleted from under a job that is free to run.
@@ -71,8 +74,15 @@ impl Pass<'_> {
         // Secrets are not watched. A pod that lacks one brings the first reason, and a failure to make it the others.
         let reason = status.and_then(|it| it.diagnosis.as_ref()).map(|it| it.reason);
         let may_lack_files = || {
-            matches!(reason, Some(Reason::SecretNotFound | Reason::CompanionRefused | Reason::NameConflict))
-                || self.caches.snapshots.get(self.namespace, &hostfile_name(job)).is_none()
+            matches!(
+                reason,
+                Some(
+                    Reason::SecretNotFound
+                        | Reason::CompanionRefused
+                        | Reason::NameConflict
+                        | Reason::ClusterUnavailable
+                )
+            ) || self.caches.snapshots.get(self.namespace, &hostfile_name(job)).is_none()
         };
         if !((is_mpi(jobset) && may_lack_files()) || self.lacks_pod_group(jobset)) {
             return Ok(());
@@ -83,20 +93,6 @@ impl Pass<'_> {
             other => other?,
         }
         Ok(())
-    }
-
-    /// Keys are never replaced: the pods that have them could not reach those that got others.
-    async fn provide_keys(&self, job: &TrainJob, mut secret: Secret) -> Result<(), Setback> {
-        let refused = |error| Setback::of_write(Reason::CompanionRefused, "store the job's SSH keys", error);
-        let stored = call(self.cluster.within::<Secret>(self.namespace).get_metadata_opt(&secret.name_any())).await;
-        if let Some(stored) = stored.map_err(refused)? {
-            return must_own(job, "Secret", &stored.metadata);
-        }
-        let unmade = |error| {
-            Setback::Unanswered(Cause::plain(Reason::CompanionRefused, format!("cannot make SSH keys: {error}")))
-        };
-        secret.data = Some(ssh::new_keys().map_err(unmade)?);
-        self.cluster.create(&secret).await.map(drop).map_err(refused)
     }
 }
 

@@ -91,7 +91,7 @@ impl Pass<'_> {
                 self.store_config_map(job, new, AUTHORITY).await
             }
             None => Err(Setback::Unanswered(Cause::new(
-                Reason::SnapshotRefused,
+                Reason::ClusterUnavailable,
                 "the operator has no certificate yet for the job's progress reports",
                 "ask the cluster's admins to read the operator's log",
             ))),

@@ -3,7 +3,9 @@
 mod act;
 mod companions;
 mod config_map;
+mod confirm;
 mod diagnose;
+mod keys;
 mod listen;
 mod observe;
 mod pacing;
@@ -18,15 +20,16 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::{Stream, StreamExt, future};
+use futures::{FutureExt, Stream, StreamExt, future};
 use k8s_openapi::jiff::Timestamp;
 use kube::runtime::controller::{self, applier};
 use kube::runtime::reflector::ObjectRef;
 use kube::{Resource, ResourceExt};
 use tokio::time::Instant;
 use tracing::Instrument;
+use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::{decide, is_managed};
+use trainyard_lifecycle::{Cause, decide, is_managed};
 
 use self::listen::LogBudget;
 use self::observe::View;
@@ -39,10 +42,11 @@ use crate::cluster::Cluster;
 use crate::lookup::Lookup;
 use crate::metrics::{Metrics, Outcome};
 use crate::reports::{Arrival, Inbox};
-use crate::{Operator, job_span};
+use crate::{Operator, finalizer, job_span, panics};
 
 /// How long a reconcile waits for the watches to bring back its own writes.
 const ECHO_TIMEOUT: Duration = Duration::from_secs(2);
+const CACHE_WAIT: Duration = Duration::from_secs(1);
 /// The runtime's queue cannot hold a time that is years away.
 const LONGEST_SLEEP: Duration = Duration::from_hours(24);
 
@@ -74,6 +78,12 @@ pub async fn run(operator: Arc<Operator>, due: impl Stream<Item = ObjectRef<Stor
 
 async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action {
     let (uid, began) = (stored.uid().unwrap_or_default(), Instant::now());
+    let caches = &context.operator.lookup.caches;
+    if caches.current().now_or_never().is_none() {
+        // The job itself may be outdated too, so this reconcile only waits. It must not hold up a shutdown for long.
+        let _ = tokio::time::timeout(CACHE_WAIT, caches.current()).await;
+        return controller::Action::requeue(Duration::ZERO);
+    }
     if let Some(left) = context.paces.rest_left(&uid) {
         return controller::Action::requeue(left);
     }
@@ -81,7 +91,7 @@ async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action 
     let mut pass = Pass {
         lookup,
         cluster: &lookup.cluster,
-        caches: &lookup.caches,
+        caches,
         certificate,
         inbox: inbox.as_ref(),
         metrics,
@@ -93,13 +103,17 @@ async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action 
         echoes: Vec::new(),
         outcome: Outcome::Ok,
     };
-    let result = match &stored.0 {
-        Ok(job) if is_managed(job) => pass.advance(job).await,
-        Ok(_) => Ok(()),
-        Err(_) => pass.explain_unreadable().await,
+    let work = async {
+        match &stored.0 {
+            Ok(job) if is_managed(job) => pass.advance(job).await,
+            Ok(_) => Ok(()),
+            Err(_) => pass.explain_unreadable().await,
+        }
     };
-    if let Err(setback) = result {
-        pass.note(&setback);
+    match panics::contain_async(work).await {
+        Some(Ok(())) => {}
+        Some(Err(setback)) => _ = pass.note(&setback),
+        None => pass.note_panic().await,
     }
     metrics.reconciled(pass.outcome, began.elapsed());
     // Otherwise the next look could start from a cache that lacks them, and repeat them.
@@ -135,6 +149,10 @@ impl<'a> Pass<'a> {
             Ok(false) => {}
             Err(setback) => _ = self.note(&setback),
         }
+        if let Err(error) = finalizer::hold_runtime(self.lookup, job).await {
+            tracing::warn!(cause = error.to_string(), "cannot put a finalizer on the job's runtime");
+            self.pace.look_again_in(finalizer::RECHECK);
+        }
         let old = job.status.clone().unwrap_or_default();
         let jobset = self.find_jobset(job).await?;
         let mut view = match jobset.as_deref().map(Result::as_ref).transpose() {
@@ -142,7 +160,8 @@ impl<'a> Pass<'a> {
             Err(error) => return self.report_unreadable(&old, "JobSet", error).await,
         };
         let setback = self.take_step(job, &mut view).await.err();
-        let obstacle = setback.as_ref().and_then(|setback| self.note(setback));
+        let (noted, terminating) = (setback.as_ref().and_then(|setback| self.note(setback)), self.terminating());
+        let obstacle = terminating.as_ref().or(noted);
 
         // Decided again, so that the status says only what has happened.
         let report = self.inbox.zip(job.uid()).and_then(|(inbox, uid)| inbox.peek(&uid));
@@ -154,6 +173,7 @@ impl<'a> Pass<'a> {
         if setback.is_some() && obstacle.is_none() && !decision.status.is_finished() {
             return Ok(());
         }
+        self.confirm(&view.observed(job, None), &old, &decision.status).await?;
         let wrote = self.store_status(&old, &decision.status).await?;
         if let Some(report) = report.filter(|_| wrote || old == decision.status) {
             self.settle(job, &report);
@@ -182,6 +202,12 @@ impl<'a> Pass<'a> {
             None => self.restore_companions(&observed).await,
         };
         step.and(self.release_pod_groups(&view.observed(job, None)).await)
+    }
+
+    /// Whatever else the job lacks then, it is because the namespace's objects are being deleted.
+    fn terminating(&self) -> Option<Cause> {
+        self.caches.namespaces.get("", self.namespace).filter(|it| it.is_terminating)?;
+        Some(Cause::plain(Reason::NamespaceTerminating, format!("namespace {:?} is being deleted", self.namespace)))
     }
 
     fn settle(&mut self, job: &TrainJob, stored: &Arrival) {

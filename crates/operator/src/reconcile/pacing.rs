@@ -43,6 +43,10 @@ pub(super) struct Memory {
     pub pulses: Pulses,
     /// Whether the job has had a JobSet, or a try to make one has gone unanswered.
     pub may_have_run: bool,
+    /// Whether the job has been told of a panic in its reconcile.
+    pub has_panicked: bool,
+    /// The name of the Secret that was made for the job's SSH keys.
+    pub keys: Option<String>,
     /// The version of the job's snapshot, and the annotations of the runtime in it.
     pub runtime: Option<(String, Option<Box<ObjectMeta>>)>,
 }

@@ -9,6 +9,7 @@ use trainyard_lifecycle::{Notice, can_wait, is_only_a_report, notices, time_to_r
 
 use super::{Pass, Setback};
 use crate::cluster::COMPONENT;
+use crate::metrics::Outcome;
 
 const MAX_INPUT_WARNINGS: usize = 5;
 
@@ -42,6 +43,18 @@ impl Pass<'_> {
         let Ok(facts) = self.lookup.facts(self.namespace).await else { return };
         for problem in trainyard_plan::render_with(job, &runtime, &facts).problems.iter().take(MAX_INPUT_WARNINGS) {
             self.publish(Notice::with_fix("SuspectInput", problem, &problem.fix)).await;
+        }
+    }
+
+    /// The status is left as it is, since nothing is known of the job now.
+    pub(super) async fn note_panic(&mut self) {
+        tracing::error!("the job's reconcile panicked; will retry");
+        self.outcome = Outcome::Error;
+        self.pace.fail();
+        if !std::mem::replace(&mut self.pace.memory().has_panicked, true) {
+            let fix = "ask the cluster's admins to report the panic in the operator's log; other jobs are not affected";
+            self.publish(Notice::with_fix("InternalError", "the operator failed on this job, and keeps trying", fix))
+                .await;
         }
     }
 

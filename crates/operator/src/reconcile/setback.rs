@@ -1,7 +1,7 @@
 //! Why a step did not work, and what follows from that.
 
 use trainyard_api::reason::Reason;
-use trainyard_lifecycle::Cause;
+use trainyard_lifecycle::{Cause, outage_in};
 
 use super::Pass;
 use crate::cluster::CallError;
@@ -12,7 +12,7 @@ pub(super) enum Setback {
     Blocked(Cause),
     /// Something that is not watched must change, such as a quota or an admission policy.
     Refused(Cause),
-    /// A write failed in a way that may pass. It is the job's diagnosis only if it lasts.
+    /// A call failed in a way that may pass. It is the job's diagnosis only if it lasts.
     Unanswered(Cause),
     /// The step rested on an outdated read.
     Outdated,
@@ -23,20 +23,28 @@ pub(super) enum Setback {
 impl Setback {
     /// `doing` completes "cannot ...".
     pub fn of_write(reason: Reason, doing: &str, error: CallError) -> Self {
-        const FOR_SILENCE: &str = "check the API server and the webhook that the message names, if any; JobSet's \
-            webhooks need its controller to run";
         let message = format!("cannot {doing}: {error}");
-        match error.code() {
-            Some(409) => error.into(),
-            Some(400 | 403 | 413 | 422) => Self::Refused(Cause::plain(reason, message)),
-            _ => Self::Unanswered(Cause::new(reason, message, FOR_SILENCE)),
+        match (error.code(), outage(&error)) {
+            (Some(409), _) => error.into(),
+            (_, Some(outage)) => Self::Unanswered(Cause::plain(outage, message)),
+            // The object, its namespace or its CRD has just gone.
+            (Some(404), None) => Self::Unanswered(Cause::plain(Reason::ClusterUnavailable, message)),
+            (_, None) => Self::Refused(Cause::plain(reason, message)),
         }
     }
 }
 
+fn outage(error: &CallError) -> Option<Reason> {
+    error.code().map_or(Some(Reason::ClusterUnavailable), |code| outage_in(&error.to_string(), Some(code)))
+}
+
 impl From<CallError> for Setback {
     fn from(error: CallError) -> Self {
-        if error.is_conflict() { Self::Outdated } else { Self::Incidental(error) }
+        match outage(&error) {
+            _ if error.is_conflict() => Self::Outdated,
+            Some(reason) => Self::Unanswered(Cause::plain(reason, format!("a request for the job failed: {error}"))),
+            None => Self::Incidental(error),
+        }
     }
 }
 

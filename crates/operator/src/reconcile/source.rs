@@ -1,6 +1,7 @@
 //! Where a job's runtime comes from: its snapshot, or the cluster.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
@@ -57,11 +58,10 @@ impl Pass<'_> {
 
     async fn live_runtime(&self, job: &TrainJob) -> Result<Option<Arc<Runtime>>, Setback> {
         let wanted = &job.spec.runtime_ref;
-        let found = match self.lookup.cached_runtime(self.namespace, wanted) {
-            Some(cached) => Some(Arc::unwrap_or_clone(cached)),
-            None if waits_for_runtime(job) => None,
-            None => self.lookup.stored_runtime(self.namespace, wanted).await?,
-        };
+        if waits_for_runtime(job) && self.lookup.cached_runtime(self.namespace, wanted).is_none() {
+            return Ok(None);
+        }
+        let found = self.lookup.runtime(self.namespace, wanted, Duration::ZERO).await?;
         found.map(|parsed| parsed.map(Arc::new)).transpose().map_err(|error| {
             let message = format!("the runtime cannot be read: {error}");
             Setback::Blocked(Cause::new(Reason::InvalidRuntime, message, "correct that field"))

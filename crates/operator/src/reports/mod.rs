@@ -4,6 +4,8 @@
 mod inbox;
 mod refusal;
 mod relay;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use std::sync::Arc;
@@ -26,7 +28,7 @@ use trainyard_lifecycle::is_managed;
 pub use self::inbox::{Arrival, Inbox};
 use self::refusal::Refusal;
 use self::relay::Relay;
-use self::token::{Bearer, Tokens};
+use self::token::{Bearer, Tokens, Unreviewed, claimed_bearer};
 use crate::cluster::Cluster;
 use crate::server::{Purpose, REQUEST_TIMEOUT, Servers, bearer_token};
 use crate::{Operator, job_span};
@@ -34,6 +36,7 @@ use crate::{Operator, job_span};
 const MAX_BODY_BYTES: usize = 64 * 1024;
 /// Enough for a handover of the lease. The SDK gives up after 5 s, and holds up the training until then.
 const LEADER_TIMEOUT: Duration = Duration::from_millis(4500);
+const CACHE_TIMEOUT: Duration = Duration::from_secs(2);
 const RELAY_PAUSE: Duration = Duration::from_millis(250);
 
 struct Server {
@@ -131,19 +134,31 @@ impl Server {
 
     /// Returns the job's UID.
     async fn admit(&self, inbox: &Inbox, Delivery { namespace, job, token, .. }: &Delivery) -> Result<String, Refusal> {
+        const FOREIGN: Refusal = Refusal::Forbidden("the token is not that of a pod, or not for this job");
         let caches = &self.operator.lookup.caches;
-        let bearer = self.tokens.bearer(token, namespace, job).await.map_err(|error| {
+        let claimed = claimed_bearer(token).ok_or(FOREIGN)?;
+        let claimed_job = self.job_of(&claimed, namespace, job).ok();
+        let bearer = self.tokens.bearer(token, (namespace, job), claimed_job.as_deref()).await.map_err(|error| {
             tracing::debug!(cause = error.to_string(), "cannot review a token");
-            if let Some(uid) = caches.trainjob(namespace, job).and_then(|job| job.uid()) {
-                inbox.miss(uid);
+            // Anyone can use up the limit, so only a fault of the API server's excuses the job's silence.
+            if let (Unreviewed::Call(_), Some(uid)) = (&error, &claimed_job) {
+                inbox.miss(uid.clone());
             }
             Refusal::Internal(format!("cannot review the token: {error}"))
         })?;
-        let bearer = bearer.ok_or(Refusal::Forbidden("the token is not that of a pod, or not for this job"))?;
-        caches.filled().await;
-        let stored = caches.trainjob(namespace, job);
+        let bearer = bearer.ok_or(FOREIGN)?;
+        if timeout(CACHE_TIMEOUT, caches.current()).await.is_err() {
+            caches.trainjob(namespace, job).and_then(|job| job.uid()).into_iter().for_each(|uid| inbox.miss(uid));
+            return Err(Refusal::Internal("the operator's caches are not current".into()));
+        }
+        self.job_of(&bearer, namespace, job)
+    }
+
+    /// The UID of the job of this name, if the bearer is one of its live pods.
+    fn job_of(&self, bearer: &Bearer, namespace: &str, job: &str) -> Result<String, Refusal> {
+        let stored = self.operator.lookup.caches.trainjob(namespace, job);
         let job = stored.as_ref().and_then(|it| it.0.as_ref().ok()).ok_or(Refusal::NotFound("there is no such job"))?;
-        let uid = job.uid().filter(|_| self.is_live_pod_of(job, namespace, &bearer));
+        let uid = job.uid().filter(|_| self.is_live_pod_of(job, namespace, bearer));
         uid.ok_or(Refusal::Forbidden("the token's pod is not a live pod of this job"))
     }
 

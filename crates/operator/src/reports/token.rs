@@ -3,22 +3,26 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use k8s_openapi::ByteString;
 use k8s_openapi::api::authentication::v1::{TokenReview, TokenReviewSpec, TokenReviewStatus};
 use kube::Api;
 use kube::api::PostParams;
 use parking_lot::Mutex;
+use serde_json::Value;
 use trainyard_api::configuration::StatusServer;
 use trainyard_api::reporting::audience;
 
-use crate::cluster::{Cluster, call_within};
+use crate::cluster::{CallError, Cluster, call_within};
 use crate::expiring::Expiring;
 
 /// As long as the SDK keeps a token. Whether its pod still lives is checked with each report.
 const TRUSTED_FOR: Duration = Duration::from_mins(5);
 /// The SDK gives up after 5 s, and holds up the training until then.
 const TIMEOUT: Duration = Duration::from_secs(4);
+/// Each job gets a review this often whatever the limit says, so that a flood of tokens cannot make it look silent.
+const RESERVE_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub(super) struct Bearer {
@@ -31,6 +35,26 @@ pub(super) struct Tokens {
     known: Mutex<Expiring<Bearer>>,
     /// Anyone who can reach the port can ask for a review.
     limit: DefaultDirectRateLimiter,
+    /// The jobs that have lately had a review beyond the limit, by UID.
+    spent_reserves: Mutex<Expiring<()>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Unreviewed {
+    #[error("there are more new tokens than statusServer.qps allows")]
+    OverLimit,
+    #[error(transparent)]
+    Call(#[from] CallError),
+}
+
+/// The pod that a token names. Its signature is not checked, so this proves nothing.
+pub(super) fn claimed_bearer(token: &str) -> Option<Bearer> {
+    let payload = token.split('.').nth(1)?.replace('-', "+").replace('_', "/");
+    let padding = "=".repeat(payload.len().next_multiple_of(4) - payload.len());
+    let ByteString(claims) = serde_json::from_value((payload + &padding).into()).ok()?;
+    let claims: Value = serde_json::from_slice(&claims).ok()?;
+    let claim = |name| claims["kubernetes.io"]["pod"][name].as_str().map(str::to_owned);
+    Some(Bearer { pod_name: claim("name")?, pod_uid: claim("uid")? })
 }
 
 impl Tokens {
@@ -44,23 +68,41 @@ impl Tokens {
         Ok(Self {
             reviews: cluster.all(),
             known: Mutex::default(),
+            spent_reserves: Mutex::default(),
             limit: RateLimiter::direct(quota.allow_burst(burst)),
         })
     }
 
-    /// `None` for a token that is not that of a pod in this namespace, or not for this job.
-    pub async fn bearer(&self, token: &str, namespace: &str, job: &str) -> Result<Option<Bearer>> {
+    /// `None` for a token that is not that of a pod in this namespace, or not for this job. `reserve` is the job's
+    /// UID if the token claims to be from one of its live pods.
+    pub async fn bearer(
+        &self,
+        token: &str,
+        (namespace, job): (&str, &str),
+        reserve: Option<&str>,
+    ) -> Result<Option<Bearer>, Unreviewed> {
         let audience = audience(namespace, job);
         let key = format!("{token}\n{audience}");
         if let Some(bearer) = self.known.lock().get(&key) {
             return Ok(Some(bearer.clone()));
         }
-        self.limit.check().map_err(|_| anyhow!("there are more new tokens than statusServer.qps allows"))?;
+        if self.limit.check().is_err() && !reserve.is_some_and(|job_uid| self.take_reserve(job_uid)) {
+            return Err(Unreviewed::OverLimit);
+        }
         let spec = TokenReviewSpec { audiences: Some(vec![audience.clone()]), token: token.into() };
         let review = TokenReview { spec, ..TokenReview::default() };
         let review = call_within(TIMEOUT, self.reviews.create(&PostParams::default(), &review)).await?;
         let bearer = review.status.and_then(|status| bearer_in(status, namespace, &audience));
         Ok(bearer.inspect(|bearer| self.known.lock().insert(key, bearer.clone(), TRUSTED_FOR)))
+    }
+
+    fn take_reserve(&self, job_uid: &str) -> bool {
+        let mut spent = self.spent_reserves.lock();
+        let is_free = spent.get(job_uid).is_none();
+        if is_free {
+            spent.insert(job_uid.into(), (), RESERVE_INTERVAL);
+        }
+        is_free
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use k8s_openapi::api::scheduling::v1::PriorityClass;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
@@ -18,6 +19,9 @@ use super::Request;
 use crate::cache::trim::{self, Parsed};
 use crate::cluster::{CallError, additions, call};
 use crate::lookup::Lookup;
+
+/// A burst of jobs costs one read of their runtime in this time. The reconciler allows no such age.
+const MAX_RUNTIME_AGE: Duration = Duration::from_secs(1);
 
 /// Why there is no verdict.
 pub(super) enum Undecided {
@@ -94,15 +98,17 @@ pub(super) async fn job(lookup: &Lookup, request: &Request) -> Verdict {
 
 async fn new_job(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Verdict {
     let facts = lookup.facts(namespace).await?;
-    if let Some(Ok(cached)) = lookup.cached_runtime(namespace, &job.spec.runtime_ref).as_deref() {
-        let problems = review_job(lookup, job, Some(cached), &facts).await?;
+    if let Some(Ok(recent)) = lookup.runtime(namespace, &job.spec.runtime_ref, MAX_RUNTIME_AGE).await? {
+        let problems = review_job(lookup, job, Some(&recent), &facts).await?;
         if !admission::refuses(&problems) {
             return Ok(problems);
         }
     }
-    // No job is refused on the word of a cache: the runtime may have been created or mended a moment ago.
-    let runtime = lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.transpose().map_err(|cause| {
-        Undecided::Unreadable { field: "spec.runtimeRef".into(), cause: format!("in the runtime, {cause}") }
+    // No job is refused on an earlier answer: the runtime may have been created or mended a moment ago.
+    let runtime = lookup.runtime(namespace, &job.spec.runtime_ref, Duration::ZERO).await?;
+    let runtime = runtime.transpose().map_err(|cause| Undecided::Unreadable {
+        field: "spec.runtimeRef".into(),
+        cause: format!("in the runtime, {cause}"),
     })?;
     review_job(lookup, job, runtime.as_ref(), &facts).await
 }
@@ -138,7 +144,8 @@ async fn has_active_pods(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Re
         let own = jobset.as_ref().ok().filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
         own.is_some_and(|own| own.counts().iter().any(|counts| counts.active > 0))
     };
-    if !lookup.caches.jobsets.get(namespace, name).is_some_and(|cached| is_active(&cached)) {
+    let jobsets = &lookup.caches.jobsets;
+    if jobsets.seen.is_current() && !jobsets.get(namespace, name).is_some_and(|cached| is_active(&cached)) {
         return Ok(false);
     }
     let stored = lookup.cluster.find(Some(namespace), name).await?;
