@@ -51,6 +51,17 @@ fn a_pod_that_exits_with_0_when_it_is_evicted_or_deleted_restarts_at_no_cost() {
 }
 
 #[test]
+fn a_pod_that_exits_with_0_when_its_job_is_suspended_runs_again_after_the_resume() {
+    let lab = Lab::with_pods();
+    lab.submit_with(&without_restarts(&lab), saving(1));
+    let pod = attempt(&lab, 0, 1).remove(0);
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+    lab.wait_until_gone(Kind::Pod, name(&pod));
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
+    assert_completes_at_no_cost(&lab, 0, 1);
+}
+
+#[test]
 fn the_last_rank_to_run_is_evicted_and_all_ranks_restart() {
     let lab = Lab::with_pods();
     lab.submit_with(&without_restarts(&lab), saving(2));
