@@ -13310,6 +13310,7 @@ rules:
   verbs:
   - list
   - watch
+  - create
   - delete
 - apiGroups:
   - ""

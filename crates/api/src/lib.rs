@@ -6,6 +6,7 @@ pub mod configuration;
 pub mod crd;
 pub mod device;
 pub mod jobset;
+pub mod line_ends;
 pub mod metadata;
 pub mod pod;
 pub mod podgroup;

@@ -1,10 +1,12 @@
 //! The change in the cluster that is due.
 
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::{JobSet, WITHHELD_TTL_ANNOTATION};
 use trainyard_api::pod::Placements;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, TrainJobStatus};
 
+use crate::patience::SILENCE;
 use crate::{ChildJob, Observed, placement, remedy};
 
 /// One change. Each is safe to repeat, and none touches a JobSet that the job does not own.
@@ -23,15 +25,15 @@ pub enum Action {
     DeleteJobs(Vec<ChildJob>),
     /// Give the JobSet its `ttlSecondsAfterFinished`.
     ReleaseTtl(i32),
-    /// Delete the JobSet.
+    /// Delete a JobSet that was stopped, and has outlived its `ttlSecondsAfterFinished`.
     DeleteJobSet,
 }
 
 /// `status` is the one about to be stored.
-pub(crate) fn due(observed: &Observed, status: &TrainJobStatus) -> Option<Action> {
+pub(crate) fn due(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Action> {
     if status.is_finished() {
         // The JobSet is the only other record of the result, so it stays until the result is stored.
-        return clean_up(observed.live_jobset().filter(|_| observed.was_finished())?, status);
+        return clean_up(observed, status, now).filter(|_| observed.was_finished());
     }
     if observed.jobset.is_none() {
         return Some(Action::CreateJobSet);
@@ -63,15 +65,57 @@ fn prepare_to_resume(observed: &Observed, jobset: &JobSet) -> Option<Action> {
     (!deletable.is_empty()).then_some(Action::DeleteJobs(deletable))
 }
 
-fn clean_up(jobset: &JobSet, status: &TrainJobStatus) -> Option<Action> {
-    if jobset.result().is_none() {
-        // Not deleted, which would take its claims along, and the checkpoints in them.
-        if remedy::has_failed_for_stall(status) {
-            return (!jobset.is_suspended()).then(suspension);
-        }
-        let failure = status.condition(ConditionType::Failed)?;
-        return (failure.reason == Reason::DeadlineExceeded.to_string()).then_some(Action::DeleteJobSet);
+fn clean_up(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Action> {
+    let jobset = observed.live_jobset()?;
+    if jobset.result().is_some() {
+        let withheld = withheld_ttl(jobset).filter(|_| jobset.spec.ttl_seconds_after_finished.is_none());
+        return withheld.map(Action::ReleaseTtl);
     }
-    let withheld = jobset.metadata.annotations.as_ref()?.get(WITHHELD_TTL_ANNOTATION)?.parse().ok()?;
-    jobset.spec.ttl_seconds_after_finished.is_none().then_some(Action::ReleaseTtl(withheld))
+    let stop = Stop::of(observed, status)?;
+    if stop.delete_jobset_at.is_some_and(|time| time <= now) {
+        Some(Action::DeleteJobSet)
+    } else if !jobset.is_suspended() {
+        Some(suspension())
+    } else {
+        let is_due = stop.delete_jobs_at.is_some_and(|time| time <= now);
+        is_due.then(|| Action::DeleteJobs(unstopped(observed).cloned().collect()))
+    }
+}
+
+/// When a clean-up becomes due with nothing but the time.
+pub(crate) fn next_due(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Timestamp> {
+    let Stop { delete_jobs_at, delete_jobset_at } = Stop::of(observed, status)?;
+    delete_jobs_at.into_iter().chain(delete_jobset_at).filter(|time| *time > now).min()
+}
+
+/// The end of a job that has failed while its JobSet has not. That is suspended, because a deletion would take its
+/// claims along, and the checkpoints in them.
+struct Stop {
+    /// JobSet suspends no Job while it is down or fails to create another, so the Jobs that still run are deleted.
+    delete_jobs_at: Option<Timestamp>,
+    /// JobSet applies a time to live only to a JobSet that has finished.
+    delete_jobset_at: Option<Timestamp>,
+}
+
+impl Stop {
+    fn of(observed: &Observed, status: &TrainJobStatus) -> Option<Self> {
+        let jobset = observed.live_jobset().filter(|jobset| jobset.result().is_none())?;
+        let failed = status.condition(ConditionType::Failed).filter(|failed| {
+            failed.reason == Reason::DeadlineExceeded.to_string() || remedy::has_failed_for_stall(status)
+        })?;
+        let after = |delay| failed.last_transition_time.0.checked_add(delay).ok();
+        let ttl = jobset.spec.ttl_seconds_after_finished.or_else(|| withheld_ttl(jobset));
+        Some(Self {
+            delete_jobs_at: unstopped(observed).next().and_then(|_| after(SILENCE)),
+            delete_jobset_at: ttl.and_then(|seconds| after(SignedDuration::from_secs(seconds.into()))),
+        })
+    }
+}
+
+fn unstopped<'a>(observed: &Observed<'a>) -> impl Iterator<Item = &'a ChildJob> {
+    observed.children.iter().filter(|child| !child.idle && !child.finished && !child.deleting)
+}
+
+fn withheld_ttl(jobset: &JobSet) -> Option<i32> {
+    jobset.metadata.annotations.as_ref()?.get(WITHHELD_TTL_ANNOTATION)?.parse().ok()
 }

@@ -33,6 +33,10 @@ impl Cause {
         Self { reason: *reason, message: message.clone(), hint: hint.clone(), pods: pods.clone() }
     }
 
+    pub(crate) fn with_hint(self, hint: &str) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
     /// Names the first few of these pods.
     pub(crate) fn in_pods<'a>(self, pods: impl IntoIterator<Item = &'a str>) -> Self {
         let mut pods: Vec<_> = pods.into_iter().collect();

@@ -9,7 +9,7 @@ use trainyard_api::trainjob::{ConditionType, Diagnosis, Failure, State, TrainJob
 use crate::crash::{Relapse, cause_of, relapses};
 use crate::evidence::{Role, service_in_the_way};
 use crate::hang::{self, Finding, Hang, Watch};
-use crate::holdup::{Holdup, Look};
+use crate::holdup::{Holdup, Look, class_of};
 use crate::patience::{HICCUP, STARTUP, UNWATCHED};
 use crate::{Cause, Evidence, Observed, children, conditions, progress, remedy};
 
@@ -48,7 +48,7 @@ pub(crate) fn describe(
     };
     let (holdup, next_look) = look.holdup();
     let watch = Watch::new(observed, jobset, evidence, status, now);
-    let found = match holdup.as_ref().map(|it| it.cause.reason().class()) {
+    let found = match holdup.as_ref().map(|it| class_of(it.cause.reason())) {
         Some(Class::Misconfiguration) => Finding::default(),
         Some(Class::StartUp) => watch.in_cluster(all_pods),
         waiting => watch.in_cluster(all_pods).or(watch.in_job(&relapses, waiting.is_some())),
@@ -118,7 +118,7 @@ fn hold_up(
 
 /// How long this reason may last before it is a stall.
 fn timeout(evidence: &Evidence, reason: Reason) -> Option<SignedDuration> {
-    match (evidence.startup_timeout, reason.class()) {
+    match (evidence.startup_timeout, class_of(reason)) {
         _ if matches!(reason, Reason::ClusterUnavailable | Reason::NamespaceTerminating) => None,
         (Some(Timeout::After(timeout)), Class::StartUp | Class::InLine) => Some(timeout),
         (None, Class::StartUp) => Some(STARTUP),

@@ -31,6 +31,7 @@ use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
 
 pub use crate::action::Action;
 pub use crate::cause::Cause;
+pub use crate::children::{MissingJob, missing_job};
 pub use crate::crash::{Clue, LogReading, LogRequest, logs_wanted, shown_lines};
 pub use crate::evidence::{ChildJob, Evidence};
 pub use crate::hang::{LogCheck, Pulse, Pulses, Tail, checks_due};
@@ -71,8 +72,9 @@ pub fn decide_with(observed: &Observed, evidence: &Evidence, now: Timestamp) -> 
 
 fn decide_from(observed: &Observed, evidence: Option<&Evidence>, now: Timestamp) -> Decision {
     let (status, next_look) = status::next(observed, evidence, whole_seconds(now));
-    let action = action::due(observed, &status);
-    let next_look = outcome::deadline(observed.job, &status).into_iter().chain(next_look).min();
+    let action = action::due(observed, &status, now);
+    let times = [outcome::deadline(observed.job, &status), action::next_due(observed, &status, now), next_look];
+    let next_look = times.into_iter().flatten().min();
     Decision { status, action, next_look }
 }
 

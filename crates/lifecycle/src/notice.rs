@@ -44,7 +44,9 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     if old.is(ConditionType::Suspended) && !new.is(ConditionType::Suspended) && !new.is_finished() {
         notices.push(Notice::normal("Resumed", "the job was resumed"));
     }
-    if let Some(restarts) = new.restarts.filter(|&restarts| restarts > old.restarts.unwrap_or(restarts)) {
+    // JobSet may restart once more before it is stopped, or have done so unseen before the end.
+    let restarts = new.restarts.filter(|_| !new.is_finished());
+    if let Some(restarts) = restarts.filter(|&restarts| restarts > old.restarts.unwrap_or(restarts)) {
         let stall = new.recovery.as_ref().filter(|_| new.stall_restarts() > old.stall_restarts());
         let why = stall.map(|it| format!(", for a stall: {}", it.message)).unwrap_or_default();
         notices.push(Notice::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")));

@@ -10,8 +10,6 @@ pub(crate) const SILENCE: SignedDuration = SignedDuration::from_secs(10);
 pub(crate) const RETRY: SignedDuration = SignedDuration::from_mins(2);
 /// `startup-timeout`, unless someone set it.
 pub(crate) const STARTUP: SignedDuration = SignedDuration::from_mins(5);
-/// `progress-timeout`, unless someone set it.
-pub(crate) const PROGRESS: SignedDuration = SignedDuration::from_mins(30);
 /// A node's absence, or its delay in removing a pod.
 pub(crate) const BLIP: SignedDuration = SignedDuration::from_mins(1);
 /// Between two looks at a cause whose end may not bring a look by itself.

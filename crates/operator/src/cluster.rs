@@ -167,7 +167,16 @@ impl Cluster {
 
     /// Asks whether the object could be created.
     pub async fn rehearse<K: Kind + Serialize>(&self, object: &K) -> Result<(), CallError> {
-        self.post(&(), object, true).await.map(drop)
+        self.rehearse_as(&(), object).await
+    }
+
+    /// The same, for a kind that is chosen at run time.
+    pub async fn rehearse_as<K: Resource + Serialize>(
+        &self,
+        kind: &K::DynamicType,
+        object: &K,
+    ) -> Result<(), CallError> {
+        self.post(kind, object, true).await.map(drop)
     }
 
     async fn post<K: Resource + Serialize>(

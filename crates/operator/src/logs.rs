@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use futures::{AsyncRead, AsyncReadExt};
+use futures::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt};
 use k8s_openapi::api::core::v1::Pod;
 use kube::Api;
 use kube::api::LogParams;
@@ -18,6 +18,8 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 const LINES: i64 = 300;
 /// A progress bar is one line of any length, and the server can only cut off a log's end. So the start is dropped here.
 const KEPT_BYTES: usize = 128 * 1024;
+/// Enough for a line's time, and to tell a launcher's retry.
+const LINE_BYTES: usize = 1024;
 /// More than a kubelet keeps in one file by default.
 const MAX_BYTES: usize = 16 * 1024 * 1024;
 
@@ -41,6 +43,12 @@ pub async fn read_tail(pods: &Api<Pod>, check: &LogCheck) -> Result<Tail> {
         limit_bytes: Some(Tail::BYTES.into()),
         ..LogParams::default()
     };
+    if let Some(entries) = check.entries {
+        // The very last entry is mostly an empty one here, so it cannot stand in for a part that is cut off.
+        let params = LogParams { tail_lines: Some(entries), limit_bytes: None, ..params(Tail::LINES) };
+        let text = in_time(async { starts_of_lines(open(pods, &check.pod, &params).await?).await }).await?;
+        return Ok(Tail { text, last: String::new() });
+    }
     let text = fetch(pods, &check.pod, &params(Tail::LINES)).await?;
     let last = if Tail::is_open(&text) { fetch(pods, &check.pod, &params(1)).await? } else { String::new() };
     Ok(Tail { text, last })
@@ -53,7 +61,14 @@ pub async fn read_last_lines(pods: &Api<Pod>, pod: &str, lines: i64) -> Result<S
 }
 
 async fn fetch(pods: &Api<Pod>, pod: &str, params: &LogParams) -> Result<String> {
-    let read = async { end_of(pods.log_stream(pod, params).await.map_err(CallError::from)?).await };
+    in_time(async { end_of(open(pods, pod, params).await?).await }).await
+}
+
+async fn open(pods: &Api<Pod>, pod: &str, params: &LogParams) -> Result<impl AsyncBufRead + Unpin> {
+    Ok(pods.log_stream(pod, params).await.map_err(CallError::from)?)
+}
+
+async fn in_time(read: impl Future<Output = Result<String>>) -> Result<String> {
     tokio::time::timeout(TIMEOUT, read).await.map_err(|_| anyhow!("no answer within {TIMEOUT:?}"))?
 }
 
@@ -70,9 +85,27 @@ async fn end_of(mut stream: impl AsyncRead + Unpin) -> Result<String> {
     }
 }
 
+async fn starts_of_lines(stream: impl AsyncBufRead + Unpin) -> Result<String> {
+    let (mut stream, mut kept, mut line) = (stream.take(MAX_BYTES as u64), String::new(), Vec::new());
+    while stream.read_until(b'\n', &mut line).await? > 0 {
+        line.truncate(LINE_BYTES);
+        kept.extend([String::from_utf8_lossy(&line).trim_end_matches('\n'), "\n"]);
+        line.clear();
+    }
+    ensure!(stream.limit() > 0, "its last lines have more than {MAX_BYTES} bytes");
+    Ok(kept)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn a_long_line_keeps_its_start_and_hides_no_later_one() {
+        let log = [&b"1 "[..], &b"\r 10%".repeat(200_000), b"\n2 \n3 \xff"].concat();
+        let text = starts_of_lines(&log[..]).await.unwrap();
+        assert_eq!((&text[..7], &text[LINE_BYTES..]), ("1 \r 10%", "\n2 \n3 \u{fffd}\n"));
+    }
 
     #[tokio::test]
     async fn the_end_of_a_long_log_is_kept_and_an_endless_one_is_given_up() {

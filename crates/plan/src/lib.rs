@@ -16,6 +16,7 @@ mod hardware;
 mod last_words;
 mod launch;
 mod layout;
+mod line_ends;
 mod mesh;
 mod names;
 mod network;
@@ -97,6 +98,7 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     reporting::mount(job, runtime, facts, &mut spec);
     last_words::keep(runtime, facts, &mut spec);
     rejected_pods::replace(&mut spec);
+    line_ends::add_probe(job, runtime, facts, &mut spec);
     gang::apply(job, runtime, &mut spec, problems);
     spec
 }

@@ -69,19 +69,18 @@ fn a_job_that_never_started_gets_its_jobset_back() {
 }
 
 #[test]
-fn past_the_deadline_the_jobset_is_deleted_however_often_that_is_refused() {
+fn past_the_deadline_the_jobset_is_suspended_however_often_that_is_refused() {
     let lab = Lab::with_pods();
-    let refusal = lab.refuse("DELETE", "jobsets");
+    let refusal = lab.refuse("UPDATE", "jobsets");
     lab.create(&job().with("spec.activeDeadlineSeconds", "5"));
     lab.wait_for_state("j", "Failed");
     lab.wait("a second try", || {
-        (lab.calls_about("j").iter().filter(|call| *call == "delete jobsets 422").count() >= 2).then_some(())
+        (lab.calls_about("j").iter().filter(|call| *call == "patch jobsets 422").count() >= 2).then_some(())
     });
     drop(refusal);
-    lab.wait_until_gone(Kind::JobSet, "j");
-    assert_eq!(lab.pods("j", ""), [] as [Value; 0]);
-    lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.active", "0");
-    assert_stays(&lab, "Failed=True/DeadlineExceeded");
+    lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.suspended", "1");
+    lab.wait("the pods to go", || lab.pods("j", "").is_empty().then_some(()));
+    assert_eq!(conditions(&lab.after_another_look("j")), ["Failed=True/DeadlineExceeded"]);
 }
 
 #[test]

@@ -141,7 +141,7 @@ impl Reason {
             Self::Preempted => "save checkpoints, so that a restart loses little; or use a higher priority class",
             Self::Evicted => "save checkpoints, so that a restart loses little; if the node was short of something, request enough of it",
             Self::PodDeleted => "the audit log says who; to pause a job, set spec.suspend instead",
-            Self::StoppedByNode => "submit the job again; if the same node does it again, tell the cluster's admins",
+            Self::StoppedByNode => "save checkpoints, so that a restart loses little; if the same node does it again, tell the cluster's admins",
             Self::ContainerFailed => "read the end of its log with `trainyard why`",
             Self::RendezvousFailing => "check that the first pod has started its launcher, that its name resolves in the other pods, and that no NetworkPolicy or service mesh blocks that port",
             Self::NoProgress => "see where each rank waits, as with `py-spy dump`; if such a pause is normal, raise trainyard.dev/progress-timeout; to recover from hangs, set trainyard.dev/on-stall to restart",

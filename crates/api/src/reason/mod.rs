@@ -22,8 +22,8 @@ pub enum Reason {
     FeatureNotSupported,
     /// The job's stored copy of its runtime cannot be used.
     InvalidSnapshot,
-    /// Someone else's JobSet, ConfigMap, Secret or PodGroup has a name that the job needs, or someone else's Service
-    /// keeps its ranks from getting DNS names. That object is never adopted, mirrored or deleted.
+    /// Someone else's JobSet, Job, ConfigMap, Secret or PodGroup has a name that the job needs, or someone else's
+    /// Service keeps its ranks from getting DNS names. That object is never adopted, mirrored or deleted.
     NameConflict,
     /// The objects of a deleted TrainJob of the same name are still being removed.
     WaitingForCleanup,
@@ -43,7 +43,7 @@ pub enum Reason {
     Unreadable,
     /// `runtimeRef` names an unknown group or kind.
     TrainingRuntimeNotSupported,
-    /// The job ran for longer than `activeDeadlineSeconds`.
+    /// The job ran for longer than `activeDeadlineSeconds`. Its pods are stopped, and its claims stay.
     DeadlineExceeded,
     /// The JobSet was deleted after the job had started.
     JobSetDeleted,
@@ -89,7 +89,8 @@ pub enum Reason {
     /// The kernel refused to start the container's process, or a hook of the container runtime, because of the size
     /// of its arguments and variables.
     ArgumentListTooLong,
-    /// The container's command, or a program or script that it calls, is not in the image.
+    /// The container's command, or a program or script that it calls, is not in the image. Under CRI-O, a pod that
+    /// lacks its command waits, and the job is `Stalled` after `startup-timeout`.
     CommandNotFound,
     /// The container's process could not be started, for another reason than those above.
     StartFailed,
@@ -115,7 +116,8 @@ pub enum Reason {
     Evicted,
     /// Someone deleted a pod.
     PodDeleted,
-    /// A node turned a pod down or stopped it, as when a device that the scheduler counted on is gone.
+    /// A node turned a pod down, stopped it or lost it, as when a device that the scheduler counted on is gone, or in a
+    /// reboot.
     StoppedByNode,
     /// A container exited with an error that has no reason of its own. The message has the exit code and the
     /// exception's class.
@@ -125,7 +127,7 @@ pub enum Reason {
     /// The job has stopped reporting its progress, or none of its pods logs any more.
     NoProgress,
     /// A rank has failed three times, the last within 10 minutes of its start; or three attempts in a row have failed
-    /// that soon, evictions included.
+    /// that soon. Evictions and other disruptions do not count.
     CrashLoop,
     /// A rank has failed, has left or was started again alone, and the others wait.
     RankGone,

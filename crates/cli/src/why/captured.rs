@@ -133,3 +133,28 @@ fn a_large_job_shows_ten_ranks_and_the_first_to_fail_is_among_them() {
     let told = text::render(&Story::of(&dossier));
     assert!(told.contains("(failed first)\n  (230 more with -o json)") && told.lines().count() < 30, "{told}");
 }
+
+#[test]
+fn ranks_are_counted_across_slices() {
+    let mut dossier = capture("OutOfMemory");
+    let template = &mut dossier.jobset.as_mut().unwrap().spec.replicated_jobs[0].template.spec;
+    (template.parallelism, template.completions) = (Some(4), Some(4));
+    let mut pod = json!(dossier.pods[0]);
+    pod["metadata"]["labels"]["jobset.sigs.k8s.io/job-index"] = "2".into();
+    pod["metadata"]["annotations"]["batch.kubernetes.io/job-completion-index"] = "1".into();
+    dossier.pods = vec![serde_json::from_value(pod).unwrap()];
+    assert_eq!(Story::of(&dossier).ranks[0].rank, 9);
+}
+
+#[test]
+fn the_end_comes_last_however_late_an_event_was_written() {
+    let mut dossier = capture("OutOfMemory");
+    let late = json!({
+        "metadata": {}, "involvedObject": {"uid": dossier.job["metadata"]["uid"]},
+        "reason": "Restarting", "message": "", "firstTimestamp": "2099-01-01T00:00:00Z",
+    });
+    dossier.events.push(serde_json::from_value(late).unwrap());
+    let timeline = Story::of(&dossier).timeline;
+    assert!(timeline.is_sorted_by_key(|moment| moment.time.0));
+    assert_eq!(timeline.last().unwrap().reason, "Failed");
+}

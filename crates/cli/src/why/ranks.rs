@@ -3,14 +3,14 @@
 use serde::Serialize;
 use trainyard_lifecycle::evidence::{ContainerFacts, ContainerState, Phase, PodFacts};
 
-use super::dossier::Findings;
+use super::dossier::{Dossier, Findings};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Member {
     /// The runtime's job.
     pub job: String,
-    /// The pod's index within its Job, which is its node rank.
+    /// The pod's place in that job, counted across its replicas.
     pub rank: i32,
     pub pod: String,
     pub node: Option<String>,
@@ -20,7 +20,7 @@ pub(super) struct Member {
     pub is_named: bool,
 }
 
-pub(super) fn of(findings: &Findings) -> Vec<Member> {
+pub(super) fn of(dossier: &Dossier, findings: &Findings) -> Vec<Member> {
     let Findings { status, evidence, .. } = findings;
     let first = status.last_failure.as_ref().map(|failure| &failure.pod);
     let mut pods: Vec<_> = evidence.pods.iter().collect();
@@ -31,7 +31,7 @@ pub(super) fn of(findings: &Findings) -> Vec<Member> {
             evidence.events.iter().rfind(|it| it.subject == pod.name).is_some_and(|it| it.reason == "Pulling");
         Member {
             job: pod.replicated_job.clone(),
-            rank: pod.index.1,
+            rank: dossier.jobset.as_ref().map_or(pod.index.1, |jobset| pod.rank_in(jobset)),
             pod: pod.name.clone(),
             node: pod.node.clone(),
             status: standing(pod, is_pulling) + if is_first { " (failed first)" } else { "" },

@@ -31,7 +31,7 @@ pub(super) struct Story {
 impl Story {
     pub fn of(dossier: &Dossier) -> Self {
         let mut findings = dossier.examine();
-        let (timeline, ranks) = (timeline::of(dossier, &findings), ranks::of(&findings));
+        let (timeline, ranks) = (timeline::of(dossier, &findings), ranks::of(dossier, &findings));
         let evidence = witness::quotes(dossier, &mut findings);
         let status = findings.status;
         Self {

@@ -43,6 +43,15 @@ pub(super) fn of(dossier: &Dossier, Findings { metadata, status, .. }: &Findings
             moments.push(known);
         }
     }
-    moments.sort_by_key(|moment| moment.time.0);
+    // An Event has the time when the operator saw the change, which can be after the job's end.
+    let end = moments.iter().find(|moment| is_end(moment)).map(|moment| moment.time.clone());
+    for moment in &mut moments {
+        moment.time = end.iter().fold(&moment.time, Ord::min).clone();
+    }
+    moments.sort_by_key(|moment| (is_end(moment), moment.time.0));
     moments
+}
+
+fn is_end(moment: &Moment) -> bool {
+    [ConditionType::Complete, ConditionType::Failed].iter().any(|type_| type_.as_ref() == moment.reason)
 }

@@ -42,7 +42,8 @@ pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
     let named = findings.status.diagnosis.as_ref().and_then(|it| it.pods.first());
     if let Some((pod, tail)) = named.and_then(|pod| dossier.tails.get_key_value(pod)) {
         let log = if tail.last.is_empty() { &tail.text } else { &tail.last };
-        let lines: Vec<_> = shown_lines(log).collect();
+        // An empty line has only its time.
+        let lines: Vec<_> = shown_lines(log).filter(|line| line.contains(' ') || !line.ends_with('Z')).collect();
         quotes.push(Quote { source: format!("end of the log of pod {pod}"), lines: last_of(&lines) });
     }
     if let Some(request) = culprit(findings) {
@@ -51,10 +52,10 @@ pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
         let pod = dossier.pods.iter().find(|pod| pod.metadata.name.as_ref() == Some(&request.pod));
         let message = pod.and_then(|pod| termination_message(pod, &request)).map(|text| ("termination message", text));
         // A node that has removed the container answers with a line of its own.
-        let best = log.into_iter().chain(message).min_by_key(|(_, text)| Clue::in_log(text).is_none());
+        let best = log.into_iter().chain(message).min_by_key(|(_, text)| clue_in(text, &request).is_none());
         quotes.extend(best.map(|(kind, text)| Quote {
             source: format!("{kind} of container {} in pod {}", request.container, request.pod),
-            lines: excerpt(text),
+            lines: excerpt(text, &request),
         }));
     } else if let Some(failure) = findings.status.last_failure.as_ref().filter(|it| it.container.is_some())
         && !dossier.gaps.contains_key("Pods")
@@ -82,10 +83,14 @@ fn termination_message<'a>(pod: &'a Pod, request: &LogRequest) -> Option<&'a str
     state.as_ref()?.terminated.as_ref()?.message.as_deref()
 }
 
+fn clue_in(log: &str, request: &LogRequest) -> Option<Clue> {
+    Clue::in_log(log).filter(|clue| clue.explains(request.exit_code))
+}
+
 /// The lines up to the one that shows the cause, or else the last.
-fn excerpt(log: &str) -> Vec<String> {
+fn excerpt(log: &str, request: &LogRequest) -> Vec<String> {
     let lines: Vec<_> = shown_lines(log.trim_end()).collect();
-    let end = Clue::in_log(log).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
+    let end = clue_in(log, request).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
     last_of(&lines[..end])
 }
 

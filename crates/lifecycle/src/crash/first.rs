@@ -10,7 +10,7 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, Failure, TrainJobStatus};
 
-use super::{Crash, LogRequest, Manner};
+use super::{CLOCK_SKEW, Crash, LogRequest, Manner, is_disruption};
 use crate::evidence::{PodFacts, coordinator};
 use crate::{Evidence, Observed, remedy};
 
@@ -18,8 +18,6 @@ use crate::{Evidence, Observed, remedy};
 pub(crate) const LONGEST_EPISODE: SignedDuration = SignedDuration::from_hours(1);
 /// How much later than a stored failure an earlier one can come to light.
 const LONGEST_DELAY_SECONDS: i64 = 60;
-/// A deletion is timed by the API server, and an exit by its node.
-const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
 /// Only the logs of this many of the earliest pods are read.
 const MAX_LOGS: usize = 16;
 
@@ -61,6 +59,11 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
     // An attempt of the JobSet also spans suspensions and restarts for a stall.
     let fresh_start = observed.job.status.as_ref().and_then(TrainJobStatus::last_fresh_start);
     let short_attempts = match stored_failure(observed) {
+        // What was stored before it may be the end of a peer.
+        _ if is_disruption(first.reason) && first.short_attempts == 0 => 0,
+        Some(before) if is_known_episode && is_disruption(before.reason) => {
+            before.short_attempts.max(first.short_attempts)
+        }
         Some(before) if is_known_episode => before.short_attempts,
         Some(before) if Some(&before.time) <= fresh_start => first.short_attempts,
         Some(before) if before.attempt.checked_add(1) == Some(first.attempt) && first.short_attempts > 0 => {

@@ -8,7 +8,7 @@ mod size;
 mod traceback;
 mod words;
 
-use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::Reason;
 
 pub use self::clue::{Clue, shown_lines};
@@ -21,6 +21,9 @@ use crate::disruption::WORKER_LOST;
 use crate::evidence::{ContainerFacts, ContainerState, Evidence, Exit, Phase, PodFacts, Role};
 use crate::hang::SHORT_RUN;
 
+/// A deletion is timed by the API server, and an exit by its node.
+const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
+
 /// A run of a container whose log is worth reading.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,17 +34,21 @@ pub struct LogRequest {
     pub container: String,
     /// Whether a later run has begun.
     pub is_previous: bool,
+    /// The run's exit code.
+    pub exit_code: i32,
     finished: Timestamp,
 }
 
 impl LogRequest {
     /// For the latest run of this container that failed.
     pub fn of(pod: &PodFacts, container: &ContainerFacts) -> Option<Self> {
+        let exit = container.failure.as_ref()?;
         Some(Self {
             pod: pod.name.clone(),
             container: container.name.clone(),
             is_previous: container.state != ContainerState::Ended,
-            finished: container.failure.as_ref()?.finished,
+            exit_code: exit.code,
+            finished: exit.finished,
         })
     }
 
@@ -67,6 +74,23 @@ enum Manner {
     Torn,
     /// It was deleted. Only if nothing failed before is that a cause.
     Deleted,
+}
+
+/// What the kernel's killing of a process for memory has to do with its container's exit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum MemoryKill {
+    Cause,
+    LikelyCause,
+    Survived,
+}
+
+/// The kubelet's words for evicting a pod or a container that is over its limit, or over its request on a full node.
+const OVERUSE: [&str; 3] =
+    ["ephemeral local storage usage exceeds", "exceeded its local ephemeral storage", " was using "];
+
+/// Whether a pod ends this way through no fault of its job.
+pub(crate) fn is_disruption(reason: Reason) -> bool {
+    matches!(reason, Reason::Preempted | Reason::Evicted | Reason::PodDeleted | Reason::StoppedByNode)
 }
 
 /// One pod's end, or the end of one run of one of its containers.
@@ -121,10 +145,18 @@ impl<'a> Crash<'a> {
         self.run.map_or(self.pod.created, |(_, exit)| exit.started)
     }
 
-    /// Whether it came soon after the start.
-    pub(crate) fn is_early(&self) -> bool {
+    /// Whether it is the job's own failure, and came soon after the start.
+    pub(crate) fn counts_towards_loop(&self) -> bool {
         let placed = self.pod.scheduling.as_ref().map(|it| it.time).filter(|_| self.run.is_none());
-        self.time.duration_since(placed.unwrap_or(self.started())) < SHORT_RUN
+        !self.is_disruption() && self.time.duration_since(placed.unwrap_or(self.started())) < SHORT_RUN
+    }
+
+    /// Whether the cluster or a person ended the pod, and not for what it used.
+    fn is_disruption(&self) -> bool {
+        let is_for_own_limit = self.pod.stop.as_ref().is_some_and(|stop| {
+            stop.reason == "DeadlineExceeded" || OVERUSE.iter().any(|words| stop.message.contains(words))
+        });
+        is_disruption(self.reason()) && !is_for_own_limit
     }
 
     pub(crate) fn is_second_hand(&self) -> bool {
@@ -134,8 +166,23 @@ impl<'a> Crash<'a> {
     fn clue(&self) -> Option<&'a Clue> {
         let (_, exit) = self.run?;
         let clue = exit.clue.as_ref().or_else(|| self.reading?.clue.as_ref());
-        // Python does not answer an exception with SIGILL, SIGKILL or SIGSEGV.
-        clue.filter(|clue| clue.is_last_word || !matches!(exit.code, 132 | 137 | 139))
+        clue.filter(|clue| clue.explains(exit.code) && !exit.was_lost)
+    }
+
+    /// A container reads `OOMKilled` if any of its processes ever was, even one that it then did without.
+    fn memory_kill(&self) -> Option<MemoryKill> {
+        let (_, exit) = self.run.filter(|(_, exit)| exit.was_out_of_memory)?;
+        // The end of a grace period is a SIGKILL too.
+        let is_late = self.pod.deleted.is_some_and(|began| exit.finished.duration_since(began) > CLOCK_SKEW);
+        let was_stopped = self.manner == Manner::Torn && is_late;
+        Some(match self.clue() {
+            Some(clue) if clue.is_about_a_kill() || clue.reason == Reason::OutOfMemory => MemoryKill::Cause,
+            // The second is the -9 that a Python launcher passes on.
+            _ if matches!(exit.code, 137 | 247) && !was_stopped => MemoryKill::Cause,
+            Some(clue) if signature::is_second_hand(clue.reason) && !was_stopped => MemoryKill::LikelyCause,
+            None if exit.code == 1 && !was_stopped => MemoryKill::LikelyCause,
+            _ => MemoryKill::Survived,
+        })
     }
 
     /// Whether it is of a sidecar that has let the others start. That restarts by itself, and takes nothing down.
@@ -145,12 +192,15 @@ impl<'a> Crash<'a> {
 
     /// Whether its log could not tell more.
     fn is_explained(&self) -> bool {
-        self.run.is_none_or(|(_, exit)| exit.was_out_of_memory) || self.clue().is_some()
+        self.run.is_none_or(|(_, exit)| exit.was_lost)
+            || self.memory_kill() == Some(MemoryKill::Cause)
+            || self.clue().is_some()
     }
 
     fn reason(&self) -> Reason {
         match (self.run, &self.pod.stop) {
-            (Some((_, exit)), _) if exit.was_out_of_memory => Reason::OutOfMemory,
+            (Some((_, exit)), _) if exit.was_lost => Reason::StoppedByNode,
+            _ if self.memory_kill().is_some_and(|kill| kill != MemoryKill::Survived) => Reason::OutOfMemory,
             (Some((_, exit)), _) => self
                 .clue()
                 .map_or(if exit.code == 127 { Reason::CommandNotFound } else { Reason::ContainerFailed }, |clue| {

@@ -39,6 +39,7 @@ const COMMON: Signatures = &[
             "cublas_status_alloc_failed",
             "out of memory while trying to allocate",
             "cudaerrormemoryallocation",
+            "outofmemoryerror: allocation on device",
         ],
     ),
     (
@@ -123,8 +124,38 @@ pub(super) fn of_exception(text: &str) -> Option<Match> {
         .or_else(|| find(IN_EXCEPTIONS, &lower))
         .or_else(|| find(ABORTS, &lower))
         .or((is_between_ranks && is_cut_off).then_some(Reason::PeerLost))
+        .or(is_about_device_memory(class).then_some(Reason::GpuOutOfMemory))
         .or(class.ends_with("memoryerror").then_some(Reason::OutOfMemory))?;
     Some(with_name(reason, text))
+}
+
+/// PyTorch has this class only for a device's memory, whatever its message. Ray has one for the host's.
+fn is_about_device_memory(class: &str) -> bool {
+    class.ends_with(".outofmemoryerror") && (class.starts_with("torch.") || class.contains("cuda"))
+}
+
+/// Whether an exception tells of a child process that was killed, as a data loader's or a pool's.
+pub(super) fn tells_of_a_kill(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    ["killed by signal: killed", "sigkill", ") exited unexpectedly", "terminated abruptly"]
+        .iter()
+        .any(|words| lower.contains(words))
+}
+
+/// Whether the line says that the container runtime found no such program. runc and crun have their own words, and
+/// CRI-O may escape the quotes.
+pub(super) fn is_missing_executable(lower: &str) -> bool {
+    let is_missing = lower.contains("not found") || lower.contains("no such file or directory");
+    is_about_executable(lower) && is_missing
+}
+
+pub(super) fn is_about_executable(lower: &str) -> bool {
+    ["exec: \"", "exec: \\\"", "executable file `", "open executable"].iter().any(|words| lower.contains(words))
+}
+
+/// Whether a shell wrote the line on finding no such command, for which its exit code is 127.
+pub(super) fn is_shells_complaint(line: &str) -> bool {
+    line.ends_with(": command not found") || line.ends_with(": not found")
 }
 
 /// For a line from a shell, the container runtime or a tool.

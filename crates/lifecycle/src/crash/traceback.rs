@@ -15,6 +15,10 @@ pub(super) struct Exception<'a> {
     /// Its text, then that of each exception that it was raised from.
     pub chain: Vec<String>,
     pub line: usize,
+    /// Whether its process went on to print a line that is not a logger's.
+    pub is_followed: bool,
+    /// Whether Torch has marked it as one that nothing caught.
+    pub is_uncaught: bool,
 }
 
 /// One process's lines so far.
@@ -39,7 +43,9 @@ pub(super) fn fatal<'a>(lines: &[&'a str]) -> Vec<Exception<'a>> {
     if processes.len() > 1 {
         processes.remove(&None);
     }
-    let mut exceptions: Vec<_> = processes.into_values().filter_map(|process| process.last).collect();
+    let last =
+        |(rank, process): (Option<_>, Process<'a>)| Some(Exception { is_uncaught: rank.is_some(), ..process.last? });
+    let mut exceptions: Vec<_> = processes.into_iter().filter_map(last).collect();
     exceptions.sort_by_key(|exception| exception.line);
     exceptions
 }
@@ -59,14 +65,16 @@ impl<'a> Process<'a> {
             Some(class) => {
                 let earlier = self.last.take().filter(|_| std::mem::take(&mut self.is_chained));
                 let chain = [text.to_owned()].into_iter().chain(earlier.into_iter().flat_map(|it| it.chain)).collect();
-                (self.last, self.lines_after) = (Some(Exception { class, chain, line }), 0);
+                (self.last, self.lines_after) =
+                    (Some(Exception { class, chain, line, is_followed: false, is_uncaught: false }), 0);
             }
             None => {
                 self.is_ignoring = text.starts_with("Exception ignored") || text.starts_with("--- Logging error");
                 self.is_chained = text.starts_with("The above exception was the direct cause");
                 self.lines_after += 1;
-                let last = self.last.as_mut().filter(|_| self.lines_after <= MESSAGE_LINES);
-                if let Some(message) = last.and_then(|it| it.chain.first_mut()).filter(|_| !is_logged(text)) {
+                let Some(last) = self.last.as_mut().filter(|_| !is_logged(text)) else { return };
+                last.is_followed = true;
+                if let Some(message) = last.chain.first_mut().filter(|_| self.lines_after <= MESSAGE_LINES) {
                     message.extend(["\n", text]);
                 }
             }

@@ -5,10 +5,10 @@ use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::Failure;
 
-use super::{Clue, Crash};
+use super::{Clue, Crash, MemoryKill};
 use crate::Cause;
 use crate::cause::shorten;
-use crate::evidence::{ContainerFacts, Exit, Role};
+use crate::evidence::{ContainerFacts, Exit, Role, STATUS_UNKNOWN};
 
 /// The diagnosis of a job that has not got over this failure.
 pub(crate) fn cause_of(failure: &Failure) -> Cause {
@@ -23,10 +23,9 @@ impl Crash<'_> {
     pub(crate) fn describe(&self) -> Failure {
         let (reason, pod) = (self.reason(), &self.pod.name);
         let (message, hint) = match self.run {
-            Some((container, exit)) => (
-                format!("{}pod {pod} {}", place(container), ending(reason, exit, self.clue())),
-                hint(reason, exit, self.clue()),
-            ),
+            Some((container, exit)) => {
+                (format!("{}pod {pod} {}", place(container), self.exit(exit)), hint(reason, exit, self.clue()))
+            }
             None => (format!("pod {pod} {}", self.stop(reason)), reason.fix().into()),
         };
         Failure {
@@ -40,13 +39,41 @@ impl Crash<'_> {
             count: 1,
             attempt: self.pod.attempt,
             in_a_row: 1,
-            short_attempts: self.is_early().into(),
+            short_attempts: self.counts_towards_loop().into(),
             time: Time(self.time),
         }
     }
 
+    fn exit(&self, exit: &Exit) -> String {
+        if exit.was_lost {
+            return self.lost();
+        }
+        let limit = exit.memory_limits.as_deref().unwrap_or("it has no limit, so its node ran out");
+        let told = || ending(self.reason(), exit, self.clue());
+        match self.memory_kill() {
+            Some(MemoryKill::Cause) => format!("was killed for lack of memory; {limit}"),
+            Some(MemoryKill::LikelyCause) => format!(
+                "exited with code {}, probably because one of its processes was killed for lack of memory; {limit}",
+                exit.code
+            ),
+            Some(MemoryKill::Survived) => format!("{}; earlier, one of its processes was killed for memory", told()),
+            None if self.clue().is_some_and(|clue| clue.may_be_caught) => {
+                format!("{}; that is probably the cause, though it printed more afterwards", told())
+            }
+            None => told(),
+        }
+    }
+
+    fn lost(&self) -> String {
+        let node = self.pod.node.as_ref().map_or("its node".into(), |node| format!("node {node}"));
+        format!("was lost by {node}, probably in a reboot")
+    }
+
     fn stop(&self, reason: Reason) -> String {
         let Some(stop) = &self.pod.stop else { return "was deleted".into() };
+        if stop.reason == STATUS_UNKNOWN {
+            return self.lost();
+        }
         let done = match reason {
             Reason::Preempted => "preempted",
             Reason::StoppedByNode => "stopped",
@@ -70,12 +97,6 @@ fn place(container: &ContainerFacts) -> String {
 }
 
 fn ending(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
-    if exit.was_out_of_memory {
-        return match &exit.memory_limit {
-            Some(limit) => format!("was killed for lack of memory; its limit is {limit}"),
-            None => "was killed for lack of memory; it has no limit, so its node ran out".into(),
-        };
-    }
     let name = clue.and_then(|clue| clue.name.as_deref());
     let under = name.map(|path| format!(" under {path}")).unwrap_or_default();
     let why = match reason {
@@ -115,7 +136,7 @@ fn signal<'a>(exit: &Exit, clue: Option<&'a Clue>) -> Option<&'a str> {
 fn hint(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
     let particular = match (reason, signal(exit, clue)) {
         (Reason::ArgumentListTooLong, _) => exit.what_is_large.as_str(),
-        (Reason::OutOfMemory, _) if exit.memory_limit.is_none() => {
+        (Reason::OutOfMemory, _) if exit.memory_limits.is_none() => {
             "request the memory that it needs in resourcesPerNode"
         }
         (Reason::ContainerFailed, Some("SIGKILL")) => "that is mostly a lack of memory, or a failed liveness probe",

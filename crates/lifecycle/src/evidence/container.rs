@@ -1,10 +1,17 @@
 //! A container, as its node describes it.
 
-use k8s_openapi::api::core::v1::{Container, ContainerStateTerminated, ContainerStatus, PodSpec, PodStatus};
-use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::api::core::v1::{
+    Container, ContainerStateTerminated, ContainerStatus, PodSpec, PodStatus, ResourceRequirements,
+};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use trainyard_api::line_ends;
 
 use crate::cause::shorten;
 use crate::crash::{Clue, what_is_large};
+
+/// The kubelet's reason for the end of a container that it cannot find.
+pub(crate) const STATUS_UNKNOWN: &str = "ContainerStatusUnknown";
 
 /// What matters about a container.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +29,12 @@ pub struct ContainerFacts {
     pub failure: Option<Box<Exit>>,
     /// When it exited with 0.
     pub(crate) succeeded: Option<Timestamp>,
+    /// Whether its node cannot find it, and so does not know how it ended.
+    pub(crate) is_missing: bool,
+    /// What the container runtime's refusal to create it shows.
+    pub(crate) refusal: Option<Box<Clue>>,
+    /// How often our probe ends the unfinished lines of its log, if it has that probe.
+    pub(crate) line_ends: Option<SignedDuration>,
 }
 
 /// When a container runs.
@@ -63,14 +76,19 @@ pub struct Exit {
     /// When it ended.
     pub finished: Timestamp,
     pub(crate) started: Timestamp,
+    /// Whether any of its processes was killed for memory.
     pub(crate) was_out_of_memory: bool,
+    /// Whether the container runtime found it gone on starting up, and made up the code.
+    pub(crate) was_lost: bool,
     /// What the termination message shows.
     pub(crate) clue: Option<Clue>,
-    pub(crate) memory_limit: Option<String>,
+    /// Its own limit and its pod's, in words.
+    pub(crate) memory_limits: Option<String>,
     pub(crate) what_is_large: String,
 }
 
-pub(super) fn all(spec: &PodSpec, status: &PodStatus) -> Vec<ContainerFacts> {
+/// `lag` is how far the node's clock is behind.
+pub(super) fn all(spec: &PodSpec, status: &PodStatus, lag: SignedDuration) -> Vec<ContainerFacts> {
     let statuses = || status.init_container_statuses.iter().chain(&status.container_statuses).flatten();
     let role =
         |init: &Container| if init.restart_policy.as_deref() == Some("Always") { Role::Sidecar } else { Role::Init };
@@ -78,20 +96,29 @@ pub(super) fn all(spec: &PodSpec, status: &PodStatus) -> Vec<ContainerFacts> {
     let containers = first.chain(spec.containers.iter().map(|container| (container, Role::Main)));
     containers
         .filter_map(|(container, role)| {
-            Some(facts(spec, container, role, statuses().find(|it| it.name == container.name)?))
+            Some(facts(spec, container, role, statuses().find(|it| it.name == container.name)?, lag))
         })
         .collect()
 }
 
-fn facts(pod: &PodSpec, container: &Container, role: Role, status: &ContainerStatus) -> ContainerFacts {
+fn facts(
+    pod: &PodSpec,
+    container: &Container,
+    role: Role,
+    status: &ContainerStatus,
+    lag: SignedDuration,
+) -> ContainerFacts {
+    let mut refusal = None;
     let [now, before] = [&status.state, &status.last_state].map(Option::as_ref);
     let ended = now.and_then(|it| it.terminated.as_ref());
     let state = if ended.is_some() {
         ContainerState::Ended
     } else if let Some(running) = now.and_then(|it| it.running.as_ref()) {
-        ContainerState::Running(running.started_at.as_ref().map_or(Timestamp::UNIX_EPOCH, |it| it.0))
+        ContainerState::Running(corrected(running.started_at.as_ref(), lag).unwrap_or(Timestamp::UNIX_EPOCH))
     } else {
         let waiting = now.and_then(|it| it.waiting.clone()).unwrap_or_default();
+        let error = waiting.message.as_ref().filter(|_| waiting.reason.as_deref() == Some("CreateContainerError"));
+        refusal = error.map(|message| Box::new(Clue::in_start_error(message, container)));
         ContainerState::Waiting {
             reason: waiting.reason.unwrap_or_default(),
             message: shorten(waiting.message.unwrap_or_default()),
@@ -99,24 +126,48 @@ fn facts(pod: &PodSpec, container: &Container, role: Role, status: &ContainerSta
         }
     };
     let latest = ended.or_else(|| before?.terminated.as_ref());
-    let failure = latest.filter(|it| it.exit_code != 0).and_then(|it| exit(pod, container, it)).map(Box::new);
-    let succeeded = ended.filter(|it| it.exit_code == 0).and_then(|it| Some(it.finished_at.as_ref()?.0));
-    ContainerFacts { name: container.name.clone(), role, state, restarts: status.restart_count, failure, succeeded }
+    let failure = latest.filter(|it| it.exit_code != 0).and_then(|it| exit(pod, container, it, lag)).map(Box::new);
+    let succeeded = ended.filter(|it| it.exit_code == 0).and_then(|it| corrected(it.finished_at.as_ref(), lag));
+    ContainerFacts {
+        name: container.name.clone(),
+        role,
+        state,
+        restarts: status.restart_count,
+        failure,
+        succeeded,
+        is_missing: latest.is_some_and(|it| it.reason.as_deref() == Some(STATUS_UNKNOWN)),
+        refusal,
+        line_ends: container.liveness_probe.as_ref().and_then(line_ends::period_of),
+    }
+}
+
+fn corrected(time: Option<&Time>, lag: SignedDuration) -> Option<Timestamp> {
+    time?.0.checked_add(lag).ok()
 }
 
 /// `None` for the end that a node makes up, without a time, for a container that it cannot find.
-fn exit(pod: &PodSpec, container: &Container, ended: &ContainerStateTerminated) -> Option<Exit> {
-    let finished = ended.finished_at.as_ref()?.0;
+fn exit(pod: &PodSpec, container: &Container, ended: &ContainerStateTerminated, lag: SignedDuration) -> Option<Exit> {
+    let finished = corrected(ended.finished_at.as_ref(), lag)?;
     let message = ended.message.as_deref().unwrap_or_default();
     let never_ran = matches!(ended.reason.as_deref(), Some("StartError" | "ContainerCannotRun"));
-    let limit = container.resources.as_ref().and_then(|it| it.limits.as_ref()?.get("memory"));
     Some(Exit {
         code: ended.exit_code,
         finished,
-        started: ended.started_at.as_ref().filter(|_| !never_ran).map_or(finished, |it| it.0),
+        started: corrected(ended.started_at.as_ref().filter(|_| !never_ran), lag).unwrap_or(finished),
         was_out_of_memory: ended.reason.as_deref() == Some("OOMKilled"),
+        was_lost: ended.reason.as_deref() == Some("Unknown") && ended.exit_code == 255,
         clue: if never_ran { Some(Clue::in_start_error(message, container)) } else { Clue::in_log(message) },
-        memory_limit: limit.map(|quantity| quantity.0.clone()),
+        memory_limits: memory_limits(pod, container),
         what_is_large: what_is_large(pod, container),
     })
+}
+
+fn memory_limits(pod: &PodSpec, container: &Container) -> Option<String> {
+    let limit = |resources: &ResourceRequirements| Some(resources.limits.as_ref()?.get("memory")?.0.clone());
+    match [&container.resources, &pod.resources].map(|resources| resources.as_ref().and_then(limit)) {
+        [Some(own), Some(pods)] => Some(format!("its limit is {own}, and that of the whole pod is {pods}")),
+        [Some(own), None] => Some(format!("its limit is {own}")),
+        [None, Some(pods)] => Some(format!("the limit of the whole pod is {pods}")),
+        [None, None] => None,
+    }
 }

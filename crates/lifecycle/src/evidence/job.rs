@@ -8,6 +8,7 @@ use trainyard_api::pod::Placement;
 
 /// What matters about one of a JobSet's Jobs.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own in the Job's status")]
 pub struct ChildJob {
     /// Its name.
     pub name: String,
@@ -23,6 +24,8 @@ pub struct ChildJob {
     pub idle: bool,
     /// Whether it is complete or has failed.
     pub finished: bool,
+    /// Whether it has failed.
+    pub failed: bool,
     /// Whether it is being deleted.
     pub deleting: bool,
     /// The UID of the JobSet that controls it.
@@ -64,6 +67,7 @@ impl From<Job> for ChildJob {
             ready_pods: status.ready.unwrap_or(0),
             idle: spec.suspend == Some(true) && status.active.unwrap_or(0) == 0,
             finished: result.is_some(),
+            failed: result.is_some_and(|it| it.type_ == "Failed"),
             deleting: metadata.deletion_timestamp.is_some(),
             jobset_uid,
             attempt: own_labels.get(ATTEMPT_LABEL).and_then(|it| it.parse().ok()).unwrap_or(0),

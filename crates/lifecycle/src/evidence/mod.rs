@@ -16,6 +16,7 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::settings::{OnStall, Settings, Timeout};
 use trainyard_api::trainjob::{TrainJobStatus, TrainerStatus};
 
+pub(crate) use self::container::STATUS_UNKNOWN;
 pub use self::container::{ContainerFacts, ContainerState, Exit, Role};
 pub use self::event::EventFacts;
 pub(crate) use self::event::Topic;

@@ -3,17 +3,19 @@
 use k8s_openapi::api::core::v1::{Container, Pod, PodCondition, PodSpec, PodStatus};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::device;
-use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
+use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, JobSet, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::metadata::controller_uid;
 use trainyard_api::pod::REJECTED_CONDITION;
 use trainyard_api::podgroup::Scheduler;
 
 use super::ChildJob;
-use super::container::{self, ContainerFacts, ContainerState};
+use super::container::{self, ContainerFacts, ContainerState, Role, STATUS_UNKNOWN};
 use crate::cause::shorten;
 use crate::disruption::{CORRECTED, DISRUPTION_TARGET};
 
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
+/// A smaller difference between two clocks may come from their whole seconds, and does no harm.
+const LEAST_LAG: SignedDuration = SignedDuration::from_secs(3);
 /// Those of coscheduling, Volcano and KAI.
 const GANG_KEYS: [&str; 4] = [
     Scheduler::Coscheduling.member_key(),
@@ -25,6 +27,7 @@ const GANG_KEYS: [&str; 4] = [
 /// What matters about a pod. It holds no text from a log.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct PodFacts {
     /// Its name.
     pub name: String,
@@ -50,6 +53,8 @@ pub struct PodFacts {
     pub phase: Phase,
     /// Its init containers, then the others, once its node has reported on them.
     pub containers: Vec<ContainerFacts>,
+    /// How far its node's clock was behind when it took the pod. The containers' times have this added.
+    pub(crate) clock_lag: SignedDuration,
     /// How many its node sets aside for it.
     pub(crate) accelerators: u64,
     pub(crate) containers_changed: Option<Timestamp>,
@@ -132,12 +137,17 @@ impl From<Pod> for PodFacts {
             (device_claims().any(|it| it.resource_claim_name.is_some()), SilentWait::DeviceClaim),
             (has_claim, SilentWait::Volume),
         ];
-        let containers = container::all(&spec, &status);
+        let clock_lag = clock_lag(&status, created);
+        let containers = container::all(&spec, &status, clock_lag);
         // A disruption that came to nothing leaves its condition behind for a while.
         let is_over = phase == Phase::Failed || (deleted.is_some() && phase != Phase::Succeeded);
         let holding = |type_| condition(&status, type_).filter(|it| it.status == "True");
         let disrupted = holding(DISRUPTION_TARGET).filter(|_| is_over).map(|it| remark(it, created).time);
         let is_excused = deleted.is_some() || disrupted.is_some() || holding(REJECTED_CONDITION).is_some();
+        // A node also loses track of the containers of a pod that it is told to delete.
+        let is_lost = deleted.is_none()
+            && containers.iter().any(|container| container.is_missing)
+            && containers.iter().all(|it| it.role == Role::Sidecar || it.failure.is_none());
         Self {
             name: metadata.name.unwrap_or_default(),
             uid: metadata.uid.unwrap_or_default(),
@@ -149,6 +159,7 @@ impl From<Pod> for PodFacts {
             created,
             deleted,
             grace_ends,
+            clock_lag,
             accelerators: accelerators(&spec),
             node: spec.node_name.filter(|name| !name.is_empty()),
             phase,
@@ -167,10 +178,17 @@ impl From<Pod> for PodFacts {
             restarts_in_place: spec.restart_policy.as_deref() != Some("Never"),
             disrupted,
             is_charged: phase == Phase::Failed && !is_excused,
-            stop: is_over.then(|| stop(&status, &containers, created)).flatten(),
+            stop: is_over.then(|| stop(&status, &containers, is_lost, created)).flatten(),
             containers,
         }
     }
+}
+
+/// A node cannot take a pod before it is placed there, so an earlier start shows a clock that is behind.
+fn clock_lag(status: &PodStatus, created: Timestamp) -> SignedDuration {
+    let placed = condition(status, "PodScheduled").map_or(created, |it| remark(it, created).time);
+    let lag = status.start_time.as_ref().map(|start| placed.duration_since(start.0));
+    lag.filter(|lag| *lag >= LEAST_LAG).unwrap_or_default()
 }
 
 /// The devices of an init container go on to the others.
@@ -193,11 +211,12 @@ fn remark(condition: &PodCondition, created: Timestamp) -> Remark {
 }
 
 /// The node's own reason is the more exact, but only the condition has a time.
-fn stop(status: &PodStatus, containers: &[ContainerFacts], created: Timestamp) -> Option<Remark> {
+fn stop(status: &PodStatus, containers: &[ContainerFacts], is_lost: bool, created: Timestamp) -> Option<Remark> {
     let disruption = condition(status, DISRUPTION_TARGET)
         .filter(|it| it.status == "True" && it.reason.as_deref() != Some(CORRECTED));
     let disruption = disruption.map(|it| remark(it, created));
-    let Some(reason) = status.reason.clone().filter(|reason| !reason.is_empty()) else { return disruption };
+    let lost = (is_lost && disruption.is_none()).then(|| STATUS_UNKNOWN.into());
+    let Some(reason) = status.reason.clone().filter(|reason| !reason.is_empty()).or(lost) else { return disruption };
     let ended = containers.iter().filter(|it| it.state == ContainerState::Ended);
     let ended = ended.filter_map(|container| Some(container.failure.as_ref()?.finished)).min();
     // After an eviction for storage, the node has often lost track of the container, but not of the pod's readiness.
@@ -207,6 +226,18 @@ fn stop(status: &PodStatus, containers: &[ContainerFacts], created: Timestamp) -
 }
 
 impl PodFacts {
+    /// Its place among the pods of its replicated job. Its own index starts from 0 in each Job, as in each slice.
+    pub fn rank_in(&self, jobset: &JobSet) -> i32 {
+        let job = jobset.spec.replicated_jobs.iter().find(|job| job.name == self.replicated_job);
+        let per_job = job.map_or(0, |job| job.template.spec.completions.unwrap_or(job.parallelism()));
+        self.index.0.saturating_mul(per_job).saturating_add(self.index.1)
+    }
+
+    /// While its node is stopping it, when it must have stopped.
+    pub(crate) fn stops_by(&self) -> Option<Timestamp> {
+        self.grace_ends.filter(|_| matches!(self.phase, Phase::Pending | Phase::Running))
+    }
+
     /// Whether it may still run.
     pub fn is_active(&self) -> bool {
         self.deleted.is_none() && matches!(self.phase, Phase::Pending | Phase::Running)
@@ -233,6 +264,7 @@ impl PodFacts {
             self.deleted = before.deleted.or(self.deleted);
             self.containers_changed =
                 if before.containers == self.containers { before.containers_changed } else { Some(now) };
+            self.stop = self.stop.or_else(|| before.stop.clone().filter(|stop| stop.reason == STATUS_UNKNOWN));
             if let Some((stop, earlier)) = self.stop.as_mut().zip(before.stop.as_ref()) {
                 stop.time = earlier.time;
             }

@@ -23,7 +23,7 @@ pub(super) fn of_rank(watch: &Watch, relapses: &[Relapse]) -> Finding {
     let is_looping = |relapse: &&Relapse| {
         let name = worker(watch.jobset, relapse.pod()).map(|it| &it.name);
         relapse.failures >= LOOP_FAILURES
-            && relapse.crash.is_early()
+            && relapse.crash.counts_towards_loop()
             && all_there.is_some_and(|time| time <= relapse.crash.started())
             && relapse.container().is_some_and(|it| Some(&it.name) == name)
             && watch.ranks.iter().any(|rank| rank.pod.job_uid == relapse.pod().job_uid)

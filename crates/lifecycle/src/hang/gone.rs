@@ -16,7 +16,9 @@ pub(super) fn find(watch: &Watch) -> Finding {
     });
     let first = down.min_by_key(|(since, _)| *since).filter(|_| waiting(watch) > 0);
     let Some((since, rank)) = first else { return Finding::default() };
-    watch.after(since, watch.short_timeout(), || {
+    // An evicted pod may use its whole grace period, and nothing can restart before that.
+    let counted_from = rank.pod.stops_by().map_or(since, |end| end.max(since));
+    watch.after(counted_from, watch.short_timeout(), || {
         let failure = watch.status.last_failure.as_ref().filter(|it| it.time.0 == since);
         let what = failure.map_or(format!("pod {} is not running", rank.pod.name), |it| it.message.clone());
         cause(watch, rank, &what)
@@ -51,6 +53,6 @@ fn cause(watch: &Watch, rank: &Rank, what: &str) -> Cause {
         1 => "1 rank waits".into(),
         count => format!("{count} ranks wait"),
     };
-    let message = format!("{others} for rank {}: {what}", rank.pod.index.1);
+    let message = format!("{others} for rank {}: {what}", rank.pod.rank_in(watch.jobset));
     Cause::plain(Reason::RankGone, message).in_pods([rank.pod.name.as_str()])
 }

@@ -32,6 +32,13 @@ impl Voice<'_> {
         self.pulse?.progress
     }
 
+    /// How long a line can be held back, where that is known. A timeout that was cut to less than that applies as if
+    /// there were no probe, unless a bar has been seen.
+    pub fn longest_delay(&self, timeout: SignedDuration) -> Option<SignedDuration> {
+        let pulse = self.pulse?;
+        pulse.longest_delay.filter(|delay| *delay <= timeout || pulse.draws_bar)
+    }
+
     pub fn is_unreadable(&self) -> bool {
         self.pulse.is_some_and(|pulse| !pulse.is_readable)
     }
@@ -56,7 +63,9 @@ pub(super) struct Listening<'a> {
 
 impl<'a> Listening<'a> {
     pub fn to(watch: &'a Watch<'a>) -> Option<Self> {
-        let start = watch.settled_since()?;
+        // The others wait for an evicted rank, which may use its whole grace period.
+        let stops = watch.ranks.iter().filter_map(|rank| rank.pod.stops_by());
+        let start = stops.fold(watch.settled_since()?, Timestamp::max);
         let pulse_of = |rank: &Rank| {
             watch.evidence.pulses.get(&rank.pod.name).filter(|pulse| Some(pulse.started) == rank.running_since())
         };
@@ -86,8 +95,8 @@ impl<'a> Listening<'a> {
 
     pub fn checks_due(&self) -> Vec<LogCheck> {
         let due = self.errands().into_iter().filter(|(time, _)| *time <= self.watch.now).flat_map(|(_, voices)| voices);
-        let mut checks = Vec::new();
-        for check in due.filter_map(|voice| LogCheck::of(voice.rank, self.coordinator.as_deref())) {
+        let (mut checks, timeout) = (Vec::new(), self.watch.progress_timeout());
+        for check in due.filter_map(|voice| LogCheck::of(voice.rank, self.coordinator.as_deref(), timeout)) {
             if checks.len() < BATCH && !checks.contains(&check) {
                 checks.push(check);
             }

@@ -12,6 +12,7 @@ mod silence;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
+use trainyard_api::line_ends::DEFAULT_PROGRESS_TIMEOUT;
 use trainyard_api::reason::Reason;
 use trainyard_api::settings::Timeout;
 use trainyard_api::trainjob::{ConditionType, Diagnosis, TrainJobStatus};
@@ -23,7 +24,7 @@ pub(crate) use self::ranks::has_trained;
 pub(crate) use self::silence::outlasted;
 use crate::crash::Relapse;
 use crate::evidence::PodFacts;
-use crate::patience::{BLIP, PROGRESS, STARTUP};
+use crate::patience::{BLIP, STARTUP};
 use crate::{Cause, Evidence, Observed, remedy, whole_seconds};
 
 /// One look at a job that is free to run.
@@ -110,7 +111,7 @@ impl<'a> Watch<'a> {
     }
 
     fn progress_timeout(&self) -> Option<SignedDuration> {
-        duration(self.evidence.progress_timeout, PROGRESS)
+        duration(self.evidence.progress_timeout, DEFAULT_PROGRESS_TIMEOUT)
     }
 
     /// For what is surely wrong, but could still come right.

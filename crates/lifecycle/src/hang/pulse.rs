@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
+use super::later;
 use super::ranks::Rank;
 use super::rendezvous::{self, Line};
+use crate::patience::BLIP;
 use crate::whole_seconds;
 
 /// The latest [`Pulse`] of each pod, by its name.
@@ -20,15 +22,20 @@ pub struct LogCheck {
     pub pod: String,
     /// The container's name.
     pub container: String,
+    /// Where our probe ends the lines, how many of the last entries reach past its empty ones. Of each line, only the
+    /// start is needed then.
+    pub entries: Option<i64>,
     started: Timestamp,
     coordinator: Option<String>,
+    clock_lag: SignedDuration,
+    line_ends: Option<SignedDuration>,
 }
 
 /// The end of a log, with the time that the node puts before each line.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Tail {
-    /// Up to [`Tail::LINES`] entries, cut off after [`Tail::BYTES`].
+    /// Up to [`Tail::LINES`] entries, cut off after [`Tail::BYTES`]; or else those of [`LogCheck::entries`].
     pub text: String,
     /// The very last entry, if `text` [is open](Tail::is_open).
     pub last: String,
@@ -39,7 +46,6 @@ pub struct Tail {
 pub struct Pulse {
     /// Tells one run of the container from the next.
     pub(super) started: Timestamp,
-    pub(super) first_read_at: Timestamp,
     pub(super) read_at: Timestamp,
     pub(super) is_readable: bool,
     /// Its last line that shows progress.
@@ -49,6 +55,10 @@ pub struct Pulse {
     /// For how long it has been logging.
     pub(super) span: SignedDuration,
     pub(super) longest_gap: SignedDuration,
+    /// The period of the probe that ends its lines, once that has been seen to work.
+    pub(super) longest_delay: Option<SignedDuration>,
+    /// Whether a line of it was ever redrawn.
+    pub(super) draws_bar: bool,
     was_empty: bool,
 }
 
@@ -76,10 +86,17 @@ impl Tail {
 }
 
 impl LogCheck {
-    pub(super) fn of(rank: &Rank, coordinator: Option<&str>) -> Option<Self> {
+    pub(super) fn of(rank: &Rank, coordinator: Option<&str>, timeout: Option<SignedDuration>) -> Option<Self> {
+        let line_ends = rank.container?.line_ends;
+        // Each period adds a line to each of two streams, and the read must reach back two timeouts.
+        let empty =
+            |period: SignedDuration| 4 * (timeout.unwrap_or_default().as_secs() / period.as_secs()).min(1 << 20);
         Some(Self {
             pod: rank.pod.name.clone(),
             container: rank.container?.name.clone(),
+            entries: line_ends.map(|period| i64::from(Tail::LINES) + empty(period)),
+            clock_lag: rank.pod.clock_lag,
+            line_ends,
             started: rank.running_since()?,
             coordinator: coordinator.and_then(|address| address.split(':').next()).map(str::to_owned),
         })
@@ -90,13 +107,14 @@ impl LogCheck {
         let before = pulses.remove(&self.pod).filter(|it| it.started == self.started);
         let mut pulse = before.unwrap_or(Pulse {
             started: self.started,
-            first_read_at: whole_seconds(now),
             read_at: now,
             is_readable: false,
             progress: None,
             retry: None,
             span: SignedDuration::ZERO,
             longest_gap: SignedDuration::ZERO,
+            longest_delay: None,
+            draws_bar: false,
             was_empty: true,
         });
         pulse.read_at = whole_seconds(now);
@@ -109,16 +127,30 @@ impl LogCheck {
         pulses.insert(self.pod, pulse);
     }
 
+    /// A log that has only the probe's lines, and lacks its first ones, was rotated because much had been written.
+    fn rotated_at(&self, tail: &Tail) -> Option<Timestamp> {
+        let first = later(tail.lines().next()?.0, self.clock_lag);
+        let is_late = first.duration_since(self.started) > self.line_ends?.saturating_mul(2).saturating_add(BLIP);
+        let is_whole = i64::try_from(tail.lines().count()).ok()? < self.entries?;
+        (is_late && is_whole && tail.lines().all(|(_, text)| text.is_empty())).then_some(first)
+    }
+
     fn hear(&self, tail: &Tail, pulse: &mut Pulse) {
         // Only the newest file of a log is served, and a node begins one when much was written.
         let was_rotated = tail.text.is_empty() && !pulse.was_empty;
         pulse.was_empty = tail.text.is_empty();
         pulse.retry = None;
         let mut times = Vec::from_iter(was_rotated.then_some(pulse.read_at));
+        times.extend(self.rotated_at(tail).map(|time| time.min(pulse.read_at)));
         let mut is_retrying = false;
         for (time, text) in tail.lines() {
-            // A node's clock may be ahead.
-            let time = time.min(pulse.read_at);
+            if text.is_empty() && self.line_ends.is_some() {
+                pulse.longest_delay = self.line_ends;
+                continue;
+            }
+            pulse.draws_bar |= text.contains('\r');
+            // A node's clock may be behind or ahead.
+            let time = later(time, self.clock_lag).min(pulse.read_at);
             match rendezvous::classify(text, self.coordinator.as_deref()) {
                 Line::Retry => (pulse.retry, is_retrying) = (Some(time), true),
                 Line::Aside => is_retrying = true,

@@ -2,6 +2,7 @@
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::Reason;
+use trainyard_api::settings::OnStall;
 use trainyard_api::trainjob::TrainJobStatus;
 
 use super::listening::{Errand, Listening, Voice, recheck_interval};
@@ -12,6 +13,8 @@ use crate::{Cause, Evidence};
 /// A silence is out of rhythm once it is this many times the longest before.
 const GAPS: i32 = 4;
 const SILENT: [Reason; 2] = [Reason::NoProgress, Reason::RankGone];
+const NOT_ACTED_ON: &str = "on-stall does not act on this, since a progress bar that the node holds back looks the \
+    same; print a line at the start, or submit the job with on-stall already set, in an image that has sh";
 
 pub(super) fn of_reports(job: &Listening, report: Timestamp) -> Finding {
     let watch = job.watch;
@@ -39,7 +42,9 @@ fn stalls_after(job: &Listening, timeout: SignedDuration) -> Option<SignedDurati
     let (watch, evidence) = (job.watch, job.watch.evidence);
     let has_left = job.coordinator.is_some() && watch.ranks.iter().any(|it| matches!(it.standing, Standing::Done(_)));
     if evidence.progress_timeout.is_some() || evidence.on_stall.is_some() || has_left {
-        return Some(timeout);
+        // A line that was printed just in time may show only with the next line end.
+        let delay = job.voices.iter().filter_map(|voice| voice.longest_delay(timeout)).max();
+        return Some(timeout.saturating_add(delay.unwrap_or_default()));
     }
     let steady = job.voices.iter().filter_map(|voice| voice.pulse).filter(|pulse| pulse.span > timeout);
     let recent = steady.max_by_key(|pulse| pulse.progress)?.longest_gap;
@@ -55,13 +60,15 @@ pub(super) fn hang(job: &Listening) -> Option<Hang> {
     }
     let is_stall = stalls_after(job, timeout).is_some_and(|duration| has_lasted(job, duration));
     let cause = gone::behind_silence(job.watch, job.quiet_since).unwrap_or_else(|| cause(job, timeout));
-    Some(Hang { is_stall, may_act: !may_be_rotated(job), ..Hang::stall(cause, job.quiet_since) })
+    let may_act = is_surely_silent(job, timeout);
+    let would_act = matches!(job.watch.evidence.on_stall, Some(OnStall::Restart | OnStall::Fail));
+    let cause = if would_act && !may_act { cause.with_hint(NOT_ACTED_ON) } else { cause };
+    Some(Hang { is_stall, may_act, ..Hang::stall(cause, job.quiet_since) })
 }
 
-/// A log that its node has just rotated looks like one that never had a line, until it is read again later.
-fn may_be_rotated(job: &Listening) -> bool {
-    let wait = job.watch.short_timeout().unwrap_or_default();
-    job.voices[0].pulse.is_some_and(|it| it.progress.is_none() && it.read_at < later(it.first_read_at, wait))
+/// A log with no line at all may have just been rotated, or hide a line that has not ended, unless our probe ends it.
+fn is_surely_silent(job: &Listening, timeout: SignedDuration) -> bool {
+    job.voices[0].progress().is_some() || job.voices.iter().all(|voice| voice.longest_delay(timeout).is_some())
 }
 
 fn cause(job: &Listening, timeout: SignedDuration) -> Cause {

@@ -6,7 +6,7 @@ use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::Failure;
 
 use super::{Look, Snag};
-use crate::crash::Relapse;
+use crate::crash::{Relapse, is_disruption};
 use crate::evidence::{ContainerState, Role};
 use crate::patience::RETRY;
 
@@ -38,7 +38,7 @@ fn is_initializer(look: &Look, container: &str) -> bool {
 fn across_restarts<'a>(look: &Look<'a>) -> Option<Snag<'a>> {
     let restarts = look.jobset.restarts();
     let failure = look.failure.filter(|it| it.in_a_row > 1 && it.attempt.saturating_add(1) >= restarts)?;
-    let name = failure.container.as_ref()?;
+    let name = failure.container.as_ref().filter(|_| !is_disruption(failure.reason))?;
     let namesakes = |attempt| {
         let pods = look.evidence.pods.iter().filter(move |pod| pod.attempt >= attempt);
         pods.flat_map(|pod| &pod.containers).filter(|container| container.name == *name)

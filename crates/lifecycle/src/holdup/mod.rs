@@ -9,7 +9,7 @@ mod workers;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::JobSet;
-use trainyard_api::reason::Reason;
+use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{Diagnosis, Failure};
 
 use crate::crash::Relapse;
@@ -46,12 +46,24 @@ struct Snag<'a> {
     patience: SignedDuration,
     /// While another try is under way, when that will count as a success.
     mended_at: Option<Timestamp>,
+    /// When its evidence will be too old to believe.
+    lapses_at: Option<Timestamp>,
+}
+
+/// A reason that is a crash elsewhere is a start-up fault while it keeps a pod waiting.
+pub(crate) fn class_of(reason: Reason) -> Class {
+    if reason.class() == Class::Crash { Class::StartUp } else { reason.class() }
 }
 
 impl<'a> Snag<'a> {
     fn new(reason: Reason, pod: Option<&'a str>, text: String) -> Self {
         let count = pod.is_some().into();
-        Self { reason, text, hint: None, pod, count, began: None, patience: SignedDuration::ZERO, mended_at: None }
+        let patience = SignedDuration::ZERO;
+        Self { reason, text, hint: None, pod, count, began: None, patience, mended_at: None, lapses_at: None }
+    }
+
+    fn ends(&self) -> impl Iterator<Item = Timestamp> {
+        self.mended_at.into_iter().chain(self.lapses_at)
     }
 
     fn after(self, began: Timestamp, patience: SignedDuration) -> Self {
@@ -81,13 +93,13 @@ impl Look<'_> {
     pub(crate) fn holdup(&self) -> (Option<Holdup>, Option<Timestamp>) {
         let finders = [controller::snags, creation::snags, scheduling::snags, node::snags, init::snags, workers::snags];
         let mut snags: Vec<_> = finders.iter().flat_map(|find| find(self)).collect();
-        snags.retain(|snag| snag.mended_at.is_none_or(|time| time > self.now));
-        let times = snags.iter().flat_map(|snag| snag.due().into_iter().chain(snag.mended_at));
+        snags.retain(|snag| snag.ends().all(|time| time > self.now));
+        let times = snags.iter().flat_map(|snag| snag.due().into_iter().chain(snag.ends()));
         let next_look = times.filter(|time| *time > self.now).min();
 
         let ripe =
             snags.iter().filter(|snag| self.holds(snag.reason) || snag.due().is_none_or(|time| time <= self.now));
-        let Some(first) = ripe.min_by_key(|snag| (snag.reason.class(), snag.reason as usize)) else {
+        let Some(first) = ripe.min_by_key(|snag| (class_of(snag.reason), snag.reason as usize)) else {
             return (node::remembered(self), next_look);
         };
         let alike = || snags.iter().filter(|snag| snag.reason == first.reason);

@@ -5,13 +5,16 @@ use std::collections::HashMap;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::{Class, Reason};
 
-use super::{Holdup, Look, Snag};
+use super::{Holdup, Look, Snag, class_of};
 use crate::Cause;
 use crate::evidence::{ContainerFacts, ContainerState, EventFacts, PodFacts, Topic};
 use crate::patience::{HICCUP, RETRY};
 
 /// The kubelet tries each volume again within this time, so an older complaint than that is settled.
 const MOUNT_INTERVAL: SignedDuration = SignedDuration::from_secs(130);
+/// A pull that keeps failing is tried again within 5 minutes, and each failure changes the pod's status.
+const PULL_INTERVAL: SignedDuration = SignedDuration::from_mins(10);
+const EVENT_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 const SECURITY_WORDS: [&str; 6] =
     ["runAsNonRoot", "non-root policy", "seccomp", "apparmor", "unable to find user", "no users found"];
 
@@ -22,8 +25,8 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     }
     let snag = |pod: &'a PodFacts| {
         let events = events.get(&pod.uid).map_or(&[][..], Vec::as_slice);
-        let waiting = pod.containers.iter().filter_map(|container| of_container(pod, container, events));
-        waiting.min_by_key(|snag| snag.reason.class()).or_else(|| of_set_up(pod, events))
+        let waiting = pod.containers.iter().filter_map(|container| of_container(look, pod, container, events));
+        waiting.min_by_key(|snag| class_of(snag.reason)).or_else(|| of_set_up(pod, events))
     };
     look.evidence.pods.iter().filter(|pod| pod.is_active()).filter_map(|pod| snag(pod)).collect()
 }
@@ -39,11 +42,24 @@ pub(super) fn remembered(look: &Look) -> Option<Holdup> {
     is_waiting.then(|| Holdup { cause: Cause::stored(held), began: None, is_retrying: false })
 }
 
-fn of_container<'a>(pod: &'a PodFacts, container: &ContainerFacts, events: &[&EventFacts]) -> Option<Snag<'a>> {
+fn of_container<'a>(
+    look: &Look,
+    pod: &'a PodFacts,
+    container: &ContainerFacts,
+    events: &[&EventFacts],
+) -> Option<Snag<'a>> {
     let ContainerState::Waiting { reason, message, image } = &container.state else { return None };
     // The end names the pod, and would differ from one to the next.
     let message = message.split(" (pod: ").next().unwrap_or(message);
+    let backs_off = matches!(reason.as_str(), "ErrImagePull" | "ImagePullBackOff");
+    let missing_command = container.refusal.as_ref().filter(|clue| clue.reason == Reason::CommandNotFound);
     let (reason, text) = match reason.as_str() {
+        // CRI-O finds this out when it creates the container, so the pod waits and does not fail.
+        _ if missing_command.is_some() => {
+            let name = missing_command.and_then(|clue| clue.name.as_ref());
+            let why = name.map_or("its command was not found".into(), |name| format!("there is no command {name:?}"));
+            (Reason::CommandNotFound, format!("cannot start container {:?}: {why}", container.name))
+        }
         "InvalidImageName" => {
             (Reason::InvalidImageName, format!("cannot start: {image:?} is not the name of an image"))
         }
@@ -67,11 +83,20 @@ fn of_container<'a>(pod: &'a PodFacts, container: &ContainerFacts, events: &[&Ev
     let pull = events.iter().rfind(|event| event.topic == Topic::PullStarted).map(|event| event.last_seen);
     // The kubelet drops Events when there are many, so a failure may show only in the status.
     let is_under_way = |began: &Timestamp| {
-        failures().next_back().is_some_and(|failure| failure.last_seen < *began)
+        // The failure's Event expires before that of a long pull.
+        failures().next_back().map_or(look.now.duration_since(*began) >= RETRY, |failure| failure.last_seen < *began)
             && pod.containers_changed.is_none_or(|changed| changed.duration_since(*began) <= HICCUP)
     };
     let retry = pull.filter(|began| reason == Reason::ImagePullFailing && is_under_way(began));
+    let last_failed = failures().next_back().map(|failure| failure.last_seen);
+    // A pull whose Event was dropped or has expired shows only in that the failures have stopped.
+    let lapses_at = match pod.containers_changed {
+        Some(changed) => last_failed.map_or(changed, |time| time.max(changed)).checked_add(PULL_INTERVAL).ok(),
+        None if last_failed.is_none() && !look.holds(reason) => pod.created.checked_add(EVENT_LIFETIME).ok(),
+        None => None,
+    };
     Some(Snag {
+        lapses_at: lapses_at.filter(|_| backs_off),
         began: failures().map(|event| event.first_seen).min(),
         mended_at: retry.and_then(|began| began.checked_add(RETRY).ok()),
         ..Snag::new(reason, Some(&pod.name), text)

@@ -19,7 +19,7 @@ fn read(log: &str) -> String {
     Clue::in_log(log).map(words).unwrap_or_default().join(" ")
 }
 
-fn raised(exception: &str) -> String {
+pub fn raised(exception: &str) -> String {
     format!("Traceback (most recent call last):\n  File \"train.py\", line 1, in <module>\n    main()\n{exception}\n")
 }
 
@@ -56,6 +56,10 @@ fn an_exception_is_known_by_its_words() {
             "XlaRuntimeError: RESOURCE_EXHAUSTED: Out of memory while trying to allocate 8 bytes.",
             "GpuOutOfMemory XlaRuntimeError",
         ),
+        ("torch.OutOfMemoryError: Allocation on device", "GpuOutOfMemory OutOfMemoryError"),
+        ("torch.cuda.OutOfMemoryError: new words", "GpuOutOfMemory OutOfMemoryError"),
+        ("cupy.cuda.memory.OutOfMemoryError: Out of memory allocating 8 bytes", "GpuOutOfMemory OutOfMemoryError"),
+        ("ray.exceptions.OutOfMemoryError: the node is low on memory", "OutOfMemory OutOfMemoryError"),
         ("MemoryError", "OutOfMemory MemoryError"),
         ("OSError: [Errno 7] Argument list too long: 'ls'", "ArgumentListTooLong OSError"),
         ("OSError: [Errno 30] Read-only file system: '/.cache/torch'", "ReadOnlyFileSystem OSError /.cache"),

@@ -1,5 +1,7 @@
 //! `activeDeadlineSeconds`.
 
+use trainyard_api::jobset::WITHHELD_TTL_ANNOTATION;
+use trainyard_api::pod::Placements;
 use trainyard_api::trainjob::State;
 use trainyard_lifecycle::{Action, Cause};
 
@@ -10,8 +12,12 @@ fn with_deadline(mut scene: Scene) -> Scene {
     scene
 }
 
+fn suspension() -> Action {
+    Action::UpdateJobSet { suspend: true, placements: Placements::new() }
+}
+
 #[test]
-fn the_failure_is_stored_and_then_the_jobset_is_deleted_until_it_is_gone() {
+fn the_failure_is_stored_and_then_the_jobset_is_suspended_for_good() {
     let mut scene = with_deadline(Scene::running());
     scene.now = 99;
     assert_eq!((scene.decide().next_look, scene.settled_state()), (Some(at(100).0), State::Running));
@@ -19,12 +25,44 @@ fn the_failure_is_stored_and_then_the_jobset_is_deleted_until_it_is_gone() {
     scene.now = 100;
     assert_eq!(scene.store(), None);
     assert_eq!(scene.conditions(), ["Failed=True:DeadlineExceeded"]);
-    assert_eq!([scene.store(), scene.store()], [Some(Action::DeleteJobSet), Some(Action::DeleteJobSet)]);
+    assert_eq!([scene.store(), scene.store()], [Some(suspension()), Some(suspension())]);
     assert_eq!(scene.status().jobs_status[0].active, 1, "the pods are still there");
 
     scene.settle();
+    scene.count("node", |counts| counts.suspended = 1);
+    for suspend in [true, false] {
+        (scene.now, scene.job.spec.suspend) = (1_000_000, suspend);
+        assert_eq!((scene.settle(), scene.conditions()), (vec![], vec!["Failed=True:DeadlineExceeded".into()]));
+    }
     let counts = &scene.status().jobs_status[0];
     assert_eq!((counts.active, counts.ready, scene.decide().next_look), (0, 0, None));
+}
+
+#[test]
+fn the_jobs_that_jobset_does_not_suspend_are_deleted_and_no_pod_is_blamed() {
+    let mut scene = with_deadline(Scene::training(2));
+    scene.now = 100;
+    assert_eq!((scene.settle(), scene.decide().next_look), (vec![suspension()], Some(at(110).0)));
+    scene.now = 110;
+    let mut obeyed = scene.clone();
+    obeyed.children[1].idle = true;
+    assert_eq!(obeyed.settle(), []);
+
+    let trainer = scene.children[1].clone();
+    assert_eq!(scene.settle(), [Action::DeleteJobs(vec![trainer])]);
+    scene.delete(0);
+    scene.crash(0, 143, "");
+    assert_eq!(scene.failure(), None);
+}
+
+#[test]
+fn only_the_runtimes_time_to_live_deletes_the_stopped_jobset() {
+    let mut scene = with_deadline(Scene::running());
+    scene.jobset().metadata.annotations = Some([(WITHHELD_TTL_ANNOTATION.into(), "60".into())].into());
+    scene.now = 100;
+    assert_eq!((scene.settle(), scene.decide().next_look), (vec![suspension()], Some(at(160).0)));
+    scene.now = 160;
+    assert_eq!((scene.settle(), scene.settled_state()), (vec![Action::DeleteJobSet], State::Failed));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, from_value, json};
 use trainyard_api::reason::Reason::{
-    self, ContainerFailed, CrashLoop, Evicted, NodeLost, PodStuckTerminating, RankGone, SidecarStillRunning,
+    self, ContainerFailed, CrashLoop, NodeLost, PodStuckTerminating, RankGone, SidecarStillRunning,
 };
 use trainyard_api::trainjob::State;
 use trainyard_lifecycle::evidence::LostNode;
@@ -52,13 +52,15 @@ impl Scene {
         self.count("node", |counts| (counts.active, counts.ready) = (1, 1));
     }
 
-    /// The only pod is evicted after this long, and JobSet starts another attempt.
-    pub fn evict_after(&mut self, seconds: i64) {
+    pub fn crash_after(&mut self, seconds: i64) {
+        self.end_after(seconds, |scene, pod| scene.crash(pod, 3, ""));
+    }
+
+    /// The only pod ends after this long, and JobSet starts another attempt.
+    pub fn end_after(&mut self, seconds: i64, end: impl FnOnce(&mut Self, usize)) {
         self.now += seconds;
         let last = self.cluster().pods.len() - 1;
-        let condition = json!({"type": "DisruptionTarget", "status": "True", "lastTransitionTime": at(self.now)});
-        self.pod(last)["status"]["conditions"].as_array_mut().unwrap().push(condition);
-        self.pod(last)["status"]["phase"] = "Failed".into();
+        end(self, last);
         self.settle();
         self.restart();
         self.children[1].attempt += 1;
@@ -120,6 +122,15 @@ fn a_rank_that_stays_down_is_gone_after_the_startup_timeout_if_the_ranks_need_ea
     assert!(!is_ever(&without_coordinator(scene.clone()).run_until(HOUR), RankGone));
     assert_eq!(scene.run_until(HOUR), [(6, stalled(RankGone))]);
     assert_eq!(scene.diagnosis().message, "2 ranks wait for rank 1: pod p1 exited with code 3");
+}
+
+#[test]
+fn a_rank_is_numbered_across_slices() {
+    let mut scene = Scene::meeting(2);
+    scene.pod(1)["metadata"]["labels"]["jobset.sigs.k8s.io/job-index"] = "1".into();
+    scene.crash(1, 3, "");
+    scene.run_until(10 * MINUTE);
+    assert_eq!(scene.diagnosis().message, "1 rank waits for rank 3: pod p1 exited with code 3");
 }
 
 #[test]
@@ -193,25 +204,25 @@ fn a_rank_that_fails_while_the_first_is_not_there_yet_is_in_no_loop() {
 }
 
 #[test]
-fn repeated_evictions_are_a_loop_unless_the_job_ran_between_them() {
+fn repeated_crashes_are_a_loop_unless_the_job_ran_between_them() {
     let mut scene = Scene::meeting(1);
     scene.print_steps(3, 0, HOUR);
     let mut lasting = scene.clone();
     for expected in [WELL, WELL, stalled(CrashLoop)] {
-        scene.evict_after(MINUTE);
-        lasting.evict_after(11 * MINUTE);
+        scene.crash_after(MINUTE);
+        lasting.crash_after(11 * MINUTE);
         assert_eq!((scene.verdict(), lasting.verdict()), (expected, WELL));
     }
-    assert_eq!(scene.failure().unwrap().reason, Evicted);
+    assert_eq!(scene.failure().unwrap().reason, ContainerFailed);
     assert_eq!(scene.run_until(HOUR), [(5, WELL)]);
 }
 
 #[test]
 fn early_failures_before_a_suspension_do_not_add_up_with_those_after_it() {
     let mut scene = Scene::meeting(1);
-    (0..2).for_each(|_| scene.evict_after(MINUTE));
+    (0..2).for_each(|_| scene.crash_after(MINUTE));
     scene.job.status.as_mut().unwrap().last_resume_time = Some(at(3 * MINUTE));
-    scene.evict_after(2 * MINUTE);
+    scene.crash_after(2 * MINUTE);
     assert_eq!((scene.verdict(), scene.failure().unwrap().short_attempts), (WELL, 1));
 }
 

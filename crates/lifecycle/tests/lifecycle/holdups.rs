@@ -331,3 +331,50 @@ fn after_a_restart_only_a_new_refusal_of_a_job_counts() {
     scene.record(("JobSet", &jobset), "JobCreationFailed", "denied");
     assert_eq!(scene.verdict(), (State::Misconfigured, Some(Reason::JobRefused)));
 }
+
+#[test]
+fn a_long_pull_stays_well_when_the_events_before_it_expire_and_then_its_own() {
+    let mut scene = failing_pull();
+    scene.settle();
+    scene.now = 290;
+    scene.record(POD, "Pulling", "");
+    assert_eq!(scene.verdict_at(500), WELL);
+    for now in [3600, 3890] {
+        scene.cluster().events.remove(0);
+        assert_eq!(scene.verdict_at(now), WELL, "{now}");
+    }
+}
+
+#[test]
+fn a_pull_whose_event_was_dropped_is_well_once_the_failures_have_stopped() {
+    let mut scene = failing_pull();
+    scene.settle();
+    for (now, reason) in [(300, "ImagePullBackOff"), (600, "ErrImagePull"), (900, "ImagePullBackOff")] {
+        scene.watch(0, now);
+        scene.wait(0, reason, "");
+        assert_eq!(scene.verdict_at(now + 299).0, State::Stalled);
+    }
+    assert_eq!((scene.decide().next_look, scene.verdict_at(1500)), (Some(at(1500).0), WELL));
+}
+
+#[test]
+fn a_missing_command_is_known_in_the_words_of_each_runtime_whether_the_pod_waits_or_fails() {
+    for error in [
+        r#"container create failed: level=error msg="runc create failed: exec: \"tune\": executable file not found in $PATH""#,
+        r#"container create failed: exec: "tune": stat tune: no such file or directory"#,
+        "container create failed: executable file `tune` not found in $PATH: No such file or directory",
+    ] {
+        let mut waiting = Scene::placed(1);
+        waiting.pod(0)["spec"]["containers"][0]["command"] = json!(["tune"]);
+        let mut failed = waiting.clone();
+        waiting.wait(0, "CreateContainerError", error);
+        assert_eq!(waiting.verdict(), (State::Pending, Some(Reason::CommandNotFound)), "{error}");
+        assert_eq!(waiting.verdict_at(300), (State::Stalled, Some(Reason::CommandNotFound)));
+
+        failed.crash(0, 128, error);
+        failed.pod(0)["status"]["containerStatuses"][0]["state"]["terminated"]["reason"] = "StartError".into();
+        for mut scene in [waiting, failed] {
+            assert!(scene.diagnosis().message.ends_with("there is no command \"tune\""), "{error}");
+        }
+    }
+}

@@ -40,6 +40,16 @@ fn each_milestone_draws_one_event_and_is_written_at_once() {
 }
 
 #[test]
+fn no_restart_is_announced_with_the_end_or_after_it() {
+    let mut scene = Scene::running();
+    scene.report("Failed", "ReachedMaxRestarts");
+    for (restarts, news) in [(1, "JobSetFailed!"), (2, "")] {
+        scene.jobset().status.as_mut().unwrap().restarts = restarts;
+        assert_eq!(scene.news().0, news);
+    }
+}
+
+#[test]
 fn a_diagnosis_is_announced_once_whatever_its_wording() {
     let mut scene = Scene::submitted();
     scene.obstacle = Some(Cause::new(Reason::JobSetRefused, "request 1 was denied", "ask"));

@@ -45,9 +45,10 @@ impl Output {
         evidence.hears_reports_since = self.hears_reports_since.map(|time| at(time).0);
     }
 
-    fn tail(&self, pod: &str, now: i64) -> Option<Tail> {
+    fn tail(&self, pod: &str, entries: Option<i64>, now: i64) -> Option<Tail> {
         let printed: Vec<_> = self.lines.get(pod).into_iter().flatten().filter(|(time, _)| *time <= now).collect();
-        let last = &printed[printed.len().saturating_sub(Tail::LINES.into())..];
+        let entries = entries.map_or(Tail::LINES.into(), |count| count.try_into().unwrap());
+        let last = &printed[printed.len().saturating_sub(entries)..];
         let text = last.iter().map(|(time, text)| [&at(*time).0.to_string(), " ", text, "\n"].concat()).collect();
         (!self.unreadable.contains(pod)).then_some(Tail { text, last: String::new() })
     }
@@ -94,7 +95,7 @@ impl Scene {
             for check in checks {
                 let output = self.output();
                 output.reads += 1;
-                let tail = output.tail(&check.pod, now);
+                let tail = output.tail(&check.pod, check.entries, now);
                 check.answer(tail.as_ref(), at(now).0, &mut output.pulses);
             }
             evidence.pulses.clone_from(&self.output().pulses);

@@ -63,7 +63,8 @@ proptest! {
             let decision = scene.decide();
             if stored.is_finished() {
                 prop_assert_eq!(&decision.status.conditions, &stored.conditions);
-                prop_assert!(matches!(decision.action, None | Some(Action::DeleteJobSet)));
+                let only_stops = matches!(decision.action, None | Some(Action::UpdateJobSet { suspend: true, .. }));
+                prop_assert!(only_stops);
             } else {
                 prop_assert_ne!(&decision.action, &Some(Action::DeleteJobSet));
             }

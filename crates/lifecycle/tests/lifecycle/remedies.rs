@@ -39,6 +39,7 @@ fn replace_deleted_job(scene: &mut Scene) {
         let pod = scene.cluster().pods.len() - 1;
         scene.pod(pod)["metadata"]["ownerReferences"][0]["uid"] = uid.as_str().into();
         scene.set_container(pod, "Running", json!({"state": {"running": {"startedAt": at(scene.now)}}}));
+        scene.print(pod, [scene.now], "starting");
     }
     scene.children.push(ChildJob { uid, deleting: false, ready_pods: 2, ..old });
 }
@@ -93,7 +94,7 @@ fn a_controller_that_does_not_make_the_job_again_is_named_and_nothing_more_is_as
 }
 
 #[test]
-fn a_node_gets_five_minutes_to_come_back_and_an_empty_log_as_long_to_get_a_line() {
+fn a_node_gets_five_minutes_to_come_back_and_an_empty_log_is_never_acted_on() {
     let mut scene = asking("fail");
     scene.lose_node();
     assert_eq!(scene.run_until(HOUR), [(1, stalled(NodeLost)), (5, (State::Failed, Some(NodeLost)))]);
@@ -104,7 +105,8 @@ fn a_node_gets_five_minutes_to_come_back_and_an_empty_log_as_long_to_get_a_line(
     let mut rotated = scene.clone();
     rotated.print_steps(0, 62 * MINUTE, 2 * HOUR);
     assert_eq!(rotated.run_until(2 * HOUR), [(62, WELL)]);
-    assert_eq!(scene.run_until(2 * HOUR), [(65, (State::Failed, Some(NoProgress)))]);
+    assert_eq!(scene.run_until(10 * HOUR), []);
+    assert!(scene.diagnosis().hint.starts_with("on-stall does not act on this"));
 }
 
 #[test]
@@ -143,7 +145,7 @@ fn a_loop_that_jobset_restarts_by_itself_only_counts_against_the_budget() {
     scene.set("on-stall", "restart");
     scene.set("max-stall-restarts", "2");
     let verdicts = [(); 5].map(|()| {
-        scene.evict_after(MINUTE);
+        scene.crash_after(MINUTE);
         scene.verdict()
     });
     assert_eq!(verdicts[2..], [stalled(CrashLoop), stalled(CrashLoop), (State::Failed, Some(CrashLoop))]);
@@ -195,6 +197,7 @@ proptest! {
         let calm = [Step::TimePasses, Step::OperatorCrashesBeforeActing, Step::OperatorCrashesAfterActing, Step::JobIsReplaced];
         for step in steps.into_iter().chain(calm.repeat(16)) {
             scene.read_what_is_due();
+            scene.children[1].idle = scene.jobset().is_suspended();
             match step {
                 Step::TimePasses => {
                     scene.now += 20 * MINUTE;

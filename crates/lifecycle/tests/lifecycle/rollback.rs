@@ -50,7 +50,7 @@ fn a_failed_job_runs_again_unless_a_jobset_or_its_deadline_keeps_it_failed() {
 
     let mut late = Scene::running();
     (late.now, late.job.spec.active_deadline_seconds) = (100, Some(100));
-    assert_eq!((late.settled_state(), late.harms(), late.jobset), (State::Failed, vec![], None));
+    assert_eq!((late.settled_state(), late.harms(), late.jobset().is_suspended()), (State::Failed, vec![], true));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 use trainyard_api::reason::Reason::{self, NoProgress};
 use trainyard_api::trainjob::State;
 use trainyard_lifecycle::{Tail, checks_due, notices};
@@ -165,6 +166,18 @@ fn a_restarted_operator_keeps_a_stall_while_it_reads_again_and_acts_only_then() 
     assert_eq!((resumed.verdict(), resumed.output().reads), (WELL, 1));
     scene.output().batches = None;
     assert_eq!(scene.verdict(), (State::Failed, Some(NoProgress)));
+}
+
+#[test]
+fn a_node_whose_clock_is_behind_does_not_make_its_pod_look_silent() {
+    let mut scene = watched(1);
+    scene.pod(0)["status"]["startTime"] = json!(at(-HOUR));
+    scene.set_container(0, "Running", json!({"state": {"running": {"startedAt": at(-HOUR)}}}));
+    for now in (0..3 * HOUR).step_by(60) {
+        scene.print(0, [now - HOUR], "step");
+        assert_eq!(scene.verdict_at(now), WELL);
+    }
+    assert_eq!(scene.run_until(5 * HOUR), [(209, stalled(NoProgress))]);
 }
 
 #[test]

@@ -26,6 +26,8 @@ impl Pass<'_> {
         let mut evidence = self.gather(&observed);
         evidence.report = report;
         let observed = Observed { jobset_warnings: &evidence.jobset_warnings(), ..observed };
+        let unmade = Box::pin(self.explain_missing_job(&observed, &evidence)).await;
+        let observed = Observed { obstacle: observed.obstacle.or(unmade.as_ref()), ..observed };
         // A job in a queue has no use for them.
         if !observed.job.spec.suspend && !observed.was_finished() {
             evidence.configure(&self.settings(observed.job));

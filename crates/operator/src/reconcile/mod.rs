@@ -7,6 +7,7 @@ mod confirm;
 mod diagnose;
 mod keys;
 mod listen;
+mod missing_job;
 mod observe;
 mod pacing;
 mod pod_groups;

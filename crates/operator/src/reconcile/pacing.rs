@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 use trainyard_lifecycle::{LogReading, Pulses};
 
+use super::missing_job::Inquiry;
 use crate::expiring::Expiring;
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
@@ -41,6 +42,7 @@ struct History {
 pub(super) struct Memory {
     pub logs: Vec<LogReading>,
     pub pulses: Pulses,
+    pub inquiry: Option<Box<Inquiry>>,
     /// Whether the job has had a JobSet, or a try to make one has gone unanswered.
     pub may_have_run: bool,
     /// Whether the job has been told of a panic in its reconcile.

@@ -35,6 +35,25 @@ fn the_trainer_and_its_init_containers_keep_their_last_words_unless_told_otherwi
 }
 
 #[test]
+fn the_trainers_lines_are_ended_only_for_a_verdict_on_silence_and_only_in_its_own_process() {
+    let period = |case: Case| case.rendered().pod(0)["containers"][0]["livenessProbe"]["periodSeconds"].as_i64();
+    let acting = || Case::plain().setting("on-stall", "fail");
+    assert_eq!(period(acting()), Some(360));
+    assert_eq!(period(Case::plain().runtime_setting("progress-timeout", "2s")), Some(1));
+    assert_eq!(period(acting().pod("containers.0.livenessProbe", "{tcpSocket: {port: 1}, periodSeconds: 7}")), Some(7));
+    for case in [
+        Case::plain(),
+        Case::plain().setting("on-stall", "report").setting("progress-timeout", "30m"),
+        acting().setting("progress-timeout", "never"),
+        acting().configured("{readLogs: false}"),
+        acting().pod("hostPID", "true"),
+        acting().pod("shareProcessNamespace", "true"),
+    ] {
+        assert_eq!(period(case), None);
+    }
+}
+
+#[test]
 fn a_timeout_is_a_duration_with_a_unit_or_never() {
     for (text, expected) in [
         ("90s", after(90)),

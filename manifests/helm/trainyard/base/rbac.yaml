@@ -29,9 +29,10 @@ rules:
     resources: [jobsets]
     verbs: [get, list, watch, create, patch, delete]
   # A job that is restarted for a stall, or moves to other nodes while suspended, needs its Jobs made again.
+  # A create is only ever a dry run, which tells why JobSet cannot make a Job.
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [list, watch, delete]
+    verbs: [list, watch, create, delete]
   # Each job's copy of its runtime and of the authority that its progress reports trust, and an MPI job's hostfile.
   - apiGroups: [""]
     resources: [configmaps]

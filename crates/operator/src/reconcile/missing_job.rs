@@ -1,0 +1,98 @@
+//! Asks the API server why JobSet has not made a Job, by a dry run of its own.
+
+use std::time::Duration;
+
+use k8s_openapi::api::batch::v1::Job;
+use kube::api::{ApiResource, DynamicObject, ListParams};
+use kube::{Resource, ResourceExt};
+use serde_json::json;
+use tokio::time::Instant;
+use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, JobSet, NAME_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
+use trainyard_api::pod::Volume;
+use trainyard_api::reason::Reason;
+use trainyard_lifecycle::{Cause, Evidence, MissingJob, Observed, missing_job};
+
+use super::Pass;
+use crate::cluster::{CallError, call};
+
+/// JobSet makes a Job within moments, so a healthy job costs no call.
+const PATIENCE: Duration = Duration::from_secs(5);
+const INTERVAL: Duration = Duration::from_secs(30);
+/// How the API server says that the operator itself may not create Jobs.
+const NOT_ALLOWED: &str = "cannot create resource";
+
+/// What is known of a Job that is missing.
+pub(super) struct Inquiry {
+    job: MissingJob,
+    due: Instant,
+    answer: Option<Cause>,
+}
+
+impl Pass<'_> {
+    pub(super) async fn explain_missing_job(&mut self, observed: &Observed<'_>, evidence: &Evidence) -> Option<Cause> {
+        let known = self.pace.memory().inquiry.take();
+        let (job, jobset) = (missing_job(observed, evidence)?, observed.own_jobset()?);
+        // A new leader must not withdraw the answer that the last one stored.
+        let stored = observed.job.status.as_ref().and_then(|it| it.diagnosis.as_ref()).map(|it| it.reason);
+        let is_stored = matches!(stored, Some(Reason::JobRefused | Reason::NameConflict));
+        let due = Instant::now() + if is_stored { Duration::ZERO } else { PATIENCE };
+        let mut inquiry = known.filter(|it| it.job == job).unwrap_or(Box::new(Inquiry { job, due, answer: None }));
+        if inquiry.due <= Instant::now() {
+            match self.ask_about(&inquiry.job, jobset).await {
+                Ok(answer) => inquiry.answer = answer,
+                Err(error) => tracing::info!(job = inquiry.job.name, cause = %error, "cannot try out a Job"),
+            }
+            inquiry.due = Instant::now() + INTERVAL;
+        }
+        self.pace.look_again_in(inquiry.due.saturating_duration_since(Instant::now()));
+        self.pace.memory().inquiry.insert(inquiry).answer.clone()
+    }
+
+    async fn ask_about(&self, missing: &MissingJob, cached: &JobSet) -> Result<Option<Cause>, CallError> {
+        let of_its_name = ListParams::default().fields(&format!("metadata.name={}", missing.name));
+        let existing = call(self.cluster.within::<Job>(self.namespace).list_metadata(&of_its_name)).await?;
+        if let Some(existing) = existing.items.first() {
+            return Ok(missing.taken_by(&existing.metadata, cached));
+        }
+        // The cache keeps too little of a pod's template.
+        let whole = self.cluster.find::<JobSet>(Some(self.namespace), self.name).await?.and_then(|it| it.0.ok());
+        let Some(job) = whole.and_then(|jobset| as_jobset_makes_it(missing, &jobset)) else { return Ok(None) };
+        match self.cluster.rehearse_as(&ApiResource::erase::<Job>(&()), &job).await {
+            Err(error) if is_refusal(&error) => Ok(Some(MissingJob::refused(&error.to_string()))),
+            answer => answer.map(|()| None),
+        }
+    }
+}
+
+fn is_refusal(error: &CallError) -> bool {
+    matches!(error.code(), Some(400 | 403 | 422)) && !error.to_string().contains(NOT_ALLOWED)
+}
+
+/// The template, with as much of what JobSet adds as admission is likely to look at.
+fn as_jobset_makes_it(missing: &MissingJob, jobset: &JobSet) -> Option<DynamicObject> {
+    let mut job = jobset.spec.replicated_jobs.iter().find(|it| it.name == missing.replicated_job)?.template.clone();
+    let labels = [
+        (NAME_LABEL, jobset.name_any()),
+        (UID_LABEL, jobset.uid()?),
+        (REPLICATED_JOB_LABEL, missing.replicated_job.clone()),
+        (JOB_INDEX_LABEL, missing.index.to_string()),
+        (ATTEMPT_LABEL, jobset.restarts().to_string()),
+    ];
+    for metadata in [&mut job.metadata, &mut job.spec.template.metadata] {
+        metadata.labels.extend(labels.iter().map(|(key, value)| ((*key).to_owned(), value.clone())));
+    }
+    let claims = jobset.spec.volume_claim_policies.iter().flat_map(|policy| &policy.templates);
+    for name in claims.filter_map(|claim| claim.get("metadata")?["name"].as_str()) {
+        let claim = json!({"claimName": format!("{name}-{}", jobset.name_any())});
+        let source = [("persistentVolumeClaim".to_owned(), claim)].into_iter().collect();
+        job.spec.template.spec.volumes.push(Volume { name: name.into(), source });
+    }
+    let mut owner = jobset.owner_ref(&())?;
+    owner.controller = Some(true);
+    let metadata = json!({
+        "name": missing.name, "namespace": jobset.namespace(), "ownerReferences": [owner],
+        "labels": job.metadata.labels, "annotations": job.metadata.annotations,
+    });
+    serde_json::from_value(json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": job.spec}))
+        .ok()
+}

@@ -1,0 +1,34 @@
+//! Gives the trainer the probe of [`trainyard_api::line_ends`], where someone has asked for a verdict on its silence.
+
+use serde_json::json;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::line_ends::{DEFAULT_PROGRESS_TIMEOUT, probe};
+use trainyard_api::runtime::{Runtime, Step};
+use trainyard_api::settings::{OnStall, Timeout};
+use trainyard_api::trainjob::TrainJob;
+
+use crate::facts::Facts;
+use crate::role::Role;
+use crate::settings::settings_in_force;
+
+/// With either of these, process 1 is not the container's.
+const SHARED_PROCESSES: [&str; 2] = ["hostPID", "shareProcessNamespace"];
+
+/// The probe adds empty lines to the log, so a job with the default settings does without it.
+pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec) {
+    let settings = settings_in_force(job, Some(&runtime.metadata), &facts.defaults);
+    let Timeout::After(timeout) = settings.progress_timeout.unwrap_or(Timeout::After(DEFAULT_PROGRESS_TIMEOUT)) else {
+        return;
+    };
+    let acts = matches!(settings.on_stall, Some(OnStall::Restart | OnStall::Fail));
+    if !facts.defaults.read_logs || !(acts || timeout != DEFAULT_PROGRESS_TIMEOUT) {
+        return;
+    }
+    for job in spec.replicated_jobs.iter_mut().filter(|job| Role::of(runtime, job).step() == Some(Step::Trainer)) {
+        let pod = &mut job.template.spec.template.spec;
+        let is_shared = SHARED_PROCESSES.iter().any(|field| pod.rest.get(*field) == Some(&json!(true)));
+        if let Some(index) = pod.main_index().filter(|_| !is_shared) {
+            pod.containers[index].rest.entry("livenessProbe").or_insert_with(|| json!(probe(timeout)));
+        }
+    }
+}
