@@ -13974,6 +13974,10 @@ webhooks:
   - expression: oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
       != oldObject.metadata.?labels || object.metadata.?annotations != oldObject.metadata.?annotations
     name: is-new-or-edited
+  - expression: '!(object.metadata.?name.orValue('''') in [''deepspeed-distributed'',
+      ''jax-distributed'', ''mlx-distributed'', ''torch-distributed'', ''torchtune-llama3.2-1b'',
+      ''torchtune-llama3.2-3b'', ''torchtune-qwen2.5-1.5b'', ''xgboost-distributed''])'
+    name: is-not-shipped
   name: validator.clustertrainingruntime.trainer.kubeflow.org
   objectSelector:
     matchExpressions:
@@ -14046,4 +14050,36 @@ webhooks:
     - UPDATE
     resources:
     - trainjobs
+  sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: kubeflow-trainer-controller-manager
+      namespace: kubeflow-system
+      path: /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations != oldObject.metadata.?annotations
+    name: is-new-or-edited
+  - expression: 'object.metadata.?labels[?''trainer.kubeflow.org/webhook-validation''].orValue('''')
+      == ''disabled'' ? object.metadata.?labels[?''trainer.kubeflow.org/framework''].hasValue()
+      : object.kind == ''ClusterTrainingRuntime'' && object.metadata.?name.orValue('''')
+      in [''deepspeed-distributed'', ''jax-distributed'', ''mlx-distributed'', ''torch-distributed'',
+      ''torchtune-llama3.2-1b'', ''torchtune-llama3.2-3b'', ''torchtune-qwen2.5-1.5b'',
+      ''xgboost-distributed'']'
+    name: is-shipped-or-has-both-labels
+  name: validator.shipped-runtime.trainyard.dev
+  rules:
+  - apiGroups:
+    - trainer.kubeflow.org
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clustertrainingruntimes
+    - trainingruntimes
   sideEffects: None

@@ -4,8 +4,6 @@ metadata:
   name: jax-distributed
   labels:
     trainer.kubeflow.org/framework: jax
-    # So that it can be applied together with the operator, before any webhook answers.
-    trainer.kubeflow.org/webhook-validation: disabled
 spec:
   mlPolicy:
     numNodes: 1

@@ -4,8 +4,6 @@ metadata:
   name: torchtune-qwen2.5-1.5b
   labels:
     trainer.kubeflow.org/framework: torchtune
-    # So that it can be applied together with the operator, before any webhook answers.
-    trainer.kubeflow.org/webhook-validation: disabled
 spec:
   mlPolicy:
     numNodes: 1

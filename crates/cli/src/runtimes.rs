@@ -92,3 +92,15 @@ impl<'a> Runtimes<'a> {
         Fault::new("spec.runtimeRef.name", message, fix)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_webhooks_name_each_shipped_runtime_so_that_it_can_be_applied_with_the_operator() {
+        let names = SHIPPED.map(|(file, _)| format!("'{}'", &file["shipped ".len()..file.len() - ".yaml".len()]));
+        let webhooks: String = include_str!("../../../config/webhooks.yaml").split_whitespace().collect();
+        assert_eq!(webhooks.matches(&format!("[{}]", names.join(","))).count(), 2);
+    }
+}

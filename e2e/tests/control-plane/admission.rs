@@ -23,6 +23,7 @@ fn the_webhooks_have_kubeflow_trainers_names_and_paths() {
         "validator.clustertrainingruntime.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime Fail",
         "validator.trainingruntime.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-trainingruntime Fail",
         "validator.trainjob.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-trainjob Fail",
+        "validator.shipped-runtime.trainyard.dev /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime Ignore",
     ];
     assert_eq!(ours.flat_map(|it| it.items("webhooks")).map(brief).collect::<Vec<_>>(), expected);
 }
@@ -54,6 +55,39 @@ fn a_trainer_that_is_not_named_node_is_refused_and_an_older_one_ratchets() {
         edit(misnamed.clone().with(TRAINER_NAME, "node")).unwrap();
         assert_contains(&edit(misnamed).unwrap_err(), refusal);
         lab.delete(kind, name);
+    }
+}
+
+/// A shipped runtime, and copies of both kinds with Kubeflow Trainer's labels.
+fn shipped_and_labelled_runtimes(lab: &Lab) -> [Value; 3] {
+    let labels = "{trainer.kubeflow.org/framework: torch, trainer.kubeflow.org/webhook-validation: disabled}";
+    let copy = lab.copy_of_runtime("torch").with("metadata.labels", labels);
+    let shipped = lab.get(Kind::ClusterTrainingRuntime, "torch-distributed");
+    [shipped, copy.clone().with("kind", "ClusterTrainingRuntime"), copy]
+}
+
+#[test]
+fn a_shipped_runtime_and_each_copy_of_one_is_checked() {
+    let lab = Lab::without_pods();
+    let [shipped, cluster_wide, namespaced] = shipped_and_labelled_runtimes(&lab);
+    let plain = shipped
+        .clone()
+        .with("metadata", "{name: copy}")
+        .with("metadata.labels", &shipped["metadata"]["labels"].to_string());
+    for runtime in [shipped.with("metadata", "{name: torch-distributed}"), plain, cluster_wide, namespaced] {
+        assert_contains(&lab.verdict(&runtime.with(TRAINER_NAME, "workers")).unwrap_err(), "the trainer job is named");
+    }
+}
+
+#[test]
+fn only_shipped_and_labelled_runtimes_are_stored_while_no_operator_answers() {
+    let lab = Lab::alone();
+    let [_, cluster_wide, namespaced] = shipped_and_labelled_runtimes(&lab);
+    let _stopped = lab.stop("operator");
+    lab.kubectl("label clustertrainingruntimes --all --dry-run=server example.com/edited=yes");
+    for copy in [cluster_wide, namespaced] {
+        lab.verdict(&copy).unwrap();
+        assert_contains(&lab.verdict(&copy.with("metadata.labels", "{}")).unwrap_err(), "failed calling webhook");
     }
 }
 

@@ -20,7 +20,10 @@ pub const STEP_LABEL: &str = "trainer.kubeflow.org/trainjob-ancestor-step";
 
 /// With this label, a runtime draws a warning, and so does each job that uses it.
 pub const DEPRECATED_LABEL: (&str, &str) = ("trainer.kubeflow.org/support", "deprecated");
-/// With this label, a runtime is stored without a check.
+/// The label by which the Kubeflow SDK finds a runtime. Each shipped one has it.
+pub const FRAMEWORK_LABEL: &str = "trainer.kubeflow.org/framework";
+/// With this label, a runtime is stored without a check, unless it also has [`FRAMEWORK_LABEL`]. A copy of one of
+/// Kubeflow Trainer's runtimes inherits both, and its author has not chosen to skip the check.
 pub const UNCHECKED_LABEL: (&str, &str) = ("trainer.kubeflow.org/webhook-validation", "disabled");
 
 /// A value of [`STEP_LABEL`].

@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use trainyard_api::configuration::Defaults;
 use trainyard_api::metadata::has_label;
-use trainyard_api::runtime::UNCHECKED_LABEL;
+use trainyard_api::runtime::{FRAMEWORK_LABEL, UNCHECKED_LABEL};
 use trainyard_plan::{Problem, Severity, Subject, admission};
 
 use self::finding::Findings;
@@ -111,7 +111,9 @@ impl Check {
 
     fn review(&mut self, defaults: &Defaults) -> Result<()> {
         for runtime in &self.inputs.runtimes {
-            let is_unchecked = has_label(&runtime.object.metadata, UNCHECKED_LABEL);
+            let metadata = &runtime.object.metadata;
+            let has_framework = metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(FRAMEWORK_LABEL));
+            let is_unchecked = has_label(metadata, UNCHECKED_LABEL) && !has_framework;
             for mut problem in admission::review_runtime(&runtime.object, None) {
                 if is_unchecked {
                     problem.severity = Severity::Warning;

@@ -136,6 +136,19 @@ fn a_runtime_is_judged_once_however_many_jobs_use_it() {
 }
 
 #[test]
+fn a_copy_of_a_shipped_runtime_is_checked_even_with_kubeflow_trainers_labels() {
+    let copy = include_str!("../../../../manifests/runtimes/torch-distributed.yaml")
+        .replace("name: torch-distributed", "name: my-torch")
+        .replacen("- name: node", "- name: workers", 1);
+    let labelled =
+        copy.replacen("  labels:\n", "  labels:\n    trainer.kubeflow.org/webhook-validation: disabled\n", 1);
+    for copy in [copy, labelled] {
+        let (code, findings) = check(copy);
+        assert!(code == 1 && findings.len() == 1 && findings[0].contains("workers"), "{findings:#?}");
+    }
+}
+
+#[test]
 fn a_file_gives_the_same_verdict_at_the_right_line_however_it_was_saved() {
     let bad = format!("{JOB}    env:\n      - {{name: NOTE, value: é}}\n      - name: RANK\n        value: '0'\n");
     let object = yaml::read(bad.as_bytes()).unwrap().remove(0);

@@ -142,6 +142,11 @@ webhooks:
         expression: >-
           oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels
           || object.metadata.?annotations != oldObject.metadata.?annotations
+      - name: is-not-shipped
+        expression: >-
+          !(object.metadata.?name.orValue('') in
+          ['deepspeed-distributed', 'jax-distributed', 'mlx-distributed', 'torch-distributed',
+          'torchtune-llama3.2-1b', 'torchtune-llama3.2-3b', 'torchtune-qwen2.5-1.5b', 'xgboost-distributed'])
   - name: validator.trainingruntime.trainer.kubeflow.org
     admissionReviewVersions: [v1]
     failurePolicy: Fail
@@ -187,3 +192,31 @@ webhooks:
           || object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches
           || [object, oldObject].exists(job, job.metadata.?annotations.orValue({}).exists(key,
           key.startsWith('trainyard.dev/') && object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))
+  # The same check, for runtimes that may be applied together with the operator, before any webhook answers. These are
+  # the shipped ones, and those with both labels of Kubeflow Trainer's, which a copy inherits.
+  - name: validator.shipped-runtime.trainyard.dev
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: None
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime
+    rules:
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [clustertrainingruntimes, trainingruntimes]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: is-new-or-edited
+        expression: >-
+          oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels
+          || object.metadata.?annotations != oldObject.metadata.?annotations
+      - name: is-shipped-or-has-both-labels
+        expression: >-
+          object.metadata.?labels[?'trainer.kubeflow.org/webhook-validation'].orValue('') == 'disabled'
+          ? object.metadata.?labels[?'trainer.kubeflow.org/framework'].hasValue()
+          : object.kind == 'ClusterTrainingRuntime' && object.metadata.?name.orValue('') in
+          ['deepspeed-distributed', 'jax-distributed', 'mlx-distributed', 'torch-distributed',
+          'torchtune-llama3.2-1b', 'torchtune-llama3.2-3b', 'torchtune-qwen2.5-1.5b', 'xgboost-distributed']
