@@ -20,6 +20,8 @@ spec:
                 accessModes: [ReadWriteOnce]
                 resources:
                   requests: {storage: 20Gi}
+          # The claim holds the only copy of the tuned model.
+          retentionPolicy: {whenDeleted: Retain}
       replicatedJobs:
         - name: dataset-initializer
           template:
