@@ -1,7 +1,9 @@
 //! Makes sure that Linux can start each container's process.
 
-mod script;
+mod last_command;
+pub(crate) mod script;
 pub(crate) mod sdk;
+mod shell;
 mod split;
 
 use trainyard_api::pod::Container;

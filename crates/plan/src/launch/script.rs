@@ -6,7 +6,7 @@ const MPI_LAUNCHERS: [&str; 2] = ["mpirun", "mpiexec"];
 const OTHER_LAUNCHERS: [&str; 4] = ["torchrun", "env", "tini", "dumb-init"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Language {
+pub(crate) enum Language {
     Shell,
     Python,
 }
@@ -36,11 +36,11 @@ impl Script {
     }
 }
 
-fn program(word: &str) -> &str {
+pub(crate) fn program(word: &str) -> &str {
     word.rsplit('/').next().unwrap_or(word)
 }
 
-fn language(program: &str) -> Option<Language> {
+pub(crate) fn language(program: &str) -> Option<Language> {
     let is_python = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') == "python";
     SHELLS.contains(&program).then_some(Language::Shell).or(is_python.then_some(Language::Python))
 }

@@ -10,9 +10,10 @@ use crate::scratch::HOME;
 /// Begins the line that writes the file. One more line follows, which runs it.
 const WRITE: &str = "\nEOM\nprintf \"%s\" \"$SCRIPT\" > ";
 
-/// The file's quoted name, and the last line.
-fn parse(script: &str) -> Option<(&str, &str)> {
-    script.rsplit_once(WRITE)?.1.split_once('\n').filter(|(_, last)| !last.is_empty() && !last.contains('\n'))
+/// The file's quoted name.
+fn file_of(script: &str) -> Option<&str> {
+    let (file, last) = script.rsplit_once(WRITE)?.1.split_once('\n')?;
+    (!last.is_empty() && !last.contains('\n')).then_some(file)
 }
 
 /// Lets the command move when it starts in a directory that it cannot write to. The new one has a link to each
@@ -20,7 +21,7 @@ fn parse(script: &str) -> Option<(&str, &str)> {
 pub(crate) fn make_movable(container: &mut Container) {
     let words = words_of(container);
     let Some(script) = Script::find(&words) else { return };
-    let Some((file, _)) = parse(words[script.index]) else { return };
+    let Some(file) = file_of(words[script.index]) else { return };
     let work = format!("{HOME}/work");
     // With no line of its own, so that the line numbers in errors hold.
     let prelude = format!(
@@ -29,11 +30,4 @@ pub(crate) fn make_movable(container: &mut Container) {
     );
     let (list, at) = list_of(container, script.index);
     list[at].insert_str(0, &prelude);
-}
-
-/// bash replaces itself with the last command of `-c`, so that signals reach it, but not with that of an `eval`.
-pub(super) fn exec_last_line(script: &mut String) {
-    if let Some((_, last)) = parse(script) {
-        script.insert_str(script.len() - last.len(), "exec ");
-    }
 }

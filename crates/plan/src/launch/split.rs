@@ -4,7 +4,7 @@
 use trainyard_api::pod::{Container, EnvVar};
 
 use super::script::{Language, Script};
-use super::{list_of, sdk};
+use super::{last_command, list_of};
 use crate::expansion::{self, Piece, Sizes};
 use crate::framework::node_rank;
 
@@ -18,8 +18,9 @@ const JOB_INDEX: &str = "JOB_COMPLETION_INDEX";
 
 pub(super) fn apply(container: &mut Container, script: Script, sizes: &Sizes) {
     let (list, at) = list_of(container, script.index);
-    let mut text = std::mem::take(&mut list[at]);
-    sdk::exec_last_line(&mut text);
+    let text = std::mem::take(&mut list[at]);
+    let divided = (script.language == Language::Shell).then(|| last_command::set_apart(&text, sizes)).flatten();
+    let (text, tail) = divided.unwrap_or((text, String::new()));
     let parts = cut(&text, sizes);
     let joiner = if script.behind_mpi {
         // Kubernetes defines it after all others, too late for a variable to refer to.
@@ -32,7 +33,7 @@ pub(super) fn apply(container: &mut Container, script: Script, sizes: &Sizes) {
         pass_as_arguments(container, script, parts)
     };
     let (list, at) = list_of(container, script.index);
-    list[at] = joiner;
+    list[at] = joiner + &tail;
 }
 
 fn pass_as_arguments(container: &mut Container, script: Script, mut parts: Vec<String>) -> String {
@@ -86,7 +87,7 @@ fn cut(script: &str, sizes: &Sizes) -> Vec<String> {
 }
 
 /// Doubles only the `$` that the kubelet could misread, since a script may be nearly as large as etcd allows.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
         escaped.push(character);

@@ -1,4 +1,4 @@
-//! Strings that Linux would refuse. The cluster tests run the scripts that are cut up here.
+//! Strings that Linux would refuse. `long_scripts` runs the scripts that are cut up.
 
 use serde_json::{Value, json};
 
@@ -104,18 +104,7 @@ fn a_string_counts_as_the_kubelet_expands_it() {
 fn cutting_a_script_up_hardly_lengthens_it() {
     let script = "echo $1 ${2} $(id)\n".repeat(50_000);
     let rendered = Case::plain().job_value("spec.trainer.command", json!(["sh", "-c", script])).rendered();
-    assert_eq!(strings(rendered.trainer())[4..].concat(), script + "1");
-}
-
-#[test]
-fn the_sdks_last_command_takes_the_shells_place_so_that_signals_reach_it() {
-    let script = format!(
-        "read -r -d '' SCRIPT << EOM\n{}\nEOM\nprintf \"%s\" \"$SCRIPT\" > \"t.py\"\ntorchrun \"t.py\"",
-        text(LIMIT)
-    );
-    let rendered = Case::plain().job_value("spec.trainer.command", json!(["bash", "-c", script])).rendered();
-    let parts = rendered.trainer()["command"].as_array().unwrap()[4..].iter().filter_map(Value::as_str);
-    assert_eq!(parts.collect::<String>(), script.replace("\ntorchrun", "\nexec torchrun"));
+    assert!((script.len()..script.len() + 512).contains(&strings(rendered.trainer()).concat().len()));
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod initializers;
 mod kueue;
 mod limits;
 mod long_arguments;
+mod long_scripts;
 mod mpi;
 mod network;
 mod patches;
