@@ -101,6 +101,7 @@ fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<
     objects.extend(companions.pod_groups.iter().map(|group| json!(group)));
     objects.extend(companions.ssh_keys.map(|secret| json!(secret)));
     objects.extend(companions.hostfile.map(|hostfile| json!(hostfile)));
+    objects.extend(trainyard_plan::default_env_maps(&job.object, &jobset.spec).iter().map(|map| json!(map)));
     objects.push(json!(jobset));
     Ok(Some(objects))
 }

@@ -43,8 +43,11 @@ pub(crate) fn apply(
         for variable in own_wiring.iter().flat_map(|it| &it.defaults) {
             env.set_default(variable.clone());
         }
-        // `env` beats `envFrom`, so a default could hide the user's own value.
-        if is_trainer && container.env_from.is_empty() {
+        let initializer = site.step.and_then(|step| site::initializer(job, step));
+        // A container with `envFrom` gets these defaults through `default_env`.
+        let has_env_from =
+            !container.env_from.is_empty() || initializer.as_ref().is_some_and(|(_, it)| it.secret_ref.is_some());
+        if is_trainer && !has_env_from {
             env.set_default(EnvVar::literal("PYTHONUNBUFFERED", "1"));
         }
         if site.is_regular_in_trainer {
@@ -52,7 +55,7 @@ pub(crate) fn apply(
                 env.set_default(variable);
             }
         }
-        if has_home {
+        if has_home && !has_env_from {
             env.set_default(EnvVar::literal("HOME", HOME));
         }
         env.set_all(&site.field, &container.env, problems);
@@ -65,7 +68,7 @@ pub(crate) fn apply(
             env.set_all(field, &patch.env, problems);
         }
 
-        if let Some((field, initializer)) = site.step.and_then(|step| site::initializer(job, step)) {
+        if let Some((field, initializer)) = initializer {
             set_up_initializer(&field, initializer, container, &mut env, problems);
         }
         if let Some(trainer) = trainer {
@@ -81,7 +84,7 @@ pub(crate) fn apply(
         if has_home {
             sdk::make_movable(container);
         }
-        let (variables, env) = env.finish(!container.env_from.is_empty(), problems);
+        let (variables, env) = env.finish(has_env_from, problems);
         container.env = variables;
         let owner = |is_given: fn(&Trainer) -> bool, applies: bool| {
             if applies && trainer.is_some_and(is_given) {

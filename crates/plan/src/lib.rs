@@ -7,6 +7,7 @@ mod claims;
 mod companions;
 mod containers;
 mod counts;
+mod default_env;
 mod env;
 mod expansion;
 mod facts;
@@ -27,6 +28,7 @@ mod reporting;
 mod resources;
 mod role;
 mod scratch;
+mod sdk_limits;
 mod settings;
 mod site;
 mod slices;
@@ -40,6 +42,7 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 pub use crate::companions::{Companions, companions};
+pub use crate::default_env::default_env_maps;
 pub use crate::facts::{Facts, NamespaceFacts};
 pub use crate::framework::COORDINATOR_PORT;
 use crate::framework::mpi;
@@ -83,6 +86,7 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     patch::check(job, runtime, problems);
 
     let mut spec = runtime.spec.template.spec.clone();
+    sdk_limits::check(job, runtime, &mut spec, problems);
     counts::apply(job, runtime, &mut spec, problems);
     names::check(job, &spec, problems);
     patch::apply(job, &mut spec);
@@ -94,6 +98,9 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     let wiring = framework::wire(job, runtime, &spec, problems);
     network::check(runtime, &spec, wiring.is_some(), facts, problems);
     containers::apply(job, runtime, facts, wiring.as_ref(), &with_home, &mut spec, problems);
+    scratch::home_links::add(runtime, &with_home, &mut spec);
+    default_env::refer(job, runtime, &with_home, &mut spec);
+    sdk_limits::make_readable(job, runtime, &mut spec);
     mpi::equip(job, runtime, &mut spec, problems);
     reporting::mount(job, runtime, facts, &mut spec);
     last_words::keep(runtime, facts, &mut spec);

@@ -7,7 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, TrainJob};
-use trainyard_api::{API_VERSION, yaml};
+use trainyard_api::{API_VERSION, StringMap, yaml};
 
 use crate::names;
 
@@ -55,9 +55,13 @@ pub fn with_text(job: &TrainJob, text: String) -> ConfigMap {
 
 /// One that the job owns and the operator watches, with one key.
 pub fn config_map(job: &TrainJob, name: String, (key, value): (&str, String)) -> ConfigMap {
+    config_map_of(job, name, [(key.into(), value)].into())
+}
+
+pub(crate) fn config_map_of(job: &TrainJob, name: String, data: StringMap) -> ConfigMap {
     ConfigMap {
         metadata: ObjectMeta { labels: Some([(LABEL.0.into(), LABEL.1.into())].into()), ..job.child_metadata(name) },
-        data: Some([(key.into(), value)].into()),
+        data: Some(data),
         ..ConfigMap::default()
     }
 }

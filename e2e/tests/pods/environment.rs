@@ -1,1 +1,126 @@
 //! The home, the signals and the variables that a command gets.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, POD, example, parse};
+
+use crate::fitness::{RESTRICTED, restricted_runtime};
+
+const BUSYBOX: &str = "localhost/busybox:1";
+/// Its `HOME` is `/home/user`, which only root can write to, and which holds the module `in_home`.
+const WITH_HOME: &str = "localhost/ml-home:1";
+
+fn job(name: &str, trainer: &Value) -> Value {
+    example("environment").with("metadata.name", name).with("spec.trainer", &trainer.to_string())
+}
+
+/// The restricted Torch runtime, with a read-only root and with these variables from `envFrom`.
+fn read_only_runtime(lab: &Lab, variables: Option<&str>) -> Value {
+    let container = format!("{POD}.containers.0");
+    let runtime = restricted_runtime(lab, "torch")
+        .with(&format!("{container}.securityContext.readOnlyRootFilesystem"), "true")
+        .with("spec.template.spec.failurePolicy", "null");
+    let Some(variables) = variables else { return runtime };
+    lab.create(&parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: own}}").with("data", variables));
+    runtime.with(&format!("{container}.envFrom"), "[{configMapRef: {name: own}}]")
+}
+
+#[test]
+fn a_variable_from_env_from_stands_and_the_defaults_fill_in_for_the_others() {
+    let beside = Lab::with_pods();
+    let cases = [
+        ("{HOME: /tmp/mine, PYTHONUNBUFFERED: ''}", "/tmp/mine /tmp/mine/cache \n"),
+        ("{OTHER: value}", "/trainyard/home /trainyard/home/cache 1\n"),
+    ];
+    beside.side_by_side(cases, |lab, (variables, expected)| {
+        let trainer = json!({
+            "image": BUSYBOX, "env": [{"name": "CACHE", "value": "$(HOME)/cache"}],
+            "command": ["sh", "-c", "mkdir -p $CACHE && echo \"$HOME $CACHE $PYTHONUNBUFFERED\""],
+        });
+        lab.submit_with(&read_only_runtime(lab, Some(variables)), job("j", &trainer).with("spec.suspend", "true"));
+        lab.wait_for_state("j", "Suspended");
+        lab.wait("the JobSet", || lab.find(Kind::JobSet, "j"));
+        // They are made again if they are deleted.
+        lab.delete(Kind::ConfigMap, "j.node.env");
+        lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
+        assert_eq!(lab.logs_of_success("j", 1), [expected]);
+    });
+}
+
+#[test]
+fn packages_in_the_images_home_import_beside_those_that_pip_installs() {
+    let beside = Lab::with_busy_pods();
+    let index = beside.serve_index();
+    let host = index.url.split('/').nth(2).unwrap();
+    let install = format!("python -m pip install -q --user --index-url {} --trusted-host {host} tiny", index.url);
+    let report = "import os, in_home, tiny; print('result', os.environ['HOME'], tiny.ANSWER)";
+    let script = format!("{install} && python -c \"{report}\"");
+    let program = format!("import in_home, subprocess; subprocess.run({script:?}, shell=True, check=True)");
+    for (variables, command, home) in [
+        (None, ["python", "-c", &program], "/trainyard/home"),
+        (Some("{HOME: /home/user}"), ["bash", "-c", &script], "/home/user"),
+    ] {
+        let lab = beside.neighbour(RESTRICTED);
+        let trainer = json!({"image": WITH_HOME, "command": command});
+        lab.submit_with(&read_only_runtime(&lab, variables), job("j", &trainer));
+        let log = lab.logs_of_success("j", 1).remove(0);
+        assert!(log.contains(&format!("result {home} 42\n")), "{log}");
+    }
+}
+
+#[test]
+fn the_last_command_of_a_long_script_gets_sigterm() {
+    let python = "python -c \"import signal, sys\nsignal.signal(15, lambda *_: print('saved'))\n\
+                  print('started')\nwhile True: signal.pause()\"";
+    let shell = "sh -c \"trap 'echo saved' TERM; echo started; while true; do sleep 1; done\"";
+    let padding = "x".repeat(200_000);
+    let cases = [
+        ("localhost/ml:1", "bash", format!("set -e\n# {padding}\nEPOCHS=3 {python}\n")),
+        ("localhost/ml:1", "bash", format!("cat >/tmp/data <<EOF && {shell}\n{padding}\nEOF")),
+        (BUSYBOX, "sh", format!("data='{padding}'; {shell} 2>&1")),
+    ];
+    Lab::with_pods().side_by_side(cases, |lab, (image, interpreter, script)| {
+        lab.create(&job("j", &json!({"image": image, "command": [interpreter, "-c", script]})));
+        let pod = lab.running_pods("j", 1).remove(0);
+        let pod = pod.text("metadata.name");
+        let wait_for = |word| lab.wait(word, || lab.kubectl(&format!("logs {pod}")).contains(word).then_some(()));
+        wait_for("started");
+        lab.evict(pod);
+        wait_for("saved");
+    });
+}
+
+#[test]
+fn the_sdk_reads_a_job_that_limits_only_its_memory() {
+    let lab = Lab::with_pods();
+    let user = lab.user_with("edit");
+    let resources = json!({"requests": {"cpu": "10m"}, "limits": {"memory": "64Mi"}});
+    lab.create(&job("j", &json!({"image": BUSYBOX, "command": ["echo", "trained"], "resourcesPerNode": resources})));
+    lab.wait_for_state("j", "Complete");
+    assert_eq!(user.sdk(&["jobs"]), json!({"j": "Complete"}));
+    assert_eq!(user.sdk(&["logs", "node-0"]), json!(["trained"]));
+}
+
+#[test]
+fn the_first_commands_of_the_guide_show_each_ranks_whole_log() {
+    let lab = Lab::with_pods();
+    let page = fs::read_to_string(format!("{CHECKOUT}/docs/submitting.md")).unwrap();
+    let block = |language: &str| page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    // kubectl follows at most five pods, and starts at each one's last ten lines, unless it is told otherwise.
+    let job = parse(block("yaml"))
+        .with("spec.trainer", &json!({"image": BUSYBOX, "numNodes": 6, "command": ["seq", "20"]}).to_string());
+    let directory = tempfile::tempdir().unwrap();
+    fs::write(directory.path().join("job.yaml"), job.to_string()).unwrap();
+    let kubeconfig = parse(&lab.kubectl("config view --raw")).with("contexts.0.context.namespace", &lab.namespace);
+    fs::write(directory.path().join("kubeconfig"), kubeconfig.to_string()).unwrap();
+
+    let mut shell = Command::new("timeout");
+    shell.args(["300", "sh", "-ec", block("sh")]).current_dir(&directory);
+    shell.env("PATH", format!("{CHECKOUT}/.cluster/bin:/usr/bin:/bin")).env("KUBECACHEDIR", directory.path());
+    let output = shell.env("KUBECONFIG", directory.path().join("kubeconfig")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(printed.lines().filter(|line| line.starts_with("[pod/finetune-node-0-")).count(), 6 * 20, "{printed}");
+}

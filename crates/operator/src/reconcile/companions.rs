@@ -8,7 +8,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, State, TrainJob};
 use trainyard_lifecycle::{Cause, Observed};
-use trainyard_plan::{companions, hostfile_name};
+use trainyard_plan::{companions, default_env_maps, hostfile_name};
 
 use super::config_map::Content;
 use super::pod_groups::named_groups;
@@ -16,6 +16,7 @@ use super::{Pass, Setback};
 use crate::cluster::call;
 
 const HOSTFILE: Content = Content { what: "the job's hostfile", if_refused: Reason::CompanionRefused };
+const DEFAULT_ENV: Content = Content { what: "the job's default variables", if_refused: Reason::CompanionRefused };
 
 fn is_mpi(jobset: &JobSet) -> bool {
     jobset.annotations().contains_key(NODE_JOBS_ANNOTATION)
@@ -36,8 +37,16 @@ impl Pass<'_> {
         if let Some(hostfile) = companions.hostfile {
             self.store_config_map(job, hostfile, HOSTFILE).await?;
         }
+        self.provide_default_env(job, jobset).await?;
         // Last, as they may hold a share of a queue.
         self.provide_pod_groups(job, runtime, companions.pod_groups, jobset.is_suspended()).await
+    }
+
+    async fn provide_default_env(&mut self, job: &TrainJob, whole: &JobSet) -> Result<(), Setback> {
+        for config_map in default_env_maps(job, &whole.spec) {
+            self.store_config_map(job, config_map, DEFAULT_ENV).await?;
+        }
+        Ok(())
     }
 
     /// For a JobSet that exists, and is to run with these new placements.
@@ -73,6 +82,10 @@ impl Pass<'_> {
         let status = job.status.as_ref();
         // Secrets are not watched. A pod that lacks one brings the first reason, and a failure to make it the others.
         let reason = status.and_then(|it| it.diagnosis.as_ref()).map(|it| it.reason);
+        if reason == Some(Reason::ConfigMapNotFound) {
+            let whole = call(self.cluster.within::<JobSet>(self.namespace).get(self.name)).await?;
+            Box::pin(self.provide_default_env(job, &whole)).await?;
+        }
         let may_lack_files = || {
             matches!(
                 reason,

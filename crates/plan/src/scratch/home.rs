@@ -8,6 +8,7 @@ use crate::facts::Facts;
 
 /// A new path, so that it hides nothing in the image.
 pub(crate) const HOME: &str = "/trainyard/home";
+pub(super) const VOLUME: &str = "trainyard-home";
 /// No image has a home for this UID or a higher one.
 const FIRST_HOMELESS_UID: u64 = 65536;
 
@@ -21,7 +22,7 @@ pub(super) fn mount(setting: WritableHome, facts: &Facts, pod: &mut PodSpec, con
         WritableHome::Never => false,
         WritableHome::Auto => has_read_only_root || facts.namespace.assigns_uids || uid >= Some(FIRST_HOMELESS_UID),
     };
-    for (name, path, is_due) in [("trainyard-home", HOME, true), ("trainyard-tmp", "/tmp", has_read_only_root)] {
+    for (name, path, is_due) in [(VOLUME, HOME, true), ("trainyard-tmp", "/tmp", has_read_only_root)] {
         if is_wanted && is_due && !is_mounted(&pod.containers[container], path) {
             let name = add_empty_dir(pod, name, None, None);
             add_mount(&mut pod.containers[container], &name, path);

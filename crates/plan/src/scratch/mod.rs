@@ -2,6 +2,7 @@
 
 mod empty_dirs;
 mod home;
+pub(crate) mod home_links;
 mod shared_memory;
 mod unmounted;
 

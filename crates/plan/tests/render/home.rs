@@ -1,6 +1,7 @@
 //! `writable-home`.
 
 use serde_json::{Value, json};
+use trainyard_plan::Severity::Warning;
 
 use crate::support::{Case, JOBS, POD, env_of};
 
@@ -65,4 +66,63 @@ fn only_the_sdks_command_is_made_movable_and_it_keeps_its_lines() {
     assert_eq!(moved.lines().count(), sdk.lines().count());
     assert_eq!(script(Case::plain(), sdk), sdk);
     assert_eq!(script(read_only(), "python train.py"), "python train.py");
+}
+
+#[test]
+fn with_env_from_the_defaults_come_from_a_config_map_that_the_users_sources_override() {
+    let defaults = |case: Case| {
+        let case = case.container("envFrom", "[{secretRef: {name: own}}]");
+        let maps = trainyard_plan::default_env_maps(&case.objects().0, &case.plan().jobset.unwrap().spec);
+        let sources = json!([{"configMapRef": {"name": maps[0].metadata.name}}, {"secretRef": {"name": "own"}}]);
+        assert_eq!((&case.rendered().trainer()["envFrom"], case.rendered().env()), (&sources, vec![]));
+        json!(maps[0].data)
+    };
+    assert_eq!(defaults(Case::plain()), json!({"PYTHONUNBUFFERED": "1"}));
+    assert_eq!(defaults(read_only()), json!({"PYTHONUNBUFFERED": "1", "HOME": HOME}));
+    assert_eq!(defaults(read_only().trainer("command", "[python]"))["PYTHONUSERBASE"], format!("{HOME}/.local"));
+}
+
+#[test]
+fn an_initializers_secret_can_set_its_home() {
+    let case = Case::plain().in_namespace(OPENSHIFT).extra_job("model-initializer", Some("model-initializer"));
+    let rendered = case.job("spec.initializer.model", "{secretRef: {name: keys}}").rendered_despite(
+        Warning,
+        "spec.initializer.model",
+        "mounts none",
+    );
+    let container = &rendered.pod(1)["containers"][0];
+    assert_eq!((&container["env"], &container["envFrom"][1]["secretRef"]["name"]), (&Value::Null, &json!("keys")));
+}
+
+#[test]
+fn the_images_home_is_linked_by_a_program_that_the_container_is_seen_to_have() {
+    let program = |case: Case| case.rendered().pod(0)["initContainers"][0]["command"][0].as_str().map(String::from);
+    for (trainer, expected) in [
+        ("{command: [bash, -c, train]}", Some("bash")),
+        ("{command: [.venv/bin/python3.12, train.py]}", Some(".venv/bin/python3.12")),
+        ("{command: [torchrun, train.py]}", Some("python3")),
+        ("{command: [./train.sh]}", Some("/bin/sh")),
+        ("{args: [python, train.py]}", Some("/bin/sh")),
+        ("{command: [/train]}", None),
+        ("{args: [--epochs=3]}", None),
+        ("{command: [python], env: [{name: HOME, value: /tmp}]}", None),
+    ] {
+        assert_eq!(program(read_only().job("spec.trainer", trainer)).as_deref(), expected, "{trainer}");
+    }
+    assert_eq!(program(Case::plain().trainer("command", "[python]")), None);
+}
+
+#[test]
+fn the_init_container_sees_the_images_home_and_takes_no_device() {
+    let rendered = read_only()
+        .trainer("command", "[python]")
+        .trainer("env", "[{name: ROOT, value: /opt}, {name: DATA, value: large}, {name: PATH, value: $(ROOT)/bin}]")
+        .trainer("resourcesPerNode", "{limits: {cpu: '2', nvidia.com/gpu: '1'}}")
+        .rendered();
+    let init = &rendered.pod(0)["initContainers"][0];
+    assert_eq!(env_of(init), ["ROOT=/opt", "PATH=$(ROOT)/bin"]);
+    assert_eq!(init["resources"], json!({"limits": {"cpu": "2"}}));
+    for field in ["image", "securityContext", "volumeMounts"] {
+        assert_eq!(init[field], rendered.trainer()[field]);
+    }
 }

@@ -2,7 +2,7 @@
 
 use trainyard_plan::Severity::Warning;
 
-use crate::support::{Case, value};
+use crate::support::{Case, JOBS, POD, value};
 
 const PER_NODE: &str = "spec.trainer.resourcesPerNode";
 
@@ -126,4 +126,21 @@ fn a_result_that_no_pod_can_have_is_refused_at_the_jobs_field() {
         let case = Case::plain().container("resources", runtime).trainer("resourcesPerNode", job);
         case.refused(&format!("{PER_NODE}.{field}"), words);
     }
+}
+
+#[test]
+fn limits_that_the_sdk_could_not_read_gain_one_that_limits_nothing() {
+    let for_sdk = || Case::plain().runtime("metadata.labels", "{trainer.kubeflow.org/framework: torch}");
+    let limits = |case: Case, given| {
+        case.trainer("resourcesPerNode.limits", given).rendered().trainer()["resources"]["limits"].clone()
+    };
+    assert_eq!(limits(for_sdk(), "{memory: 1Gi}"), value("{memory: 1Gi, nvidia.com/mig-none: '0'}"));
+    assert_eq!(limits(for_sdk(), "{amd.com/gpu: '1'}"), value("{amd.com/gpu: '1', nvidia.com/mig-none: '0'}"));
+    for given in ["{memory: 1Gi, cpu: '1'}", "{nvidia.com/gpu: '1'}", "{nvidia.com/mig-1g.5gb: '1'}"] {
+        assert_eq!(limits(for_sdk(), given), value(given));
+    }
+    assert_eq!(limits(Case::plain(), "{memory: 1Gi}"), value("{memory: 1Gi}"));
+
+    let path = format!("{JOBS}[0].{POD}.containers[0].resources.limits");
+    for_sdk().container("resources.limits", "{memory: 1Gi}").rendered_despite(Warning, &path, "SDK cannot read");
 }
