@@ -4,9 +4,10 @@ use std::fs;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, POD, example, parse};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, POD, example, parse, with_setting};
 
 use crate::fitness::{RESTRICTED, restricted_runtime};
+use crate::mpi::mpi_runtime;
 
 const BUSYBOX: &str = "localhost/busybox:1";
 /// Its `HOME` is `/home/user`, which only root can write to, and which holds the module `in_home`.
@@ -71,6 +72,17 @@ fn packages_in_the_images_home_import_beside_those_that_pip_installs() {
 }
 
 #[test]
+fn each_mpi_rank_gets_a_home_with_what_its_images_holds() {
+    let lab = Lab::with_pods();
+    let command = ["mpirun", "sh", "-c", "test -f ~/.sshd_config && touch ~/file && echo home $HOME"];
+    let job = example("mpi").with("spec.trainer", &json!({"numNodes": 2, "command": command}).to_string());
+    lab.submit_with(&mpi_runtime(&lab), with_setting(job, "writable-home", "always"));
+    let state = lab.wait_for_end("j");
+    let log = lab.log_of(&lab.pods("j", "jobset.sigs.k8s.io/replicatedjob-name=launcher")[0]);
+    assert_eq!((state.text("status.state"), log.matches("home /trainyard/home\n").count()), ("Complete", 2), "{log}");
+}
+
+#[test]
 fn the_last_command_of_a_long_script_gets_sigterm() {
     let python = "python -c \"import signal, sys\nsignal.signal(15, lambda *_: print('saved'))\n\
                   print('started')\nwhile True: signal.pause()\"";
@@ -84,11 +96,9 @@ fn the_last_command_of_a_long_script_gets_sigterm() {
     Lab::with_pods().side_by_side(cases, |lab, (image, interpreter, script)| {
         lab.create(&job("j", &json!({"image": image, "command": [interpreter, "-c", script]})));
         let pod = lab.running_pods("j", 1).remove(0);
-        let pod = pod.text("metadata.name");
-        let wait_for = |word| lab.wait(word, || lab.kubectl(&format!("logs {pod}")).contains(word).then_some(()));
-        wait_for("started");
-        lab.evict(pod);
-        wait_for("saved");
+        lab.wait_for_log(&pod, "started");
+        lab.evict(pod.text("metadata.name"));
+        lab.wait_for_log(&pod, "saved");
     });
 }
 

@@ -76,4 +76,5 @@ fn a_dataset_and_a_model_reach_torchtune_over_one_claim_across_two_suspensions()
     assert_eq!(lab.wait_for_state("j", "Complete").at("status.restarts"), 0);
     assert_eq!(lab.pods("j", "").len(), 3);
     assert_eq!(lab.get(Kind::PersistentVolumeClaim, "initializer-j").at("metadata.uid"), claim.at("metadata.uid"));
+    assert!(claim.items("metadata.ownerReferences").is_empty(), "the model would be deleted with the job");
 }
