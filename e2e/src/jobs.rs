@@ -77,9 +77,12 @@ impl Lab {
         self.wait("the runtime to be known", || Some(self.try_create(&job, false)).filter(is_answer))
     }
 
-    /// Waits until the job is in this state.
+    /// Waits until the job is in this state. It gives up at once if the job has ended in another.
     pub fn wait_for_state(&self, name: &str, state: &str) -> Value {
-        self.wait_for(Kind::TrainJob, name, "status.state", state)
+        let is_last = |job: &Value| [state, "Complete", "Failed"].contains(&job.text("status.state"));
+        let job = self.wait(&format!("{name} to be {state}"), || self.find(Kind::TrainJob, name).filter(is_last));
+        assert_eq!(job.text("status.state"), state, "in {}", self.namespace);
+        job
     }
 
     /// Waits until the job is complete or has failed.
