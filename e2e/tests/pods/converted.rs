@@ -2,14 +2,18 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use trainyard_api::yaml;
-use trainyard_e2e::{Json, Lab, assert_contains, example};
+use trainyard_e2e::{Json, Lab, example};
 
-/// The example, with the local image.
+/// The example, with the local image. Its master ends only when it is told to, since its success may remove the workers' logs.
 fn old_job() -> Value {
-    let image = |group| format!("spec.pytorchReplicaSpecs.{group}.template.spec.containers.0.image");
-    example("v1/pytorchjob").with(&image("Master"), "localhost/ml:1").with(&image("Worker"), "localhost/ml:1")
+    let wait = "if rank == 0: os.mkfifo('/dev/shm/orders'); open('/dev/shm/orders').read()";
+    ["Master", "Worker"].into_iter().fold(example("v1/pytorchjob"), |job, group| {
+        let container = format!("spec.pytorchReplicaSpecs.{group}.template.spec.containers.0");
+        let arguments = json!([job.text(&format!("{container}.args.0")).to_owned() + wait]).to_string();
+        job.with(&format!("{container}.image"), "localhost/ml:1").with(&format!("{container}.args"), &arguments)
+    })
 }
 
 /// A slope of 2 is the mean of the three ranks' own, so they have all met.
@@ -22,16 +26,12 @@ fn assert_trains(old: &Value, unbuffered: [&str; 3]) {
     for object in yaml::read(&converted.stdout[..]).unwrap() {
         lab.create(&object);
     }
-    let job = lab.wait_for_end("j");
-    assert_eq!((job.text("status.state"), job.at("status.restarts").as_u64()), ("Complete", Some(0)));
-    let pods = lab.pods("j", "");
-    assert_eq!(pods.len(), 3);
+    let pods = lab.wait("three pods", || Some(lab.pods("j", "")).filter(|pods| pods.len() == 3));
     for (rank, pod) in pods.iter().enumerate() {
-        assert_contains(
-            &lab.log_of(pod),
-            &format!("rank {rank} of 3: slope 2.00, PYTHONUNBUFFERED={}\n", unbuffered[rank]),
-        );
+        lab.wait_for_log(pod, &format!("rank {rank} of 3: slope 2.00, PYTHONUNBUFFERED={}\n", unbuffered[rank]));
     }
+    lab.tell(&pods[0], "exit");
+    assert_eq!(lab.wait_for_state("j", "Complete").at("status.restarts"), 0);
 }
 
 #[test]

@@ -73,11 +73,15 @@ fn a_cause_that_only_the_log_has_is_read_once_and_outlasts_the_operator() {
     assert_is_well(&lab);
     lab.tell(pod, &crash("torchrun-shared-memory"));
     lab.wait_for(Kind::Pod, pod.text("metadata.name"), "status.containerStatuses.0.restartCount", "1");
-    let job = lab.diagnosed("SharedMemoryExhausted-in-place");
+    let job = lab.wait_for(Kind::TrainJob, "j", "status.lastFailure.reason", "SharedMemoryExhausted");
     drop(lab.stop("operator"));
     lab.wait_for_the_operator();
-    assert_eq!(lab.after_another_look("j").at("status.diagnosis"), job.at("status.diagnosis"));
+    assert_eq!(lab.after_another_look("j").at("status.lastFailure"), job.at("status.lastFailure"));
     assert_eq!(lab.log_reads("j"), 1);
+
+    // The kubelet restarts a container at once only the first time.
+    lab.tell(pod, &crash("torchrun-shared-memory"));
+    lab.diagnosed("SharedMemoryExhausted-in-place");
 }
 
 #[test]

@@ -16,8 +16,9 @@ fn runtime(lab: &Lab) -> Value {
     let metadata = json!({"name": shipped.at("metadata.name")});
     let mut runtime = json!({"apiVersion": shipped["apiVersion"], "kind": "TrainingRuntime", "metadata": metadata, "spec": shipped["spec"]});
     let script = fs::read_to_string(format!("{CHECKOUT}/e2e/python/fetch.py")).unwrap();
+    // The image's only libstdc++ is conda's, which pyarrow does not find by itself.
     let fetch = r#"echo "$STORAGE_URI" >>starts; [ "$(wc -l <starts)" != 2 ] || { echo waiting; exec sleep 600; }
-                   cat starts; exec python -c "$@""#;
+                   cat starts; LD_LIBRARY_PATH=/opt/ml/lib exec python -c "$@""#;
     for (index, step) in ["dataset", "model", "trainer"].into_iter().enumerate() {
         let pod = format!("{JOBS}.{index}.template.spec.template.spec");
         runtime = runtime

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, assert_contains};
 
 use crate::causes::{in_place, running};
-use crate::crashes::{crash, patient_runtime, start};
+use crate::crashes::{crash, crash_in_place, patient_runtime, start};
 
 fn fail_two_ranks(lab: &Lab) -> Vec<Value> {
     let pods = start(lab, &patient_runtime(lab), 2);
@@ -72,7 +72,7 @@ fn it_explains_the_jobs_of_kubeflow_trainer() {
     let _refusal = refused.refuse("CREATE", "jobsets");
     refused.create(&running(&json!(["true"])));
     let pod = &start(&looping, &in_place(looping.quick_runtime()), 1)[0];
-    looping.tell(pod, &crash("torchrun-module"));
+    crash_in_place(&looping, pod, "torchrun-module", 2);
     let first = fail_two_ranks(&lab).remove(1);
     lab.wait_for(Kind::TrainJob, "j", "status.conditions.0.type", "Failed");
     assert_eq!(lab.why_as_json("j").at("lastFailure.pod"), first.at("metadata.name"));
