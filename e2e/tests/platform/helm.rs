@@ -81,7 +81,7 @@ fn the_chart_is_installed_fails_over_is_upgraded_removed_and_installed_again_and
     assert_eq!(left, ["clusterrole.rbac.authorization.k8s.io/kubeflow-trainer-admin"]);
     assert_eq!((lab.get(Kind::TrainJob, "j").text("status.state"), uids()), ("Running", first_pods));
 
-    pods.iter().for_each(|pod| lab.tell(pod, "exit 0"));
+    lab.finish(&pods);
     helm(&lab, &format!("install {CHART}"));
     lab.wait_for_state("j", "Complete");
 }
