@@ -55,6 +55,7 @@ else
   # The benchmark has no use for the command line, which takes minutes to link.
   PROFILE=${TRAINYARD_BUILD:-release} PROGRAMS=(trainyard-run)
 fi
+BINARIES=("${PROGRAMS[@]/#/${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/}")
 
 # A cache entry's name carries a digest of its pins, so changing a pin rebuilds it.
 cache_entry() {
@@ -138,12 +139,11 @@ certificate() {
 
 # operator_root DIRECTORY lays out the files of the operator's image: the programs and the libraries they need.
 operator_root() {
-  local binaries=("${PROGRAMS[@]/#/${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/}")
   rm -rf "$1"
   (
     umask 022
-    install -D -t "$1" "${binaries[@]}"
-    ldd "${binaries[@]}" | grep -o '[[:space:]]/[^ ]*' | tr -d '[:blank:]' | sort -u |
+    install -D -t "$1" "${BINARIES[@]}"
+    ldd "${BINARIES[@]}" | grep -o '[[:space:]]/[^ ]*' | tr -d '[:blank:]' | sort -u |
       xargs cp --parents --dereference --target-directory "$1"
   )
 }

@@ -29,16 +29,20 @@ archive() {
 
 # controller NAME PROGRAM
 controller() {
-  tar -C "${2%/*}" --mode=755 -cf "$WORK/manager.tar" --transform 's/.*/manager/' "${2##*/}"
-  archive "$1" '{"Entrypoint": ["/manager"], "User": "65532:65532"}' "$WORK/manager.tar"
+  local layer
+  layer=$(mktemp -p "$WORK")
+  tar -C "${2%/*}" --mode=755 -cf "$layer" --transform 's/.*/manager/' "${2##*/}"
+  archive "$1" '{"Entrypoint": ["/manager"], "User": "65532:65532"}' "$layer"
 }
 
 # Some images keep packages in a home of their own, which other users cannot write to.
 ml_with_home() {
-  install -D -m 644 <(echo 'NAME = "in_home"') "$WORK/home/user/.local/lib/python3.12/site-packages/in_home.py"
-  tar -C "$WORK" --mode=a+rX -cf "$WORK/home.tar" home
+  local root
+  root=$(mktemp -d -p "$WORK")
+  install -D -m 644 <(echo 'NAME = "in_home"') "$root/home/user/.local/lib/python3.12/site-packages/in_home.py"
+  tar -C "$root" --mode=a+rX -cf "$root/home.tar" home
   archive "$1" "{\"Cmd\": [\"bash\"], \"WorkingDir\": \"/workspace\", \"Env\": [\"$ML_PATH\", \"HOME=/home/user\"]}" \
-    "$ML_LAYERS"/{debian,python}.tar "$WORK/home.tar"
+    "$ML_LAYERS"/{debian,python}.tar "$root/home.tar"
 }
 
 # image NAME prints its archive.
@@ -95,8 +99,16 @@ fill_store() {
   wait $!
 }
 
+# load_into CTR...
+load_into() {
+  import_missing "$@"
+  "$@" images import "$WORK/image.tar" >/dev/null
+}
+
 load() {
-  local node
+  local node state process loading=()
+  state=$(installed_images && stat -c '%n %y' "${BINARIES[@]}")
+  [ "$state" != "$(cat "$RUN/loaded" 2>/dev/null)" ] || return 0
   step "Loading the operator's image"
   operator_root "$WORK/operator"
   strip "${PROGRAMS[@]/#/$WORK/operator/}"
@@ -105,9 +117,11 @@ load() {
   archive 'localhost/trainyard:dev localhost/trainyard:test' \
     '{"Entrypoint": ["/trainyard-run"], "Cmd": ["run"], "User": "65532:65532"}' "$WORK/operator.tar" >"$WORK/image.tar"
   for node in "${NODES[@]}"; do
-    import_missing in_cluster ctr --address "/run/$node.sock" --namespace k8s.io
-    in_cluster ctr --address "/run/$node.sock" --namespace k8s.io images import "$WORK/image.tar" >/dev/null
+    load_into in_cluster ctr --address "/run/$node.sock" --namespace k8s.io &
+    loading+=($!)
   done
+  for process in "${loading[@]}"; do wait "$process"; done
+  echo "$state" >"$RUN/loaded"
 }
 
 WORK=$(mktemp -d -p "$CACHE" image-parts.XXXX)
