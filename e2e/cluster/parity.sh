@@ -27,7 +27,7 @@ PATHS='
   def secret: .["Secret/kubeflow-trainer-webhook-cert"];
   def config: .["ConfigMap/kubeflow-trainer-config"].data["controller_manager_config.yaml"];
   def endpoint: .["ServiceMonitor/trainyard"].spec.endpoints[0];
-  def drop($name): del(.["ClusterRole/" + $name], .["ClusterRoleBinding/" + $name]);
+  def drop($name): del(.[("ClusterRole", "ValidatingAdmissionPolicy") + ("/", "Binding/") + $name]);
   def issued_by_others: del(secret) | (rule("Role"; "secrets"),
     rule("ClusterRole"; "mutatingwebhookconfigurations", "validatingwebhookconfigurations")).verbs = ["get", "list", "watch"];
 '

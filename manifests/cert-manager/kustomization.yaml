@@ -19,7 +19,7 @@ patches:
       apiVersion: v1
       kind: Secret
       metadata: {name: kubeflow-trainer-webhook-cert}
-  - target: {group: admissionregistration.k8s.io}
+  - target: {kind: .*WebhookConfiguration}
     patch: |
       - op: add
         path: /metadata/annotations
@@ -51,6 +51,9 @@ replacements:
       - select: {kind: Certificate, name: kubeflow-trainer-webhook-cert}
         fieldPaths: [spec.dnsNames.0]
         options: {delimiter: ., index: 1}
-      - select: {group: admissionregistration.k8s.io}
+      - select: {kind: MutatingWebhookConfiguration}
+        fieldPaths: ["metadata.annotations.[cert-manager.io/inject-ca-from]"]
+        options: {delimiter: /, index: 0}
+      - select: {kind: ValidatingWebhookConfiguration}
         fieldPaths: ["metadata.annotations.[cert-manager.io/inject-ca-from]"]
         options: {delimiter: /, index: 0}
