@@ -98,7 +98,7 @@ fn jobs_to_take_over(lab: &Lab) -> impl FnOnce() {
             assert_eq!(lab.after_another_look(name).text("status.state"), state);
         }
         assert_eq!(identities(lab, &all), before);
-        assert_eq!(conditions(lab.get(Kind::TrainJob, "resumed")), [""; 0]);
+        assert_eq!(conditions(&lab.get(Kind::TrainJob, "resumed")), [""; 0]);
         assert_eq!(resume(lab, "suspended")[0].at("spec.nodeSelector"), &Value::Null);
         assert_eq!(lab.get(Kind::ConfigMap, "suspended-runtime-snapshot")["data"], snapshot["data"]);
         finish(lab, "running", 0);

@@ -63,7 +63,7 @@ fn one_that_is_renewed_as_cert_manager_does_fails_no_request() {
     let bundle = lab.run("base64", &["-w0", &path("ca.crt")]);
     for (webhooks, count) in [
         ("mutatingwebhookconfiguration/defaulter.trainer.kubeflow.org", 3),
-        ("validatingwebhookconfiguration/validator.trainer.kubeflow.org", 3),
+        ("validatingwebhookconfiguration/validator.trainer.kubeflow.org", 4),
     ] {
         let step = |at| json!({"op": "add", "path": format!("/webhooks/{at}/clientConfig/caBundle"), "value": bundle});
         patch(&lab, webhooks, "json", &(0..count).map(step).collect());

@@ -8,6 +8,7 @@ use kube::ResourceExt;
 use kube::api::ListParams;
 use serde_json::{Value, json};
 use trainyard_api::jobset::{JobSet, NAME_LABEL};
+use trainyard_api::syntax;
 use trainyard_lifecycle::disruption::{self, Surroundings};
 use trainyard_lifecycle::evidence::PodFacts;
 
@@ -22,7 +23,11 @@ pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec
     let [pod, before] = [&request.object, &request.old_object].map(|it| serde_json::from_value::<Pod>(json!(it)));
     let (Ok(pod), Ok(Pod { status: Some(before), .. })) = (pod, before) else { return Ok(Vec::new()) };
     let (namespace, job) = (pod.namespace().unwrap_or_default(), pod.labels().get(NAME_LABEL));
-    let Some(job) = job else { return Ok(Vec::new()) };
+    // Anyone can call a webhook, and these names go into requests.
+    let is_name = |name: &str| syntax::object_name(name).is_ok();
+    let Some(job) = job.filter(|job| is_name(job) && is_name(&namespace) && is_name(&pod.name_any())) else {
+        return Ok(Vec::new());
+    };
     if !belongs_to_trainjob(lookup, &namespace, job).await? {
         return Ok(Vec::new());
     }
