@@ -67,8 +67,9 @@ wait_for_crds() {
 
 # kubectl wait takes a second for every ten.
 crds_are_established() {
-  ! kubectl get crd -o 'jsonpath={range .items[*]}{.status.conditions[?(@.type=="Established")].status}{"\n"}{end}' |
-    grep -qvx True
+  local states
+  states=$(kubectl get crd -o 'jsonpath={range .items[*]}{.status.conditions[?(@.type=="Established")].status}.{end}') &&
+    [[ $states =~ ^(True\.)+$ ]]
 }
 
 # The operator is ready a little before the API server can reach its webhooks.
