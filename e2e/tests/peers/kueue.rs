@@ -100,18 +100,24 @@ fn assert_placed_on(pods: &[Value], flavor: &str) {
     }
 }
 
+/// For pods that no node here can run.
 fn complete(lab: &Lab, name: &str, pods: &[Value]) {
     lab.report(pods, Phase::Succeeded);
+    assert_completes(lab, name);
+}
+
+fn assert_completes(lab: &Lab, name: &str) {
     assert_eq!(lab.wait_for_state(name, "Complete").at("status.restarts"), 0);
 }
 
 #[test]
 fn a_job_waits_is_admitted_is_preempted_resumes_on_another_flavor_and_completes() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _kueue = Kueue::start(&lab);
     make_queue(&lab);
+    lab.kubectl("label nodes --all spot=true reserved=true own=choice");
     lab.create(&queued("earlier"));
-    let earlier = lab.start_both_pods("earlier");
+    let earlier = lab.wait_until_running("earlier", 2);
     wait_for_usage(&lab, ["2", "0"]);
 
     let own = patches("{nodeSelector: {own: choice}, tolerations: [{key: own, operator: Exists}]}");
@@ -121,22 +127,24 @@ fn a_job_waits_is_admitted_is_preempted_resumes_on_another_flavor_and_completes(
     let why = || lab.why(&["j", "--namespace", &lab.namespace]).unwrap();
     lab.wait("Kueue's word", || why().contains("insufficient unused quota for cpu").then_some(()));
 
-    complete(&lab, "earlier", &earlier);
-    assert_placed_on(&lab.start_both_pods("j"), "spot");
+    lab.finish(&earlier);
+    assert_completes(&lab, "earlier");
+    assert_placed_on(&lab.wait_until_running("j", 2), "spot");
     assert_eq!(lab.get(Kind::TrainJob, "j").at("status.diagnosis"), &Value::Null);
 
     let mut urgent = queued("urgent");
     urgent["metadata"]["labels"]["kueue.x-k8s.io/priority-class"] = lab.namespace.clone().into();
     lab.create(&urgent);
-    let urgent = lab.start_both_pods("urgent");
+    let urgent = lab.wait_until_running("urgent", 2);
     assert_only_waits(&lab);
     wait_for_usage(&lab, ["2", "0"]);
 
     lab.set(Kind::ClusterQueue, &lab.namespace, "spec.resourceGroups", &quotas(&lab, [2, 2]));
-    let moved = lab.start_both_pods("j");
+    let moved = lab.wait_until_running("j", 2);
     assert_placed_on(&moved, "reserved");
     wait_for_usage(&lab, ["2", "2"]);
-    complete(&lab, "j", &moved);
+    lab.finish(&moved);
+    assert_completes(&lab, "j");
     wait_for_usage(&lab, ["2", "0"]);
     lab.delete(Kind::TrainJob, "urgent");
     wait_for_usage(&lab, ["0", "0"]);
@@ -175,7 +183,7 @@ fn a_torchtune_job_and_mpi_jobs_start_and_are_charged_for_their_nodes() {
     make_queue(&lab);
     let like = |other: &str, name: &str, nodes: &str| {
         let job = queued(name).with("spec.runtimeRef", &example(other).at("spec.runtimeRef").to_string());
-        job.with("spec.trainer.numNodes", nodes).with("spec.trainer.args", "[]")
+        job.with("spec.trainer.numNodes", nodes)
     };
     lab.create(&like("torchtune", "tune", "1").with("spec.trainer.command", "[tune, run]"));
     lab.report(&lab.wait_for_pending_pods("tune", 2), Phase::Succeeded);
@@ -200,7 +208,7 @@ fn a_torchtune_job_and_mpi_jobs_start_and_are_charged_for_their_nodes() {
 
 #[test]
 fn why_tells_that_the_queue_does_not_exist_and_a_job_with_no_queue_just_runs() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _kueue = Kueue::start(&lab);
     lab.create(&queued("j"));
     let evidence = || lab.why_as_json("j")["evidence"].to_string();
@@ -208,7 +216,7 @@ fn why_tells_that_the_queue_does_not_exist_and_a_job_with_no_queue_just_runs() {
     assert_eq!(lab.why_as_json("j").at("diagnosis.reason"), &parse("Queued"));
 
     lab.create(&job("free"));
-    lab.start_both_pods("free");
+    lab.wait_until_running("free", 2);
 }
 
 #[test]
@@ -217,7 +225,7 @@ fn a_restart_runs_nothing_without_quota_and_a_job_whose_runtime_is_deleted_is_st
     let lab = Lab::alone_with_pods();
     let _kueue = Kueue::start(&lab);
     make_queue(&lab);
-    // The real nodes have no flavor's label.
+    // The nodes may have no flavor's label.
     lab.kubectl(&format!(
         r#"patch resourceflavor {}-spot --type=merge -p {{"spec":{{"nodeLabels":null}}}}"#,
         lab.namespace

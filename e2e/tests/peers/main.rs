@@ -9,9 +9,9 @@ mod schedulers;
 mod takeover;
 
 use serde_json::Value;
-use trainyard_e2e::{Json, example};
+use trainyard_e2e::{Json, obedient};
 
-/// A job of two Torch nodes.
+/// A job of two nodes.
 fn job(name: &str) -> Value {
-    example("torch").with("metadata.name", name)
+    obedient(2).with("metadata.name", name)
 }

@@ -136,6 +136,7 @@ fn jobs_to_go_back_with(lab: &Lab) -> impl FnOnce() {
         lab.kubectl(&format!("patch trainjob early --subresource=status --type=merge -p {status}"));
         // The two put a container's variables in different orders.
         submit(lab, job("ours").with("spec.trainer.env", "[{name: OWN, value: a}]"));
+        submit(lab, job("expired").with("spec.activeDeadlineSeconds", "15"));
         submit_all(lab, &["complete", "failed", "cleaned"]);
         suspend(lab, "paused");
         finish(lab, "complete", 0);
@@ -143,7 +144,9 @@ fn jobs_to_go_back_with(lab: &Lab) -> impl FnOnce() {
         finish(lab, "cleaned", 1);
         lab.delete(Kind::JobSet, "cleaned");
         lab.delete(Kind::TrainingRuntime, "orphan");
-        let kept = ["theirs", "ours", "orphan", "complete", "failed"];
+        lab.wait_for_failure("expired", "DeadlineExceeded");
+        lab.wait("its pod to go", || lab.pods("expired", "").is_empty().then_some(()));
+        let kept = ["expired", "theirs", "ours", "orphan", "complete", "failed"];
         let before = identities(lab, &kept);
 
         let output = lab.follow("Going back");

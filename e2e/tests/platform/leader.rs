@@ -1,7 +1,7 @@
 //! Two replicas, of which one leads.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, Phase, obedient, time_in};
+use trainyard_e2e::{Json, Kind, Lab, obedient, time_in};
 
 use crate::{assert_contains, job, with_no_submission_refused};
 
@@ -15,10 +15,10 @@ fn jobsets_made(lab: &Lab) -> usize {
 
 #[test]
 fn a_rolling_upgrade_refuses_no_submission_and_restarts_no_pod() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let replicas = lab.start_replicas("");
     lab.create(&job());
-    let pods = lab.start_both_pods("j");
+    let pods = lab.wait_until_running("j", 2);
     let generation = lab.get(Kind::JobSet, "j").at("metadata.generation").clone();
     with_no_submission_refused(&lab, || {
         for (old, new) in [(1, 3), (2, 4)] {
@@ -74,19 +74,19 @@ fn a_replica_is_ready_once_it_has_its_caches_and_its_certificate_and_need_not_le
 
 #[test]
 fn a_new_leader_does_not_trust_what_it_heard_as_a_follower() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let flaky = lab.start_flaky();
     let replicas = lab.start_replicas("");
     flaky.order(&json!({"deaf": "replica-2", "to": lab.namespace}));
     lab.submit_with(&lab.copy_of_runtime("torch").with("spec.template.spec.ttlSecondsAfterFinished", "0"), job());
-    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.finish(&lab.wait_until_running("j", 2));
     lab.wait_until_gone(Kind::JobSet, "j");
     // To the second, the job is new and has no JobSet.
     replicas.send(1, &["kill", "withdraw"]);
     lab.wait("its term", || replicas.has_logged(2, "reconciling").then_some(()));
     lab.wait_for_webhooks();
     lab.create(&job().with("metadata.name", "next"));
-    lab.wait_for_pending_pods("next", 2);
+    lab.running_pods("next", 2);
     assert_eq!((lab.get(Kind::TrainJob, "j").text("status.state"), jobsets_made(&lab)), ("Complete", 1));
 }
 
@@ -132,17 +132,17 @@ fn a_follower_passes_progress_reports_on_to_the_leader() {
 
 #[test]
 fn webhooks_that_no_replica_answers_do_not_lock_the_operator_out() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let replicas = lab.start_replicas("");
     lab.create(&job());
-    let pods = lab.start_both_pods("j");
+    let pods = lab.wait_until_running("j", 2);
     lab.create(&lab.copy_of_runtime("torch"));
     for digit in [1, 2] {
         replicas.send(digit, &["kill", "withdraw"]);
     }
     assert_contains(&lab.verdict(&job().with("metadata.name", "new")).unwrap_err(), "failed calling webhook");
     lab.set(Kind::TrainingRuntime, "own", "metadata.finalizers", "[trainer.kubeflow.org/resource-in-use]");
-    lab.report(&pods, Phase::Succeeded);
+    lab.finish(&pods);
     lab.kubectl("delete lease trainer.kubeflow.org -n kubeflow-system");
 
     replicas.send(1, &["start"]);

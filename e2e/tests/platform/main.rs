@@ -14,11 +14,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{panic, thread};
 
 use serde_json::Value;
-use trainyard_e2e::{Json, Lab, example, patches};
+use trainyard_e2e::{Json, Lab, obedient, patches};
 
-/// The job `j`, of two Torch nodes.
+/// The job `j`, of two nodes.
 fn job() -> Value {
-    example("torch")
+    obedient(2)
 }
 
 /// Keeps submitting jobs that pass both webhooks, as dry runs, and fails if one is not admitted.

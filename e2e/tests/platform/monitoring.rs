@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::Value;
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, Phase, obedient, parse};
+use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, obedient, parse};
 
 use crate::job;
 
@@ -71,11 +71,11 @@ fn prometheus_sees_the_jobs_and_each_query_of_the_dashboard_has_an_answer() {
 
 #[test]
 fn each_line_of_the_log_about_a_job_names_it() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let replicas = lab.start_replicas("");
     let refusal = lab.refuse("CREATE", "events");
     lab.create(&job());
-    lab.report(&lab.start_both_pods("j"), Phase::Succeeded);
+    lab.finish(&lab.wait_until_running("j", 2));
     lab.wait_for(Kind::TrainJob, "j", "status.state", "Complete");
     drop(refusal);
     let of_job = |line: &Value| [line.text("span.namespace"), line.text("span.job")] == [&lab.namespace, "j"];

@@ -11,7 +11,7 @@ const METRICS: &str = "https://127.0.0.1:8443/metrics";
 
 #[test]
 fn a_crowd_of_idle_and_slow_clients_keeps_nobody_else_out() {
-    let lab = Lab::alone();
+    let lab = Lab::alone_with_pods();
     let _gate = lab.take_reports();
     let mut crowd = lab.script("crowd").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut says = BufReader::new(crowd.stdout.take().unwrap()).lines().map(Result::unwrap);
@@ -19,7 +19,7 @@ fn a_crowd_of_idle_and_slow_clients_keeps_nobody_else_out() {
 
     let large = job().with("metadata.annotations.note", &"x".repeat(200_000));
     lab.create(&large);
-    lab.start_both_pods("j");
+    lab.wait_until_running("j", 2);
     assert_eq!(lab.fetch("http://127.0.0.1:8081/readyz", None).0, 200);
     assert_eq!(lab.fetch("https://127.0.0.1:10443/", None).0, 404);
     let (_, metrics) = lab.fetch(METRICS, None);

@@ -44,7 +44,7 @@ pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec
             log = read.inspect_err(|error| tracing::warn!(%error, "cannot read mpirun's log")).unwrap_or_default();
         }
     }
-    let is_lost = |node: &str| lookup.caches.lost_nodes.get("", node).is_some();
+    let is_lost = |node: &str| lookup.caches.lost_nodes.get_if_current("", node).is_some();
     let surroundings = Surroundings { pods: &pods, is_lost: &is_lost, launcher_log: &log };
     let Some(status) = disruption::corrected_status(&pod, &before, &surroundings, Timestamp::now()) else {
         return Ok(Vec::new());
