@@ -74,11 +74,11 @@ fn clean_up(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Opt
     let stop = Stop::of(observed, status)?;
     if stop.delete_jobset_at.is_some_and(|time| time <= now) {
         Some(Action::DeleteJobSet)
-    } else if !jobset.is_suspended() {
-        Some(suspension())
+    } else if stop.delete_jobs_at.is_some_and(|time| time <= now) {
+        // This comes first, because the suspension fails while JobSet's webhook is down.
+        Some(Action::DeleteJobs(unstopped(observed).cloned().collect()))
     } else {
-        let is_due = stop.delete_jobs_at.is_some_and(|time| time <= now);
-        is_due.then(|| Action::DeleteJobs(unstopped(observed).cloned().collect()))
+        (!jobset.is_suspended()).then(suspension)
     }
 }
 

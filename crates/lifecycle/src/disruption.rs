@@ -10,6 +10,7 @@ use k8s_openapi::api::core::v1::{ContainerStateTerminated, Pod, PodCondition, Po
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::pod::REJECTED_CONDITION;
+use trainyard_api::quantity::Amount;
 use trainyard_api::runtime::Step;
 
 use crate::evidence::{Phase, PodFacts};
@@ -26,6 +27,9 @@ pub(crate) const WORKER_LOST: &str = "WorkerLost";
 const LOST_DAEMON: &str = "has lost communication with a remote daemon";
 /// That message has 11 lines, and ssh and the ranks may add some.
 pub const LAUNCHER_LINES: i64 = 40;
+
+/// A pod that is less than this above its request has not filled its node.
+const SMALL_EXCESS_BYTES: u64 = 256 << 20;
 
 /// What is known beside the pod itself.
 pub struct Surroundings<'a> {
@@ -58,12 +62,18 @@ pub fn corrected_status(pod: &Pod, before: &PodStatus, around: &Surroundings, no
         let PodStatus { phase, reason, message, .. } = before.clone();
         return is_undone.then_some(PodStatus { phase, reason, message, ..status });
     }
-    let facts = PodFacts::from(pod.clone());
+    let mut facts = PodFacts::from(pod.clone());
+    if facts.deleted.is_some() {
+        // A second, shorter delete moves the time of the deletion.
+        let earlier = around.pods.iter().filter(|it| it.uid == facts.uid).filter_map(|it| it.deleted);
+        let evicted = disruption(&status).and_then(|it| Some(it.last_transition_time.as_ref()?.0));
+        facts.deleted = earlier.chain(evicted).chain(facts.deleted).min();
+    }
     let ending = if facts.phase == Phase::Succeeded {
         let of_launcher = || of_launcher(&status, &facts, around).filter(|_| is_success_of_mpi_launcher(pod, before));
         of_success(&status, &facts).or_else(of_launcher)
     } else {
-        of_failure(&status, before, &facts, around)
+        of_failure(pod, before, &facts, around)
     };
     match (ending?, disruption(&status).is_some()) {
         (Ending::Disrupted(why), false) => set(&mut status, DISRUPTION_TARGET, "True", why, now),
@@ -89,15 +99,15 @@ pub fn is_success_of_mpi_launcher(pod: &Pod, before: &PodStatus) -> bool {
 
 fn of_success(status: &PodStatus, facts: &PodFacts) -> Option<Ending> {
     let began = stop_began(status, facts)?;
-    let was_done = ended_before(main_exit(status).and_then(finish_time), began);
+    let was_done = ended_before(main_exit(status).and_then(|it| finish_time(it, facts)), began);
     (!was_done).then(|| Ending::Disrupted("It exited with 0 only because it was told to stop".into()))
 }
 
 fn of_launcher(status: &PodStatus, facts: &PodFacts, around: &Surroundings) -> Option<Ending> {
     let exit = main_exit(status)?;
     // A launcher may wait for its workers, and one that was lost before it began did not run its ranks.
-    let started = exit.started_at.as_ref()?.0;
-    let was_during_run = |time: Timestamp| time >= started && !ended_before(finish_time(exit), time);
+    let started = exit.started_at.as_ref()?.0.checked_add(facts.clock_lag).ok()?;
+    let was_during_run = |time: Timestamp| time >= started && !ended_before(finish_time(exit, facts), time);
     let workers = || around.peers_of(facts).filter(|it| it.replicated_job == Step::Trainer.container_name());
     if let Some(worker) = workers().find(|it| it.disrupted_since().is_some_and(was_during_run)) {
         return Some(Ending::Disrupted(format!("Its worker {} was disrupted", worker.name)));
@@ -106,7 +116,8 @@ fn of_launcher(status: &PodStatus, facts: &PodFacts, around: &Surroundings) -> O
     (has_failed || around.launcher_log.contains(LOST_DAEMON)).then_some(Ending::WorkerLost)
 }
 
-fn of_failure(status: &PodStatus, before: &PodStatus, facts: &PodFacts, around: &Surroundings) -> Option<Ending> {
+fn of_failure(pod: &Pod, before: &PodStatus, facts: &PodFacts, around: &Surroundings) -> Option<Ending> {
+    let status = pod.status.as_ref()?;
     let message = status.message.as_deref().unwrap_or_default();
     if message.starts_with("Pod was rejected") {
         // A kubelet that has restarted admits its running pods anew.
@@ -114,11 +125,10 @@ fn of_failure(status: &PodStatus, before: &PodStatus, facts: &PodFacts, around: 
         return Some(if had_run { Ending::Disrupted("Its node no longer admits it".into()) } else { Ending::Rejected });
     }
     if status.reason.as_deref() == Some("Evicted") {
-        // The kubelet names only a container or a pod that uses more than it requested.
-        let has_filled_node = message.contains(" was using ");
-        return has_filled_node.then_some(Ending::Failed("It used more of its node than it requested"));
+        return has_filled_node(pod, message).then_some(Ending::Failed("It used more of its node than it requested"));
     }
-    let crashed = exits(status).filter(|it| it.exit_code != 0 && !is_lost(it)).filter_map(finish_time).min();
+    let crashed =
+        exits(status).filter(|it| it.exit_code != 0 && !is_lost(it)).filter_map(|it| finish_time(it, facts)).min();
     match stop_began(status, facts) {
         Some(began) if !ended_before(crashed, began) => return Some(Ending::Disrupted("It was deleted".into())),
         // An eviction that came to nothing also leaves its condition behind.
@@ -140,6 +150,18 @@ fn of_failure(status: &PodStatus, before: &PodStatus, facts: &PodFacts, around: 
     };
     let peer = around.peers_of(facts).find(came_first)?;
     Some(Ending::Disrupted(format!("Its peer {} was disrupted first", peer.name)))
+}
+
+/// The kubelet says "was using 9Gi, request is 1Gi" of each container above its request.
+fn has_filled_node(pod: &Pod, message: &str) -> bool {
+    let bytes = |text: &str| Some(text.split([',', ' ']).next()?.parse::<Amount>().ok()?.ceil());
+    let excess = |text: &str| Some(bytes(text)?.saturating_sub(bytes(text.split_once("request is ")?.1)?));
+    let is_large = message.split(" was using ").skip(1).filter_map(excess).any(|it| it >= SMALL_EXCESS_BYTES);
+    // That figure leaves out the volumes, so one on the node's disk with no limit could hold any amount.
+    let mut scratch = pod.spec.iter().flat_map(|it| it.volumes.iter().flatten()).filter_map(|it| it.empty_dir.as_ref());
+    let may_be_large = message.contains("low on resource: ephemeral-storage")
+        && scratch.any(|it| it.size_limit.is_none() && it.medium.as_deref().is_none_or(str::is_empty));
+    is_large || may_be_large
 }
 
 impl Surroundings<'_> {
@@ -180,11 +202,12 @@ fn main_exit(status: &PodStatus) -> Option<&ContainerStateTerminated> {
     let trainer = status.container_statuses.iter().flatten().find(|it| it.name == Step::Trainer.container_name());
     trainer
         .and_then(|it| it.state.as_ref()?.terminated.as_ref())
-        .or_else(|| exits(status).max_by_key(|it| finish_time(it)))
+        .or_else(|| exits(status).max_by_key(|it| it.finished_at.as_ref()))
 }
 
-fn finish_time(exit: &ContainerStateTerminated) -> Option<Timestamp> {
-    Some(exit.finished_at.as_ref()?.0)
+/// The time is that of the API server's clock.
+fn finish_time(exit: &ContainerStateTerminated, facts: &PodFacts) -> Option<Timestamp> {
+    exit.finished_at.as_ref()?.0.checked_add(facts.clock_lag).ok()
 }
 
 /// The first is the container runtime's word for a container that it finds gone, and the second the kubelet's.

@@ -186,7 +186,7 @@ fn a_node_that_turns_a_pod_down_is_quoted_and_a_failure_with_no_trace_is_jobsets
     // No scheduler would have sent it there.
     let runtime = without_restarts(&lab).with(&format!("{POD}.nodeName"), "node0");
     lab.submit_with(&runtime, obedient(1).with("spec.trainer.resourcesPerNode.requests.cpu", "1000"));
-    assert_says(&lab.diagnosed_as_failed("StoppedByNode"), "Failed", "on node node0: Pod was rejected: ");
+    assert_says(&lab.diagnosed("StoppedByNode"), "Pending", "on node node0: Pod was rejected: ");
 
     let lab = lab.neighbour("{}");
     lab.submit_with(&without_restarts(&lab).with(&format!("{JOB}.activeDeadlineSeconds"), "5"), obedient(1));

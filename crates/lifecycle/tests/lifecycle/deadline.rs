@@ -56,6 +56,18 @@ fn the_jobs_that_jobset_does_not_suspend_are_deleted_and_no_pod_is_blamed() {
 }
 
 #[test]
+fn the_jobs_are_deleted_too_if_the_jobset_cannot_be_suspended() {
+    let mut scene = with_deadline(Scene::training(2));
+    scene.now = 100;
+    assert_eq!([scene.store(), scene.store()], [None, Some(suspension())]);
+    scene.now = 110;
+    let trainer = scene.children[1].clone();
+    assert_eq!(scene.store(), Some(Action::DeleteJobs(vec![trainer])));
+    scene.children[1].deleting = true;
+    assert_eq!(scene.store(), Some(suspension()));
+}
+
+#[test]
 fn only_the_runtimes_time_to_live_deletes_the_stopped_jobset() {
     let mut scene = with_deadline(Scene::running());
     scene.jobset().metadata.annotations = Some([(WITHHELD_TTL_ANNOTATION.into(), "60".into())].into());

@@ -104,6 +104,17 @@ fn an_exit_with_0_is_a_success_only_if_nothing_had_told_the_pod_to_stop() {
 }
 
 #[test]
+fn neither_a_slow_clock_nor_a_second_delete_hides_that_a_pod_was_cut_short() {
+    let mut on_slow_node = evicted(exited(running("a"), 0, 70), 100);
+    on_slow_node["status"]["startTime"] = json!(at(10 - 30));
+    assert_eq!(count(&on_slow_node, &[]), Free);
+
+    let done = || exited(running("a"), 0, 100);
+    assert_eq!(count(&deleted(evicted(done(), 99), 160), &[]), Free);
+    assert_eq!(count(&deleted(done(), 160), &[deleted(running("a"), 99)]), Free);
+}
+
+#[test]
 fn the_kubelet_cannot_turn_a_failure_back_into_a_success() {
     assert_eq!(count_after("Failed", &evicted(exited(running("a"), 0, 100), 99), &[], ""), Free);
     assert_eq!(count_after("Succeeded", &evicted(exited(running("a"), 0, 100), 101), &[], ""), Success);
@@ -111,6 +122,12 @@ fn the_kubelet_cannot_turn_a_failure_back_into_a_success() {
 
 #[test]
 fn only_a_failure_of_the_pods_own_is_charged() {
+    const FULL_DISK: &str =
+        "The node was low on resource: ephemeral-storage. Container node was using 40Ki, request is 0,";
+    let with_scratch = |mut pod: Value, source: Value| {
+        pod["spec"]["volumes"] = json!([{"name": "scratch", "emptyDir": source}]);
+        pod
+    };
     let crashed = || exited(running("a"), 1, 100);
     let pressed = |message| ended_by_kubelet(marked(crashed(), "TerminationByKubelet", 101), "Evicted", message);
     let lost = |code, reason: &str| {
@@ -125,6 +142,10 @@ fn only_a_failure_of_the_pods_own_is_charged() {
         (evicted(crashed(), 200), Charged),
         (marked(crashed(), "PreemptionByScheduler", 50), Charged),
         (pressed("The node was low on resource: memory. Container node was using 9Gi, request is 1Gi"), Charged),
+        (pressed("The node was low on resource: memory. Container node was using 1025Mi, request is 1Gi, has"), Free),
+        (pressed(FULL_DISK), Free),
+        (with_scratch(pressed(FULL_DISK), json!({})), Charged),
+        (with_scratch(pressed(FULL_DISK), json!({"medium": "Memory"})), Free),
         (pressed("The node was low on resource: memory. Threshold quantity: 100Mi, available: 9Mi."), Free),
         (ended_by_kubelet(lost(137, "ContainerStatusUnknown"), "Evicted", "Usage of EmptyDir volume"), Charged),
         (ended_by_kubelet(crashed(), "DeadlineExceeded", "Pod was active on the node longer"), Charged),
