@@ -28,6 +28,8 @@ const LOST_DAEMON: &str = "has lost communication with a remote daemon";
 /// That message has 11 lines, and ssh and the ranks may add some.
 pub const LAUNCHER_LINES: i64 = 40;
 
+/// The kubelet tries again every 10 s. Some clusters never serve logs.
+const LOG_WAIT: SignedDuration = SignedDuration::from_secs(30);
 /// A pod that is less than this above its request has not filled its node.
 const SMALL_EXCESS_BYTES: u64 = 256 << 20;
 
@@ -95,6 +97,12 @@ pub fn is_success_of_mpi_launcher(pod: &Pod, before: &PodStatus) -> bool {
     let mut variables = containers.flat_map(|it| it.env.iter().flatten());
     let has_succeeded = pod.status.as_ref().is_some_and(|it| it.phase.as_deref() == Some("Succeeded"));
     has_succeeded && !has_ended(before) && variables.any(|it| it.name == "OMPI_MCA_orte_default_hostfile")
+}
+
+/// Whether the launcher ended so lately that its success should wait for a log that could not be read.
+pub fn may_wait_for_log(pod: &Pod, now: Timestamp) -> bool {
+    let finished = pod.status.as_ref().and_then(main_exit).and_then(|it| it.finished_at.as_ref());
+    finished.is_some_and(|finished| now.duration_since(finished.0).abs() < LOG_WAIT)
 }
 
 fn of_success(status: &PodStatus, facts: &PodFacts) -> Option<Ending> {

@@ -139,14 +139,6 @@ fn an_evicted_mpi_worker_restarts_the_job_at_no_cost() {
 }
 
 #[test]
-fn open_mpi_5_exits_with_0_when_its_daemon_is_killed_and_the_job_fails() {
-    let lab = Lab::with_pods();
-    // It spares the SSH server, which is process 1, so the worker's pod runs on.
-    lab.exec(&start_mpi(&lab, 5, 0), "kill -9 -1");
-    lab.wait_for_failure("j", "PeerLost");
-}
-
-#[test]
 fn an_eviction_while_no_operator_runs_restarts_the_job_once_one_does() {
     let lab = Lab::alone_with_pods();
     lab.submit_with(&without_restarts(&lab), saving(1));

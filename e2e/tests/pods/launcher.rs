@@ -157,13 +157,17 @@ fn workers_that_run_and_are_not_ready_are_named() {
     assert_eq!(lab.wait_for_state("j", "Running").at("status.diagnosis"), &Value::Null);
 }
 
+/// The worker's rank ends the daemon that started it, after which Open MPI 5 exits with 0. The daemon's parent is frozen
+/// first, or mpirun would at times hear from ssh before it misses the daemon.
+const LOSE_A_DAEMON: &str = r#"mpirun sh -c 'if hostname | grep -qv launcher; then
+    kill -STOP `cut -d" " -f4 /proc/$PPID/stat`; kill -KILL $PPID; fi; sleep 600'"#;
+
 #[test]
 fn what_either_open_mpi_says_of_a_failed_launch_is_understood() {
     let cases = [
         (2, "OMPI_MCA_plm_rsh_agent=false PRTE_MCA_plm_ssh_agent=false mpirun true", "MpiLaunchFailed"),
         (1, "mpirun -np 9 true", "MpiLaunchFailed-slots"),
-        // The worker's rank ends the daemon that started it.
-        (2, "mpirun sh -c 'hostname | grep -q launcher || kill -KILL $PPID; sleep 600'", "PeerLost-mpi"),
+        (2, LOSE_A_DAEMON, "PeerLost-mpi"),
     ];
     let beside = Lab::with_pods();
     for image in ["localhost/mpi4:1", "localhost/mpi5:1"] {

@@ -76,7 +76,7 @@ impl Crash<'_> {
         }
         let done = match reason {
             Reason::Preempted => "preempted",
-            Reason::StoppedByNode => "stopped",
+            Reason::StoppedByNode | Reason::PeerLost => "stopped",
             _ => "evicted",
         };
         let node = self.pod.node.as_ref().map(|node| format!(" on node {node}")).unwrap_or_default();

@@ -40,8 +40,13 @@ pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec
         let stored = call(api.list(&ListParams::default().labels(&format!("{NAME_LABEL}={job}")))).await?;
         pods.extend(stored.into_iter().map(|it| Arc::new(PodFacts::from(it))));
         if lookup.defaults.read_logs {
-            let read = read_last_lines(&api, &pod.name_any(), disruption::LAUNCHER_LINES).await;
-            log = read.inspect_err(|error| tracing::warn!(%error, "cannot read mpirun's log")).unwrap_or_default();
+            match read_last_lines(&api, &pod.name_any(), disruption::LAUNCHER_LINES).await {
+                Ok(lines) => log = lines,
+                Err(error) if disruption::may_wait_for_log(&pod, Timestamp::now()) => {
+                    return Err(CallError::Transport(error.context("cannot read mpirun's log")));
+                }
+                Err(error) => tracing::warn!(%error, "cannot read mpirun's log; going by the workers' pods alone"),
+            }
         }
     }
     let is_lost = |node: &str| lookup.caches.lost_nodes.get_if_current("", node).is_some();
