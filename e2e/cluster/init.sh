@@ -17,7 +17,8 @@ set_up_network() {
   local node
   echo control-plane >/proc/sys/kernel/hostname
   ip link set lo up
-  ip link add cni0 type bridge
+  # A bridge with no address of its own takes that of a pod, and the others then lose their DNS server when it goes.
+  ip link add cni0 address 02:00:00:00:00:01 type bridge
   for node in "${NODES[@]}"; do ip address add "$(node_address "$node")/16" dev cni0; done
   ip link set cni0 up
   ip route add 10.96.0.0/16 dev cni0
