@@ -46,7 +46,7 @@ rules:
   - level: Metadata
     users: ["system:serviceaccount:$OPERATOR_NAMESPACE:$OPERATOR"]
 END
-  daemon etcd --data-dir=/run/etcd
+  daemon etcd --data-dir=/run/etcd --quota-backend-bytes=$((4 << 30))
   daemon kube-apiserver --etcd-servers=http://127.0.0.1:2379 \
     --advertise-address="$NODE_ADDRESS" --secure-port=443 --service-cluster-ip-range=10.96.0.0/16 \
     --tls-cert-file=apiserver.crt --tls-private-key-file=apiserver.key \

@@ -23,6 +23,8 @@ pub enum Action {
     },
     /// Delete these Jobs in the foreground, so that JobSet makes them again from its current template.
     DeleteJobs(Vec<ChildJob>),
+    /// Suspend the JobSet. If that fails, as it does while JobSet's webhook is down, delete these Jobs.
+    SuspendOrDeleteJobs(Vec<ChildJob>),
     /// Give the JobSet its `ttlSecondsAfterFinished`.
     ReleaseTtl(i32),
     /// Delete a JobSet that was stopped, and has outlived its `ttlSecondsAfterFinished`.
@@ -75,8 +77,8 @@ fn clean_up(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Opt
     if stop.delete_jobset_at.is_some_and(|time| time <= now) {
         Some(Action::DeleteJobSet)
     } else if stop.delete_jobs_at.is_some_and(|time| time <= now) {
-        // This comes first, because the suspension fails while JobSet's webhook is down.
-        Some(Action::DeleteJobs(unstopped(observed).cloned().collect()))
+        let jobs = unstopped(observed).cloned().collect();
+        Some(if jobset.is_suspended() { Action::DeleteJobs(jobs) } else { Action::SuspendOrDeleteJobs(jobs) })
     } else {
         (!jobset.is_suspended()).then(suspension)
     }

@@ -1,7 +1,7 @@
 //! Complete and Failed are final, and no job runs twice unasked.
 
 use serde_json::Value;
-use trainyard_e2e::{Json, Kind, Lab, conditions, uid};
+use trainyard_e2e::{Json, Kind, Lab, conditions, obedient, uid};
 
 use crate::{job, suspended_job};
 
@@ -99,4 +99,16 @@ fn an_unknown_kind_of_runtime_fails_the_job() {
     lab.create(&job().with("spec.runtimeRef.kind", "Recipe"));
     lab.wait_for_state("j", "Failed");
     assert_stays(&lab, "Failed=True/TrainingRuntimeNotSupported");
+}
+
+#[test]
+fn a_deadline_stops_the_pods_while_jobset_is_down() {
+    let lab = Lab::alone_with_pods();
+    lab.create(&obedient(1).with("spec.activeDeadlineSeconds", "15"));
+    let pod = lab.wait_until_running("j", 1).remove(0);
+    let jobset = lab.stop("jobset");
+    lab.wait_for_failure("j", "DeadlineExceeded");
+    lab.wait_until_gone(Kind::Pod, pod.text("metadata.name"));
+    drop(jobset);
+    lab.wait_for(Kind::JobSet, "j", "spec.suspend", "true");
 }

@@ -62,7 +62,7 @@ fn the_jobs_are_deleted_too_if_the_jobset_cannot_be_suspended() {
     assert_eq!([scene.store(), scene.store()], [None, Some(suspension())]);
     scene.now = 110;
     let trainer = scene.children[1].clone();
-    assert_eq!(scene.store(), Some(Action::DeleteJobs(vec![trainer])));
+    assert_eq!(scene.store(), Some(Action::SuspendOrDeleteJobs(vec![trainer])));
     scene.children[1].deleting = true;
     assert_eq!(scene.store(), Some(suspension()));
 }

@@ -123,6 +123,7 @@ impl Scene {
             Action::CreateJobSet => self.jobset = Some(self.new_jobset()),
             Action::DeleteJobSet => self.jobset = None,
             Action::ReleaseTtl(seconds) => self.jobset().spec.ttl_seconds_after_finished = Some(*seconds),
+            Action::SuspendOrDeleteJobs(_) => self.jobset().spec.suspend = Some(true),
             Action::DeleteJobs(doomed) => {
                 self.children.iter_mut().filter(|it| doomed.contains(it)).for_each(|it| it.deleting = true);
             }

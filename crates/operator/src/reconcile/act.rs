@@ -12,7 +12,7 @@ use trainyard_api::podgroup::Scheduler;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::evidence::{service_in_the_way, service_name};
-use trainyard_lifecycle::{Action, expiry};
+use trainyard_lifecycle::{Action, ChildJob, expiry};
 
 use super::{Pass, Setback, View};
 use crate::cluster::{call, parsed};
@@ -49,14 +49,13 @@ impl Pass<'_> {
                 let values = vec![("/spec/ttlSecondsAfterFinished".into(), json!(seconds))];
                 self.cluster.set(&jobset.metadata, values).await?
             }
-            (Action::DeleteJobs(children), Some(_)) => {
-                for child in children {
-                    let deleted = self.cluster.delete::<Job>(self.namespace, &child.name, &child.uid).await;
-                    if let Some(job) = deleted.map_err(refused("delete a Job that is to be made again"))? {
-                        self.expect_echo(&self.caches.jobs.seen, &job);
-                    }
+            (Action::DeleteJobs(children), Some(_)) => return self.delete_jobs(children).await,
+            (Action::SuspendOrDeleteJobs(children), Some(jobset)) => {
+                let suspended = self.cluster.set(&jobset.metadata, vec![("/spec/suspend".into(), json!(true))]).await;
+                if suspended.as_ref().is_err_and(|error| !error.is_conflict()) {
+                    self.delete_jobs(children).await?;
                 }
-                return Ok(());
+                suspended.map_err(refused("update the JobSet"))?
             }
             (Action::DeleteJobSet, Some(jobset)) => {
                 let uid = jobset.uid().unwrap_or_default();
@@ -67,6 +66,18 @@ impl Pass<'_> {
         tracing::debug!(suspend = written.is_suspended(), "wrote the JobSet");
         self.expect_echo(&self.caches.jobsets.seen, &written);
         view.jobset = Some(Cow::Owned(written));
+        Ok(())
+    }
+
+    async fn delete_jobs(&mut self, children: Vec<ChildJob>) -> Result<(), Setback> {
+        let refused = |error| Setback::of_write(Reason::JobSetRefused, "delete a Job that is to be made again", error);
+        for child in children {
+            if let Some(job) =
+                self.cluster.delete::<Job>(self.namespace, &child.name, &child.uid).await.map_err(refused)?
+            {
+                self.expect_echo(&self.caches.jobs.seen, &job);
+            }
+        }
         Ok(())
     }
 
