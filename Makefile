@@ -24,7 +24,9 @@ demo: ## Train a two-node PyTorch model on the local cluster
 	@$(CLUSTER) up demo
 	@e2e/cluster/demo.sh
 
-test: prerequisites lint test-unit test-install test-demo test-suites ## Run every check that CI runs
+test: prerequisites lint test-demo ## Run every check that CI runs
+	cargo test --locked --no-run
+	@TRAINYARD_MEANWHILE='test-unit test-install' e2e/cluster/suites.sh '$(SUITES)'
 
 prerequisites:
 	@e2e/cluster/preflight.sh

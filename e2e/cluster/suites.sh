@@ -2,6 +2,8 @@
 # Runs suites of cluster tests one after another, on one new cluster.
 #
 #   suites.sh 'NAME:THREADS...' [ARGUMENT...]   The arguments go to each suite's test runner.
+#
+# The suites of one thread leave the cores mostly idle, so the Makefile's targets in TRAINYARD_MEANWHILE run beside them.
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"
@@ -16,9 +18,20 @@ if [ -z "${TRAINYARD_SUITES_STARTED:-}" ]; then
   TRAINYARD_SUITES_STARTED=yes exec "$HARNESS/cluster.sh" during "$HARNESS/suites.sh" "$@"
 fi
 
-failed=()
+failed=() meanwhile=
+read -ra targets <<<"${TRAINYARD_MEANWHILE:-}"
 for suite in "${suites[@]}"; do
+  if [[ ${#targets[@]} != 0 && -z $meanwhile && $suite == *:1 ]]; then
+    nice -n 19 make "${targets[@]}" >"$RUN/log/meanwhile" 2>&1 &
+    meanwhile=$!
+  fi
   step "Running the suite ${suite%:*}"
   cargo test --locked --test "${suite%:*}" -- --test-threads="${suite#*:}" "${@:2}" || failed+=("${suite%:*}")
 done
+if [ -n "$meanwhile" ]; then
+  wait "$meanwhile" || failed+=("${targets[@]}")
+  cat "$RUN/log/meanwhile"
+elif ((${#targets[@]} > 0)); then
+  make "${targets[@]}" || failed+=("${targets[@]}")
+fi
 ((${#failed[@]} == 0)) || fail "tests failed in: ${failed[*]}"
