@@ -1,7 +1,7 @@
 //! Two replicas, of which one leads.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, obedient, time_in};
+use trainyard_e2e::{Json, Kind, Lab, POD, obedient, time_in};
 
 use crate::{assert_contains, job, with_no_submission_refused};
 
@@ -109,7 +109,10 @@ fn a_leader_that_does_not_hear_its_own_status_makes_no_second_jobset() {
 fn a_follower_passes_progress_reports_on_to_the_leader() {
     let lab = Lab::alone_with_pods();
     let replicas = lab.start_replicas("featureGates: {TrainJobStatus: true}");
-    lab.create(&obedient(1).with("spec.trainer.image", "localhost/ml:1"));
+    // The Service would pick either replica, so its name leads straight to their address.
+    let alias = "[{ip: 10.244.0.1, hostnames: [kubeflow-trainer-controller-manager.kubeflow-system.svc]}]";
+    let runtime = lab.copy_of_runtime("torch").with(&format!("{POD}.hostAliases"), alias);
+    lab.submit_with(&runtime, obedient(1).with("spec.trainer.image", "localhost/ml:1"));
     let pod = &lab.wait_until_running("j", 1)[0];
     let report = |percentage: u8| json!({"port": 10452, "body": json!({"trainerStatus": {"progressPercentage": percentage, "lastUpdatedTime": time_in(0)}}).to_string()});
     let send = |requests: Value| {
