@@ -51,6 +51,8 @@ pub struct Evidence {
     pub max_stall_restarts: Option<u16>,
     /// The nodes that are not ready, or at least those of them that hold the pods.
     pub lost_nodes: Vec<Arc<LostNode>>,
+    /// When the JobSet controller was last seen at work on any JobSet.
+    pub jobset_last_worked: Option<Timestamp>,
     /// Whether the caller reads the logs that [`checks_due`](crate::checks_due) asks for.
     pub reads_logs: bool,
     /// What came of that.

@@ -6,7 +6,7 @@ use trainyard_api::reason::Reason;
 
 use super::{Look, Snag};
 use crate::children::{is_incomplete, is_run_by_jobset};
-use crate::patience::SILENCE;
+use crate::patience::{SILENCE, STARTUP};
 
 pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let Look { jobset, children, .. } = *look;
@@ -15,6 +15,9 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
         return Vec::new();
     };
     let snag = |undone: String, since: Timestamp| {
+        // A controller that works on other JobSets has only not got to this one, as in a sweep.
+        let worked = look.evidence.jobset_last_worked.min(since.checked_add(STARTUP).ok());
+        let since = worked.map_or(since, |worked| worked.max(since));
         Snag::new(Reason::JobSetNotResponding, None, format!("the JobSet controller has not {undone}"))
             .after(since, SILENCE)
     };

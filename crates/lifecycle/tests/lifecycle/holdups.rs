@@ -248,6 +248,16 @@ fn jobset_gets_ten_seconds_to_make_a_job_or_resume_it() {
 }
 
 #[test]
+fn jobset_gets_up_to_five_minutes_more_while_it_works_on_others() {
+    for (worked, due) in [(400, 510), (600, 610), (900, 810)] {
+        let mut scene = Scene::placed(0);
+        scene.children = vec![ChildJob { finished_at: Some(at(500).0), ..scene.children[0].clone() }];
+        scene.cluster().jobset_last_worked = Some(worked);
+        assert_eq!([scene.verdict_at(due - 1).1, scene.verdict_at(due).1], [None, Some(Reason::JobSetNotResponding)]);
+    }
+}
+
+#[test]
 fn an_initializer_whose_every_failure_restarts_the_jobset_stalls_too_until_it_succeeds() {
     let mut scene = Scene::placed(0);
     let end = |scene: &mut Scene, code| {

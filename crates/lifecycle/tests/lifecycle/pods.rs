@@ -24,6 +24,7 @@ pub struct Cluster {
     /// By pod.
     pub logs: BTreeMap<String, String>,
     pub startup_timeout: Option<Timeout>,
+    pub jobset_last_worked: Option<i64>,
     /// Without it, no running pod's log is read.
     pub output: Option<Output>,
 }
@@ -154,6 +155,7 @@ impl Scene {
         let mut evidence = Evidence::about(self.jobset.as_ref()?, &self.children, pods.collect(), events.collect());
         evidence.service = cluster.service.clone().map(|it| Arc::new(from_value::<Service>(it).unwrap().into()));
         evidence.startup_timeout = cluster.startup_timeout;
+        evidence.jobset_last_worked = cluster.jobset_last_worked.map(|time| at(time).0);
         cluster.output.iter().for_each(|output| output.add_to(&mut evidence));
         Some(evidence)
     }

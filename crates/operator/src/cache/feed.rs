@@ -8,6 +8,7 @@ use futures::{FutureExt, StreamExt};
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{ConfigMap, Event as CoreEvent, Namespace, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::jiff::Timestamp;
 use kube::Resource;
 use kube::core::{DeserializeGuard, PartialObjectMeta};
 use kube::runtime::reflector::ObjectRef;
@@ -52,6 +53,7 @@ impl Feed {
             config_map_contents,
             jobsets,
             jobs,
+            jobset_last_worked,
             pods,
             services,
             warnings,
@@ -76,6 +78,13 @@ impl Feed {
         let users = |runtime: &ObjectMeta| users_of_runtime(runtime, caches);
         let look_at_tenants = |_: &str, node: &str| caches.enqueue(tenants_of(node, caches));
         let look_at_owners = |namespace: &str, child: &str| caches.enqueue(possible_owners(namespace, child, caches));
+        let mut write_jobset = jobsets.writer(trim::jobset);
+        let store_jobset = move |event: Event<DeserializeGuard<JobSet>>| {
+            if matches!(&event, Event::Apply(DeserializeGuard(Ok(jobset))) if jobset.status.is_some()) {
+                *jobset_last_worked.lock() = Some(Timestamp::now());
+            }
+            write_jobset(event);
+        };
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
         let nobody = |_: &ObjectMeta| Vec::new();
         let of_any_job = [
@@ -108,7 +117,7 @@ impl Feed {
                 snapshots.selective_writer(|stored| config_map_contents.keep_if_a_jobs(stored)),
                 owner,
             ),
-            watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, jobsets.writer(trim::jobset), namesake),
+            watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, store_jobset, namesake),
             watches.fill(jobsets_jobs, Raw::tolerated, &jobs.seen, jobs.comparing_writer(job_facts, look_at_owners)),
             watches.follow(
                 Subject::all::<Service>(),

@@ -13,9 +13,11 @@ use std::sync::Arc;
 
 use futures::channel::mpsc;
 use futures::future;
+use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use kube::core::DeserializeGuard;
 use kube::runtime::reflector::{self, ObjectRef, Store};
+use parking_lot::Mutex;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
@@ -46,6 +48,8 @@ pub struct Caches {
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
     pub jobsets: Table<Parsed<JobSet>>,
     pub jobs: Table<ChildJob>,
+    /// When a JobSet with a status last changed, which shows its controller at work.
+    pub jobset_last_worked: Mutex<Option<Timestamp>>,
     pub pods: Table<PodFacts>,
     /// Everyone's, since any could have the name of a job's subdomain.
     pub services: Table<ServiceFacts>,
@@ -71,6 +75,7 @@ impl Caches {
             config_map_contents: Contents::default(),
             jobsets: Table::default(),
             jobs: Table::default(),
+            jobset_last_worked: Mutex::default(),
             pods: Table::default(),
             services: Table::default(),
             warnings: Table::default(),
@@ -149,6 +154,7 @@ impl Caches {
             config_map_contents: _,
             jobsets,
             jobs,
+            jobset_last_worked: _,
             pods,
             services,
             warnings,

@@ -54,6 +54,7 @@ impl Pass<'_> {
         self.pace.rest_after(evidence.pods.len());
         evidence.service = caches.services.get(self.namespace, service_name(jobset));
         evidence.logs.clone_from(&self.pace.memory().logs);
+        evidence.jobset_last_worked = *caches.jobset_last_worked.lock();
         evidence.lost_nodes = caches.lost_nodes.with_prefix("", "");
         evidence.hears_reports_since = self.inbox.zip(observed.job.uid()).map(|(inbox, uid)| inbox.open_since(&uid));
         evidence
