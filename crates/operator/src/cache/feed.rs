@@ -53,7 +53,7 @@ impl Feed {
             config_map_contents,
             jobsets,
             jobs,
-            jobset_last_worked,
+            jobset_last_worked: _,
             pods,
             services,
             warnings,
@@ -78,13 +78,6 @@ impl Feed {
         let users = |runtime: &ObjectMeta| users_of_runtime(runtime, caches);
         let look_at_tenants = |_: &str, node: &str| caches.enqueue(tenants_of(node, caches));
         let look_at_owners = |namespace: &str, child: &str| caches.enqueue(possible_owners(namespace, child, caches));
-        let mut write_jobset = jobsets.writer(trim::jobset);
-        let store_jobset = move |event: Event<DeserializeGuard<JobSet>>| {
-            if matches!(&event, Event::Apply(DeserializeGuard(Ok(jobset))) if jobset.status.is_some()) {
-                *jobset_last_worked.lock() = Some(Timestamp::now());
-            }
-            write_jobset(event);
-        };
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
         let nobody = |_: &ObjectMeta| Vec::new();
         let of_any_job = [
@@ -117,7 +110,7 @@ impl Feed {
                 snapshots.selective_writer(|stored| config_map_contents.keep_if_a_jobs(stored)),
                 owner,
             ),
-            watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, store_jobset, namesake),
+            watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, jobset_writer(caches), namesake),
             watches.fill(jobsets_jobs, Raw::tolerated, &jobs.seen, jobs.comparing_writer(job_facts, look_at_owners)),
             watches.follow(
                 Subject::all::<Service>(),
@@ -250,6 +243,17 @@ pub(super) fn owner(object: &ObjectMeta) -> Vec<JobRef> {
 fn possible_owners(namespace: &str, name: &str, caches: &Caches) -> Vec<JobRef> {
     let prefixes = name.match_indices(['-', '.']).map(|(end, _)| JobRef::new(&name[..end]).within(namespace));
     prefixes.filter(|job| caches.trainjobs.get(job).is_some()).collect()
+}
+
+/// Also notes when the JobSet controller was last seen at work.
+fn jobset_writer(caches: &Caches) -> impl FnMut(Event<DeserializeGuard<JobSet>>) {
+    let mut write = caches.jobsets.writer(trim::jobset);
+    move |event| {
+        if matches!(&event, Event::Apply(DeserializeGuard(Ok(jobset))) if jobset.status.is_some()) {
+            *caches.jobset_last_worked.lock() = Some(Timestamp::now());
+        }
+        write(event);
+    }
 }
 
 /// The TrainJobs that may have a pod on this node.
