@@ -13,18 +13,17 @@ use trainyard_api::pod::REJECTED_CONDITION;
 use trainyard_api::quantity::Amount;
 use trainyard_api::runtime::Step;
 
-use crate::evidence::{Phase, PodFacts};
+use crate::crash::CLOCK_SKEW;
+use crate::evidence::{Phase, PodFacts, STATUS_UNKNOWN};
 
 pub(crate) const DISRUPTION_TARGET: &str = "DisruptionTarget";
 /// The reason of each `DisruptionTarget` condition that is set here. The pod's other fields tell what happened.
 pub(crate) const CORRECTED: &str = "CorrectedByTrainyard";
-/// A disruption is timed by the API server, and an exit by its node.
-const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
 
 /// The reason of a launcher whose mpirun exited with 0 although it had lost a worker.
 pub(crate) const WORKER_LOST: &str = "WorkerLost";
 /// Open MPI 5 prints this, ends its ranks, and exits with 0.
-const LOST_DAEMON: &str = "has lost communication with a remote daemon";
+pub(crate) const LOST_DAEMON: &str = "has lost communication with a remote daemon";
 /// That message has 11 lines, and ssh and the ranks may add some.
 pub const LAUNCHER_LINES: i64 = 40;
 
@@ -220,7 +219,7 @@ fn finish_time(exit: &ContainerStateTerminated, facts: &PodFacts) -> Option<Time
 
 /// The first is the container runtime's word for a container that it finds gone, and the second the kubelet's.
 fn is_lost(exit: &ContainerStateTerminated) -> bool {
-    matches!(exit.reason.as_deref(), Some("Unknown" | "ContainerStatusUnknown"))
+    matches!(exit.reason.as_deref(), Some("Unknown" | STATUS_UNKNOWN))
 }
 
 fn set(status: &mut PodStatus, type_: &str, value: &str, message: String, now: Timestamp) {

@@ -22,7 +22,7 @@ use crate::evidence::{ContainerFacts, ContainerState, Evidence, Exit, Phase, Pod
 use crate::hang::SHORT_RUN;
 
 /// A deletion is timed by the API server, and an exit by its node.
-const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
+pub(crate) const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
 
 /// A run of a container whose log is worth reading.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 use trainyard_api::reason::Reason;
 
+use crate::disruption::LOST_DAEMON;
+
 type Signatures = &'static [(Reason, &'static [&'static str])];
 /// A cause, and the name that it is about.
 type Match = (Reason, Option<String>);
@@ -15,7 +17,7 @@ const ABORTS: Signatures = &[
         &[
             "terminating process because the jax distributed service",
             "remote process exited or there was a network error",
-            "has lost communication with a remote daemon",
+            LOST_DAEMON,
         ],
     ),
     (
