@@ -8,7 +8,7 @@ set -euo pipefail
 source "$(dirname "$0")/env.sh"
 
 TRAINER_IMAGE=ghcr.io/kubeflow/trainer/trainer-controller-manager:$TRAINER_VERSION
-ML_PATH=PATH=/opt/ml/bin:/usr/bin:/usr/sbin
+ML_CONFIG='{"Cmd": ["bash"], "WorkingDir": "/workspace", "Env": ["PATH=/opt/ml/bin:/usr/bin:/usr/sbin"]}'
 
 # archive NAMES CONFIG_JSON LAYER... prints the archive that `docker save` would.
 archive() {
@@ -35,14 +35,13 @@ controller() {
   archive "$1" '{"Entrypoint": ["/manager"], "User": "65532:65532"}' "$layer"
 }
 
-# Some images keep packages in a home of their own, which other users cannot write to.
-ml_with_home() {
+# with_home NAME CONFIG_JSON LAYER... adds a home with a package in it, which other users cannot write to.
+with_home() {
   local root
   root=$(mktemp -d -p "$WORK")
   install -D -m 644 <(echo 'NAME = "in_home"') "$root/home/user/.local/lib/python3.12/site-packages/in_home.py"
   tar -C "$root" --mode=a+rX -cf "$root/home.tar" home
-  archive "$1" "{\"Cmd\": [\"bash\"], \"WorkingDir\": \"/workspace\", \"Env\": [\"$ML_PATH\", \"HOME=/home/user\"]}" \
-    "$ML_LAYERS"/{debian,python}.tar "$root/home.tar"
+  archive "$1" "$(jq '.Env += ["HOME=/home/user"]' <<<"$2")" "${@:3}" "$root/home.tar"
 }
 
 # image NAME prints its archive.
@@ -50,11 +49,11 @@ image() {
   case $1 in
     localhost/pause:1) archive "$1" '{"Entrypoint": ["/bin/sleep", "2147483647"]}' "$BUSYBOX_LAYER/layer.tar" ;;
     localhost/busybox:1) archive "$1" '{"Cmd": ["/bin/sh"], "Env": ["PATH=/bin:/usr/bin"]}' "$BUSYBOX_LAYER/layer.tar" ;;
-    localhost/ml:1)
-      archive "$1" "{\"Cmd\": [\"bash\"], \"WorkingDir\": \"/workspace\", \"Env\": [\"$ML_PATH\"]}" \
-        "$ML_LAYERS"/{debian,python}.tar
+    localhost/ml:1) archive "$1" "$ML_CONFIG" "$ML_LAYERS"/{debian,python}.tar ;;
+    localhost/ml-home:1) with_home "$1" "$ML_CONFIG" "$ML_LAYERS"/{debian,python}.tar ;;
+    localhost/busybox-home:1)
+      with_home "$1" '{"Entrypoint": ["sh", "-c"], "Env": ["PATH=/bin:/usr/bin"]}' "$BUSYBOX_LAYER/layer.tar"
       ;;
-    localhost/ml-home:1) ml_with_home "$1" ;;
     localhost/mpi?:1)
       archive "$1" '{"Cmd": ["bash"], "Env": ["PATH=/opt/mpi/bin:/usr/bin:/usr/sbin"]}' \
         "$ML_LAYERS/debian.tar" "$MPI_LAYERS/$(basename "$1" :1).tar"
@@ -66,7 +65,7 @@ image() {
 
 installed_images() {
   printf '%s\n' localhost/{pause,busybox,ml}:1 "localhost/jobset:$JOBSET_VERSION"
-  [ ! -e "$MPI_LAYERS/.complete" ] || printf '%s\n' localhost/{mpi4,mpi5,ml-home}:1
+  [ ! -e "$MPI_LAYERS/.complete" ] || printf '%s\n' localhost/{mpi4,mpi5,ml-home,busybox-home}:1
   [ ! -e "$TRAINER/.complete" ] || echo "$TRAINER_IMAGE"
 }
 

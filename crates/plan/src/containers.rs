@@ -21,7 +21,7 @@ use crate::site::{self, Site};
 
 const STORAGE_URI: &str = "STORAGE_URI";
 
-/// `with_home` names the jobs whose step's container has a home from us.
+/// `with_home` names the jobs whose step's container has a home from us. Returns those that set no `HOME` in `env`.
 pub(crate) fn apply(
     job: &TrainJob,
     runtime: &Runtime,
@@ -30,8 +30,9 @@ pub(crate) fn apply(
     with_home: &BTreeSet<String>,
     spec: &mut JobSetSpec,
     problems: &mut Problems,
-) {
+) -> BTreeSet<String> {
     let mut tally = Tally::default();
+    let mut with_default_home = BTreeSet::new();
     site::each_container(job, runtime, spec, |site, container| {
         let is_trainer = site.step == Some(Step::Trainer);
         let trainer = job.spec.trainer.as_ref().filter(|_| is_trainer);
@@ -83,6 +84,9 @@ pub(crate) fn apply(
         }
         if has_home {
             sdk::make_movable(container);
+            if !env.is_set_by_user("HOME") {
+                with_default_home.insert(site.job_name.to_owned());
+            }
         }
         let (variables, env) = env.finish(has_env_from, problems);
         container.env = variables;
@@ -102,6 +106,7 @@ pub(crate) fn apply(
         check_image(&owner(|it| it.image.is_some(), true), is_trainer, container, problems);
     });
     tally.check_total(problems);
+    with_default_home
 }
 
 fn is_injected(wiring: &Wiring, site: &Site, container: &Container) -> bool {

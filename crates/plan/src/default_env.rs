@@ -50,7 +50,7 @@ fn variables(pod: &PodSpec, main: &Container) -> StringMap {
     let has_links = pod.init_containers.iter().any(|it| it.name == home_links::CONTAINER);
     let all = [
         ("PYTHONUNBUFFERED", "1".into(), main.name == Step::Trainer.container_name()),
-        ("HOME", HOME.into(), is_mounted(main, HOME)),
+        ("HOME", HOME.into(), has_links || is_mounted(main, HOME)),
         // With this, pip works even if `envFrom` names a home that cannot be written to.
         ("PYTHONUSERBASE", format!("{HOME}/.local"), has_links),
     ];

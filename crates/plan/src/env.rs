@@ -38,6 +38,10 @@ impl<'a> Environment<'a> {
         self.put(variable, None);
     }
 
+    pub(crate) fn is_set_by_user(&self, name: &str) -> bool {
+        self.places.get(name).is_some_and(|&place| self.entries[place].field.is_some())
+    }
+
     /// Sets the variables of the `env` list below `owner`.
     pub(crate) fn set_all(&mut self, owner: &Field, variables: &[EnvVar], problems: &mut Problems) {
         for (index, variable) in variables.iter().enumerate() {

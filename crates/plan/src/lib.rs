@@ -97,8 +97,8 @@ fn render_into(job: &TrainJob, runtime: &Runtime, facts: &Facts, problems: &mut 
     validate::jobset(job, runtime, facts, &spec, problems);
     let wiring = framework::wire(job, runtime, &spec, problems);
     network::check(runtime, &spec, wiring.is_some(), facts, problems);
-    containers::apply(job, runtime, facts, wiring.as_ref(), &with_home, &mut spec, problems);
-    scratch::home_links::add(runtime, &with_home, &mut spec);
+    let with_default_home = containers::apply(job, runtime, facts, wiring.as_ref(), &with_home, &mut spec, problems);
+    scratch::home_links::add(runtime, &with_default_home, &mut spec);
     default_env::refer(job, runtime, &with_home, &mut spec);
     sdk_limits::make_readable(job, runtime, &mut spec);
     mpi::equip(job, runtime, &mut spec, problems);

@@ -1,6 +1,7 @@
 //! The home, the signals and the variables that a command gets.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -12,6 +13,8 @@ use crate::mpi::mpi_runtime;
 const BUSYBOX: &str = "localhost/busybox:1";
 /// Its `HOME` is `/home/user`, which only root can write to, and which holds the module `in_home`.
 const WITH_HOME: &str = "localhost/ml-home:1";
+/// The same home in an image with no Python, whose entry point is `sh -c`.
+const BUSYBOX_WITH_HOME: &str = "localhost/busybox-home:1";
 
 fn job(name: &str, trainer: &Value) -> Value {
     example("environment").with("metadata.name", name).with("spec.trainer", &trainer.to_string())
@@ -59,16 +62,48 @@ fn packages_in_the_images_home_import_beside_those_that_pip_installs() {
     let report = "import os, in_home, tiny; print('result', os.environ['HOME'], tiny.ANSWER)";
     let script = format!("{install} && python -c \"{report}\"");
     let program = format!("import in_home, subprocess; subprocess.run({script:?}, shell=True, check=True)");
-    for (variables, command, home) in [
-        (None, ["python", "-c", &program], "/trainyard/home"),
-        (Some("{HOME: /home/user}"), ["bash", "-c", &script], "/home/user"),
-    ] {
+    let cases = [
+        (None, ("command", ["python", "-c", &program]), "/trainyard/home"),
+        (None, ("args", ["bash", "-c", &script]), "/trainyard/home"),
+        (Some("{HOME: /home/user}"), ("command", ["bash", "-c", &script]), "/home/user"),
+    ];
+    for (variables, (field, words), home) in cases {
         let lab = beside.neighbour(RESTRICTED);
-        let trainer = json!({"image": WITH_HOME, "command": command});
+        let trainer = json!({"image": WITH_HOME, field: words});
         lab.submit_with(&read_only_runtime(&lab, variables), job("j", &trainer));
         let log = lab.logs_of_success("j", 1).remove(0);
         assert!(log.contains(&format!("result {home} 42\n")), "{log}");
     }
+}
+
+#[test]
+fn an_image_with_no_python_on_its_path_keeps_its_home_too() {
+    let lab = Lab::with_pods();
+    let script = "touch ~/.local/new && cat ~/.local/lib/*/site-packages/in_home.py";
+    lab.submit_with(&read_only_runtime(&lab, None), job("j", &json!({"image": BUSYBOX_WITH_HOME, "args": [script]})));
+    assert_eq!(lab.logs_of_success("j", 1), ["NAME = \"in_home\"\n"]);
+}
+
+#[test]
+fn new_files_in_a_home_that_is_on_a_claim_go_to_the_claim() {
+    let script = "echo saved >~/checkpoint";
+    let cases = [
+        (json!({"image": BUSYBOX_WITH_HOME, "args": [script]}), "/home/user", true),
+        (json!({"image": WITH_HOME, "command": ["sh", "-c", script]}), "/home/user", true),
+        (json!({"image": WITH_HOME, "command": ["sh", "-c", script]}), "/data", false),
+    ];
+    Lab::with_pods().side_by_side(cases, |lab, (trainer, path, is_home)| {
+        let directory = lab.provide_volume("own");
+        fs::set_permissions(&directory, fs::Permissions::from_mode(0o777)).unwrap();
+        let claim = "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+        lab.create(&parse("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: own}}").with("spec", claim));
+        let runtime = read_only_runtime(lab, None)
+            .with(&format!("{POD}.volumes"), "[{name: own, persistentVolumeClaim: {claimName: own}}]")
+            .with(&format!("{POD}.containers.0.volumeMounts"), &format!("[{{name: own, mountPath: {path}}}]"));
+        lab.submit_with(&runtime, job("j", &trainer));
+        lab.logs_of_success("j", 1);
+        assert_eq!(directory.join("checkpoint").is_file(), is_home, "{trainer}");
+    });
 }
 
 #[test]

@@ -22,12 +22,11 @@ pub(crate) fn make_movable(container: &mut Container) {
     let words = words_of(container);
     let Some(script) = Script::find(&words) else { return };
     let Some(file) = file_of(words[script.index]) else { return };
-    let work = format!("{HOME}/work");
-    // With no line of its own, so that the line numbers in errors hold.
-    let prelude = format!(
-        "[ -w . ] || {{ (shopt -s dotglob nullglob; mkdir -p {work}; ln -s \"$PWD\"/* {work}) 2>/dev/null; \
-         cd {work} && rm -f -- {file}; }};"
-    );
+    // A home that is a link leads to a volume, which other pods may share.
+    let choose = format!("_work={HOME}/work; [ ! -L {HOME} ] || _work={HOME}-work");
+    let fill = "(shopt -s dotglob nullglob; mkdir -p $_work; ln -s \"$PWD\"/* $_work) 2>/dev/null";
+    // The prelude has no line of its own, so that the line numbers in errors hold.
+    let prelude = format!("[ -w . ] || {{ {choose}; {fill}; cd $_work && rm -f -- {file}; }};");
     let (list, at) = list_of(container, script.index);
     list[at].insert_str(0, &prelude);
 }

@@ -8,6 +8,7 @@ use crate::facts::Facts;
 
 /// A new path, so that it hides nothing in the image.
 pub(crate) const HOME: &str = "/trainyard/home";
+pub(super) const ABOVE_HOME: &str = "/trainyard";
 pub(super) const VOLUME: &str = "trainyard-home";
 /// No image has a home for this UID or a higher one.
 const FIRST_HOMELESS_UID: u64 = 65536;

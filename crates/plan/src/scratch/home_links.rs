@@ -5,57 +5,63 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::api::core::v1::ResourceRequirements;
 use trainyard_api::jobset::JobSetSpec;
-use trainyard_api::pod::{Container, EnvVar};
+use trainyard_api::pod::{Container, EnvVar, PodSpec, Volume, VolumeMount};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax::same_path;
 
-use super::HOME;
-use super::home::VOLUME;
+use super::home::{ABOVE_HOME, VOLUME};
+use super::{HOME, is_mounted};
 use crate::expansion::references;
 use crate::launch::script::{Language, language, program};
-use crate::role::{Role, mpi_policy};
+use crate::role::Role;
 
 pub(crate) const CONTAINER: &str = "trainyard-home";
-const SCRIPT: &str = include_str!("link_home.py");
-/// An image with no Python starts all the same.
-const FIND_PYTHON: &str = r#"for python in python3 python; do "$python" -c "$0" "$1" && break; done; true"#;
+const PYTHON_SCRIPT: &str = include_str!("link_home.py");
+const SHELL_SCRIPT: &str = include_str!("link_home.sh");
 const PYTHON_PROGRAMS: [&str; 6] = ["torchrun", "accelerate", "deepspeed", "tune", "pip", "pip3"];
+/// Nothing that is written to a volume of these kinds outlasts the pod.
+const TRANSIENT_VOLUMES: [&str; 6] = ["emptyDir", "configMap", "secret", "downwardAPI", "projected", "image"];
 
-/// `with_home` names the jobs whose step's container has a home from us.
-pub(crate) fn add(runtime: &Runtime, with_home: &BTreeSet<String>, spec: &mut JobSetSpec) {
-    for job in spec.replicated_jobs.iter_mut().filter(|job| with_home.contains(&job.name)) {
-        let role = Role::of(runtime, job);
-        let pod = &mut job.template.spec.template.spec;
-        let main = role.step().and_then(|step| pod.containers.iter().find(|it| it.name == step.container_name()));
-        let is_free = pod.all_containers().all(|it| it.name != CONTAINER);
-        if let Some(main) = main.filter(|main| is_free && uses_our_home(main))
-            && let Some(command) = command(main, role.trains() && mpi_policy(runtime).is_some())
-        {
-            pod.init_containers.push(init_container(main, command));
+/// `with_default_home` names the jobs whose step's container has a home from us, and no `HOME` of the user's in `env`.
+pub(crate) fn add(runtime: &Runtime, with_default_home: &BTreeSet<String>, spec: &mut JobSetSpec) {
+    for job in spec.replicated_jobs.iter_mut().filter(|job| with_default_home.contains(&job.name)) {
+        if let Some(step) = Role::of(runtime, job).step() {
+            add_to_pod(&mut job.template.spec.template.spec, step.container_name());
         }
     }
 }
 
-fn uses_our_home(main: &Container) -> bool {
-    main.env.iter().all(|it| it.name != "HOME" || it.value.as_deref() == Some(HOME))
-        && main.volume_mounts.iter().any(|it| same_path(&it.mount_path, HOME) && it.name.starts_with(VOLUME))
+fn add_to_pod(pod: &mut PodSpec, container: &str) {
+    if pod.all_containers().any(|it| it.name == CONTAINER) {
+        return;
+    }
+    let Some(main) = pod.containers.iter_mut().find(|it| it.name == container) else { return };
+    let is_ours = |mount: &VolumeMount| same_path(&mount.mount_path, HOME) && mount.name.starts_with(VOLUME);
+    let Some(ours) = main.volume_mounts.iter().position(is_ours) else { return };
+    // The image's home may be on that volume. Ours must then become a link to it, which a mount point cannot.
+    if main.volume_mounts.iter().any(|mount| keeps_files(mount, &pod.volumes)) && !is_mounted(main, ABOVE_HOME) {
+        main.volume_mounts[ours].mount_path = ABOVE_HOME.into();
+    }
+    pod.init_containers.push(init_container(main, command(main)));
 }
 
-/// An init container whose program is missing fails the pod, so this takes one that the container is seen to have.
-fn command(main: &Container, is_mpi: bool) -> Option<Vec<String>> {
-    let first = main.command.iter().chain(&main.args).next().map_or("", String::as_str);
-    let language = language(program(first));
-    let is_python = language == Some(Language::Python) || PYTHON_PROGRAMS.contains(&first);
-    let is_shell_script = first.rsplit_once('.').is_some_and(|(_, extension)| extension == "sh");
-    let words: &[&str] = match language {
-        // An entry point that takes a command is mostly a script, and may be what puts Python on the PATH.
-        _ if is_mpi || is_shell_script || (is_python && main.command.is_empty()) => &["/bin/sh", "-c", FIND_PYTHON],
-        Some(Language::Shell) => &[first, "-c", FIND_PYTHON],
+/// The pod does not list the volumes of `volumeClaimPolicies`, which JobSet adds.
+fn keeps_files(mount: &VolumeMount, volumes: &[Volume]) -> bool {
+    let is_read_only = mount.rest.get("readOnly").is_some_and(|value| value == true);
+    let is_transient = |volume: &Volume| volume.source.keys().all(|kind| TRANSIENT_VOLUMES.contains(&kind.as_str()));
+    !is_read_only && !volumes.iter().any(|volume| volume.name == mount.name && is_transient(volume))
+}
+
+/// An init container whose program is missing fails the pod, so this prefers one that the command shows to be there.
+fn command(main: &Container) -> Vec<String> {
+    let first = main.command.first().map_or("", String::as_str);
+    let words: &[&str] = match language(program(first)) {
+        Some(Language::Shell) => &[first, "-c", SHELL_SCRIPT],
         Some(Language::Python) => &[first, "-c"],
-        None if is_python => &["python3", "-c"],
-        None => return None,
+        None if PYTHON_PROGRAMS.contains(&first) => &["python3", "-c"],
+        None => &["/bin/sh", "-c", SHELL_SCRIPT],
     };
-    Some(words.iter().chain(&[SCRIPT, HOME]).map(ToString::to_string).collect())
+    words.iter().chain(&[PYTHON_SCRIPT, HOME]).map(ToString::to_string).collect()
 }
 
 /// It passes the policies that `main` passes. It has ended before that starts, so the pod needs no more room.

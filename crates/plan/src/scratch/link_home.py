@@ -29,6 +29,14 @@ try:
         os.rmdir(packages)
 except OSError:
     pass
+if not os.path.lexists(ours):
+    # Our home is not a mount if the container's own may be on a volume, where new files must go too.
+    if os.access(home, os.W_OK) and os.stat(home).st_dev != os.stat("/").st_dev:
+        os.symlink(home, ours)
+    else:
+        os.mkdir(ours)
+if os.path.islink(ours):
+    sys.exit()
 if os.path.isdir(packages) and not packages.startswith(ours + "/"):
     link(packages, ours + "/.local")
 for source, target in queue:

@@ -12,6 +12,12 @@ fn read_only() -> Case {
     Case::plain().patch("node", "containers: [{name: node, securityContext: {readOnlyRootFilesystem: true}}]")
 }
 
+fn with_claim(more_of_the_mount: &str) -> Case {
+    read_only()
+        .pod("volumes", "[{name: own, persistentVolumeClaim: {claimName: own}}]")
+        .container("volumeMounts", &format!("[{{name: own, mountPath: /workspace, {more_of_the_mount}}}]"))
+}
+
 /// Whether the trainer gets a home, and a `/tmp`.
 fn gets(case: &Case) -> (bool, bool) {
     let rendered = case.rendered();
@@ -78,8 +84,9 @@ fn with_env_from_the_defaults_come_from_a_config_map_that_the_users_sources_over
         json!(maps[0].data)
     };
     assert_eq!(defaults(Case::plain()), json!({"PYTHONUNBUFFERED": "1"}));
-    assert_eq!(defaults(read_only()), json!({"PYTHONUNBUFFERED": "1", "HOME": HOME}));
-    assert_eq!(defaults(read_only().trainer("command", "[python]"))["PYTHONUSERBASE"], format!("{HOME}/.local"));
+    let packages = format!("{HOME}/.local");
+    assert_eq!(defaults(read_only()), json!({"PYTHONUNBUFFERED": "1", "HOME": HOME, "PYTHONUSERBASE": packages}));
+    assert_eq!(defaults(with_claim("")), defaults(read_only()));
 }
 
 #[test]
@@ -95,7 +102,7 @@ fn an_initializers_secret_can_set_its_home() {
 }
 
 #[test]
-fn the_images_home_is_linked_by_a_program_that_the_container_is_seen_to_have() {
+fn the_images_home_is_linked_by_the_commands_own_interpreter_or_else_by_sh() {
     let program = |case: Case| case.rendered().pod(0)["initContainers"][0]["command"][0].as_str().map(String::from);
     for (trainer, expected) in [
         ("{command: [bash, -c, train]}", Some("bash")),
@@ -103,8 +110,10 @@ fn the_images_home_is_linked_by_a_program_that_the_container_is_seen_to_have() {
         ("{command: [torchrun, train.py]}", Some("python3")),
         ("{command: [./train.sh]}", Some("/bin/sh")),
         ("{args: [python, train.py]}", Some("/bin/sh")),
-        ("{command: [/train]}", None),
-        ("{args: [--epochs=3]}", None),
+        ("{command: [uv, run, train.py]}", Some("/bin/sh")),
+        ("{command: [/opt/conda/bin/torchrun]}", Some("/bin/sh")),
+        ("{args: [--epochs=3]}", Some("/bin/sh")),
+        ("{command: [/train], env: [{name: HOME, value: /trainyard/home}]}", None),
         ("{command: [python], env: [{name: HOME, value: /tmp}]}", None),
     ] {
         assert_eq!(program(read_only().job("spec.trainer", trainer)).as_deref(), expected, "{trainer}");
@@ -125,4 +134,16 @@ fn the_init_container_sees_the_images_home_and_takes_no_device() {
     for field in ["image", "securityContext", "volumeMounts"] {
         assert_eq!(init[field], rendered.trainer()[field]);
     }
+}
+
+#[test]
+fn the_home_is_no_mount_point_where_the_images_may_be_on_a_claim() {
+    let rendered = with_claim("").rendered();
+    assert!(rendered.volume_at("/trainyard")["emptyDir"].is_object() && rendered.volume_at(HOME).is_null());
+    assert_eq!(rendered.var("HOME"), HOME);
+    assert_eq!(rendered.pod(0)["initContainers"][0]["volumeMounts"], rendered.trainer()["volumeMounts"]);
+
+    assert_eq!(gets(&with_claim("readOnly: true")), (true, true));
+    // With no init container, nothing would make the directory.
+    assert_eq!(gets(&with_claim("").trainer("env", "[{name: HOME, value: /trainyard/home}]")), (true, true));
 }
