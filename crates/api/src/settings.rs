@@ -1,7 +1,5 @@
 //! Trainyard's own settings. They are annotations, because Kueue erases the spec fields that it does not know.
 
-use std::str::FromStr;
-
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::{SignedDuration, Span, SpanRelativeTo};
 use serde::Deserialize;
@@ -13,11 +11,11 @@ use crate::spelling::suggestion;
 use crate::syntax::{self, BadValue};
 use crate::{JsonObject, yaml};
 
-/// What a setting's name follows in an annotation's key.
+/// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the pods, and so are fixed when a job is created.
-pub const NAMES: [&str; 3] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME];
-/// Those, and the settings that may be edited on a running job.
+pub const IMMUTABLE_NAMES: [&str; 3] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME];
+/// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
 pub const ALL_NAMES: [&str; 8] = [
     EMPTY_DIRS,
     SHARED_MEMORY,
@@ -45,32 +43,55 @@ pub const MAX_STALL_RESTARTS: &str = "max-stall-restarts";
 /// The name of [`Settings::ttl_after_finished`].
 pub const TTL_AFTER_FINISHED: &str = "ttl-after-finished";
 
+/// The default of [`Settings::max_stall_restarts`].
+pub const DEFAULT_MAX_STALL_RESTARTS: u16 = 3;
+
+/// The value that leaves a setting to the operator's judgement.
+const AUTO: &str = "auto";
 /// What Kubernetes allows for all annotations of an object.
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const MAX_EMPTY_DIRS: usize = 128;
 const EMPTY_DIR_FIELDS: [&str; 4] = ["mountPath", "name", "medium", "sizeLimit"];
 
-/// The settings that one TrainJob, runtime or Configuration gives.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+/// A value for every setting. It does not record whether a default was written or left out, so no decision can
+/// depend on that.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "JsonObject")]
 #[non_exhaustive]
 pub struct Settings {
     /// Scratch volumes for the training container.
-    pub empty_dirs: Option<Vec<EmptyDir>>,
+    pub empty_dirs: Vec<EmptyDir>,
     /// What backs `/dev/shm`.
-    pub shared_memory: Option<SharedMemory>,
-    /// Whether containers get a home directory from us.
-    pub writable_home: Option<WritableHome>,
-    /// How long one cause may keep a pod from starting before the job is `Stalled`.
+    pub shared_memory: SharedMemory,
+    /// Whether containers get a home directory from Trainyard.
+    pub writable_home: WritableHome,
+    /// How long one cause may keep a pod from starting before the job is `Stalled`. `None` is `auto`: five minutes
+    /// for a fault, and no limit on a normal wait.
     pub startup_timeout: Option<Timeout>,
-    /// How long running pods may show no progress.
+    /// How long running pods may show no progress. `None` is `auto`: thirty minutes, after which a quiet log alone is
+    /// diagnosed but is no stall.
     pub progress_timeout: Option<Timeout>,
-    /// What becomes of a job that is `Stalled`.
+    /// What becomes of a job that is `Stalled`. `None` is `auto`: as `report`, but a quiet log alone is no stall.
     pub on_stall: Option<OnStall>,
     /// How often `on-stall: restart` restarts a job before it fails it.
-    pub max_stall_restarts: Option<u16>,
+    pub max_stall_restarts: u16,
     /// How long a finished job is kept.
-    pub ttl_after_finished: Option<Timeout>,
+    pub ttl_after_finished: Timeout,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            empty_dirs: Vec::new(),
+            shared_memory: SharedMemory::Auto,
+            writable_home: WritableHome::Auto,
+            startup_timeout: None,
+            progress_timeout: None,
+            on_stall: None,
+            max_stall_restarts: DEFAULT_MAX_STALL_RESTARTS,
+            ttl_after_finished: Timeout::Never,
+        }
+    }
 }
 
 /// One item of `empty-dirs`.
@@ -136,20 +157,30 @@ pub fn written(metadata: &ObjectMeta) -> impl Iterator<Item = (&str, &str)> {
 }
 
 impl Settings {
-    /// Sets one setting by its name, without the prefix.
+    /// Sets one setting by its name, without the prefix. A bad value leaves the setting as it was.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), BadValue> {
         match name {
-            EMPTY_DIRS => self.empty_dirs = Some(empty_dirs(text)?),
-            SHARED_MEMORY => self.shared_memory = Some(shared_memory(text.trim())?),
-            WRITABLE_HOME => self.writable_home = Some(choice(text)?),
-            STARTUP_TIMEOUT => self.startup_timeout = Some(timeout(text.trim())?),
-            PROGRESS_TIMEOUT => self.progress_timeout = Some(timeout(text.trim())?),
-            ON_STALL => self.on_stall = Some(choice(text)?),
-            MAX_STALL_RESTARTS => self.max_stall_restarts = Some(count(text.trim())?),
-            TTL_AFTER_FINISHED => self.ttl_after_finished = Some(time_to_live(text.trim())?),
+            EMPTY_DIRS => self.empty_dirs = empty_dirs(text)?,
+            SHARED_MEMORY => self.shared_memory = shared_memory(text.trim())?,
+            WRITABLE_HOME => self.writable_home = writable_home(text)?,
+            STARTUP_TIMEOUT => self.startup_timeout = timeout_or_auto(text.trim())?,
+            PROGRESS_TIMEOUT => self.progress_timeout = timeout_or_auto(text.trim())?,
+            ON_STALL => self.on_stall = on_stall(text)?,
+            MAX_STALL_RESTARTS => self.max_stall_restarts = count(text.trim())?,
+            TTL_AFTER_FINISHED => self.ttl_after_finished = time_to_live(text.trim())?,
             _ => return Err(BadValue::new(format!("there is no setting {name:?}"), suggestion(name, &ALL_NAMES))),
         }
         Ok(())
+    }
+
+    /// The [`IMMUTABLE_NAMES`] whose values differ in `other`.
+    pub fn immutable_differences(&self, other: &Self) -> Vec<&'static str> {
+        let differences = [
+            (EMPTY_DIRS, self.empty_dirs != other.empty_dirs),
+            (SHARED_MEMORY, self.shared_memory != other.shared_memory),
+            (WRITABLE_HOME, self.writable_home != other.writable_home),
+        ];
+        differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
     }
 }
 
@@ -181,8 +212,15 @@ pub(crate) fn size(text: &str) -> Result<(), BadValue> {
     Err(BadValue::new(message, "write a size such as 512Mi or 8Gi"))
 }
 
-fn choice<T: FromStr + VariantNames>(text: &str) -> Result<T, BadValue> {
-    text.trim().parse().map_err(|_| syntax::unknown_choice(text, T::VARIANTS))
+fn writable_home(text: &str) -> Result<WritableHome, BadValue> {
+    text.trim().parse().map_err(|_| syntax::unknown_choice(text, WritableHome::VARIANTS))
+}
+
+fn on_stall(text: &str) -> Result<Option<OnStall>, BadValue> {
+    if text.trim() == AUTO {
+        return Ok(None);
+    }
+    text.trim().parse().map(Some).map_err(|_| syntax::unknown_choice(text, &[&[AUTO], OnStall::VARIANTS].concat()))
 }
 
 fn count(text: &str) -> Result<u16, BadValue> {
@@ -191,10 +229,10 @@ fn count(text: &str) -> Result<u16, BadValue> {
 
 fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
     match text {
-        "auto" => Ok(SharedMemory::Auto),
+        AUTO => Ok(SharedMemory::Auto),
         "never" => Ok(SharedMemory::Never),
         _ if text.starts_with(char::is_alphabetic) => {
-            Err(syntax::unknown_choice(text, &["auto", "never", "a size such as 8Gi"]))
+            Err(syntax::unknown_choice(text, &[AUTO, "never", "a size such as 8Gi"]))
         }
         _ => size(text).map(|()| SharedMemory::Size(text.into())),
     }
@@ -202,6 +240,13 @@ fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
 
 fn time_to_live(text: &str) -> Result<Timeout, BadValue> {
     if text.parse().is_ok_and(Span::is_zero) { Ok(Timeout::After(SignedDuration::ZERO)) } else { timeout(text) }
+}
+
+fn timeout_or_auto(text: &str) -> Result<Option<Timeout>, BadValue> {
+    if text == AUTO {
+        return Ok(None);
+    }
+    timeout(text).map(Some).map_err(|error| BadValue::new(error.message, format!("{} or {AUTO}", error.fix)))
 }
 
 fn timeout(text: &str) -> Result<Timeout, BadValue> {

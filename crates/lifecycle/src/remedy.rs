@@ -7,21 +7,20 @@ use k8s_openapi::jiff::Timestamp;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Step;
-use trainyard_api::settings::{OnStall, Settings, Timeout};
+use trainyard_api::settings::{DEFAULT_MAX_STALL_RESTARTS, OnStall, Settings, Timeout};
 use trainyard_api::trainjob::{ConditionType, Diagnosis, Recovery, State, TrainJobStatus};
 
 use crate::evidence::PodFacts;
 use crate::hang::{LOOP_FAILURES, has_trained};
 use crate::{ChildJob, Evidence, Observed, children, conditions, diagnosis};
 
-const DEFAULT_MAX_RESTARTS: u16 = 3;
 /// The reasons of the `Failed` condition. The diagnosis keeps that of the stall.
 const STALLED: &str = "Stalled";
 const OUT_OF_RESTARTS: &str = "ReachedMaxStallRestarts";
 
 /// When a job that is stored as finished is due to be deleted.
 pub fn expiry(stored: &TrainJobStatus, settings: &Settings) -> Option<Timestamp> {
-    let Timeout::After(ttl) = settings.ttl_after_finished? else { return None };
+    let Timeout::After(ttl) = settings.ttl_after_finished else { return None };
     stored.completion_time.as_ref().filter(|_| stored.is_finished())?.0.checked_add(ttl).ok()
 }
 
@@ -39,7 +38,7 @@ pub(crate) fn prescribe(observed: &Observed, evidence: &Evidence, status: &mut T
         None | Some(OnStall::Report) => {}
         Some(OnStall::Fail) => fail(status, STALLED, &stall.message, now),
         Some(OnStall::Restart) => {
-            let most = evidence.max_stall_restarts.unwrap_or(DEFAULT_MAX_RESTARTS).into();
+            let most = evidence.max_stall_restarts.unwrap_or(DEFAULT_MAX_STALL_RESTARTS).into();
             restart(observed, jobset, &stall, most, status, now);
         }
     }

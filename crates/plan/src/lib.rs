@@ -49,7 +49,7 @@ use crate::framework::mpi;
 pub use crate::framework::mpi::{PRIVATE_KEY, PUBLIC_KEY, hostfile_name};
 use crate::problem::Problems;
 pub use crate::problem::{Field, Problem, Severity, Subject};
-pub use crate::settings::{settings_in_force, startup_timeout};
+pub use crate::settings::settings_in_force;
 
 /// The outcome of rendering.
 #[derive(Clone, Debug, PartialEq)]

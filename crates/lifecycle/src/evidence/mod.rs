@@ -84,7 +84,7 @@ impl Evidence {
     /// Takes the settings that a diagnosis depends on.
     pub fn configure(&mut self, settings: &Settings) {
         (self.startup_timeout, self.progress_timeout) = (settings.startup_timeout, settings.progress_timeout);
-        (self.on_stall, self.max_stall_restarts) = (settings.on_stall, settings.max_stall_restarts);
+        (self.on_stall, self.max_stall_restarts) = (settings.on_stall, Some(settings.max_stall_restarts));
     }
 
     pub(crate) fn add_report_to(&self, status: &mut TrainJobStatus) {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde_json::{Value, json};
 use trainyard_api::pod::Metadata;
-use trainyard_api::settings::{NAMES, written};
+use trainyard_api::settings::{Settings, written};
 use trainyard_api::trainjob::{PodSpecPatch, RuntimePatch, TrainJob};
 
 use super::round_trip::meaning;
@@ -47,14 +47,15 @@ pub fn patch_times(job: &TrainJob, old: Option<&TrainJob>, now: &Time) -> Vec<(u
         .collect()
 }
 
-pub(super) fn check(job: &TrainJob, old: &TrainJob, has_active_pods: bool, problems: &mut Problems) {
-    for name in NAMES {
-        let [new, before] = [job, old].map(|it| written(&it.metadata).find(|(its, _)| *its == name));
-        if new != before {
-            let message = "this setting shapes the pods, and is fixed when the job is created";
-            problems.policy(settings::field(Subject::TrainJob, name), message, SUBMIT_AGAIN);
-        }
+/// Compares the values in force, so that an edit may write or remove a value that the job has anyway.
+pub(super) fn check_settings(new: &Settings, old: &Settings, problems: &mut Problems) {
+    for name in new.immutable_differences(old) {
+        let message = "this setting shapes the pods, and is fixed when the job is created";
+        problems.policy(settings::field(Subject::TrainJob, name), message, SUBMIT_AGAIN);
     }
+}
+
+pub(super) fn check_patches(job: &TrainJob, old: &TrainJob, has_active_pods: bool, problems: &mut Problems) {
     if !patches_differ(job, old) {
         return;
     }

@@ -53,7 +53,9 @@ pub fn review_job_update(
     let mut known = Known::new(&problems_of(old, runtime, facts).into_sorted());
     let mut problems = problems_of(job, runtime, facts);
     problems.retain(|problem| !known.take(problem));
-    edits::check(job, old, has_active_pods, &mut problems);
+    let in_force = |job| settings::settings_in_force(job, runtime.map(|it| &it.metadata), &facts.defaults);
+    edits::check_settings(&in_force(job), &in_force(old), &mut problems);
+    edits::check_patches(job, old, has_active_pods, &mut problems);
     problems.into_sorted()
 }
 
@@ -63,7 +65,7 @@ fn problems_of(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Prob
         render_into(job, runtime, facts, &mut problems);
     } else {
         patch::check_managers(job, &mut problems);
-        settings::read(Subject::TrainJob, &job.metadata, &mut problems);
+        settings::resolve(job, None, &facts.defaults, &mut problems);
         validate::placement_patches(job, &mut problems);
     }
     problems

@@ -1,28 +1,29 @@
 //! The `empty-dirs` setting.
 
 use trainyard_api::pod::PodSpec;
-use trainyard_api::settings::EmptyDir;
+use trainyard_api::settings::EMPTY_DIRS;
 use trainyard_api::syntax::same_path;
 
 use super::{add_empty_dir, add_mount, has_volume};
 use crate::problem::{Problems, Subject};
-use crate::settings::Chosen;
+use crate::settings::ResolvedSettings;
 use crate::site::PodSite;
 
 pub(super) fn mount(
-    setting: &Chosen<Vec<EmptyDir>>,
+    settings: &ResolvedSettings,
     site: &PodSite,
     pod: &mut PodSpec,
     trainer: usize,
     problems: &mut Problems,
 ) {
-    // Named ones first, so that no generated name can take theirs.
-    let (named, unnamed): (Vec<_>, Vec<_>) = setting.value.iter().partition(|dir| dir.name.is_some());
+    let annotation = settings.annotation(EMPTY_DIRS);
+    // The named ones go first, so that no generated name can take theirs.
+    let (named, unnamed): (Vec<_>, Vec<_>) = settings.values.empty_dirs.iter().partition(|dir| dir.name.is_some());
     for dir in named.into_iter().chain(unnamed) {
         let path = dir.mount_path.as_str();
         let container = &mut pod.containers[trainer];
         if let Some(at) = container.volume_mounts.iter().position(|it| same_path(&it.mount_path, path)) {
-            let Some(field) = &setting.field else { continue };
+            let Some(field) = &annotation else { continue };
             let is_patched = site.patches_mount(&container.name, path);
             match (field.subject, is_patched) {
                 (Subject::TrainJob, false) => {
@@ -38,7 +39,7 @@ pub(super) fn mount(
                 }
             }
         }
-        if let Some((name, field)) = dir.name.as_ref().zip(setting.field.as_ref())
+        if let (Some(name), Some(field)) = (&dir.name, &annotation)
             && has_volume(pod, name)
         {
             let message = format!("the pod has a volume named {name:?} already");

@@ -31,7 +31,7 @@ pub(crate) fn apply(
     spec: &mut JobSetSpec,
     problems: &mut Problems,
 ) -> BTreeSet<String> {
-    let settings = settings::resolve(job, runtime, facts, problems);
+    let settings = settings::resolve(job, Some(&runtime.metadata), &facts.defaults, problems);
     let mut with_home = BTreeSet::new();
     for (site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
         let step = Role::of(runtime, replicated).step();
@@ -39,13 +39,13 @@ pub(crate) fn apply(
         let main = step.and_then(|step| pod.containers.iter().position(|it| it.name == step.container_name()));
         let trainer = main.filter(|_| step == Some(Step::Trainer));
         if let Some(trainer) = trainer {
-            empty_dirs::mount(&settings.empty_dirs, &site, pod, trainer, problems);
+            empty_dirs::mount(&settings, &site, pod, trainer, problems);
         }
         unmounted::mount_or_report(job, runtime, &site, pod, trainer, problems);
         if let Some(trainer) = trainer {
-            shared_memory::mount(&settings.shared_memory, facts, pod, trainer, problems);
+            shared_memory::mount(&settings, facts, pod, trainer, problems);
         }
-        if main.is_some_and(|main| home::mount(settings.writable_home.value, facts, pod, main)) {
+        if main.is_some_and(|main| home::mount(settings.values.writable_home, facts, pod, main)) {
             with_home.insert(replicated.name.clone());
         }
     }

@@ -1,23 +1,23 @@
 //! A memory-backed `/dev/shm`. The container runtime's has 64 MB, too little for data loaders and NCCL.
 
 use trainyard_api::pod::{Container, PodSpec};
-use trainyard_api::settings::SharedMemory;
+use trainyard_api::settings::{SHARED_MEMORY, SharedMemory};
 
 use super::{add_empty_dir, add_mount, is_mounted};
 use crate::facts::Facts;
 use crate::problem::{Problems, Severity};
-use crate::settings::Chosen;
+use crate::settings::ResolvedSettings;
 
 const PATH: &str = "/dev/shm";
 
 pub(super) fn mount(
-    setting: &Chosen<SharedMemory>,
+    settings: &ResolvedSettings,
     facts: &Facts,
     pod: &mut PodSpec,
     trainer: usize,
     problems: &mut Problems,
 ) {
-    let size = match &setting.value {
+    let size = match &settings.values.shared_memory {
         SharedMemory::Never => return,
         SharedMemory::Size(size) => Some(size.as_str()),
         // Its pages count as the memory of the container that writes them.
@@ -25,7 +25,9 @@ pub(super) fn mount(
         SharedMemory::Auto => Some(facts.defaults.shared_memory_limit.as_str()),
     };
     let shares_hosts = pod.rest.get("hostIPC").is_some_and(|on| on == true);
-    if let Some(field) = setting.field.clone().filter(|_| setting.value != SharedMemory::Auto) {
+    if settings.values.shared_memory != SharedMemory::Auto
+        && let Some(field) = settings.annotation(SHARED_MEMORY)
+    {
         if shares_hosts {
             let message = "has no effect: with hostIPC the pod uses its node's /dev/shm";
             problems.add(Severity::of_ignored(field.subject), field, message, "remove it");

@@ -5,7 +5,7 @@ use serde_json::{Value, from_value, json};
 use trainyard_api::configuration::Defaults;
 use trainyard_api::settings::Timeout;
 use trainyard_plan::admission::review_job_update;
-use trainyard_plan::{Severity, settings_in_force, startup_timeout};
+use trainyard_plan::{Severity, settings_in_force};
 
 use crate::support::Case;
 
@@ -17,7 +17,7 @@ fn after(seconds: i64) -> Timeout {
 
 fn timeout(case: &Case, configured: Value) -> Option<Timeout> {
     let (job, runtime) = case.objects();
-    startup_timeout(&job, Some(&runtime), &from_value(configured).unwrap())
+    settings_in_force(&job, Some(&runtime.metadata), &from_value(configured).unwrap()).startup_timeout
 }
 
 #[test]
@@ -78,6 +78,22 @@ fn the_jobs_timeout_beats_the_runtimes_which_beats_the_configurations() {
     let case = Case::plain().runtime_setting("startup-timeout", "2s");
     assert_eq!(timeout(&case, configured()), Some(after(2)));
     assert_eq!(timeout(&case.setting("startup-timeout", "never"), configured()), Some(Timeout::Never));
+}
+
+#[test]
+fn auto_beats_a_timeout_of_the_runtime_or_the_configuration() {
+    let configured = || json!({"settings": {"startup-timeout": "3s"}});
+    assert_eq!(timeout(&Case::plain().runtime_setting("startup-timeout", "auto"), configured()), None);
+    let case = Case::plain().runtime_setting("startup-timeout", "2s").setting("startup-timeout", " auto\n");
+    assert_eq!(timeout(&case, configured()), None);
+}
+
+#[test]
+fn a_bad_value_is_told_of_auto_only_where_the_setting_takes_it() {
+    let fix = |name: &str| Case::plain().setting(name, "x").plan().problems.remove(0).fix;
+    assert_eq!(fix("on-stall"), "use one of: auto, report, restart, fail");
+    assert!(fix("progress-timeout").ends_with("or never or auto") && fix("ttl-after-finished").ends_with("or never"));
+    assert_eq!(Case::plain().setting("ttl-after-finished", "auto").plan().problems.len(), 1);
 }
 
 #[test]

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use trainyard_plan::{Severity, admission};
+use trainyard_api::settings::{ALL_NAMES, Settings};
+use trainyard_plan::{Severity, admission, settings_in_force};
 
 use crate::support::{Case, Rendered};
 
@@ -84,6 +85,55 @@ prop_compose! {
     }
 }
 
+/// Each setting, its default as the manual gives it, and another value.
+const SETTINGS: [(&str, &str, &str); ALL_NAMES.len()] = [
+    ("empty-dirs", "[]", "[{mountPath: /scratch}]"),
+    ("shared-memory", "auto", "1Gi"),
+    ("writable-home", "auto", "always"),
+    ("startup-timeout", "auto", "5m"),
+    ("progress-timeout", "auto", "30m"),
+    ("on-stall", "auto", "report"),
+    ("max-stall-restarts", "3", "0"),
+    ("ttl-after-finished", "never", "1h"),
+];
+
+/// Where a setting can be written, from the weakest place to the strongest.
+#[derive(Clone, Copy, Debug)]
+enum Place {
+    Configuration,
+    Runtime,
+    Job,
+}
+
+const PLACES: [Place; 3] = [Place::Configuration, Place::Runtime, Place::Job];
+
+fn write(case: Case, place: Place, name: &str, text: &str) -> Case {
+    match place {
+        Place::Configuration => case.configured(&json!({"settings": {name: text}}).to_string()),
+        Place::Runtime => case.runtime_setting(name, text),
+        Place::Job => case.setting(name, text),
+    }
+}
+
+/// All that the reconciler knows of a job's settings.
+fn in_force(case: &Case) -> Settings {
+    let (job, runtime) = case.objects();
+    settings_in_force(&job, Some(&runtime.metadata), case.defaults())
+}
+
+#[test]
+fn a_default_beats_a_value_in_a_weaker_place() {
+    for (name, default, other) in SETTINGS {
+        for (weak, strong) in [(0, 1), (0, 2), (1, 2)].map(|(weak, strong)| (PLACES[weak], PLACES[strong])) {
+            let inherited = write(Case::plain(), weak, name, other);
+            assert_ne!(in_force(&inherited), Settings::default(), "{name} in {weak:?}");
+            let case = write(inherited, strong, name, default);
+            assert_eq!(in_force(&case), Settings::default(), "{name} in {strong:?}");
+            assert_eq!(case.plan(), Case::plain().plan(), "{name} in {strong:?}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -101,6 +151,23 @@ proptest! {
         prop_assert!(refused || case.plan().jobset.is_some());
         prop_assert_eq!(admission::review_job_update(&job, &job, Some(&runtime), &facts, true), []);
         prop_assert!(!admission::refuses(&admission::review_runtime(&runtime, Some(&runtime))));
+    }
+
+    #[test]
+    fn writing_a_settings_default_changes_nothing(
+        case in cases(),
+        (name, default, _) in select(&SETTINGS[..]),
+        place in select(&PLACES[..]),
+    ) {
+        let left_out = case.without_setting(name);
+        let written = write(left_out.clone(), place, name, default);
+        prop_assert_eq!(written.plan(), left_out.plan());
+        prop_assert_eq!(in_force(&written), in_force(&left_out));
+
+        let ((job, runtime), (old, _)) = (written.objects(), left_out.objects());
+        for (job, old) in [(&job, &old), (&old, &job)] {
+            prop_assert_eq!(admission::review_job_update(job, old, Some(&runtime), &written.facts(), true), []);
+        }
     }
 
     #[test]

@@ -94,6 +94,20 @@ impl Case {
         self
     }
 
+    /// Removes a setting from the job and from the runtime.
+    pub fn without_setting(mut self, name: &str) -> Self {
+        for object in [&mut self.job, &mut self.runtime] {
+            if let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations") {
+                annotations.remove(&format!("trainyard.dev/{name}"));
+            }
+        }
+        self
+    }
+
+    pub fn defaults(&self) -> &Defaults {
+        &self.defaults
+    }
+
     /// So that the pod holds only the volumes that the test wrote.
     pub fn without_shared_memory(self) -> Self {
         self.setting("shared-memory", "never")
