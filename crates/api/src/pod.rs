@@ -15,6 +15,8 @@ use crate::{JsonObject, StringMap};
 
 /// The condition of a pod that its kubelet rejected before it ran.
 pub const REJECTED_CONDITION: &str = "trainyard.dev/Rejected";
+/// The name of the init container that links the image's home directory into the writable one.
+pub const HOME_INIT_CONTAINER: &str = "trainyard-home";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(with = "Builtin<ObjectMeta>")]

@@ -1,40 +1,21 @@
 //! The Jobs that JobSet should have made by now, and why it has not.
 
+use crate::observed::{JobSetFacts, ReplicatedJobFacts};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use trainyard_api::jobset::{Dependency, JobSet, NAME_LABEL, ReplicatedJob};
+use trainyard_api::jobset::{Dependency, NAME_LABEL};
 use trainyard_api::metadata::controller_uid;
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::{JobCounts, Ownership};
+use trainyard_api::trainjob::Ownership;
 
-use crate::evidence::Topic;
+use crate::observed::Topic;
 use crate::{Cause, ChildJob, Evidence, Observed, outage_in};
 
-const JOBSET_CONTROLLER: &str = "jobset.sigs.k8s.io/jobset-controller";
 /// JobSet racing its own cache.
 const ALREADY_EXISTS: &str = "already exists";
 
-pub(crate) fn is_run_by_jobset(jobset: &JobSet) -> bool {
-    jobset.spec.managed_by.as_ref().is_none_or(|manager| manager == JOBSET_CONTROLLER)
-}
-
 /// The Jobs of the JobSet's current attempt that are not being deleted.
-pub(crate) fn current<'a>(observed: &Observed<'a>, jobset: &'a JobSet) -> impl Iterator<Item = &'a ChildJob> {
+pub(crate) fn current<'a>(observed: &Observed<'a>, jobset: &'a JobSetFacts) -> impl Iterator<Item = &'a ChildJob> {
     observed.children.iter().filter(|child| !child.deleting && child.attempt >= jobset.restarts())
-}
-
-/// Whether a Job of `job` is due and not among `children`.
-pub(crate) fn is_incomplete(jobset: &JobSet, job: &ReplicatedJob, children: &[ChildJob]) -> bool {
-    let is_met = |Dependency { name, status }: &Dependency| {
-        let reached = |counts: &JobCounts| {
-            counts.succeeded.saturating_add(if status == Dependency::READY { counts.ready } else { 0 })
-        };
-        let mut named = jobset.spec.replicated_jobs.iter().filter(|other| other.name == *name);
-        named.all(|other| jobset.counts_of(other).is_some_and(|counts| reached(counts) >= other.replicas()))
-    };
-    let made = children.iter().filter(|child| child.replicated_job == job.name).count();
-    is_run_by_jobset(jobset)
-        && job.depends_on.iter().all(is_met)
-        && i32::try_from(made).is_ok_and(|made| made < job.replicas())
 }
 
 /// JobSet tells of a Job, Service or claim that it cannot create only in an Event, which outlasts its cause.
@@ -42,10 +23,9 @@ pub(crate) fn refusal(observed: &Observed, evidence: Option<&Evidence>) -> Optio
     // During a restart the Jobs are missing for a while, so an old Event would count again.
     let jobset =
         observed.live_jobset().filter(|it| is_first_attempt(observed, it) || is_refused_anew(observed, evidence))?;
-    let mut latest_first = observed.jobset_warnings.iter().rev();
     let warning =
-        latest_first.find(|it| it.reason.ends_with("CreationFailed") && !it.message.contains(ALREADY_EXISTS))?;
-    jobset.spec.replicated_jobs.iter().find(|job| is_incomplete(jobset, job, observed.children))?;
+        evidence?.events.iter().rfind(|it| it.topic == Topic::JobCreation && !it.message.contains(ALREADY_EXISTS))?;
+    jobset.replicated_jobs.iter().find(|job| jobset.lacks_jobs_of(job, observed.children))?;
     Some(MissingJob::refused(&warning.message))
 }
 
@@ -67,29 +47,31 @@ pub struct MissingJob {
 /// The first such Job of a job that should run. There is none before JobSet has come to the JobSet at all.
 pub fn missing_job(observed: &Observed, evidence: &Evidence) -> Option<MissingJob> {
     let should_run = !observed.job.spec.suspend && !observed.was_finished();
-    let jobset = observed.live_jobset().filter(|it| should_run && it.result().is_none() && is_run_by_jobset(it))?;
+    let jobset = observed.live_jobset().filter(|it| should_run && it.result().is_none() && it.is_run_by_jobset)?;
     let children = observed.children;
-    let has_begun = evidence.service.is_some() || !children.is_empty() || !observed.jobset_warnings.is_empty();
+    let has_begun = evidence.service.is_some()
+        || !children.is_empty()
+        || evidence.events.iter().any(|it| it.topic == Topic::JobCreation);
     let is_restarting = children.iter().any(|it| it.failed || it.deleting || it.attempt < jobset.restarts());
     if !has_begun || is_restarting || refusal(observed, Some(evidence)).is_some() {
         return None;
     }
-    let jobs = &jobset.spec.replicated_jobs;
+    let jobs = &jobset.replicated_jobs;
     // Not by JobSet's counters, which it does not store while a create fails.
-    let has_enough = |job: &ReplicatedJob, counts: &dyn Fn(&ChildJob) -> bool| {
+    let has_enough = |job: &ReplicatedJobFacts, counts: &dyn Fn(&ChildJob) -> bool| {
         let own = children.iter().filter(|child| child.replicated_job == job.name && counts(child));
-        i32::try_from(own.count()).is_ok_and(|count| count >= job.replicas())
+        i32::try_from(own.count()).is_ok_and(|count| count >= job.replicas)
     };
     let is_ready = |child: &ChildJob| child.ready_pods >= child.pods_wanted;
     let is_met = |Dependency { name, status }: &Dependency| {
         let has_reached = |child: &ChildJob| child.finished || (status == Dependency::READY && is_ready(child));
         jobs.iter().filter(|job| job.name == *name).all(|job| has_enough(job, &has_reached))
     };
-    let unready = jobs.iter().position(|job| jobset.spec.starts_in_order() && !has_enough(job, &is_ready));
+    let unready = jobs.iter().position(|job| jobset.starts_in_order && !has_enough(job, &is_ready));
     let mut due = jobs.iter().take(unready.map_or(usize::MAX, |index| index + 1));
     let job = due.find(|job| job.depends_on.iter().all(is_met) && !has_enough(job, &|_| true))?;
     let jobset_name = jobset.metadata.name.as_ref()?;
-    let mut names = (0..job.replicas()).map(|index| (index, format!("{jobset_name}-{}-{index}", job.name)));
+    let mut names = (0..job.replicas).map(|index| (index, format!("{jobset_name}-{}-{index}", job.name)));
     let (index, name) = names.find(|(_, name)| children.iter().all(|child| child.name != *name))?;
     Some(MissingJob { name, replicated_job: job.name.clone(), index })
 }
@@ -104,7 +86,7 @@ impl MissingJob {
     }
 
     /// What it means that a Job of its name exists. Nothing, if that is the JobSet's own after all.
-    pub fn taken_by(&self, existing: &ObjectMeta, jobset: &JobSet) -> Option<Cause> {
+    pub fn taken_by(&self, existing: &ObjectMeta, jobset: &JobSetFacts) -> Option<Cause> {
         let (name, controller) = (&self.name, controller_uid(existing));
         if controller == jobset.metadata.uid {
             return None;
@@ -124,7 +106,7 @@ impl MissingJob {
     }
 }
 
-fn is_first_attempt(observed: &Observed, jobset: &JobSet) -> bool {
+fn is_first_attempt(observed: &Observed, jobset: &JobSetFacts) -> bool {
     jobset.restarts() == 0 && observed.job.status.as_ref().is_none_or(|status| status.recovery.is_none())
 }
 
@@ -133,7 +115,7 @@ fn is_refused_anew(observed: &Observed, evidence: Option<&Evidence>) -> bool {
     let Some(status) = &observed.job.status else { return false };
     let events = evidence.iter().flat_map(|evidence| &evidence.events);
     let mut refusals = events.filter(|it| it.topic == Topic::JobCreation && !it.message.contains(ALREADY_EXISTS));
-    let restarts = observed.live_jobset().map(JobSet::restarts);
+    let restarts = observed.live_jobset().map(JobSetFacts::restarts);
     let failure = status.last_failure.as_ref().filter(|failure| failure.attempt.checked_add(1) == restarts);
     let began = failure.map(|it| it.time.0).max(status.recovery.as_ref().map(|it| it.start_time.0));
     began.is_some_and(|began| refusals.any(|event| event.last_seen >= began))

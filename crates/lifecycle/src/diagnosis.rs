@@ -1,17 +1,17 @@
 //! Picks the one cause that an unfinished job shows, and decides whether that is a stall.
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::settings::Timeout;
 use trainyard_api::trainjob::{ConditionType, Diagnosis, Failure, State, TrainJobStatus};
 
 use crate::crash::{Relapse, cause_of, relapses};
-use crate::evidence::{Role, service_in_the_way};
 use crate::hang::{self, Finding, Hang, Watch};
 use crate::holdup::{Holdup, Look, class_of};
-use crate::patience::{HICCUP, STARTUP, UNWATCHED};
-use crate::{Cause, Evidence, Observed, children, conditions, progress, remedy};
+use crate::observed::Role;
+use crate::time::{HICCUP, STARTUP, UNWATCHED};
+use crate::{Cause, Evidence, Observed, children, conditions, recovery};
 
 /// `status` has the state that the JobSet's counters give. Returns when to look again.
 pub(crate) fn describe(
@@ -20,18 +20,19 @@ pub(crate) fn describe(
     status: &mut TrainJobStatus,
     now: Timestamp,
 ) -> Option<Timestamp> {
-    let in_the_way = observed.live_jobset().and_then(|it| service_in_the_way(it, evidence?.service.as_ref()?));
+    let in_the_way = observed.live_jobset().and_then(|it| evidence?.service.as_ref()?.conflict_with(it));
     let look_at_service = in_the_way.as_ref().and_then(|_| now.checked_add(UNWATCHED).ok());
     let cause = jobset_in_the_way(observed).or_else(|| observed.obstacle.cloned());
     let cause = cause.or_else(|| children::refusal(observed, evidence)).or(in_the_way).or_else(|| queued(observed));
-    let is_free = |_: &&JobSet| cause.is_none() && !status.is(ConditionType::Suspended) && !observed.job.spec.suspend;
+    let is_free =
+        |_: &&JobSetFacts| cause.is_none() && !status.is(ConditionType::Suspended) && !observed.job.spec.suspend;
     let (Some(jobset), Some(evidence)) = (observed.live_jobset().filter(is_free), evidence) else {
         record(status, cause, now);
         return look_at_service;
     };
 
     status.longest_silence_seconds = status.longest_silence_seconds.max(hang::outlasted(status, evidence));
-    let (all_pods, evidence) = (&evidence.pods, &*remedy::without_replaced_pods(observed, evidence));
+    let (all_pods, evidence) = (&evidence.pods, &*recovery::without_replaced_pods(observed, evidence));
     let resumed = status.last_resume_time.as_ref().map(|it| it.0);
     let relapses = relapses(evidence, jobset.restarts(), resumed, now);
     let look = Look {
@@ -46,7 +47,7 @@ pub(crate) fn describe(
         emptied: status.recovery.as_ref().map(|it| it.completion_time.as_ref().map_or(now, |time| time.0)),
         now,
     };
-    let (holdup, next_look) = look.holdup();
+    let (holdup, requeue_at) = look.holdup();
     let watch = Watch::new(observed, jobset, evidence, status, now);
     let found = match holdup.as_ref().map(|it| class_of(it.cause.reason())) {
         Some(Class::Misconfiguration) => Finding::default(),
@@ -64,10 +65,10 @@ pub(crate) fn describe(
         (_, None) => show_crash(observed, jobset, &relapses, status, now),
     };
     if may_act && status.is(ConditionType::Stalled) {
-        remedy::prescribe(observed, evidence, status, now);
+        recovery::prescribe(observed, evidence, status, now);
     }
     let times = relapses.iter().filter_map(|relapse| relapse.mended_at);
-    times.chain(next_look).chain(found.next_look).chain(due).min()
+    times.chain(requeue_at).chain(found.requeue_at).chain(due).min()
 }
 
 fn show_hang(hang: Hang, status: &mut TrainJobStatus, now: Timestamp) {
@@ -102,7 +103,7 @@ fn hold_up(
     let was_stalled =
         status.is(ConditionType::Stalled) && status.diagnosis.as_ref().is_some_and(|it| it.reason == reason);
     // A job that was running when it lost a pod is not running while the new one waits.
-    if status.state == Some(State::Running) && !observed.live_jobset().is_some_and(progress::trainer_is_up) {
+    if status.state == Some(State::Running) && !observed.live_jobset().is_some_and(JobSetFacts::trainer_is_up) {
         status.state = Some(State::Pending);
     }
     // An Event's time may be that of an earlier, other failure. It is used only where nobody has been watching.
@@ -118,7 +119,7 @@ fn hold_up(
 
 /// How long this reason may last before it is a stall.
 fn timeout(evidence: &Evidence, reason: Reason) -> Option<SignedDuration> {
-    match (evidence.startup_timeout, class_of(reason)) {
+    match (evidence.settings.startup_timeout, class_of(reason)) {
         _ if matches!(reason, Reason::ClusterUnavailable | Reason::NamespaceTerminating) => None,
         (Some(Timeout::After(timeout)), Class::StartUp | Class::InLine) => Some(timeout),
         (None, Class::StartUp) => Some(STARTUP),
@@ -130,7 +131,7 @@ fn timeout(evidence: &Evidence, reason: Reason) -> Option<SignedDuration> {
 /// Returns when one that is held back is due.
 fn show_crash(
     observed: &Observed,
-    jobset: &JobSet,
+    jobset: &JobSetFacts,
     relapses: &[Relapse],
     status: &mut TrainJobStatus,
     now: Timestamp,
@@ -139,7 +140,7 @@ fn show_crash(
         let is_main = relapse.container().is_some_and(|it| it.role == Role::Main);
         is_main && relapse.pod().restarts_in_place && relapse.mended_at.is_none()
     };
-    let is_down = matches!(status.state, Some(State::Pending | State::Running)) && !progress::trainer_is_up(jobset);
+    let is_down = matches!(status.state, Some(State::Pending | State::Running)) && !jobset.trainer_is_up();
     if is_down && relapses.iter().any(waits_in_place) {
         status.state = Some(State::Restarting);
     }

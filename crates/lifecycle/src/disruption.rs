@@ -14,7 +14,7 @@ use trainyard_api::quantity::Amount;
 use trainyard_api::runtime::Step;
 
 use crate::crash::CLOCK_SKEW;
-use crate::evidence::{Phase, PodFacts, STATUS_UNKNOWN};
+use crate::observed::{Phase, PodFacts, STATUS_UNKNOWN};
 
 pub(crate) const DISRUPTION_TARGET: &str = "DisruptionTarget";
 /// The reason of each `DisruptionTarget` condition that is set here. The pod's other fields tell what happened.
@@ -33,11 +33,11 @@ const LOG_WAIT: SignedDuration = SignedDuration::from_secs(30);
 const SMALL_EXCESS_BYTES: u64 = 256 << 20;
 
 /// What is known beside the pod itself.
-pub struct Surroundings<'a> {
+pub struct PodContext<'a> {
     /// Pods of the namespace, which include those of the job.
     pub pods: &'a [Arc<PodFacts>],
     /// Tells whether a node is not ready.
-    pub is_lost: &'a dyn Fn(&str) -> bool,
+    pub is_node_lost: &'a dyn Fn(&str) -> bool,
     /// The last lines of the pod's log, if [`is_success_of_mpi_launcher`].
     pub launcher_log: &'a str,
 }
@@ -55,7 +55,7 @@ enum Ending {
 }
 
 /// The status to store in place of the pod's own, if that would mislead. `before` is the stored one.
-pub fn corrected_status(pod: &Pod, before: &PodStatus, around: &Surroundings, now: Timestamp) -> Option<PodStatus> {
+pub fn corrected_status(pod: &Pod, before: &PodStatus, around: &PodContext, now: Timestamp) -> Option<PodStatus> {
     let mut status = pod.status.clone().filter(has_ended)?;
     if has_ended(before) {
         // The kubelet writes its own phase again with each later change.
@@ -110,7 +110,7 @@ fn of_success(status: &PodStatus, facts: &PodFacts) -> Option<Ending> {
     (!was_done).then(|| Ending::Disrupted("It exited with 0 only because it was told to stop".into()))
 }
 
-fn of_launcher(status: &PodStatus, facts: &PodFacts, around: &Surroundings) -> Option<Ending> {
+fn of_launcher(status: &PodStatus, facts: &PodFacts, around: &PodContext) -> Option<Ending> {
     let exit = main_exit(status)?;
     // A launcher may wait for its workers, and one that was lost before it began did not run its ranks.
     let started = exit.started_at.as_ref()?.0.checked_add(facts.clock_lag).ok()?;
@@ -123,7 +123,7 @@ fn of_launcher(status: &PodStatus, facts: &PodFacts, around: &Surroundings) -> O
     (has_failed || around.launcher_log.contains(LOST_DAEMON)).then_some(Ending::WorkerLost)
 }
 
-fn of_failure(pod: &Pod, before: &PodStatus, facts: &PodFacts, around: &Surroundings) -> Option<Ending> {
+fn of_failure(pod: &Pod, before: &PodStatus, facts: &PodFacts, around: &PodContext) -> Option<Ending> {
     let status = pod.status.as_ref()?;
     let message = status.message.as_deref().unwrap_or_default();
     if message.starts_with("Pod was rejected") {
@@ -153,7 +153,7 @@ fn of_failure(pod: &Pod, before: &PodStatus, facts: &PodFacts, around: &Surround
     }
     let came_first = |peer: &&PodFacts| match peer.disrupted_since() {
         Some(began) => began >= facts.created && !ended_before(crashed, began),
-        None => peer.is_active() && peer.node.as_deref().is_some_and(around.is_lost),
+        None => peer.is_active() && peer.node.as_deref().is_some_and(around.is_node_lost),
     };
     let peer = around.peers_of(facts).find(came_first)?;
     Some(Ending::Disrupted(format!("Its peer {} was disrupted first", peer.name)))
@@ -171,7 +171,7 @@ fn has_filled_node(pod: &Pod, message: &str) -> bool {
     is_large || may_be_large
 }
 
-impl Surroundings<'_> {
+impl PodContext<'_> {
     /// The other pods of the same attempt.
     fn peers_of<'a>(&'a self, pod: &'a PodFacts) -> impl Iterator<Item = &'a PodFacts> {
         let is_peer =

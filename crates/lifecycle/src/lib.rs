@@ -3,44 +3,39 @@
 //! Everything here is pure. A caller decides, performs the action, and decides again with what came of it, so a
 //! status only ever says what has happened.
 
-mod action;
+mod actions;
 mod cause;
 mod children;
 mod conditions;
 mod crash;
 mod diagnosis;
 pub mod disruption;
-pub mod evidence;
+mod events;
 mod hang;
 mod holdup;
 mod measure;
-mod notice;
-mod observed;
+pub mod observed;
 mod outage;
 mod outcome;
-mod patience;
-mod placement;
 mod progress;
-mod remedy;
+mod recovery;
 mod rollback;
 mod status;
+mod time;
 
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
 
-pub use crate::action::Action;
+pub use crate::actions::{Action, PLACEMENT_GENERATION_ANNOTATION, expires_at};
 pub use crate::cause::Cause;
 pub use crate::children::{MissingJob, missing_job};
-pub use crate::crash::{Clue, LogReading, LogRequest, logs_wanted, shown_lines};
-pub use crate::evidence::{ChildJob, Evidence};
-pub use crate::hang::{LogCheck, Pulse, Pulses, Tail, checks_due};
+pub use crate::crash::{CrashLog, CrashLogRequest, LogMatch, crash_logs_to_read, shown_lines};
+pub use crate::events::{Event, events_for, is_minor_change, is_only_a_report};
+pub use crate::hang::{LogActivity, LogActivityByPod, LogTail, LogTailRequest, log_tails_to_read};
 pub use crate::measure::{held_accelerators, time_to_running};
-pub use crate::notice::{Notice, can_wait, is_only_a_report, notices};
-pub use crate::observed::{Observed, Warning};
+pub use crate::observed::{ChildJob, Evidence, JobSetFacts, Observed};
 pub use crate::outage::outage_in;
-pub use crate::placement::PLACEMENT_GENERATION_ANNOTATION;
-pub use crate::remedy::expiry;
 pub use crate::rollback::{Harm, Risk, rollback_risks};
 
 /// What follows from one look at a job.
@@ -51,7 +46,7 @@ pub struct Decision {
     /// The change to make in the cluster.
     pub action: Option<Action>,
     /// When to look again even if nothing changes.
-    pub next_look: Option<Timestamp>,
+    pub requeue_at: Option<Timestamp>,
 }
 
 /// Whether the operator has any business with this job. For other jobs it writes nothing, not even a status.
@@ -71,11 +66,11 @@ pub fn decide_with(observed: &Observed, evidence: &Evidence, now: Timestamp) -> 
 }
 
 fn decide_from(observed: &Observed, evidence: Option<&Evidence>, now: Timestamp) -> Decision {
-    let (status, next_look) = status::next(observed, evidence, whole_seconds(now));
-    let action = action::due(observed, &status, now);
-    let times = [outcome::deadline(observed.job, &status), action::next_due(observed, &status, now), next_look];
-    let next_look = times.into_iter().flatten().min();
-    Decision { status, action, next_look }
+    let (status, requeue_at) = status::next(observed, evidence, whole_seconds(now));
+    let action = actions::due(observed, &status, now);
+    let times = [outcome::deadline(observed.job, &status), actions::next_due(observed, &status, now), requeue_at];
+    let requeue_at = times.into_iter().flatten().min();
+    Decision { status, action, requeue_at }
 }
 
 /// The status of a job about which nothing can be decided, because the object of this kind does not parse.

@@ -1,8 +1,9 @@
 //! The ways in which a job ends.
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::{JobSet, NAME_LABEL};
+use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{ConditionType, TrainJob, TrainJobStatus};
 
@@ -18,7 +19,7 @@ pub(crate) struct Outcome {
 pub(crate) fn find(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Outcome> {
     let job = observed.job;
     // First, so that a job that finished while the operator was down is not failed for its deadline.
-    if let Some(result) = observed.own_jobset().and_then(JobSet::result) {
+    if let Some(result) = observed.own_jobset().and_then(JobSetFacts::result) {
         return Some(from_jobset(job, result));
     }
     let cause = if job.spec.runtime_ref.known_kind().is_none() {

@@ -1,5 +1,6 @@
 //! What Kubeflow Trainer v2.3 would do to a job, if it took the operator's place.
 
+use crate::observed::JobSetFacts;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, TrainJob, TrainJobStatus};
@@ -36,8 +37,9 @@ pub struct Risk {
 
 /// `jobset` is the one of the job's name, with its `managedFields`. `has_runtime` is about the live runtime.
 pub fn rollback_risks(job: &TrainJob, jobset: Option<&JobSet>, has_runtime: bool) -> Vec<Risk> {
+    let jobset = jobset.map(JobSetFacts::from);
     let status = job.status.clone().unwrap_or_default();
-    let observed = Observed { job, jobset, children: &[], jobset_warnings: &[], placements: None, obstacle: None };
+    let observed = Observed { job, jobset: jobset.as_ref(), children: &[], placements: None, obstacle: None };
     let jobset = observed.live_jobset();
     if !is_managed(job) || status.is(ConditionType::Complete) {
         return Vec::new();
@@ -49,12 +51,12 @@ pub fn rollback_risks(job: &TrainJob, jobset: Option<&JobSet>, has_runtime: bool
 }
 
 /// It clears `Failed` on each pass, except that of a deadline, and takes the result from the JobSet anew.
-fn rerun(status: &TrainJobStatus, jobset: Option<&JobSet>) -> Option<Risk> {
+fn rerun(status: &TrainJobStatus, jobset: Option<&JobSetFacts>) -> Option<Risk> {
     status.condition(ConditionType::Failed).filter(|it| it.reason != Reason::DeadlineExceeded.to_string())?;
     let message = match jobset {
         None => "it has failed and its JobSet is gone, so it would run again",
         Some(jobset) if jobset.result().is_none() => "it has failed and its JobSet has not, so that would be resumed",
-        Some(jobset) if jobset.spec.ttl_seconds_after_finished.is_some() => {
+        Some(jobset) if jobset.ttl_seconds_after_finished.is_some() => {
             "it has failed, and would run again once its JobSet's ttlSecondsAfterFinished has passed"
         }
         Some(_) => return None,
@@ -70,7 +72,7 @@ fn expiry(job: &TrainJob, status: &TrainJobStatus) -> Option<Risk> {
     Some(Risk { harm: Harm::Expire, message, fix: "let it finish, or suspend it" })
 }
 
-fn stuck(jobset: Option<&JobSet>, has_runtime: bool) -> Option<Risk> {
+fn stuck(jobset: Option<&JobSetFacts>, has_runtime: bool) -> Option<Risk> {
     let risk = |message: &str, fix| Some(Risk { harm: Harm::Stuck, message: message.into(), fix });
     if !has_runtime {
         return risk("its runtime is gone, so every edit of it would be refused", "create the runtime again");
@@ -78,7 +80,7 @@ fn stuck(jobset: Option<&JobSet>, has_runtime: bool) -> Option<Risk> {
     let jobset = jobset?;
     let is_theirs =
         jobset.metadata.managed_fields.iter().flatten().any(|it| it.manager.as_deref() == Some(FIELD_MANAGER));
-    let mut templates = jobset.spec.replicated_jobs.iter().map(|job| &job.template.spec.template.metadata);
+    let mut templates = jobset.replicated_jobs.iter().map(|job| &job.pod_metadata);
     let message = if !is_theirs {
         "Trainyard made its JobSet; to suspend or resume it, another would be laid over that, which JobSet can refuse"
     } else if templates.any(|pod| pod.annotations.contains_key(PLACEMENT_GENERATION_ANNOTATION)) {

@@ -1,13 +1,13 @@
 //! Computes the next status from the stored one.
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use crate::outcome::{self, Outcome};
-use crate::{Evidence, Observed, conditions, crash, diagnosis, progress, remedy};
+use crate::{Evidence, Observed, conditions, crash, diagnosis, progress, recovery};
 
 /// Also returns when the diagnosis could change with nothing but the time.
 pub(crate) fn next(
@@ -20,28 +20,28 @@ pub(crate) fn next(
         evidence.add_report_to(&mut status);
     }
     if let Some(evidence) = evidence.filter(|_| !status.is(ConditionType::Complete)) {
-        status.last_failure = crash::first_failure(observed, &remedy::without_replaced_pods(observed, evidence));
+        status.last_failure = crash::first_failure(observed, &recovery::without_replaced_pods(observed, evidence));
     }
-    remedy::follow_up(observed, &mut status, now);
-    let mut next_look = None;
+    recovery::follow_up(observed, &mut status, now);
+    let mut requeue_at = None;
     if !status.is_finished() {
         track_suspension(observed, &mut status, now);
         track_start(observed, &mut status, now);
         match outcome::find(observed, &status, now) {
             Some(outcome) => finish(outcome, &mut status, now),
-            None => next_look = describe_unfinished(observed, evidence, &mut status, now),
+            None => requeue_at = describe_unfinished(observed, evidence, &mut status, now),
         }
     }
     describe_finished(&mut status);
     explain_failure(observed, &mut status);
     progress::mirror(observed, &mut status);
-    (status, next_look)
+    (status, requeue_at)
 }
 
 /// The condition follows the JobSet, so it never claims a change that JobSet has refused.
 fn track_suspension(observed: &Observed, status: &mut TrainJobStatus, now: Timestamp) {
     let condition = |value, reason, message| conditions::new(ConditionType::Suspended, value, reason, message, now);
-    if observed.live_jobset().map_or(observed.job.spec.suspend, JobSet::is_suspended) {
+    if observed.live_jobset().map_or(observed.job.spec.suspend, JobSetFacts::is_suspended) {
         conditions::set(status, condition(true, "Suspended", "the job is suspended"));
     } else if status.is(ConditionType::Suspended) {
         conditions::set(status, condition(false, "Resumed", "the job was resumed"));
@@ -82,7 +82,7 @@ fn explain_failure(observed: &Observed, status: &mut TrainJobStatus) {
     let stored = status.diagnosis.clone();
     let stored = stored.unwrap_or_else(|| outcome::cause_in(observed.job, failed).into_diagnosis(None, time));
     let is_from_jobset = stored.reason == Reason::JobSetFailed || stored.reason.class() == Class::Crash;
-    let restarts = observed.own_jobset().map(JobSet::restarts).or(status.jobset_restarts()).unwrap_or(0);
+    let restarts = observed.own_jobset().map(JobSetFacts::restarts).or(status.jobset_restarts()).unwrap_or(0);
     let crash = status.last_failure.as_ref().filter(|failure| is_from_jobset && failure.attempt >= restarts);
     // A crash that the job had got over is not why it failed.
     let crash = crash.filter(|it| time.duration_since(it.time.0) <= crash::LONGEST_EPISODE);
@@ -100,10 +100,10 @@ fn describe_unfinished(
         Some(jobset) => progress::state(observed, jobset),
         None => State::Pending,
     });
-    let next_look = diagnosis::describe(observed, evidence, status, now);
+    let requeue_at = diagnosis::describe(observed, evidence, status, now);
     // The SDK reports Running only for a job with no conditions at all.
     if status.state == Some(State::Running) {
         conditions::remove(status, ConditionType::Suspended);
     }
-    next_look
+    requeue_at
 }

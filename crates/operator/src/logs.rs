@@ -8,7 +8,7 @@ use k8s_openapi::api::core::v1::Pod;
 use kube::Api;
 use kube::api::LogParams;
 use trainyard_api::runtime::Step;
-use trainyard_lifecycle::{LogCheck, LogRequest, Tail};
+use trainyard_lifecycle::{CrashLogRequest, LogTail, LogTailRequest};
 
 use crate::cluster::CallError;
 
@@ -24,7 +24,7 @@ const LINE_BYTES: usize = 1024;
 const MAX_BYTES: usize = 16 * 1024 * 1024;
 
 /// The end of the log that a request names.
-pub async fn read_log(pods: &Api<Pod>, request: &LogRequest) -> Result<String> {
+pub async fn read_log(pods: &Api<Pod>, request: &CrashLogRequest) -> Result<String> {
     let params = LogParams {
         container: Some(request.container.clone()),
         previous: request.is_previous,
@@ -35,23 +35,23 @@ pub async fn read_log(pods: &Api<Pod>, request: &LogRequest) -> Result<String> {
 }
 
 /// The last lines of a running container, with their times. It takes a second request only if they are long.
-pub async fn read_tail(pods: &Api<Pod>, check: &LogCheck) -> Result<Tail> {
+pub async fn read_tail(pods: &Api<Pod>, check: &LogTailRequest) -> Result<LogTail> {
     let params = |lines: u8| LogParams {
         container: Some(check.container.clone()),
         timestamps: true,
         tail_lines: Some(lines.into()),
-        limit_bytes: Some(Tail::BYTES.into()),
+        limit_bytes: Some(LogTail::BYTES.into()),
         ..LogParams::default()
     };
     if let Some(entries) = check.entries {
         // The very last entry is mostly an empty one here, so it cannot stand in for a part that is cut off.
-        let params = LogParams { tail_lines: Some(entries), limit_bytes: None, ..params(Tail::LINES) };
+        let params = LogParams { tail_lines: Some(entries), limit_bytes: None, ..params(LogTail::LINES) };
         let text = in_time(async { starts_of_lines(open(pods, &check.pod, &params).await?).await }).await?;
-        return Ok(Tail { text, last: String::new() });
+        return Ok(LogTail { text, last: String::new() });
     }
-    let text = fetch(pods, &check.pod, &params(Tail::LINES)).await?;
-    let last = if Tail::is_open(&text) { fetch(pods, &check.pod, &params(1)).await? } else { String::new() };
-    Ok(Tail { text, last })
+    let text = fetch(pods, &check.pod, &params(LogTail::LINES)).await?;
+    let last = if LogTail::is_open(&text) { fetch(pods, &check.pod, &params(1)).await? } else { String::new() };
+    Ok(LogTail { text, last })
 }
 
 /// The last lines of a pod's training container.

@@ -20,7 +20,7 @@ pub(crate) fn host(
     replicated: &ReplicatedJob,
     (replica, index): (i32, i32),
 ) -> String {
-    format!("{}-{}-{replica}-{index}.{}", of(job), replicated.name, spec.subdomain().unwrap_or(of(job)))
+    format!("{}.{}", replicated.pod_hostname(of(job), replica, index), spec.subdomain().unwrap_or(of(job)))
 }
 
 pub(crate) fn check(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems) {

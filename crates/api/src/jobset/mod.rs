@@ -168,6 +168,11 @@ impl ReplicatedJob {
         self.replicas().saturating_mul(self.parallelism())
     }
 
+    /// The host name that JobSet gives to a pod of one of its Jobs.
+    pub fn pod_hostname(&self, jobset: &str, job_index: i32, pod_index: i32) -> String {
+        format!("{jobset}-{}-{job_index}-{pod_index}", self.name)
+    }
+
     /// The spec of its pods.
     pub fn pod(&self) -> &PodSpec {
         &self.template.spec.template.spec
@@ -221,11 +226,6 @@ impl JobSet {
             Some(names) => names.split(',').any(|name| name == job.name),
             None => job.step() == Some(Step::Trainer),
         })
-    }
-
-    /// The job of the pods that an MPI launcher starts ranks on, if there are any.
-    pub fn workers(&self) -> Option<&ReplicatedJob> {
-        self.node_jobs().find(|job| job.step().is_none() && job.total_pods() > 0)
     }
 
     /// Whether its spec asks for no pods.

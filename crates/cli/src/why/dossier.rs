@@ -14,9 +14,10 @@ use trainyard_api::reason::{Class, Reason};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::settings::OnStall;
 use trainyard_api::trainjob::{Diagnosis, Ownership, State, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts};
+use trainyard_lifecycle::observed::{ChildJob, EventFacts, JobSetFacts, LostNode, PodFacts};
 use trainyard_lifecycle::{
-    Cause, Evidence, LogCheck, LogRequest, Observed, Tail, checks_due, decide_with, is_managed, logs_wanted, unreadable,
+    Cause, CrashLogRequest, Evidence, LogTail, LogTailRequest, Observed, crash_logs_to_read, decide_with, is_managed,
+    log_tails_to_read, unreadable,
 };
 use trainyard_operator::unrenderable;
 
@@ -39,7 +40,7 @@ pub(super) struct Dossier {
     pub logs: BTreeMap<String, String>,
     /// By pod, the end of its running container's log.
     #[serde(default)]
-    pub tails: BTreeMap<String, Tail>,
+    pub tails: BTreeMap<String, LogTail>,
     /// Those of the pods that are not ready.
     #[serde(default)]
     pub nodes: Vec<Node>,
@@ -51,7 +52,7 @@ pub(super) struct Dossier {
     pub gaps: BTreeMap<String, String>,
 }
 
-pub(super) fn log_key(request: &LogRequest) -> String {
+pub(super) fn log_key(request: &CrashLogRequest) -> String {
     format!("{}/{}", request.pod, request.container)
 }
 
@@ -61,9 +62,9 @@ pub(super) struct Findings {
     pub status: TrainJobStatus,
     pub evidence: Evidence,
     /// The logs that are worth reading and that the dossier lacks.
-    pub unread: Vec<LogRequest>,
+    pub unread: Vec<CrashLogRequest>,
     /// The same, of running pods.
-    pub unheard: Vec<LogCheck>,
+    pub unheard: Vec<LogTailRequest>,
     pub notes: Vec<String>,
 }
 
@@ -93,26 +94,26 @@ impl Dossier {
     }
 
     fn examine_job(&self, job: &TrainJob, findings: &mut Findings) {
-        let own = self.jobset.as_ref().filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
+        let jobset = self.jobset.as_ref().map(JobSetFacts::from);
+        let own = jobset.as_ref().filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
         let mut children: Vec<_> = self.jobs.iter().cloned().map(ChildJob::from).collect();
         children.retain(|child| own.is_some_and(|own| child.jobset_uid == own.metadata.uid));
         let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
         let runtime = self.runtime.as_ref().map(|it| &it.metadata);
-        evidence.configure(&trainyard_plan::settings_in_force(job, runtime, &Defaults::default()));
+        evidence.settings = trainyard_plan::settings_in_force(job, runtime, &Defaults::default());
         // This tells what is, and not what an operator would do about it.
-        evidence.on_stall = evidence.on_stall.and(Some(OnStall::Report));
-        let (obstacle, warnings) = (self.obstacle(job), evidence.jobset_warnings());
+        evidence.settings.on_stall = evidence.settings.on_stall.and(Some(OnStall::Report));
+        let obstacle = self.obstacle(job);
         let observed = Observed {
             job,
-            jobset: self.jobset.as_ref(),
+            jobset: jobset.as_ref(),
             children: &children,
-            jobset_warnings: &warnings,
             placements: None,
             obstacle: obstacle.as_ref(),
         };
-        for request in logs_wanted(&observed, &evidence) {
+        for request in crash_logs_to_read(&observed, &evidence) {
             match self.logs.get(&log_key(&request)) {
-                Some(log) => evidence.logs.push(request.answer(Some(log))),
+                Some(log) => evidence.crash_logs.push(request.with_log(Some(log))),
                 None => findings.unread.push(request),
             }
         }
@@ -129,26 +130,26 @@ impl Dossier {
     }
 
     /// Returns the logs that are due and that the dossier lacks. An operator that sees no hang has listened already.
-    fn listen(&self, observed: &Observed, evidence: &mut Evidence) -> Vec<LogCheck> {
+    fn listen(&self, observed: &Observed, evidence: &mut Evidence) -> Vec<LogTailRequest> {
         let stored = observed.job.status.as_ref().filter(|status| status.state.is_some());
         evidence.reads_logs = stored.is_none_or(|status| is_hang(status.diagnosis.as_ref()));
         loop {
-            let due = checks_due(observed, evidence, self.time.0).into_iter();
+            let due = log_tails_to_read(observed, evidence, self.time.0).into_iter();
             let (known, unheard): (Vec<_>, _) = due.partition(|check| self.tails.contains_key(&check.pod));
             if known.is_empty() {
                 return unheard;
             }
             for check in known {
                 let tail = self.tails.get(&check.pod);
-                check.answer(tail, self.time.0, &mut evidence.pulses);
+                check.record(tail, self.time.0, &mut evidence.log_activity);
             }
         }
     }
 
-    fn evidence(&self, jobset: &JobSet, children: &[ChildJob]) -> Evidence {
+    fn evidence(&self, jobset: &JobSetFacts, children: &[ChildJob]) -> Evidence {
         let pods = self.pods.iter().cloned().map(PodFacts::from).map(Arc::new).collect();
         let events = self.events.iter().cloned().filter_map(EventFacts::of).map(Arc::new).collect();
-        let mut evidence = Evidence::about(jobset, children, pods, events);
+        let mut evidence = Evidence::for_jobset(jobset, children, pods, events);
         evidence.service = self.service.clone().map(|service| Arc::new(service.into()));
         let lost = |node: &Node| LostNode::of(node.metadata.name.as_ref()?, node.status.as_ref()?.conditions.as_ref()?);
         evidence.lost_nodes = self.nodes.iter().filter_map(lost).map(Arc::new).collect();

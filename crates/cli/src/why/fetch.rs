@@ -10,12 +10,12 @@ use k8s_openapi::jiff::Timestamp;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
 use kube::{Api, Client};
 use serde_json::Value;
-use trainyard_api::jobset::NAME_LABEL;
+use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::evidence::{EventFacts, service_name};
-use trainyard_lifecycle::{LogCheck, LogRequest};
+use trainyard_lifecycle::observed::{EventFacts, JobSetFacts};
+use trainyard_lifecycle::{CrashLogRequest, LogTailRequest};
 use trainyard_operator::{Kind, read_log, read_tail};
 use trainyard_plan::snapshot;
 
@@ -41,12 +41,12 @@ pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Ti
     };
     let mut reader = Reader { client, namespace, gaps: BTreeMap::new() };
     let of_job = ListParams::default().labels(&format!("{NAME_LABEL}={name}"));
-    let jobset = reader.get(name).await;
+    let jobset: Option<JobSet> = reader.get(name).await;
     let mut dossier = Dossier {
         time: Time(now),
         runtime: None,
         service: match &jobset {
-            Some(jobset) => reader.get(service_name(jobset)).await,
+            Some(jobset) => reader.get(&JobSetFacts::from(jobset).service_name).await,
             None => None,
         },
         jobset,
@@ -149,7 +149,7 @@ impl Reader<'_> {
         found.into_iter().flatten().collect()
     }
 
-    async fn tails(&self, checks: Vec<LogCheck>, dossier: &mut Dossier) {
+    async fn tails(&self, checks: Vec<LogTailRequest>, dossier: &mut Dossier) {
         if dossier.tails.len() >= MAX_TAILS {
             let gap = format!("those of {} pods show no progress, and no more are read", dossier.tails.len());
             dossier.gaps.insert("logs".into(), gap);
@@ -165,7 +165,7 @@ impl Reader<'_> {
         }
     }
 
-    async fn logs(&self, requests: Vec<LogRequest>, dossier: &mut Dossier) {
+    async fn logs(&self, requests: Vec<CrashLogRequest>, dossier: &mut Dossier) {
         let pods = self.api();
         let logs = future::join_all(requests.iter().map(|request| read_log(&pods, request))).await;
         for (request, log) in requests.iter().zip(logs) {

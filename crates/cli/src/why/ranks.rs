@@ -1,7 +1,7 @@
 //! Where each of a job's pods stands.
 
 use serde::Serialize;
-use trainyard_lifecycle::evidence::{ContainerFacts, ContainerState, Phase, PodFacts};
+use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, JobSetFacts, Phase, PodFacts};
 
 use super::dossier::{Dossier, Findings};
 
@@ -23,6 +23,7 @@ pub(super) struct Member {
 pub(super) fn of(dossier: &Dossier, findings: &Findings) -> Vec<Member> {
     let Findings { status, evidence, .. } = findings;
     let first = status.last_failure.as_ref().map(|failure| &failure.pod);
+    let jobset = dossier.jobset.as_ref().map(JobSetFacts::from);
     let mut pods: Vec<_> = evidence.pods.iter().collect();
     pods.sort_by_key(|pod| (&pod.replicated_job, pod.index, pod.created));
     let rank = |pod: &PodFacts| {
@@ -31,7 +32,7 @@ pub(super) fn of(dossier: &Dossier, findings: &Findings) -> Vec<Member> {
             evidence.events.iter().rfind(|it| it.subject == pod.name).is_some_and(|it| it.reason == "Pulling");
         Member {
             job: pod.replicated_job.clone(),
-            rank: dossier.jobset.as_ref().map_or(pod.index.1, |jobset| pod.rank_in(jobset)),
+            rank: jobset.as_ref().map_or(pod.index.1, |jobset| pod.rank_in(jobset)),
             pod: pod.name.clone(),
             node: pod.node.clone(),
             status: standing(pod, is_pulling) + if is_first { " (failed first)" } else { "" },

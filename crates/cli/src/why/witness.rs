@@ -6,7 +6,7 @@ use k8s_openapi::api::core::v1::Pod;
 use serde::Serialize;
 use serde_json::Value;
 use trainyard_api::reason::Class;
-use trainyard_lifecycle::{Clue, LogRequest, shown_lines};
+use trainyard_lifecycle::{CrashLogRequest, LogMatch, shown_lines};
 
 use super::dossier::{Dossier, Findings, log_key};
 use crate::report::clip;
@@ -22,10 +22,10 @@ pub(super) struct Quote {
 }
 
 /// The log of the container that failed first, while its pod exists.
-pub(super) fn culprit(findings: &Findings) -> Option<LogRequest> {
+pub(super) fn culprit(findings: &Findings) -> Option<CrashLogRequest> {
     let failure = findings.status.last_failure.as_ref()?;
     let pod = findings.evidence.pods.iter().find(|pod| pod.name == failure.pod)?;
-    LogRequest::of(pod, pod.containers.iter().find(|it| Some(&it.name) == failure.container.as_ref())?)
+    CrashLogRequest::of(pod, pod.containers.iter().find(|it| Some(&it.name) == failure.container.as_ref())?)
 }
 
 pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
@@ -75,7 +75,7 @@ fn kueues_word(workload: &Value) -> Quote {
     Quote { source: format!("Workload {}", text(&workload["metadata"]["name"])), lines }
 }
 
-fn termination_message<'a>(pod: &'a Pod, request: &LogRequest) -> Option<&'a str> {
+fn termination_message<'a>(pod: &'a Pod, request: &CrashLogRequest) -> Option<&'a str> {
     let status = pod.status.as_ref()?;
     let mut containers = status.init_container_statuses.iter().chain(&status.container_statuses).flatten();
     let container = containers.find(|container| container.name == request.container)?;
@@ -83,12 +83,12 @@ fn termination_message<'a>(pod: &'a Pod, request: &LogRequest) -> Option<&'a str
     state.as_ref()?.terminated.as_ref()?.message.as_deref()
 }
 
-fn clue_in(log: &str, request: &LogRequest) -> Option<Clue> {
-    Clue::in_log(log).filter(|clue| clue.explains(request.exit_code))
+fn clue_in(log: &str, request: &CrashLogRequest) -> Option<LogMatch> {
+    LogMatch::in_log(log).filter(|clue| clue.explains(request.exit_code))
 }
 
 /// The lines up to the one that shows the cause, or else the last.
-fn excerpt(log: &str, request: &LogRequest) -> Vec<String> {
+fn excerpt(log: &str, request: &CrashLogRequest) -> Vec<String> {
     let lines: Vec<_> = shown_lines(log.trim_end()).collect();
     let end = clue_in(log, request).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
     last_of(&lines[..end])

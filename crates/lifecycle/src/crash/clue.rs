@@ -14,7 +14,7 @@ const LAST_WORDS: usize = 6;
 /// A cause that a log shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Clue {
+pub struct LogMatch {
     /// The cause.
     pub reason: Reason,
     /// The class of the exception.
@@ -48,7 +48,7 @@ pub fn shown_lines(log: &str) -> impl Iterator<Item = &str> {
     log.lines().map(|line| line.trim_end().rsplit('\r').next().unwrap_or(line))
 }
 
-impl Clue {
+impl LogMatch {
     fn new(reason: Reason, name: Option<String>, line: usize) -> Self {
         let (may_be_caught, source, worker_code) = (false, Source::Other, None);
         Self { reason, exception: None, name, line, is_last_word: true, may_be_caught, source, worker_code }

@@ -5,14 +5,14 @@
 
 use std::collections::BTreeSet;
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, Failure, TrainJobStatus};
 
-use super::{CLOCK_SKEW, Crash, LogRequest, Manner, is_disruption};
-use crate::evidence::{PodFacts, coordinator};
-use crate::{Evidence, Observed, remedy};
+use super::{CLOCK_SKEW, Crash, CrashLogRequest, Manner, is_disruption};
+use crate::observed::PodFacts;
+use crate::{Evidence, Observed, recovery};
 
 /// No collective waits this long, so failures that are further apart are two.
 pub(crate) const LONGEST_EPISODE: SignedDuration = SignedDuration::from_hours(1);
@@ -76,7 +76,10 @@ pub(crate) fn first_failure(observed: &Observed, evidence: &Evidence) -> Option<
 
 /// Some launchers wait for the others in silence, so that a failed rendezvous shows only in their end.
 fn with_coordinator(mut failure: Failure, observed: &Observed) -> Failure {
-    let address = observed.own_jobset().and_then(coordinator).filter(|_| failure.reason == Reason::CollectiveTimeout);
+    let address = observed
+        .own_jobset()
+        .and_then(|it| it.coordinator.as_ref())
+        .filter(|_| failure.reason == Reason::CollectiveTimeout);
     if let Some(address) = address {
         failure.hint = format!("{}. The ranks meet at {address}", failure.reason.fix());
     }
@@ -84,8 +87,8 @@ fn with_coordinator(mut failure: Failure, observed: &Observed) -> Failure {
 }
 
 /// The logs that could name the cause of the latest failure, or show that another pod failed first.
-pub fn logs_wanted(observed: &Observed, evidence: &Evidence) -> Vec<LogRequest> {
-    let evidence = &*remedy::without_replaced_pods(observed, evidence);
+pub fn crash_logs_to_read(observed: &Observed, evidence: &Evidence) -> Vec<CrashLogRequest> {
+    let evidence = &*recovery::without_replaced_pods(observed, evidence);
     let Some(Episode { mut crashes, stored }) = Episode::latest(observed, evidence) else { return Vec::new() };
     let known = crashes.iter().filter(|it| it.is_explained()).map(Order::of_crash);
     let told = stored.filter(|it| it.reason != Reason::ContainerFailed || it.exception.is_some());
@@ -96,7 +99,7 @@ pub fn logs_wanted(observed: &Observed, evidence: &Evidence) -> Vec<LogRequest> 
     let unread = crashes.iter().take(MAX_LOGS).filter(|crash| crash.reading.is_none() && !is_stored(crash));
     unread
         .filter(|crash| to_beat.is_none_or(|seconds| crash.time.as_second() < seconds))
-        .filter_map(|crash| LogRequest::of(crash.pod, crash.run?.0))
+        .filter_map(|crash| CrashLogRequest::of(crash.pod, crash.run?.0))
         .collect()
 }
 
@@ -167,12 +170,9 @@ fn leading_deletion<'a>(crashes: &[Crash<'a>], stored: Option<&Failure>) -> Opti
 }
 
 /// Pods are also deleted when a job is done, or passes a deadline of its Jobs.
-fn could_be_cause(deletion: &Crash, jobset: &JobSet) -> bool {
+fn could_be_cause(deletion: &Crash, jobset: &JobSetFacts) -> bool {
     let has_failed = jobset.restarts() > deletion.pod.attempt || jobset.result().is_some_and(|it| it.type_ == "Failed");
-    let mut jobs = jobset.spec.replicated_jobs.iter();
-    let has_deadline = jobset.spec.active_deadline_seconds.is_some()
-        || jobs.any(|job| job.template.spec.rest.contains_key("activeDeadlineSeconds"));
-    has_failed && !has_deadline
+    has_failed && !jobset.has_deadline
 }
 
 /// The lesser is the more likely cause.

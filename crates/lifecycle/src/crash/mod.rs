@@ -11,15 +11,15 @@ mod words;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::Reason;
 
-pub use self::clue::{Clue, shown_lines};
-pub use self::first::logs_wanted;
+pub use self::clue::{LogMatch, shown_lines};
+pub use self::first::crash_logs_to_read;
 pub(crate) use self::first::{LONGEST_EPISODE, first_failure};
 pub(crate) use self::recovery::{Relapse, relapses};
 pub(crate) use self::size::what_is_large;
 pub(crate) use self::words::cause_of;
 use crate::disruption::WORKER_LOST;
-use crate::evidence::{ContainerFacts, ContainerState, Evidence, Exit, Phase, PodFacts, Role};
 use crate::hang::SHORT_RUN;
+use crate::observed::{ContainerFacts, ContainerState, Evidence, Exit, Phase, PodFacts, Role};
 
 /// A deletion is timed by the API server, and an exit by its node.
 pub(crate) const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
@@ -27,7 +27,7 @@ pub(crate) const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(3);
 /// A run of a container whose log is worth reading.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct LogRequest {
+pub struct CrashLogRequest {
     /// The pod's name.
     pub pod: String,
     /// The container's name.
@@ -39,7 +39,7 @@ pub struct LogRequest {
     finished: Timestamp,
 }
 
-impl LogRequest {
+impl CrashLogRequest {
     /// For the latest run of this container that failed.
     pub fn of(pod: &PodFacts, container: &ContainerFacts) -> Option<Self> {
         let exit = container.failure.as_ref()?;
@@ -53,16 +53,16 @@ impl LogRequest {
     }
 
     /// `log` is absent if it could not be read.
-    pub fn answer(self, log: Option<&str>) -> LogReading {
-        LogReading { request: self, clue: log.and_then(Clue::in_log) }
+    pub fn with_log(self, log: Option<&str>) -> CrashLog {
+        CrashLog { request: self, clue: log.and_then(LogMatch::in_log) }
     }
 }
 
-/// What came of a [`LogRequest`].
+/// What came of a [`CrashLogRequest`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct LogReading {
-    request: LogRequest,
-    clue: Option<Clue>,
+pub struct CrashLog {
+    request: CrashLogRequest,
+    clue: Option<LogMatch>,
 }
 
 /// How a pod came to its end.
@@ -99,17 +99,17 @@ pub(crate) struct Crash<'a> {
     pod: &'a PodFacts,
     /// Absent if the pod was stopped as a whole.
     run: Option<(&'a ContainerFacts, &'a Exit)>,
-    reading: Option<&'a LogReading>,
+    reading: Option<&'a CrashLog>,
     manner: Manner,
     time: Timestamp,
 }
 
 impl<'a> Crash<'a> {
     fn all(evidence: &'a Evidence) -> impl Iterator<Item = Self> {
-        evidence.pods.iter().flat_map(|pod| Self::of(pod, &evidence.logs)).filter(|crash| !crash.is_aside())
+        evidence.pods.iter().flat_map(|pod| Self::of(pod, &evidence.crash_logs)).filter(|crash| !crash.is_aside())
     }
 
-    fn of(pod: &'a PodFacts, logs: &'a [LogReading]) -> Vec<Self> {
+    fn of(pod: &'a PodFacts, logs: &'a [CrashLog]) -> Vec<Self> {
         let whole = |manner, time| Self { pod, run: None, reading: None, manner, time };
         let stopped = pod.stop.as_ref().map(|stop| whole(Manner::Own, stop.time));
         let mut crashes = Vec::from_iter(stopped);
@@ -121,7 +121,7 @@ impl<'a> Crash<'a> {
             if stopped.is_some_and(|stopped| stopped.time <= exit.finished) {
                 continue;
             }
-            let is_of_run = |it: &&LogReading| {
+            let is_of_run = |it: &&CrashLog| {
                 (&it.request.pod, &it.request.container, it.request.finished)
                     == (&pod.name, &container.name, exit.finished)
             };
@@ -163,7 +163,7 @@ impl<'a> Crash<'a> {
         signature::is_second_hand(self.reason())
     }
 
-    fn clue(&self) -> Option<&'a Clue> {
+    fn clue(&self) -> Option<&'a LogMatch> {
         let (_, exit) = self.run?;
         let clue = exit.clue.as_ref().or_else(|| self.reading?.clue.as_ref());
         clue.filter(|clue| clue.explains(exit.code) && !exit.was_lost)

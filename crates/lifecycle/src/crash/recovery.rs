@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use k8s_openapi::jiff::Timestamp;
 
 use super::{Crash, Manner};
-use crate::evidence::{ContainerFacts, ContainerState, Evidence, Phase, PodFacts};
-use crate::patience::RETRY;
+use crate::observed::{ContainerFacts, ContainerState, Evidence, Phase, PodFacts};
+use crate::time::RETRY;
 
 /// A rank or an initializer that is down, or has only just been started again after several crashes.
 pub(crate) struct Relapse<'a> {
@@ -49,7 +49,7 @@ pub(crate) fn relapses(
 }
 
 fn of_place<'a>(pods: &[&'a PodFacts], evidence: &'a Evidence, resumed: Option<Timestamp>) -> Option<Relapse<'a>> {
-    let crashes = pods.iter().flat_map(|pod| Crash::of(pod, &evidence.logs));
+    let crashes = pods.iter().flat_map(|pod| Crash::of(pod, &evidence.crash_logs));
     let crashes: Vec<_> = crashes.filter(|it| it.manner == Manner::Own && Some(it.time) >= resumed).collect();
     let crash = *crashes.iter().max_by_key(|crash| (!crash.is_aside(), crash.time))?;
     let first_failed = crashes.iter().map(|crash| crash.time).min()?;

@@ -5,10 +5,10 @@ use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::Failure;
 
-use super::{Clue, Crash, MemoryKill};
+use super::{Crash, LogMatch, MemoryKill};
 use crate::Cause;
 use crate::cause::shorten;
-use crate::evidence::{ContainerFacts, Exit, Role, STATUS_UNKNOWN};
+use crate::observed::{ContainerFacts, Exit, Role, STATUS_UNKNOWN};
 
 /// The diagnosis of a job that has not got over this failure.
 pub(crate) fn cause_of(failure: &Failure) -> Cause {
@@ -96,7 +96,7 @@ fn place(container: &ContainerFacts) -> String {
     }
 }
 
-fn ending(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
+fn ending(reason: Reason, exit: &Exit, clue: Option<&LogMatch>) -> String {
     let name = clue.and_then(|clue| clue.name.as_deref());
     let under = name.map(|path| format!(" under {path}")).unwrap_or_default();
     let why = match reason {
@@ -126,14 +126,14 @@ fn ending(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
     format!("exited with code {}: {why}", exit.code)
 }
 
-fn signal<'a>(exit: &Exit, clue: Option<&'a Clue>) -> Option<&'a str> {
+fn signal<'a>(exit: &Exit, clue: Option<&'a LogMatch>) -> Option<&'a str> {
     let by_code =
         [(132, "SIGILL"), (134, "SIGABRT"), (135, "SIGBUS"), (137, "SIGKILL"), (139, "SIGSEGV"), (143, "SIGTERM")];
     let by_code = by_code.iter().find(|(code, _)| *code == exit.code).map(|(_, name)| *name);
     clue.and_then(|clue| clue.name.as_deref()).or(by_code)
 }
 
-fn hint(reason: Reason, exit: &Exit, clue: Option<&Clue>) -> String {
+fn hint(reason: Reason, exit: &Exit, clue: Option<&LogMatch>) -> String {
     let particular = match (reason, signal(exit, clue)) {
         (Reason::ArgumentListTooLong, _) => exit.what_is_large.as_str(),
         (Reason::OutOfMemory, _) if exit.memory_limits.is_none() => {

@@ -9,7 +9,7 @@ use super::ranks::{Rank, Standing, worker};
 use super::{Finding, Hang, Watch, later};
 use crate::Cause;
 use crate::crash::Relapse;
-use crate::patience::RETRY;
+use crate::time::RETRY;
 
 pub(crate) const LOOP_FAILURES: i32 = 3;
 /// The kubelet, too, forgets a container's failures once it has run for this long.
@@ -33,7 +33,7 @@ pub(super) fn of_rank(watch: &Watch, relapses: &[Relapse]) -> Finding {
     // Until then the diagnosis is the crash itself. A pod's status has the time of its last failure only.
     let due = later(relapse.first_failed.min(relapse.pod().created), watch.shortest_timeout());
     if due > watch.now {
-        return Finding { hang: None, next_look: Some(due) };
+        return Finding { hang: None, requeue_at: Some(due) };
     }
     let own = relapse.crash.describe();
     // The stored one may have its cause from a log that was read before.
@@ -46,7 +46,7 @@ pub(super) fn of_rank(watch: &Watch, relapses: &[Relapse]) -> Finding {
 pub(super) fn of_group(watch: &Watch) -> Finding {
     let status = watch.status;
     let fresh_start = status.last_fresh_start();
-    let trainer = watch.jobset.spec.job_for(Step::Trainer).map(|_| Step::Trainer.container_name());
+    let trainer = watch.jobset.trainer().map(|_| Step::Trainer.container_name());
     let is_looping = |failure: &&Failure| {
         failure.short_attempts >= LOOP_FAILURES
             && failure.container.as_ref().zip(trainer).is_none_or(|(its, trainer)| its == trainer)
@@ -66,7 +66,7 @@ pub(super) fn of_group(watch: &Watch) -> Finding {
         return Finding::default();
     }
     let hang = looping(watch, &format!("{} attempts in a row have failed early", failure.short_attempts), failure);
-    Finding { hang: Some(hang), next_look: mended_at }
+    Finding { hang: Some(hang), requeue_at: mended_at }
 }
 
 fn looping(watch: &Watch, summary: &str, failure: &Failure) -> Hang {

@@ -6,7 +6,6 @@ use trainyard_api::reason::Reason;
 use super::ranks::{Rank, Standing};
 use super::{Finding, Watch};
 use crate::Cause;
-use crate::evidence::coordinator;
 
 /// One that has failed and does not run again. The others cannot finish without it, whatever they log.
 pub(super) fn find(watch: &Watch) -> Finding {
@@ -45,7 +44,7 @@ pub(super) fn behind_silence(watch: &Watch, quiet_since: Timestamp) -> Option<Ca
 
 /// Pods that are not sent to each other wait for nobody.
 fn waiting(watch: &Watch) -> usize {
-    coordinator(watch.jobset).map_or(0, |_| watch.running().count())
+    watch.jobset.coordinator.as_ref().map_or(0, |_| watch.running().count())
 }
 
 fn cause(watch: &Watch, rank: &Rank, what: &str) -> Cause {

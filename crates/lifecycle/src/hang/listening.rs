@@ -5,8 +5,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::Diagnosis;
 
 use super::ranks::Rank;
-use super::{Finding, LogCheck, Pulse, Watch, later, rendezvous, silence};
-use crate::evidence::coordinator;
+use super::{Finding, LogActivity, LogTailRequest, Watch, later, rendezvous, silence};
 
 /// The most logs that one look reads.
 const BATCH: usize = 16;
@@ -17,12 +16,12 @@ const QUIET: [Reason; 3] = [Reason::NoProgress, Reason::RankGone, Reason::Rendez
 
 /// A running rank, and the latest read of its log.
 #[derive(Clone, Copy)]
-pub(super) struct Voice<'a> {
+pub(super) struct RankLog<'a> {
     pub rank: &'a Rank<'a>,
-    pub pulse: Option<&'a Pulse>,
+    pub pulse: Option<&'a LogActivity>,
 }
 
-impl Voice<'_> {
+impl RankLog<'_> {
     /// The start of time if it has not been read.
     pub fn read_at(&self) -> Timestamp {
         self.pulse.map_or(Timestamp::UNIX_EPOCH, |pulse| pulse.read_at)
@@ -45,13 +44,13 @@ impl Voice<'_> {
 }
 
 /// Logs to read, from that time on.
-pub(super) type Errand<'a> = (Timestamp, Vec<Voice<'a>>);
+pub(super) type Errand<'a> = (Timestamp, Vec<RankLog<'a>>);
 
 /// A job whose ranks have all started.
 pub(super) struct Listening<'a> {
     pub watch: &'a Watch<'a>,
     /// The likeliest to print come first: the one that did last, the first rank, the last, and then the rest.
-    pub voices: Vec<Voice<'a>>,
+    pub voices: Vec<RankLog<'a>>,
     /// When the last rank started or ended.
     pub start: Timestamp,
     /// The latest report of these ranks.
@@ -67,13 +66,13 @@ impl<'a> Listening<'a> {
         let stops = watch.ranks.iter().filter_map(|rank| rank.pod.stops_by());
         let start = stops.fold(watch.settled_since()?, Timestamp::max);
         let pulse_of = |rank: &Rank| {
-            watch.evidence.pulses.get(&rank.pod.name).filter(|pulse| Some(pulse.started) == rank.running_since())
+            watch.evidence.log_activity.get(&rank.pod.name).filter(|pulse| Some(pulse.started) == rank.running_since())
         };
-        let mut voices: Vec<_> = watch.running().map(|rank| Voice { rank, pulse: pulse_of(rank) }).collect();
+        let mut voices: Vec<_> = watch.running().map(|rank| RankLog { rank, pulse: pulse_of(rank) }).collect();
         voices.get_mut(1..)?.rotate_right(usize::from(watch.running().nth(1).is_some()));
         voices.truncate(MAX_PODS);
         let held = watch.held(&QUIET).filter(|held| held.since.0 >= start);
-        let is_named = |voice: &Voice| held.is_some_and(|held| held.pods.contains(&voice.rank.pod.name));
+        let is_named = |voice: &RankLog| held.is_some_and(|held| held.pods.contains(&voice.rank.pod.name));
         let (talker, _) = voices.iter().enumerate().rev().max_by_key(|(_, it)| (it.progress(), is_named(it)))?;
         voices[..=talker].rotate_right(1);
 
@@ -81,7 +80,14 @@ impl<'a> Listening<'a> {
         let report = watch.status.last_report_time.as_ref().map(|it| it.0).filter(|time| Some(*time) >= made);
         let signs = [voices[0].progress(), report, held.map(|held| held.since.0)];
         let quiet_since = signs.into_iter().flatten().fold(start, Timestamp::max);
-        Some(Self { watch, voices, start, report, quiet_since, coordinator: coordinator(watch.jobset) })
+        Some(Self {
+            watch,
+            voices,
+            start,
+            report,
+            quiet_since,
+            coordinator: watch.jobset.coordinator.as_ref().map(ToString::to_string),
+        })
     }
 
     pub fn finding(&self) -> Finding {
@@ -90,13 +96,13 @@ impl<'a> Listening<'a> {
         }
         let hang = rendezvous::hang(self).or_else(|| silence::hang(self)).filter(|_| self.watch.evidence.reads_logs);
         let times = self.errands().into_iter().map(|(time, _)| time);
-        Finding { hang, next_look: times.filter(|time| *time > self.watch.now).min() }
+        Finding { hang, requeue_at: times.filter(|time| *time > self.watch.now).min() }
     }
 
-    pub fn checks_due(&self) -> Vec<LogCheck> {
+    pub fn log_tails_to_read(&self) -> Vec<LogTailRequest> {
         let due = self.errands().into_iter().filter(|(time, _)| *time <= self.watch.now).flat_map(|(_, voices)| voices);
         let (mut checks, timeout) = (Vec::new(), self.watch.progress_timeout());
-        for check in due.filter_map(|voice| LogCheck::of(voice.rank, self.coordinator.as_deref(), timeout)) {
+        for check in due.filter_map(|voice| LogTailRequest::of(voice.rank, self.coordinator.as_deref(), timeout)) {
             if checks.len() < BATCH && !checks.contains(&check) {
                 checks.push(check);
             }
@@ -110,7 +116,7 @@ impl<'a> Listening<'a> {
         let is_done = self.watch.status.trainer_status.as_ref().is_some_and(|it| {
             it.progress_percentage >= Some(99) || it.estimated_remaining_seconds.is_some_and(|seconds| seconds <= 10)
         });
-        self.report.filter(|_| self.watch.evidence.hears_reports_since.is_some() && !is_done)
+        self.report.filter(|_| self.watch.evidence.receives_reports_since.is_some() && !is_done)
     }
 
     fn errands(&self) -> Vec<Errand<'a>> {

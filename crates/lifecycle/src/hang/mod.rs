@@ -10,27 +10,27 @@ mod rendezvous;
 mod sidecar;
 mod silence;
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::JobSet;
 use trainyard_api::line_ends::DEFAULT_PROGRESS_TIMEOUT;
 use trainyard_api::reason::Reason;
 use trainyard_api::settings::Timeout;
 use trainyard_api::trainjob::{ConditionType, Diagnosis, TrainJobStatus};
 
 pub(crate) use self::crash_loop::{LOOP_FAILURES, SHORT_RUN};
-pub use self::pulse::{LogCheck, Pulse, Pulses, Tail};
+pub use self::pulse::{LogActivity, LogActivityByPod, LogTail, LogTailRequest};
 use self::ranks::Rank;
 pub(crate) use self::ranks::has_trained;
 pub(crate) use self::silence::outlasted;
 use crate::crash::Relapse;
-use crate::evidence::PodFacts;
-use crate::patience::{BLIP, STARTUP};
-use crate::{Cause, Evidence, Observed, remedy, whole_seconds};
+use crate::observed::PodFacts;
+use crate::time::{BLIP, STARTUP};
+use crate::{Cause, Evidence, Observed, recovery, whole_seconds};
 
 /// One look at a job that is free to run.
 pub(crate) struct Watch<'a> {
     observed: &'a Observed<'a>,
-    jobset: &'a JobSet,
+    jobset: &'a JobSetFacts,
     evidence: &'a Evidence,
     status: &'a TrainJobStatus,
     /// In the order of their indexes.
@@ -59,37 +59,38 @@ impl Hang {
 pub(crate) struct Finding {
     pub hang: Option<Hang>,
     /// When that could change with nothing but the time.
-    pub next_look: Option<Timestamp>,
+    pub requeue_at: Option<Timestamp>,
 }
 
 impl Finding {
     fn of(hang: Option<Hang>) -> Self {
-        Self { hang, next_look: None }
+        Self { hang, requeue_at: None }
     }
 
     /// The first stall of the two, or else the first hang.
     pub fn or(self, other: Self) -> Self {
         let hang = self.hang.into_iter().chain(other.hang).min_by_key(|hang| !hang.is_stall);
-        Self { hang, next_look: self.next_look.into_iter().chain(other.next_look).min() }
+        Self { hang, requeue_at: self.requeue_at.into_iter().chain(other.requeue_at).min() }
     }
 }
 
 /// The logs that are due to be read, to see whether the job still gets on. Their answers go into
-/// [`Evidence::pulses`], and may make more due.
-pub fn checks_due(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Vec<LogCheck> {
-    let is_free = |jobset: &&JobSet| !jobset.is_suspended() && jobset.result().is_none() && !observed.was_finished();
+/// [`Evidence::log_activity`], and may make more due.
+pub fn log_tails_to_read(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Vec<LogTailRequest> {
+    let is_free =
+        |jobset: &&JobSetFacts| !jobset.is_suspended() && jobset.result().is_none() && !observed.was_finished();
     let Some(jobset) = observed.live_jobset().filter(is_free) else { return Vec::new() };
     let mut status = observed.job.status.clone().unwrap_or_default();
     evidence.add_report_to(&mut status);
-    let evidence = remedy::without_replaced_pods(observed, evidence);
+    let evidence = recovery::without_replaced_pods(observed, evidence);
     let watch = Watch::new(observed, jobset, &evidence, &status, whole_seconds(now));
-    listening::Listening::to(&watch).map(|it| it.checks_due()).unwrap_or_default()
+    listening::Listening::to(&watch).map(|it| it.log_tails_to_read()).unwrap_or_default()
 }
 
 impl<'a> Watch<'a> {
     pub fn new(
         observed: &'a Observed<'a>,
-        jobset: &'a JobSet,
+        jobset: &'a JobSetFacts,
         evidence: &'a Evidence,
         status: &'a TrainJobStatus,
         now: Timestamp,
@@ -111,12 +112,12 @@ impl<'a> Watch<'a> {
     }
 
     fn progress_timeout(&self) -> Option<SignedDuration> {
-        duration(self.evidence.progress_timeout, DEFAULT_PROGRESS_TIMEOUT)
+        duration(self.evidence.settings.progress_timeout, DEFAULT_PROGRESS_TIMEOUT)
     }
 
     /// For what is surely wrong, but could still come right.
     fn short_timeout(&self) -> Option<SignedDuration> {
-        duration(self.evidence.startup_timeout, STARTUP).into_iter().chain(self.progress_timeout()).min()
+        duration(self.evidence.settings.startup_timeout, STARTUP).into_iter().chain(self.progress_timeout()).min()
     }
 
     /// For what only the cluster can mend.
@@ -128,7 +129,7 @@ impl<'a> Watch<'a> {
     fn after(&self, since: Timestamp, timeout: Option<SignedDuration>, cause: impl FnOnce() -> Cause) -> Finding {
         match timeout.map(|timeout| later(since, timeout)) {
             Some(due) if due <= self.now => Finding::of(Some(Hang::stall(cause(), since))),
-            next_look => Finding { hang: None, next_look },
+            requeue_at => Finding { hang: None, requeue_at },
         }
     }
 

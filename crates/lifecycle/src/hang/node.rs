@@ -6,7 +6,7 @@ use trainyard_api::reason::Reason;
 
 use super::{Finding, Hang, Watch, later, some_pods};
 use crate::Cause;
-use crate::evidence::{LostNode, Phase, PodFacts};
+use crate::observed::{LostNode, Phase, PodFacts};
 
 fn lost_node<'a>(watch: &Watch<'a>, pod: &PodFacts) -> Option<&'a LostNode> {
     watch.evidence.lost_nodes.iter().map(AsRef::as_ref).find(|node| Some(&node.name) == pod.node.as_ref())
@@ -43,7 +43,7 @@ fn with_patience(watch: &Watch, mut found: Finding) -> Finding {
     if let Some(hang) = found.hang.as_mut().filter(|hang| hang.is_stall) {
         let due = watch.short_timeout().map(|timeout| later(hang.since, timeout));
         hang.may_act = due.is_some_and(|due| due <= watch.now);
-        found.next_look = due.filter(|_| !hang.may_act);
+        found.requeue_at = due.filter(|_| !hang.may_act);
     }
     found
 }
@@ -63,5 +63,5 @@ pub(super) fn lost(watch: &Watch, pods: &[&PodFacts]) -> Finding {
     // A kubelet that restarts leaves its containers running.
     let due = Some(later(since, watch.shortest_timeout())).filter(|due| *due > watch.now);
     let hang = Hang::stall(Cause::plain(Reason::NodeLost, message).in_pods(names), since);
-    with_patience(watch, Finding { hang: Some(Hang { is_stall: due.is_none(), ..hang }), next_look: due })
+    with_patience(watch, Finding { hang: Some(Hang { is_stall: due.is_none(), ..hang }), requeue_at: due })
 }

@@ -8,16 +8,16 @@ use serde::Deserialize;
 use super::later;
 use super::ranks::Rank;
 use super::rendezvous::{self, Line};
-use crate::patience::BLIP;
+use crate::time::BLIP;
 use crate::whole_seconds;
 
-/// The latest [`Pulse`] of each pod, by its name.
-pub type Pulses = BTreeMap<String, Pulse>;
+/// The latest [`LogActivity`] of each pod, by its name.
+pub type LogActivityByPod = BTreeMap<String, LogActivity>;
 
 /// A running container whose log is due to be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct LogCheck {
+pub struct LogTailRequest {
     /// The pod's name.
     pub pod: String,
     /// The container's name.
@@ -34,16 +34,16 @@ pub struct LogCheck {
 /// The end of a log, with the time that the node puts before each line.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct Tail {
-    /// Up to [`Tail::LINES`] entries, cut off after [`Tail::BYTES`]; or else those of [`LogCheck::entries`].
+pub struct LogTail {
+    /// Up to [`LogTail::LINES`] entries, cut off after [`LogTail::BYTES`]; or else those of [`LogTailRequest::entries`].
     pub text: String,
-    /// The very last entry, if `text` [is open](Tail::is_open).
+    /// The very last entry, if `text` [is open](LogTail::is_open).
     pub last: String,
 }
 
 /// What one read showed, in whole seconds.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pulse {
+pub struct LogActivity {
     /// Tells one run of the container from the next.
     pub(super) started: Timestamp,
     pub(super) read_at: Timestamp,
@@ -62,7 +62,7 @@ pub struct Pulse {
     was_empty: bool,
 }
 
-impl Tail {
+impl LogTail {
     /// Enough to see past a retry with its stack trace, and to show a rhythm.
     pub const LINES: u8 = 100;
     /// Four of the entries that a container runtime cuts a long line into.
@@ -85,7 +85,7 @@ impl Tail {
     }
 }
 
-impl LogCheck {
+impl LogTailRequest {
     pub(super) fn of(rank: &Rank, coordinator: Option<&str>, timeout: Option<SignedDuration>) -> Option<Self> {
         let line_ends = rank.container?.line_ends;
         // Each period adds a line to each of two streams, and the read must reach back two timeouts.
@@ -94,7 +94,7 @@ impl LogCheck {
         Some(Self {
             pod: rank.pod.name.clone(),
             container: rank.container?.name.clone(),
-            entries: line_ends.map(|period| i64::from(Tail::LINES) + empty(period)),
+            entries: line_ends.map(|period| i64::from(LogTail::LINES) + empty(period)),
             clock_lag: rank.pod.clock_lag,
             line_ends,
             started: rank.running_since()?,
@@ -103,9 +103,9 @@ impl LogCheck {
     }
 
     /// `tail` is absent if the log could not be read. `now` is when the read began.
-    pub fn answer(self, tail: Option<&Tail>, now: Timestamp, pulses: &mut Pulses) {
-        let before = pulses.remove(&self.pod).filter(|it| it.started == self.started);
-        let mut pulse = before.unwrap_or(Pulse {
+    pub fn record(self, tail: Option<&LogTail>, now: Timestamp, log_activity: &mut LogActivityByPod) {
+        let before = log_activity.remove(&self.pod).filter(|it| it.started == self.started);
+        let mut pulse = before.unwrap_or(LogActivity {
             started: self.started,
             read_at: now,
             is_readable: false,
@@ -124,18 +124,18 @@ impl LogCheck {
         if let Some(tail) = tail {
             self.hear(tail, &mut pulse);
         }
-        pulses.insert(self.pod, pulse);
+        log_activity.insert(self.pod, pulse);
     }
 
     /// A log that has only the probe's lines, and lacks its first ones, was rotated because much had been written.
-    fn rotated_at(&self, tail: &Tail) -> Option<Timestamp> {
+    fn rotated_at(&self, tail: &LogTail) -> Option<Timestamp> {
         let first = later(tail.lines().next()?.0, self.clock_lag);
         let is_late = first.duration_since(self.started) > self.line_ends?.saturating_mul(2).saturating_add(BLIP);
         let is_whole = i64::try_from(tail.lines().count()).ok()? < self.entries?;
         (is_late && is_whole && tail.lines().all(|(_, text)| text.is_empty())).then_some(first)
     }
 
-    fn hear(&self, tail: &Tail, pulse: &mut Pulse) {
+    fn hear(&self, tail: &LogTail, pulse: &mut LogActivity) {
         // Only the newest file of a log is served, and a node begins one when much was written.
         let was_rotated = tail.text.is_empty() && !pulse.was_empty;
         pulse.was_empty = tail.text.is_empty();
@@ -162,7 +162,7 @@ impl LogCheck {
             }
         }
         let (Some(first), Some(last)) = (times.first(), times.last()) else { return };
-        let is_whole = pulse.progress.is_none() && tail.last.is_empty() && tail.lines().count() < Tail::LINES.into();
+        let is_whole = pulse.progress.is_none() && tail.last.is_empty() && tail.lines().count() < LogTail::LINES.into();
         let began = if is_whole { *first } else { pulse.progress.map_or(self.started, |it| it - pulse.span) };
         let gaps = times.windows(2).map(|pair| pair[1].duration_since(pair[0]));
         pulse.longest_gap = gaps.max().unwrap_or(pulse.longest_gap);

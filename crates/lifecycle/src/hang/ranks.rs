@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::jobset::{JobSet, ReplicatedJob};
 use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::TrainJobStatus;
 
 use super::Watch;
-use crate::evidence::{ContainerFacts, ContainerState, Phase, PodFacts, Role};
+use crate::observed::{ContainerFacts, ContainerState, Phase, PodFacts, Role};
 use crate::{ChildJob, Evidence, Observed, children};
 
 pub(super) struct Rank<'a> {
@@ -42,26 +42,20 @@ impl Rank<'_> {
     }
 }
 
-/// The trainer or, in a runtime that labels none, every job but the initializers.
-fn training_jobs(jobset: &JobSet) -> impl Iterator<Item = &ReplicatedJob> {
-    let step = jobset.spec.job_for(Step::Trainer).and(Some(Step::Trainer));
-    jobset.spec.replicated_jobs.iter().filter(move |job| job.step() == step)
-}
-
-fn training_children<'a>(observed: &Observed<'a>, jobset: &'a JobSet) -> impl Iterator<Item = &'a ChildJob> {
-    children::current(observed, jobset).filter(|it| training_jobs(jobset).any(|job| job.name == it.replicated_job))
+fn training_children<'a>(observed: &Observed<'a>, jobset: &'a JobSetFacts) -> impl Iterator<Item = &'a ChildJob> {
+    children::current(observed, jobset).filter(|it| jobset.training_jobs().any(|job| job.name == it.replicated_job))
 }
 
 /// The container that does a pod's work. The others are its sidecars, whatever they are declared as.
-pub(super) fn worker<'a>(jobset: &JobSet, pod: &'a PodFacts) -> Option<&'a ContainerFacts> {
-    let step = jobset.spec.replicated_jobs.iter().find(|job| job.name == pod.replicated_job)?.step();
+pub(super) fn worker<'a>(jobset: &JobSetFacts, pod: &'a PodFacts) -> Option<&'a ContainerFacts> {
+    let step = jobset.replicated_jobs.iter().find(|job| job.name == pod.replicated_job)?.step;
     let name = step.unwrap_or(Step::Trainer).container_name();
     pod.containers.iter().filter(|it| it.role == Role::Main).min_by_key(|container| container.name != name)
 }
 
 pub(super) fn of<'a>(
     observed: &Observed,
-    jobset: &JobSet,
+    jobset: &JobSetFacts,
     evidence: &'a Evidence,
     status: &TrainJobStatus,
 ) -> Vec<Rank<'a>> {
@@ -100,24 +94,23 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('-').map_or(name, |(stem, _)| stem)
 }
 
-fn failed_at(jobset: &JobSet, pod: &PodFacts) -> Option<Timestamp> {
+fn failed_at(jobset: &JobSetFacts, pod: &PodFacts) -> Option<Timestamp> {
     let exit = worker(jobset, pod).and_then(|container| Some(container.failure.as_ref()?.finished));
     let ended = pod.stop.as_ref().map(|stop| stop.time).or(pod.deleted).filter(|_| pod.phase != Phase::Succeeded);
     exit.max(ended)
 }
 
 /// Whether the training has succeeded, whatever else still runs.
-pub(crate) fn has_trained(observed: &Observed, jobset: &JobSet, evidence: Option<&Evidence>) -> bool {
-    let is_counted = |job: &ReplicatedJob| jobset.counts_of(job).is_some_and(|it| it.succeeded >= job.replicas());
+pub(crate) fn has_trained(observed: &Observed, jobset: &JobSetFacts, evidence: Option<&Evidence>) -> bool {
     let in_pods = evidence.zip(observed.job.status.as_ref()).is_some_and(|(evidence, status)| {
         let ranks = of(observed, jobset, evidence, status);
         are_all(&ranks, observed, jobset) && ranks.iter().all(|rank| matches!(rank.standing, Standing::Done(_)))
     });
-    in_pods || training_jobs(jobset).all(is_counted)
+    in_pods || jobset.has_trained()
 }
 
 /// Whether no rank lacks a pod.
-fn are_all(ranks: &[Rank], observed: &Observed, jobset: &JobSet) -> bool {
+fn are_all(ranks: &[Rank], observed: &Observed, jobset: &JobSetFacts) -> bool {
     let wanted = training_children(observed, jobset).fold(0_i32, |sum, child| sum.saturating_add(child.pods_wanted));
     !ranks.is_empty() && usize::try_from(wanted).is_ok_and(|wanted| ranks.len() >= wanted)
 }

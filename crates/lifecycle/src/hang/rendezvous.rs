@@ -6,7 +6,7 @@
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::Reason;
 
-use super::listening::{Errand, Listening, Voice, recheck_interval};
+use super::listening::{Errand, Listening, RankLog, recheck_interval};
 use super::{Hang, later, silence};
 use crate::Cause;
 
@@ -65,8 +65,8 @@ pub(super) fn classify(line: &str, host: Option<&str>) -> Line {
 
 /// The two logs that tell: that of a rank which connects, and that of the first, which may still be busy.
 struct Meeting<'a> {
-    guest: Voice<'a>,
-    host: Voice<'a>,
+    guest: RankLog<'a>,
+    host: RankLog<'a>,
     timeout: SignedDuration,
     /// The guest's latest retry, if it is still at it.
     retry: Option<Timestamp>,
@@ -77,13 +77,13 @@ impl<'a> Meeting<'a> {
     fn of(job: &Listening<'a>) -> Option<Self> {
         let is_due = job.coordinator.is_some() && job.voices.len() > 1 && job.report.is_none();
         let timeout = job.watch.short_timeout().filter(|_| is_due)?;
-        let retry_of = |voice: &Voice| {
+        let retry_of = |voice: &RankLog| {
             let pulse = voice.pulse.filter(|pulse| pulse.is_readable)?;
             let is_recent = |time: Timestamp| pulse.read_at.duration_since(time) <= LONGEST_BACKOFF.max(timeout);
             pulse.retry.filter(|time| *time > job.quiet_since && is_recent(*time))
         };
         let held = job.held(&[Reason::RendezvousFailing]);
-        let is_named = |voice: &Voice| held.is_some_and(|held| held.pods.contains(&voice.rank.pod.name));
+        let is_named = |voice: &RankLog| held.is_some_and(|held| held.pods.contains(&voice.rank.pod.name));
         let voices = || job.voices.iter().copied();
         let guest = voices().max_by_key(|it| (retry_of(it).is_some(), is_named(it), it.rank.pod.index))?;
         let host = voices().min_by_key(|voice| voice.rank.pod.index)?;

@@ -6,7 +6,7 @@ use trainyard_api::reason::Reason;
 use super::ranks::worker;
 use super::{Finding, Hang, Watch, some_pods};
 use crate::Cause;
-use crate::evidence::{ContainerFacts, ContainerState, PodFacts, Role};
+use crate::observed::{ContainerFacts, ContainerState, PodFacts, Role};
 
 struct Kept<'a> {
     pod: &'a PodFacts,
@@ -27,7 +27,7 @@ pub(super) fn find(watch: &Watch) -> Finding {
         return Finding::default();
     }
     let has_step = |pod: &&PodFacts| {
-        watch.jobset.spec.replicated_jobs.iter().any(|job| job.name == pod.replicated_job && job.step().is_some())
+        watch.jobset.replicated_jobs.iter().any(|job| job.name == pod.replicated_job && job.step.is_some())
     };
     let pods = watch.evidence.pods.iter().map(AsRef::as_ref).filter(has_step);
     let all: Vec<_> = pods.filter_map(|pod| kept(watch, pod)).collect();

@@ -5,7 +5,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::settings::OnStall;
 use trainyard_api::trainjob::TrainJobStatus;
 
-use super::listening::{Errand, Listening, Voice, recheck_interval};
+use super::listening::{Errand, Listening, RankLog, recheck_interval};
 use super::ranks::Standing;
 use super::{Finding, Hang, gone, later};
 use crate::{Cause, Evidence};
@@ -21,7 +21,7 @@ pub(super) fn of_reports(job: &Listening, report: Timestamp) -> Finding {
     let Some(timeout) = watch.progress_timeout() else { return Finding::default() };
     let since = report.max(job.start);
     // No report could arrive while the operator was down.
-    let counted_from = watch.evidence.hears_reports_since.map_or(since, |time| time.max(since));
+    let counted_from = watch.evidence.receives_reports_since.map_or(since, |time| time.max(since));
     let found = watch.after(counted_from, Some(timeout), || {
         let percentage = watch.status.trainer_status.as_ref().and_then(|it| it.progress_percentage);
         let at = percentage.map(|percentage| format!(", at {percentage}%")).unwrap_or_default();
@@ -41,7 +41,7 @@ pub(super) fn has_lasted(job: &Listening, duration: SignedDuration) -> bool {
 fn stalls_after(job: &Listening, timeout: SignedDuration) -> Option<SignedDuration> {
     let (watch, evidence) = (job.watch, job.watch.evidence);
     let has_left = job.coordinator.is_some() && watch.ranks.iter().any(|it| matches!(it.standing, Standing::Done(_)));
-    if evidence.progress_timeout.is_some() || evidence.on_stall.is_some() || has_left {
+    if evidence.settings.progress_timeout.is_some() || evidence.settings.on_stall.is_some() || has_left {
         // A line that was printed just in time may show only with the next line end.
         let delay = job.voices.iter().filter_map(|voice| voice.longest_delay(timeout)).max();
         return Some(timeout.saturating_add(delay.unwrap_or_default()));
@@ -55,13 +55,13 @@ fn stalls_after(job: &Listening, timeout: SignedDuration) -> Option<SignedDurati
 pub(super) fn hang(job: &Listening) -> Option<Hang> {
     let timeout = job.watch.progress_timeout()?;
     if !has_lasted(job, timeout) {
-        let is_being_read = job.after(timeout) <= job.watch.now && !job.voices.iter().any(Voice::is_unreadable);
+        let is_being_read = job.after(timeout) <= job.watch.now && !job.voices.iter().any(RankLog::is_unreadable);
         return job.held(&SILENT).filter(|_| is_being_read).map(|held| job.watch.keep(held));
     }
     let is_stall = stalls_after(job, timeout).is_some_and(|duration| has_lasted(job, duration));
     let cause = gone::behind_silence(job.watch, job.quiet_since).unwrap_or_else(|| cause(job, timeout));
     let may_act = is_surely_silent(job, timeout);
-    let would_act = matches!(job.watch.evidence.on_stall, Some(OnStall::Restart | OnStall::Fail));
+    let would_act = matches!(job.watch.evidence.settings.on_stall, Some(OnStall::Restart | OnStall::Fail));
     let cause = if would_act && !may_act { cause.with_hint(NOT_ACTED_ON) } else { cause };
     Some(Hang { is_stall, may_act, ..Hang::stall(cause, job.quiet_since) })
 }
@@ -92,7 +92,7 @@ pub(super) fn errands<'a>(job: &Listening<'a>) -> Vec<Errand<'a>> {
         return vec![sweep(job, job.after(timeout), timeout)];
     }
     // The one that printed last, and the others in turn.
-    let pair = [job.voices[0]].into_iter().chain(job.voices.iter().copied().min_by_key(Voice::read_at));
+    let pair = [job.voices[0]].into_iter().chain(job.voices.iter().copied().min_by_key(RankLog::read_at));
     let recheck = |pause| (later(job.voices[0].read_at(), pause), pair.collect());
     match stalls_after(job, timeout) {
         Some(duration) if has_lasted(job, duration) => vec![recheck(recheck_interval(timeout))],
@@ -108,8 +108,8 @@ fn sweep<'a>(job: &Listening<'a>, time: Timestamp, timeout: SignedDuration) -> E
         return (time, vec![first]);
     }
     // While one cannot be read, the others could prove nothing.
-    let unreadable = job.voices.iter().copied().filter(Voice::is_unreadable);
-    let Some(oldest) = unreadable.clone().min_by_key(Voice::read_at) else {
+    let unreadable = job.voices.iter().copied().filter(RankLog::is_unreadable);
+    let Some(oldest) = unreadable.clone().min_by_key(RankLog::read_at) else {
         return (time, job.voices.iter().copied().filter(|voice| voice.read_at() < time).collect());
     };
     let latest = unreadable.map(|voice| voice.read_at()).fold(time, Timestamp::max);
@@ -119,6 +119,7 @@ fn sweep<'a>(job: &Listening<'a>, time: Timestamp, timeout: SignedDuration) -> E
 /// The length in seconds of the diagnosed silence that the job has just come out of by itself.
 pub(crate) fn outlasted(stored: &TrainJobStatus, evidence: &Evidence) -> Option<i64> {
     let since = stored.diagnosis.as_ref().filter(|it| it.reason == Reason::NoProgress)?.since.0;
-    let spoken = evidence.pulses.values().filter(|pulse| pulse.started <= since).filter_map(|pulse| pulse.progress);
+    let spoken =
+        evidence.log_activity.values().filter(|pulse| pulse.started <= since).filter_map(|pulse| pulse.progress);
     spoken.max().map(|time| time.duration_since(since).as_secs()).filter(|seconds| *seconds > 0)
 }

@@ -4,8 +4,8 @@ use k8s_openapi::jiff::SignedDuration;
 use trainyard_api::reason::Reason;
 
 use super::{Look, Snag};
-use crate::evidence::{EventFacts, Topic};
-use crate::patience::HICCUP;
+use crate::observed::{EventFacts, Topic};
+use crate::time::HICCUP;
 use crate::{ChildJob, outage_in};
 
 /// The Job controller tries every minute, but its recorder lets only one Event through every five.

@@ -1,14 +1,13 @@
 //! Init containers and initializers that keep failing.
 
-use trainyard_api::jobset::ReplicatedJob;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::Failure;
 
 use super::{Look, Snag};
 use crate::crash::{Relapse, is_disruption};
-use crate::evidence::{ContainerState, Role};
-use crate::patience::RETRY;
+use crate::observed::{ContainerState, Role};
+use crate::time::RETRY;
 
 pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
     let is_looping = |relapse: &&Relapse| {
@@ -30,7 +29,7 @@ fn looping<'a>(pod: &'a str, failure: &Failure, tries: i32) -> Snag<'a> {
 }
 
 fn is_initializer(look: &Look, container: &str) -> bool {
-    let mut steps = look.jobset.spec.replicated_jobs.iter().filter_map(ReplicatedJob::step);
+    let mut steps = look.jobset.replicated_jobs.iter().filter_map(|job| job.step);
     steps.any(|step| step != Step::Trainer && step.container_name() == container)
 }
 

@@ -7,8 +7,8 @@ mod node;
 mod scheduling;
 mod workers;
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{Diagnosis, Failure};
 
@@ -17,7 +17,7 @@ use crate::{Cause, ChildJob, Evidence};
 
 /// One look at a job that is free to run.
 pub(crate) struct Look<'a> {
-    pub jobset: &'a JobSet,
+    pub jobset: &'a JobSetFacts,
     pub children: &'a [ChildJob],
     pub evidence: &'a Evidence,
     pub relapses: &'a [Relapse<'a>],
@@ -95,12 +95,12 @@ impl Look<'_> {
         let mut snags: Vec<_> = finders.iter().flat_map(|find| find(self)).collect();
         snags.retain(|snag| snag.ends().all(|time| time > self.now));
         let times = snags.iter().flat_map(|snag| snag.due().into_iter().chain(snag.ends()));
-        let next_look = times.filter(|time| *time > self.now).min();
+        let requeue_at = times.filter(|time| *time > self.now).min();
 
         let ripe =
             snags.iter().filter(|snag| self.holds(snag.reason) || snag.due().is_none_or(|time| time <= self.now));
         let Some(first) = ripe.min_by_key(|snag| (class_of(snag.reason), snag.reason as usize)) else {
-            return (node::remembered(self), next_look);
+            return (node::remembered(self), requeue_at);
         };
         let alike = || snags.iter().filter(|snag| snag.reason == first.reason);
         let message = match alike().fold(0_i32, |sum, snag| sum.saturating_add(snag.count)) {
@@ -113,7 +113,7 @@ impl Look<'_> {
             began: alike().filter_map(|snag| snag.began).min(),
             is_retrying: alike().all(|snag| snag.mended_at.is_some()),
         };
-        (Some(holdup), next_look)
+        (Some(holdup), requeue_at)
     }
 
     fn pods_due(&self, at_least: i32) -> String {

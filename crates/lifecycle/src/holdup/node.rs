@@ -7,8 +7,8 @@ use trainyard_api::reason::{Class, Reason};
 
 use super::{Holdup, Look, Snag, class_of};
 use crate::Cause;
-use crate::evidence::{ContainerFacts, ContainerState, EventFacts, PodFacts, Topic};
-use crate::patience::{HICCUP, RETRY};
+use crate::observed::{ContainerFacts, ContainerState, EventFacts, PodFacts, Topic};
+use crate::time::{HICCUP, RETRY};
 
 /// The kubelet tries each volume again within this time, so an older complaint than that is settled.
 const MOUNT_INTERVAL: SignedDuration = SignedDuration::from_secs(130);

@@ -4,8 +4,8 @@ use trainyard_api::reason::Reason;
 
 use super::creation::cause_in;
 use super::{Look, Snag};
-use crate::evidence::{EventFacts, Phase, PodFacts, SilentWait, Topic};
-use crate::patience::{HICCUP, RETRY, SILENCE};
+use crate::observed::{EventFacts, Phase, PodFacts, SilentWait, Topic};
+use crate::time::{CONTROLLER_DELAY, HICCUP, RETRY};
 
 /// Where the scheduler goes on to what it tried in vain.
 const REMEDIES: [&str; 2] = [" no new claims to deallocate", " preemption: "];
@@ -30,7 +30,7 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
             None if pod.silent_wait == Some(SilentWait::Gang) => {
                 let text =
                     format!("cannot be scheduled until scheduler {:?} has room for the whole gang", pod.scheduler);
-                Some(snag(Reason::Unschedulable, text).after(pod.created, SILENCE))
+                Some(snag(Reason::Unschedulable, text).after(pod.created, CONTROLLER_DELAY))
             }
             None if pod.silent_wait == Some(SilentWait::DeviceClaim) => {
                 let text = format!(
@@ -39,12 +39,15 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
                 );
                 let hint =
                     format!("check that the pods' resourceClaimName exists; {}", Reason::SchedulerNotResponding.fix());
-                Some(Snag { hint: Some(hint), ..snag(Reason::SchedulerNotResponding, text).after(since, SILENCE) })
+                Some(Snag {
+                    hint: Some(hint),
+                    ..snag(Reason::SchedulerNotResponding, text).after(since, CONTROLLER_DELAY)
+                })
             }
             None => {
                 let silent = format!("had no answer from scheduler {:?}", pod.scheduler);
                 Some(match (pod.silent_wait.is_some(), last_answer) {
-                    (false, _) => snag(Reason::SchedulerNotResponding, silent).after(since, SILENCE),
+                    (false, _) => snag(Reason::SchedulerNotResponding, silent).after(since, CONTROLLER_DELAY),
                     (true, None) => snag(Reason::SchedulerNotResponding, silent + MAY_PROVISION).after(since, RETRY),
                     (true, Some(_)) => snag(Reason::VolumeNotReady, silent + MAY_PROVISION).after(since, RETRY),
                 })

@@ -1,16 +1,16 @@
 //! MPI workers that run with no launcher. JobSet does not start it before they are ready.
 
-use trainyard_api::jobset::{Dependency, ReplicatedJob};
+use crate::observed::ReplicatedJobFacts;
+use trainyard_api::jobset::Dependency;
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Step;
 
 use super::{Look, Snag};
-use crate::children::is_run_by_jobset;
-use crate::evidence::{ContainerState, PodFacts, Role};
-use crate::patience::BLIP;
+use crate::observed::{ContainerState, PodFacts, Role};
+use crate::time::BLIP;
 
 pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
-    let Some((workers, launcher)) = look.jobset.workers().zip(look.jobset.spec.job_for(Step::Trainer)) else {
+    let Some((workers, launcher)) = look.jobset.workers().zip(look.jobset.trainer()) else {
         return Vec::new();
     };
     let pods = || look.evidence.pods.iter().filter(|pod| pod.is_live_in(look.children));
@@ -29,17 +29,21 @@ pub(super) fn snags<'a>(look: &Look<'a>) -> Vec<Snag<'a>> {
 }
 
 /// From the pods, because a JobSet controller that has stopped does not count them either.
-fn missing_launcher<'a>(look: &Look<'a>, workers: &ReplicatedJob, launcher: &ReplicatedJob) -> Option<Snag<'a>> {
+fn missing_launcher<'a>(
+    look: &Look<'a>,
+    workers: &ReplicatedJobFacts,
+    launcher: &ReplicatedJobFacts,
+) -> Option<Snag<'a>> {
     let awaits_only_workers =
         matches!(&launcher.depends_on[..], [only] if only.name == workers.name && only.status == Dependency::READY);
     let is_made = look.children.iter().any(|child| child.replicated_job == launcher.name);
-    if is_made || !awaits_only_workers || !is_run_by_jobset(look.jobset) {
+    if is_made || !awaits_only_workers || !look.jobset.is_run_by_jobset {
         return None;
     }
     let own =
         look.evidence.pods.iter().filter(|pod| pod.replicated_job == workers.name && pod.is_live_in(look.children));
     let times: Vec<_> = own.filter_map(|pod| pod.ready_since).collect();
-    let since = times.iter().max().filter(|_| i32::try_from(times.len()) == Ok(workers.total_pods()))?;
+    let since = times.iter().max().filter(|_| i32::try_from(times.len()) == Ok(workers.total_pods))?;
     let text = format!("the JobSet controller has not made the Jobs of {:?}", launcher.name);
     Some(Snag::new(Reason::JobSetNotResponding, None, text).after(*since, BLIP))
 }

@@ -5,7 +5,7 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use trainyard_lifecycle::Clue;
+use trainyard_lifecycle::LogMatch;
 
 pub fn log(name: &str) -> String {
     fs::read_to_string(format!("{}/tests/logs/{name}.log", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -13,10 +13,10 @@ pub fn log(name: &str) -> String {
 
 /// The reason, the exception and the name.
 fn read(log: &str) -> String {
-    let words = |clue: Clue| {
+    let words = |clue: LogMatch| {
         [Some(clue.reason.to_string()), clue.exception, clue.name].into_iter().flatten().collect::<Vec<_>>()
     };
-    Clue::in_log(log).map(words).unwrap_or_default().join(" ")
+    LogMatch::in_log(log).map(words).unwrap_or_default().join(" ")
 }
 
 pub fn raised(exception: &str) -> String {
@@ -160,6 +160,6 @@ proptest! {
 
     #[test]
     fn any_text_can_be_read_and_the_line_is_in_it(log in r"((\[rank1\]:|Traceback \(most recent call last\):|AError: |No module named |\] failed \(exitcode: -9\)|[ \r\n:'/é])|\PC){0,60}") {
-        prop_assert!(Clue::in_log(&log).is_none_or(|clue| clue.line < log.lines().count()));
+        prop_assert!(LogMatch::in_log(&log).is_none_or(|clue| clue.line < log.lines().count()));
     }
 }

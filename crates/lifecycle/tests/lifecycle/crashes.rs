@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{logs_wanted, notices};
+use trainyard_lifecycle::{crash_logs_to_read, events_for};
 
 use crate::clues::log;
 use crate::scene::{Scene, at};
@@ -65,7 +65,7 @@ fn a_lost_peer_is_stored_at_once_but_shown_only_if_no_other_cause_follows() {
     scene.now = 10;
     scene.crash(0, 1, LOST);
     assert_eq!((scene.blame(), scene.verdict().1), ("p0 PeerLost".into(), None));
-    assert_eq!((notices(&healthy, scene.status()), scene.decide().next_look), (vec![], Some(at(15).0)));
+    assert_eq!((events_for(&healthy, scene.status()), scene.decide().requeue_at), (vec![], Some(at(15).0)));
     scene.restart();
     scene.cluster().pods.clear();
     let shown = (State::Restarting, Some(Reason::PeerLost));
@@ -261,7 +261,7 @@ fn a_container_that_restarts_in_place_shows_its_cause_until_it_has_lasted() {
         scene.count("node", |counts| counts.ready = 1);
         assert_eq!((scene.verdict(), scene.conditions()), ((State::Running, while_running), vec![]));
     }
-    assert_eq!(scene.decide().next_look, Some(at(140).0));
+    assert_eq!(scene.decide().requeue_at, Some(at(140).0));
     assert_eq!(scene.verdict_at(140), (State::Running, None));
 }
 
@@ -271,7 +271,7 @@ fn a_crash_draws_one_event_even_if_the_job_is_over_it_before_it_is_seen() {
     let events = |scene: &mut Scene| {
         let old = scene.status().clone();
         scene.settle();
-        notices(&old, scene.status()).into_iter().map(|it| it.reason).collect::<Vec<_>>()
+        events_for(&old, scene.status()).into_iter().map(|it| it.reason).collect::<Vec<_>>()
     };
     scene.now = 10;
     let (last, running) = (scene.run_until_now(0, 1, MISSING), json!({"running": {"startedAt": at(10)}}));
@@ -281,13 +281,15 @@ fn a_crash_draws_one_event_even_if_the_job_is_over_it_before_it_is_seen() {
 
 #[test]
 fn only_the_logs_that_could_change_the_answer_are_read_and_at_most_sixteen() {
-    let wanted = |scene: &Scene| logs_wanted(&scene.observed(), &scene.evidence_without_logs().unwrap()).len();
+    let wanted = |scene: &Scene| {
+        scene.observe(|observed| crash_logs_to_read(observed, &scene.evidence_without_logs().unwrap())).len()
+    };
     let mut scene = Scene::training(40);
     assert_eq!(wanted(&scene), 0);
     scene.now = 10;
     (0..40).for_each(|pod| scene.crash(pod, 1, ""));
     assert_eq!(wanted(&scene), 16);
-    assert_eq!(logs_wanted(&scene.observed(), &scene.evidence().unwrap()), []);
+    assert_eq!(scene.observe(|observed| crash_logs_to_read(observed, &scene.evidence().unwrap())), []);
 
     scene.cluster().logs.insert("p7".into(), log("torchrun-module"));
     assert_eq!((scene.blame(), wanted(&scene)), ("p7 MissingPythonModule".into(), 0));

@@ -7,7 +7,7 @@ use trainyard_api::reason::Reason::{
     self, ContainerFailed, CrashLoop, NodeLost, PodStuckTerminating, RankGone, SidecarStillRunning,
 };
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::evidence::LostNode;
+use trainyard_lifecycle::observed::LostNode;
 
 use crate::output::{HOUR, MINUTE, WELL, stalled};
 use crate::scene::{Scene, at};
@@ -90,7 +90,7 @@ fn a_lost_node_shows_at_once_and_is_a_stall_after_a_minute() {
     assert_eq!(scene.diagnosis().message, "node n has stopped reporting; it holds pod p0 and 1 more");
     scene.print_steps(0, 0, HOUR);
     scene.output().lost_nodes.clear();
-    scene.output().pulses.clear();
+    scene.output().log_activity.clear();
     assert_eq!(scene.verdict(), WELL);
 }
 

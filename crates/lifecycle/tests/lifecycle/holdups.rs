@@ -5,7 +5,7 @@ use serde_json::{from_value, json};
 use trainyard_api::reason::Reason;
 use trainyard_api::settings::Timeout;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{ChildJob, Warning, notices};
+use trainyard_lifecycle::{ChildJob, events_for};
 
 use crate::scene::{Scene, at};
 
@@ -31,7 +31,7 @@ fn unschedulable(scene: &mut Scene, pod: usize) {
 fn a_failing_pull_stalls_after_five_minutes_with_one_event_each_and_then_clears() {
     let mut scene = failing_pull();
     assert_eq!(
-        (scene.verdict(), scene.decide().next_look),
+        (scene.verdict(), scene.decide().requeue_at),
         ((State::Pending, Some(Reason::ImagePullFailing)), Some(at(300).0))
     );
     let waiting = scene.status().clone();
@@ -47,9 +47,9 @@ fn a_failing_pull_stalls_after_five_minutes_with_one_event_each_and_then_clears(
         (State::Stalled, vec!["Stalled=True:ImagePullFailing".into()])
     );
     let stalled = scene.status().clone();
-    assert!(matches!(&notices(&waiting, &stalled)[..], [only] if only.is_warning));
+    assert!(matches!(&events_for(&waiting, &stalled)[..], [only] if only.is_warning));
     scene.verdict_at(900);
-    assert_eq!((scene.status(), scene.decide().next_look), (&stalled, None));
+    assert_eq!((scene.status(), scene.decide().requeue_at), (&stalled, None));
     scene.run_all();
     assert_eq!(scene.conditions(), [""; 0]);
 }
@@ -62,7 +62,7 @@ fn a_pull_that_is_under_way_after_a_failure_is_no_stall_though_the_status_stands
     scene.record(POD, "Pulling", "");
     assert_eq!(scene.verdict_at(400), (State::Pending, Some(Reason::ImagePullFailing)));
     assert_eq!(
-        (scene.decide().next_look, scene.verdict_at(410), scene.verdict_at(5000)),
+        (scene.decide().requeue_at, scene.verdict_at(410), scene.verdict_at(5000)),
         (Some(at(410).0), WELL, WELL)
     );
 }
@@ -120,14 +120,14 @@ fn the_clock_starts_with_the_cause_and_anew_after_a_suspension() {
     scene.job.spec.suspend = true;
     assert_eq!(scene.verdict_at(9200), (State::Suspended, None));
     scene.job.spec.suspend = false;
-    assert_eq!((scene.verdict_at(9400).0, scene.decide().next_look), (State::Pending, Some(at(9700).0)));
+    assert_eq!((scene.verdict_at(9400).0, scene.decide().requeue_at), (State::Pending, Some(at(9700).0)));
 }
 
 #[test]
 fn waiting_in_line_is_a_stall_only_with_a_timeout_that_someone_set() {
     let mut scene = Scene::placed(240);
     (0..240).for_each(|pod| unschedulable(&mut scene, pod));
-    assert_eq!((scene.verdict(), scene.decide().next_look), (WELL, Some(at(5).0)));
+    assert_eq!((scene.verdict(), scene.decide().requeue_at), (WELL, Some(at(5).0)));
     assert_eq!(scene.verdict_at(5), scene.verdict_at(86_400));
     let diagnosis = scene.diagnosis();
     assert_eq!(diagnosis.message, "240 of 240 pods cannot be scheduled: 0/3 nodes are available: 3 Insufficient cpu");
@@ -331,7 +331,6 @@ fn a_service_is_in_the_way_only_if_the_ranks_need_names_that_it_does_not_give() 
 fn after_a_restart_only_a_new_refusal_of_a_job_counts() {
     let mut scene = Scene::training(1);
     let jobset = scene.jobset().metadata.uid.clone().unwrap();
-    scene.jobset_warnings = vec![Warning { reason: "JobCreationFailed".into(), message: "denied".into() }];
     scene.record(("JobSet", &jobset), "JobCreationFailed", "denied");
     scene.now = 100;
     scene.crash(0, 1, "");
@@ -364,7 +363,7 @@ fn a_pull_whose_event_was_dropped_is_well_once_the_failures_have_stopped() {
         scene.wait(0, reason, "");
         assert_eq!(scene.verdict_at(now + 299).0, State::Stalled);
     }
-    assert_eq!((scene.decide().next_look, scene.verdict_at(1500)), (Some(at(1500).0), WELL));
+    assert_eq!((scene.decide().requeue_at, scene.verdict_at(1500)), (Some(at(1500).0), WELL));
 }
 
 #[test]

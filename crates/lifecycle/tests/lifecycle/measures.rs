@@ -5,7 +5,7 @@ use std::sync::Arc;
 use k8s_openapi::api::core::v1::Pod;
 use serde_json::{from_value, json};
 use trainyard_api::trainjob::TrainJobStatus;
-use trainyard_lifecycle::evidence::PodFacts;
+use trainyard_lifecycle::observed::PodFacts;
 use trainyard_lifecycle::{Evidence, held_accelerators, time_to_running};
 
 use crate::scene::at;
@@ -42,7 +42,7 @@ fn a_pod_holds_its_accelerators_from_when_it_has_a_node_until_it_ends_or_is_gone
             from_value::<Pod>(json!({"metadata": metadata, "spec": spec, "status": {"phase": phase}})).unwrap(),
         )
     };
-    let gone = pod("n", "Running").into_remains(at(9).0).unwrap();
+    let gone = pod("n", "Running").into_deleted(at(9).0).unwrap();
     let held = [pod("n", "Pending"), pod("n", "Running"), pod("", "Pending"), pod("n", "Failed"), gone].map(|pod| {
         let mut evidence = Evidence::default();
         evidence.pods.push(Arc::new(pod));

@@ -7,7 +7,7 @@ use trainyard_lifecycle::{MissingJob, missing_job};
 use crate::scene::{Scene, at};
 
 fn missing(scene: &Scene) -> Option<MissingJob> {
-    missing_job(&scene.observed(), &scene.evidence().unwrap())
+    scene.observe(|observed| missing_job(observed, &scene.evidence().unwrap()))
 }
 
 fn without_trainer() -> Scene {
@@ -44,8 +44,9 @@ fn a_job_of_that_name_is_a_conflict_unless_it_is_the_jobsets_own_or_on_its_way_o
     let mut scene = without_trainer();
     let job = missing(&scene).unwrap();
     let of = |jobset: &str, uid: &str| json!({"labels": {"jobset.sigs.k8s.io/jobset-name": jobset}, "ownerReferences": [{"uid": uid, "controller": true}]});
-    let mut reason =
-        |metadata: Value| job.taken_by(&from_value(metadata).unwrap(), scene.jobset()).map(|it| it.reason());
+    let mut reason = |metadata: Value| {
+        job.taken_by(&from_value(metadata).unwrap(), &(&*scene.jobset()).into()).map(|it| it.reason())
+    };
     assert_eq!(reason(of("demo", "jobset-0")), None);
     assert_eq!([reason(of("demo-x", "other")), reason(json!({}))], [Some(Reason::NameConflict); 2]);
     assert_eq!(

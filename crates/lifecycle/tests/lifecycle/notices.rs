@@ -3,7 +3,7 @@
 use serde_json::{from_value, json};
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{State, TrainJobStatus};
-use trainyard_lifecycle::{Cause, can_wait, notices, unreadable};
+use trainyard_lifecycle::{Cause, events_for, is_minor_change, unreadable};
 
 use crate::scene::{Scene, at};
 
@@ -12,9 +12,9 @@ impl Scene {
     fn news(&mut self) -> (String, bool) {
         let old = self.job.status.clone().unwrap_or_default();
         self.settle();
-        let reasons = notices(&old, self.status()).into_iter();
+        let reasons = events_for(&old, self.status()).into_iter();
         let reasons: Vec<_> = reasons.map(|it| it.reason + if it.is_warning { "!" } else { "" }).collect();
-        (reasons.join(" "), can_wait(&old, self.status()))
+        (reasons.join(" "), is_minor_change(&old, self.status()))
     }
 }
 
@@ -87,7 +87,7 @@ fn a_queued_job_says_so_however_long_it_waits_and_draws_an_event_only_if_it_is_p
     scene.job.spec.suspend = true;
     assert_eq!(scene.news().0, "");
     scene.now = 1_000_000;
-    assert_eq!((scene.news().0.as_str(), scene.decide().next_look), ("", None));
+    assert_eq!((scene.news().0.as_str(), scene.decide().requeue_at), ("", None));
     assert_eq!(scene.conditions(), ["Suspended=True:Suspended"]);
     let diagnosis = scene.status().diagnosis.clone().unwrap();
     assert_eq!(diagnosis.message, "the job waits for its queue \"team\" to admit it");

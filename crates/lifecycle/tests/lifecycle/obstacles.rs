@@ -2,8 +2,9 @@
 
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Action, Cause, ChildJob, Warning};
+use trainyard_lifecycle::{Action, Cause, ChildJob};
 
+use crate::pods::Cluster;
 use crate::scene::{Scene, at};
 
 #[test]
@@ -62,12 +63,14 @@ fn someone_elses_jobset_is_never_adopted_mirrored_or_deleted() {
 
 #[test]
 fn a_job_that_jobset_cannot_make_is_named_until_it_exists() {
-    let warning = |message: &str| Warning { reason: "JobCreationFailed".into(), message: message.into() };
+    let warn = |scene: &mut Scene, message| scene.record(("JobSet", "jobset-0"), "JobCreationFailed", message);
     let mut scene = Scene::created(false);
-    scene.jobset_warnings = vec![warning("it already exists")];
+    scene.cluster = Some(Cluster::default());
+    warn(&mut scene, "it already exists");
     assert_eq!(scene.settled_state(), State::Pending);
 
-    scene.jobset_warnings.extend([warning("earlier"), warning("over quota")]);
+    warn(&mut scene, "earlier");
+    warn(&mut scene, "over quota");
     assert_eq!(scene.settled_state(), State::Misconfigured);
     assert_eq!(scene.conditions(), ["Misconfigured=True:JobRefused"]);
     assert!(scene.status().conditions[0].message.ends_with("over quota"));

@@ -7,8 +7,8 @@ use serde_json::{from_value, json};
 use trainyard_api::reason::Reason;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{State, TrainerStatus};
-use trainyard_lifecycle::evidence::LostNode;
-use trainyard_lifecycle::{Evidence, Pulses, Tail, checks_due};
+use trainyard_lifecycle::observed::LostNode;
+use trainyard_lifecycle::{Evidence, LogActivityByPod, LogTail, log_tails_to_read};
 
 use crate::scene::{Scene, at};
 
@@ -26,31 +26,31 @@ pub struct Output {
     /// By pod. Those in the future have not been printed yet.
     pub lines: BTreeMap<String, Vec<(i64, String)>>,
     pub unreadable: BTreeSet<String>,
-    pub pulses: Pulses,
+    pub log_activity: LogActivityByPod,
     pub reads: usize,
     /// How many batches one look may read; all by default.
     pub batches: Option<usize>,
     pub lost_nodes: Vec<Arc<LostNode>>,
     pub report: Option<(i32, i64)>,
-    pub hears_reports_since: Option<i64>,
+    pub receives_reports_since: Option<i64>,
 }
 
 impl Output {
     pub fn add_to(&self, evidence: &mut Evidence) {
-        evidence.configure(&self.settings);
-        (evidence.reads_logs, evidence.pulses) = (true, self.pulses.clone());
+        evidence.settings = self.settings.clone();
+        (evidence.reads_logs, evidence.log_activity) = (true, self.log_activity.clone());
         evidence.lost_nodes.clone_from(&self.lost_nodes);
         let report = |percentage| TrainerStatus { progress_percentage: Some(percentage), ..TrainerStatus::default() };
         evidence.report = self.report.map(|(percentage, time)| (Some(report(percentage)), at(time).0));
-        evidence.hears_reports_since = self.hears_reports_since.map(|time| at(time).0);
+        evidence.receives_reports_since = self.receives_reports_since.map(|time| at(time).0);
     }
 
-    fn tail(&self, pod: &str, entries: Option<i64>, now: i64) -> Option<Tail> {
+    fn tail(&self, pod: &str, entries: Option<i64>, now: i64) -> Option<LogTail> {
         let printed: Vec<_> = self.lines.get(pod).into_iter().flatten().filter(|(time, _)| *time <= now).collect();
-        let entries = entries.map_or(Tail::LINES.into(), |count| count.try_into().unwrap());
+        let entries = entries.map_or(LogTail::LINES.into(), |count| count.try_into().unwrap());
         let last = &printed[printed.len().saturating_sub(entries)..];
         let text = last.iter().map(|(time, text)| [&at(*time).0.to_string(), " ", text, "\n"].concat()).collect();
-        (!self.unreadable.contains(pod)).then_some(Tail { text, last: String::new() })
+        (!self.unreadable.contains(pod)).then_some(LogTail { text, last: String::new() })
     }
 }
 
@@ -87,7 +87,7 @@ impl Scene {
         let Some(output) = self.cluster.as_ref().and_then(|it| it.output.as_ref()) else { return };
         let (batches, mut evidence, now) = (output.batches, self.evidence_without_logs().unwrap(), self.now);
         for _ in 0..batches.unwrap_or(200) {
-            let checks = checks_due(&self.observed(), &evidence, at(now).0);
+            let checks = self.observe(|observed| log_tails_to_read(observed, &evidence, at(now).0));
             assert!(checks.len() <= 16);
             if checks.is_empty() {
                 return;
@@ -96,9 +96,9 @@ impl Scene {
                 let output = self.output();
                 output.reads += 1;
                 let tail = output.tail(&check.pod, check.entries, now);
-                check.answer(tail.as_ref(), at(now).0, &mut output.pulses);
+                check.record(tail.as_ref(), at(now).0, &mut output.log_activity);
             }
-            evidence.pulses.clone_from(&self.output().pulses);
+            evidence.log_activity.clone_from(&self.output().log_activity);
         }
         assert!(batches.is_some(), "the reads never end");
     }
@@ -107,7 +107,7 @@ impl Scene {
     /// the verdict, with its time in minutes.
     pub fn run_until(&mut self, end: i64) -> Vec<(i64, (State, Option<Reason>))> {
         let (mut changes, mut last) = (Vec::new(), self.verdict());
-        while let Some(next) = self.decide().next_look.map(|time| time.as_second() - at(0).0.as_second()) {
+        while let Some(next) = self.decide().requeue_at.map(|time| time.as_second() - at(0).0.as_second()) {
             assert!(next > self.now);
             if next > end {
                 break;

@@ -8,8 +8,8 @@ use serde_json::{Value, from_value, json};
 use trainyard_api::reason::Reason;
 use trainyard_api::settings::Timeout;
 use trainyard_api::trainjob::{Diagnosis, Failure, State};
-use trainyard_lifecycle::evidence::{EventFacts, PodFacts};
-use trainyard_lifecycle::{ChildJob, Evidence, logs_wanted};
+use trainyard_lifecycle::observed::{EventFacts, PodFacts};
+use trainyard_lifecycle::{ChildJob, Evidence, crash_logs_to_read};
 
 use crate::output::Output;
 use crate::scene::{Scene, at};
@@ -147,14 +147,15 @@ impl Scene {
             let mut versions = changes.iter().map(|(before, _)| before).chain([pod]).map(facts);
             let first = versions.next().unwrap();
             Arc::new(
-                versions.zip(&changes).fold(first, |before, (next, (_, seen))| next.following(&before, at(*seen).0)),
+                versions.zip(&changes).fold(first, |before, (next, (_, seen))| next.updated_from(&before, at(*seen).0)),
             )
         });
         let events =
             cluster.events.iter().filter_map(|it| EventFacts::of(from_value(it.clone()).unwrap())).map(Arc::new);
-        let mut evidence = Evidence::about(self.jobset.as_ref()?, &self.children, pods.collect(), events.collect());
+        let mut evidence =
+            Evidence::for_jobset(&self.jobset.as_ref()?.into(), &self.children, pods.collect(), events.collect());
         evidence.service = cluster.service.clone().map(|it| Arc::new(from_value::<Service>(it).unwrap().into()));
-        evidence.startup_timeout = cluster.startup_timeout;
+        evidence.settings.startup_timeout = cluster.startup_timeout;
         evidence.jobset_last_worked = cluster.jobset_last_worked.map(|time| at(time).0);
         cluster.output.iter().for_each(|output| output.add_to(&mut evidence));
         Some(evidence)
@@ -163,9 +164,9 @@ impl Scene {
     /// With the logs that are asked for.
     pub fn evidence(&self) -> Option<Evidence> {
         let mut evidence = self.evidence_without_logs()?;
-        for request in logs_wanted(&self.observed(), &evidence) {
+        for request in self.observe(|observed| crash_logs_to_read(observed, &evidence)) {
             let log = self.cluster.as_ref()?.logs.get(&request.pod);
-            evidence.logs.push(request.answer(log.map(String::as_str)));
+            evidence.crash_logs.push(request.with_log(log.map(String::as_str)));
         }
         Some(evidence)
     }

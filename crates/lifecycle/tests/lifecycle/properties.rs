@@ -74,7 +74,7 @@ proptest! {
             if decision.status.state == Some(State::Running) {
                 prop_assert_eq!(&decision.status.conditions, &[]);
             }
-            prop_assert!(decision.next_look.is_none_or(|time| time > crate::scene::at(scene.now).0));
+            prop_assert!(decision.requeue_at.is_none_or(|time| time > crate::scene::at(scene.now).0));
 
             let mut again = scene.clone();
             again.store();

@@ -11,7 +11,7 @@ use trainyard_api::reason::Reason::{
 };
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Action, ChildJob, expiry};
+use trainyard_lifecycle::{Action, ChildJob, expires_at};
 
 use crate::output::{HOUR, MINUTE, WELL, stalled};
 use crate::scene::{Scene, at};
@@ -159,11 +159,11 @@ fn only_a_finished_job_with_a_time_to_live_expires() {
     scene.now = 100;
     scene.report("Failed", "FailedJobs");
     scene.settle();
-    assert_eq!(expiry(scene.status(), &settings), None);
+    assert_eq!(expires_at(scene.status(), &settings), None);
     for (ttl, expected) in [("never", None), ("0s", Some(100)), ("1h", Some(100 + HOUR))] {
         settings.set("ttl-after-finished", ttl).unwrap();
         assert_eq!(
-            [expiry(scene.status(), &settings), expiry(&running, &settings)],
+            [expires_at(scene.status(), &settings), expires_at(&running, &settings)],
             [expected.map(|it| at(it).0), None]
         );
     }
@@ -205,7 +205,7 @@ proptest! {
                 }
                 Step::OperatorCrashesBeforeActing => drop(scene.store()),
                 Step::OperatorCrashesAfterActing => scene.decide().action.iter().for_each(|action| scene.perform(action)),
-                Step::OperatorForgets => scene.output().pulses.clear(),
+                Step::OperatorForgets => scene.output().log_activity.clear(),
                 Step::JobIsReplaced => replace_deleted_job(&mut scene),
             }
             prop_assert!((0..=1).contains(&(scene.status().stall_restarts() - replacements(&scene))));

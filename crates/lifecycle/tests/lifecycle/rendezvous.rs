@@ -2,7 +2,6 @@
 
 use trainyard_api::reason::Reason::{NoProgress, RendezvousFailing};
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::evidence::keep_addresses;
 
 use crate::output::{HOUR, MINUTE, WELL, stalled};
 use crate::scene::Scene;
@@ -49,7 +48,7 @@ fn the_stall_outlasts_the_operator_and_ends_with_the_first_step() {
     scene.print_steps(0, 40 * MINUTE, HOUR);
     scene.run_until(28 * MINUTE);
     let before = scene.status().clone();
-    scene.output().pulses.clear();
+    scene.output().log_activity.clear();
     for batches in [Some(0), None] {
         scene.output().batches = batches;
         assert_eq!((scene.verdict(), scene.status()), (stalled(RendezvousFailing), &before));
@@ -90,7 +89,24 @@ fn torchtune_has_the_address_in_its_command() {
     let trainer = &mut scene.jobset().spec.replicated_jobs[1];
     let pod = &mut trainer.template.spec.template.spec;
     (pod.containers[0].env, pod.containers[0].command) = (Vec::new(), command.map(String::from).into());
-    trainer.template.spec.template.spec.containers = keep_addresses(trainer, "demo");
     scene.crash(1, 1, TIMED_OUT);
     assert!(scene.failure().unwrap().hint.ends_with("The ranks meet at demo-node-0-0.demo:29500"));
+}
+
+#[test]
+fn only_the_name_of_a_first_pod_of_this_jobset_is_its_coordinator() {
+    for (value, expected) in [
+        ("tcp://demo-node-0-0.demo:1234/path", Some("demo-node-0-0.demo:1234")),
+        ("demo-node-0-0.demo.team.svc", Some("demo-node-0-0.demo.team.svc:29500")),
+        ("other-node-0-0.demo", None),
+        ("demo-node-0-0.demos", None),
+        ("/data/shard-0-0.demo", None),
+    ] {
+        let mut scene = Scene::meeting(2);
+        scene.jobset().spec.replicated_jobs[1].template.spec.template.spec.containers[0].env[0].value =
+            Some(value.into());
+        scene.crash(1, 1, TIMED_OUT);
+        let hint = scene.failure().unwrap().hint;
+        assert_eq!(hint.split_once("The ranks meet at ").map(|(_, address)| address), expected, "{value}");
+    }
 }

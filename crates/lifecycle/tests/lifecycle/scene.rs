@@ -6,7 +6,7 @@ use serde_json::{Value, from_value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::{Placement, Placements};
 use trainyard_api::trainjob::{JobCounts, State, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::{Action, Cause, ChildJob, Decision, Observed, Warning, decide, decide_with};
+use trainyard_lifecycle::{Action, Cause, ChildJob, Decision, JobSetFacts, Observed, decide, decide_with};
 
 use crate::pods::Cluster;
 
@@ -20,7 +20,6 @@ pub struct Scene {
     pub job: TrainJob,
     pub jobset: Option<JobSet>,
     pub children: Vec<ChildJob>,
-    pub jobset_warnings: Vec<Warning>,
     pub placements: Option<Placements>,
     pub obstacle: Option<Cause>,
     /// Without it, decisions take no look at pods.
@@ -41,7 +40,6 @@ impl Scene {
             job: from_value(json!({"metadata": metadata, "spec": {"runtimeRef": {"name": "base"}}})).unwrap(),
             jobset: None,
             children: Vec::new(),
-            jobset_warnings: Vec::new(),
             placements: Some([("node".into(), Placement::default())].into()),
             obstacle: None,
             cluster: None,
@@ -93,22 +91,23 @@ impl Scene {
         self.jobset().status.get_or_insert_default().conditions.push(from_value(condition).unwrap());
     }
 
-    pub fn observed(&self) -> Observed<'_> {
-        Observed {
+    /// Calls `function` with the scene as the operator would observe it.
+    pub fn observe<T>(&self, function: impl FnOnce(&Observed) -> T) -> T {
+        let jobset = self.jobset.as_ref().map(JobSetFacts::from);
+        function(&Observed {
             job: &self.job,
-            jobset: self.jobset.as_ref(),
+            jobset: jobset.as_ref(),
             children: &self.children,
-            jobset_warnings: &self.jobset_warnings,
             placements: self.placements.as_ref(),
             obstacle: self.obstacle.as_ref(),
-        }
+        })
     }
 
     pub fn decide(&self) -> Decision {
-        match self.evidence() {
-            Some(evidence) => decide_with(&self.observed(), &evidence, at(self.now).0),
-            None => decide(&self.observed(), at(self.now).0),
-        }
+        self.observe(|observed| match self.evidence() {
+            Some(evidence) => decide_with(observed, &evidence, at(self.now).0),
+            None => decide(observed, at(self.now).0),
+        })
     }
 
     /// Stores the status, and returns the action without performing it.

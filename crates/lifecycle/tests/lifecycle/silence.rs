@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 use trainyard_api::reason::Reason::{self, NoProgress};
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Tail, checks_due, notices};
+use trainyard_lifecycle::{LogTail, events_for, log_tails_to_read};
 
 use crate::output::{HOUR, MINUTE, WELL, stalled};
 use crate::scene::{Scene, at};
@@ -66,7 +66,7 @@ fn a_job_that_never_prints_has_no_condition_and_is_not_swept_again() {
     let running = scene.status().clone();
     assert_eq!(scene.run_until(HOUR), [(30, QUIET)]);
     assert!(scene.diagnosis().message.ends_with("may not have met at demo-node-0-0.demo:29500"));
-    assert_eq!((scene.conditions().len(), notices(&running, scene.status())[0].is_warning), (0, false));
+    assert_eq!((scene.conditions().len(), events_for(&running, scene.status())[0].is_warning), (0, false));
     let reads = scene.output().reads;
     assert_eq!(scene.run_until(6 * HOUR), []);
     assert_eq!(scene.output().reads - reads, 2 * 10);
@@ -93,7 +93,7 @@ fn a_long_checkpoint_is_a_stall_only_the_first_time_and_a_hang_after_it_still_is
         changes.iter().map(|(_, verdict)| *verdict).collect::<Vec<_>>(),
         [stalled(NoProgress), WELL, QUIET, WELL]
     );
-    scene.output().pulses.clear();
+    scene.output().log_activity.clear();
     assert!(matches!(scene.run_until(24 * HOUR)[..], [(705, QUIET), (_, (State::Stalled, _))]));
 }
 
@@ -109,7 +109,7 @@ fn a_log_that_cannot_be_read_is_not_silence_and_is_not_hammered() {
     let mut odd = Scene::meeting(1);
     odd.set("progress-timeout", "90s");
     odd.output().unreadable.insert("p0".into());
-    assert_eq!((odd.verdict_at(90), odd.decide().next_look), (WELL, Some(at(112).0)));
+    assert_eq!((odd.verdict_at(90), odd.decide().requeue_at), (WELL, Some(at(112).0)));
 
     let mut scene = watched(40);
     scene.output().unreadable = (1..40).map(|index| format!("p{index}")).collect();
@@ -128,8 +128,13 @@ fn an_answer_that_is_no_log_or_a_log_that_was_just_rotated_is_not_silence() {
         scene.print_steps(0, 0, HOUR);
         scene.run_until(30 * MINUTE);
         scene.now = HOUR;
-        let check = checks_due(&scene.observed(), &scene.evidence().unwrap(), at(HOUR).0).remove(0);
-        check.answer(Some(&Tail { text: text.into(), last: String::new() }), at(HOUR).0, &mut scene.output().pulses);
+        let check =
+            scene.observe(|observed| log_tails_to_read(observed, &scene.evidence().unwrap(), at(HOUR).0)).remove(0);
+        check.record(
+            Some(&LogTail { text: text.into(), last: String::new() }),
+            at(HOUR).0,
+            &mut scene.output().log_activity,
+        );
         assert_eq!(scene.verdict(), WELL, "{text}");
     }
 }
@@ -137,16 +142,16 @@ fn an_answer_that_is_no_log_or_a_log_that_was_just_rotated_is_not_silence() {
 #[test]
 fn a_long_last_line_has_only_its_first_time_so_its_last_entry_is_asked_for() {
     let line = |bytes: usize| format!("{} {}", at(0).0, "#".repeat(bytes));
-    assert!(!Tail::is_open("") && !Tail::is_open(&(line(100) + "\n").repeat(100)));
-    assert!(Tail::is_open(&(line(9) + "\r100%\n")) && !Tail::is_open(&(line(9) + "\r\n")));
-    assert!(Tail::is_open(&line(100)) && Tail::is_open(&(line(16 * 1024) + "\n")));
+    assert!(!LogTail::is_open("") && !LogTail::is_open(&(line(100) + "\n").repeat(100)));
+    assert!(LogTail::is_open(&(line(9) + "\r100%\n")) && !LogTail::is_open(&(line(9) + "\r\n")));
+    assert!(LogTail::is_open(&line(100)) && LogTail::is_open(&(line(16 * 1024) + "\n")));
 
     let mut scene = watched(1);
     scene.now = HOUR;
-    let check = checks_due(&scene.observed(), &scene.evidence().unwrap(), at(HOUR).0).remove(0);
-    let tail = Tail { text: line(65_000), last: format!("{} \n", at(50 * MINUTE).0) };
-    check.answer(Some(&tail), at(HOUR).0, &mut scene.output().pulses);
-    assert_eq!((scene.verdict(), scene.decide().next_look), (WELL, Some(at(80 * MINUTE).0)));
+    let check = scene.observe(|observed| log_tails_to_read(observed, &scene.evidence().unwrap(), at(HOUR).0)).remove(0);
+    let tail = LogTail { text: line(65_000), last: format!("{} \n", at(50 * MINUTE).0) };
+    check.record(Some(&tail), at(HOUR).0, &mut scene.output().log_activity);
+    assert_eq!((scene.verdict(), scene.decide().requeue_at), (WELL, Some(at(80 * MINUTE).0)));
 }
 
 #[test]
@@ -155,7 +160,7 @@ fn a_restarted_operator_keeps_a_stall_while_it_reads_again_and_acts_only_then() 
     scene.print_steps(7, 0, HOUR);
     scene.run_until(2 * HOUR);
     let before = scene.status().clone();
-    scene.output().pulses.clear();
+    scene.output().log_activity.clear();
     scene.output().batches = Some(0);
     scene.set("on-stall", "fail");
     assert_eq!((scene.verdict(), scene.status()), (stalled(NoProgress), &before));
@@ -191,7 +196,7 @@ fn a_longer_timeout_withdraws_a_stall_at_once() {
 fn reporting(percentage: i32) -> Scene {
     let mut scene = Scene::meeting(2);
     scene.print_steps(0, 0, 5 * HOUR);
-    (scene.output().hears_reports_since, scene.output().report) = (Some(0), Some((percentage, 0)));
+    (scene.output().receives_reports_since, scene.output().report) = (Some(0), Some((percentage, 0)));
     scene
 }
 
@@ -207,7 +212,7 @@ fn a_job_that_reported_and_then_stopped_is_stalled_whatever_it_logs() {
 #[test]
 fn no_report_is_awaited_after_the_last_nor_with_the_server_off_nor_from_new_pods() {
     let (mut off, mut new) = (reporting(42), reporting(42));
-    off.output().hears_reports_since = None;
+    off.output().receives_reports_since = None;
     new.output().report = Some((42, -1));
     for mut scene in [reporting(100), reporting(99), off, new] {
         assert_eq!(scene.run_until(4 * HOUR), []);
@@ -218,9 +223,9 @@ fn no_report_is_awaited_after_the_last_nor_with_the_server_off_nor_from_new_pods
 fn the_time_that_the_operator_was_down_raises_no_alarm_and_withdraws_none() {
     let mut scene = reporting(42);
     scene.settle();
-    (scene.now, scene.output().hears_reports_since) = (HOUR, Some(HOUR));
+    (scene.now, scene.output().receives_reports_since) = (HOUR, Some(HOUR));
     assert_eq!((scene.verdict(), scene.run_until(2 * HOUR)), (WELL, vec![(90, stalled(NoProgress))]));
-    scene.output().hears_reports_since = Some(2 * HOUR);
+    scene.output().receives_reports_since = Some(2 * HOUR);
     scene.set("on-stall", "fail");
     assert_eq!(scene.verdict(), stalled(NoProgress));
     assert_eq!(scene.run_until(3 * HOUR), [(150, (State::Failed, Some(NoProgress)))]);
@@ -239,7 +244,7 @@ proptest! {
             scene.print(pod, [time], "step");
             prop_assert_eq!(scene.run_until(time), []);
             if operator_restarts {
-                scene.output().pulses.clear();
+                scene.output().log_activity.clear();
             }
         }
         prop_assert_eq!(scene.run_until(time + HOUR), [(time / MINUTE + 30, stalled(NoProgress))]);

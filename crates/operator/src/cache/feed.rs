@@ -19,7 +19,7 @@ use trainyard_api::jobset::{self, JobSet};
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::{TrainJob, controlling_trainjob};
-use trainyard_lifecycle::evidence::{ChildJob, EventFacts, ServiceFacts, service_name};
+use trainyard_lifecycle::observed::{ChildJob, EventFacts, ServiceFacts};
 use trainyard_plan::snapshot;
 
 use super::nodes::NodeHealth;
@@ -272,7 +272,7 @@ fn users_of_service(service: &ObjectMeta, caches: &Caches) -> Vec<JobRef> {
         return if caches.services.get(namespace, name).is_some() { namesake } else { Vec::new() };
     }
     let jobsets = caches.jobsets.with_prefix(namespace, "");
-    let users = jobsets.iter().flat_map(|it| it.iter()).filter(|jobset| service_name(jobset) == name);
+    let users = jobsets.iter().flat_map(|it| it.iter()).filter(|jobset| jobset.service_name == name);
     users.flat_map(|jobset| owner(&jobset.metadata)).chain(namesake).collect()
 }
 

@@ -14,14 +14,12 @@ use std::sync::Arc;
 use futures::channel::mpsc;
 use futures::future;
 use k8s_openapi::jiff::Timestamp;
-use kube::ResourceExt;
 use kube::core::DeserializeGuard;
 use kube::runtime::reflector::{self, ObjectRef, Store};
 use parking_lot::Mutex;
-use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::evidence::{ChildJob, EventFacts, LostNode, PodFacts, ServiceFacts};
+use trainyard_lifecycle::observed::{ChildJob, EventFacts, JobSetFacts, LostNode, PodFacts, ServiceFacts};
 
 use self::config_maps::Contents;
 pub use self::config_maps::KeptConfigMap;
@@ -46,7 +44,7 @@ pub struct Caches {
     pub snapshots: Table<KeptConfigMap>,
     pub config_map_contents: Contents,
     /// Everyone's, so that a job knows when its name is taken, and when it is free again.
-    pub jobsets: Table<Parsed<JobSet>>,
+    pub jobsets: Table<Parsed<JobSetFacts>>,
     pub jobs: Table<ChildJob>,
     /// When a JobSet with a status last changed, which shows its controller at work.
     pub jobset_last_worked: Mutex<Option<Timestamp>>,
@@ -91,9 +89,10 @@ impl Caches {
         self.trainjobs.get(&ObjectRef::new(name).within(namespace))
     }
 
-    pub fn children_of(&self, jobset: &JobSet) -> Vec<ChildJob> {
-        let candidates =
-            self.jobs.with_prefix(&jobset.namespace().unwrap_or_default(), &format!("{}-", jobset.name_any()));
+    pub fn children_of(&self, jobset: &JobSetFacts) -> Vec<ChildJob> {
+        let candidates = self
+            .jobs
+            .with_prefix(jobset.metadata.namespace.as_deref().unwrap_or_default(), &format!("{}-", jobset.name()));
         candidates.iter().filter(|it| it.jobset_uid == jobset.metadata.uid).map(|it| ChildJob::clone(it)).collect()
     }
 

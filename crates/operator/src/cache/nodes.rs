@@ -4,7 +4,7 @@ use k8s_openapi::api::core::v1::{Node, NodeCondition};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::{Resource, ResourceExt};
 use serde::Deserialize;
-use trainyard_lifecycle::evidence::LostNode;
+use trainyard_lifecycle::observed::LostNode;
 
 /// Most of a Node is its list of images.
 #[derive(Clone, Debug, Deserialize, Resource)]

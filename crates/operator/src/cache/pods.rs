@@ -9,7 +9,7 @@ use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use kube::runtime::watcher::Event;
 use tokio::time::Instant;
-use trainyard_lifecycle::evidence::PodFacts;
+use trainyard_lifecycle::observed::PodFacts;
 
 use super::table::{Rows, Table};
 
@@ -19,7 +19,7 @@ const LONGEST_GRACE: Duration = Duration::from_hours(1);
 
 pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool) -> impl FnMut(Event<Pod>) {
     let facts = |pod: Pod, seen| match table.get(&pod.namespace().unwrap_or_default(), &pod.name_any()) {
-        Some(before) => PodFacts::from(pod).following(&before, seen),
+        Some(before) => PodFacts::from(pod).updated_from(&before, seen),
         None => pod.into(),
     };
     let (mut listed, mut seen) = (Rows::new(), Timestamp::now());
@@ -36,7 +36,7 @@ pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool) 
             Event::Delete(pod) if is_wanted(&pod) => {
                 let (namespace, name) = (pod.namespace().unwrap_or_default(), pod.name_any());
                 let until = Instant::now() + KEPT_FOR + grace(&pod);
-                match facts(pod, seen).into_remains(seen) {
+                match facts(pod, seen).into_deleted(seen) {
                     Some(remains) => table.insert(&namespace, &name, remains),
                     None => return table.remove(&namespace, &name),
                 }

@@ -81,6 +81,6 @@ fn held_by(job: &TrainJob, caches: &Caches) -> u64 {
     let own = jobset.as_deref().and_then(|it| it.as_ref().ok());
     own.filter(|it| job.ownership_of(&it.metadata) == Ownership::Own).map_or(0, |own| {
         let pods = caches.pods.with_prefix(&namespace, &format!("{name}-"));
-        held_accelerators(&Evidence::about(own, &caches.children_of(own), pods, Vec::new()))
+        held_accelerators(&Evidence::for_jobset(own, &caches.children_of(own), pods, Vec::new()))
     })
 }

@@ -7,12 +7,11 @@ use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use serde_json::{Value, json};
 use trainyard_api::jobset::JobSet;
-use trainyard_api::pod::Placements;
+use trainyard_api::pod::{Placements, PodTemplate};
 use trainyard_api::podgroup::Scheduler;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::evidence::{service_in_the_way, service_name};
-use trainyard_lifecycle::{Action, ChildJob, expiry};
+use trainyard_lifecycle::{Action, ChildJob, JobSetFacts, expires_at};
 
 use super::{Pass, Setback, View};
 use crate::cluster::{call, parsed};
@@ -27,7 +26,7 @@ impl Pass<'_> {
                     return Err(Setback::Outdated);
                 }
                 let (mut jobset, runtime) = self.prepare_jobset(job).await?;
-                self.check_service(&jobset)?;
+                self.check_service(&JobSetFacts::from(&jobset))?;
                 // Its groups would hold a share of the queue for as long as the JobSet is refused.
                 if !jobset.is_suspended() && Scheduler::of(&runtime).is_some_and(Scheduler::reserves_for_idle_groups) {
                     self.cluster.rehearse(&jobset).await.map_err(refused("create the JobSet"))?;
@@ -58,14 +57,14 @@ impl Pass<'_> {
                 suspended.map_err(refused("update the JobSet"))?
             }
             (Action::DeleteJobSet, Some(jobset)) => {
-                let uid = jobset.uid().unwrap_or_default();
+                let uid = jobset.metadata.uid.clone().unwrap_or_default();
                 self.cluster.delete::<JobSet>(self.namespace, self.name, &uid).await?;
                 return Ok(());
             }
         };
         tracing::debug!(suspend = written.is_suspended(), "wrote the JobSet");
         self.expect_echo(&self.caches.jobsets.seen, &written);
-        view.jobset = Some(Cow::Owned(written));
+        view.jobset = Some(Cow::Owned(JobSetFacts::from(&written)));
         Ok(())
     }
 
@@ -84,7 +83,7 @@ impl Pass<'_> {
     /// Deletes a finished job whose time has come, and returns whether it has.
     pub(super) async fn expire(&mut self, job: &TrainJob) -> Result<bool, Setback> {
         let Some(status) = job.status.as_ref().filter(|it| it.is_finished()) else { return Ok(false) };
-        let Some(time) = expiry(status, &self.settings(job)) else { return Ok(false) };
+        let Some(time) = expires_at(status, &self.settings(job)) else { return Ok(false) };
         if time > Timestamp::now() {
             self.look_again_at(time);
             return Ok(false);
@@ -104,18 +103,18 @@ impl Pass<'_> {
     }
 
     /// Pods that could never meet would only hold their GPUs.
-    fn check_service(&self, jobset: &JobSet) -> Result<(), Setback> {
-        let service = self.caches.services.get(self.namespace, service_name(jobset));
-        service.and_then(|it| service_in_the_way(jobset, &it)).map_or(Ok(()), |cause| Err(Setback::Refused(cause)))
+    fn check_service(&self, jobset: &JobSetFacts) -> Result<(), Setback> {
+        let service = self.caches.services.get(self.namespace, &jobset.service_name);
+        service.and_then(|it| it.conflict_with(jobset)).map_or(Ok(()), |cause| Err(Setback::Refused(cause)))
     }
 }
 
 /// Names the five mutable fields and no others, so that JobSet cannot find an immutable one changed.
-fn placement_values(jobset: &JobSet, mut placements: Placements) -> Vec<(String, Value)> {
+fn placement_values(jobset: &JobSetFacts, mut placements: Placements) -> Vec<(String, Value)> {
     let mut values = Vec::new();
-    for (index, job) in jobset.spec.replicated_jobs.iter().enumerate() {
+    for (index, job) in jobset.replicated_jobs.iter().enumerate() {
         let Some(placement) = placements.remove(&job.name) else { continue };
-        let mut pod = job.template.spec.template.clone();
+        let mut pod = PodTemplate { metadata: job.pod_metadata.clone(), ..PodTemplate::default() };
         pod.place(placement);
         let fields = [
             ("metadata", json!(pod.metadata)),

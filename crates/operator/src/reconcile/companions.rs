@@ -1,13 +1,12 @@
 //! Sees to it that a job has its SSH keys, its hostfile and its PodGroups before its pods need them.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use kube::ResourceExt;
 use trainyard_api::jobset::{JobSet, NODE_JOBS_ANNOTATION};
 use trainyard_api::pod::Placements;
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, State, TrainJob};
-use trainyard_lifecycle::{Cause, Observed};
+use trainyard_lifecycle::{Cause, JobSetFacts, Observed};
 use trainyard_plan::{companions, default_env_maps, hostfile_name};
 
 use super::config_map::Content;
@@ -18,8 +17,8 @@ use crate::cluster::call;
 const HOSTFILE: Content = Content { what: "the job's hostfile", if_refused: Reason::CompanionRefused };
 const DEFAULT_ENV: Content = Content { what: "the job's default variables", if_refused: Reason::CompanionRefused };
 
-fn is_mpi(jobset: &JobSet) -> bool {
-    jobset.annotations().contains_key(NODE_JOBS_ANNOTATION)
+fn is_mpi(jobset: &JobSetFacts) -> bool {
+    jobset.metadata.annotations.as_ref().is_some_and(|it| it.contains_key(NODE_JOBS_ANNOTATION))
 }
 
 impl Pass<'_> {
@@ -53,7 +52,7 @@ impl Pass<'_> {
     pub(super) async fn provide_to_run(
         &mut self,
         job: &TrainJob,
-        cached: &JobSet,
+        cached: &JobSetFacts,
         placements: &Placements,
     ) -> Result<(), Setback> {
         if !is_mpi(cached) && named_groups(cached).next().is_none() {
@@ -77,7 +76,7 @@ impl Pass<'_> {
 
     /// Makes again what was deleted from under a job that is free to run.
     pub(super) async fn restore_companions(&mut self, observed: &Observed<'_>) -> Result<(), Setback> {
-        let is_free = |it: &&JobSet| !it.is_suspended() && it.result().is_none() && !observed.was_finished();
+        let is_free = |it: &&JobSetFacts| !it.is_suspended() && it.result().is_none() && !observed.was_finished();
         let (job, Some(jobset)) = (observed.job, observed.own_jobset().filter(is_free)) else { return Ok(()) };
         let status = job.status.as_ref();
         // Secrets are not watched. A pod that lacks one brings the first reason, and a failure to make it the others.

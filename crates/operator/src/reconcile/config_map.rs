@@ -5,15 +5,14 @@ use std::sync::Arc;
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::{Resource, ResourceExt};
 use serde_json::json;
-use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::reporting;
 use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::Cause;
+use trainyard_lifecycle::{Cause, JobSetFacts};
 use trainyard_plan::snapshot;
 
 use super::{Pass, Setback};
-use crate::cache::{KeptConfigMap, trim};
+use crate::cache::KeptConfigMap;
 use crate::cluster::{CallError, set_through};
 
 /// What a ConfigMap is for.
@@ -79,8 +78,12 @@ impl Pass<'_> {
 
     /// Lets pods that report their progress trust the operator. They cannot start without it, so it goes by the JobSet
     /// and not by the feature gate, which may have changed since.
-    pub(super) async fn share_authority(&mut self, job: &TrainJob, jobset: Option<&JobSet>) -> Result<(), Setback> {
-        let is_needed = jobset.map_or(self.lookup.defaults.status_server().is_some(), trim::can_report);
+    pub(super) async fn share_authority(
+        &mut self,
+        job: &TrainJob,
+        jobset: Option<&JobSetFacts>,
+    ) -> Result<(), Setback> {
+        let is_needed = jobset.map_or(self.lookup.defaults.status_server().is_some(), |it| it.can_report);
         if !is_needed || job.spec.suspend || job.status.as_ref().is_some_and(TrainJobStatus::is_finished) {
             return Ok(());
         }

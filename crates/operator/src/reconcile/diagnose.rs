@@ -8,8 +8,7 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use kube::ResourceExt;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{ConditionType, TrainJob};
-use trainyard_lifecycle::evidence::service_name;
-use trainyard_lifecycle::{Decision, Evidence, LogRequest, Observed, decide_with, logs_wanted};
+use trainyard_lifecycle::{CrashLogRequest, Decision, Evidence, Observed, crash_logs_to_read, decide_with};
 use trainyard_plan::{settings_in_force, snapshot};
 
 use super::Pass;
@@ -25,21 +24,20 @@ impl Pass<'_> {
     pub(super) async fn diagnose(&mut self, observed: Observed<'_>, report: Option<Arrival>) -> Decision {
         let mut evidence = self.gather(&observed);
         evidence.report = report;
-        let observed = Observed { jobset_warnings: &evidence.jobset_warnings(), ..observed };
         let unmade = Box::pin(self.explain_missing_job(&observed, &evidence)).await;
         let observed = Observed { obstacle: observed.obstacle.or(unmade.as_ref()), ..observed };
         // A job in a queue has no use for them.
         if !observed.job.spec.suspend && !observed.was_finished() {
-            evidence.configure(&self.settings(observed.job));
+            evidence.settings = self.settings(observed.job);
         }
-        evidence.pulses = mem::take(&mut self.pace.memory().pulses);
+        evidence.log_activity = mem::take(&mut self.pace.memory().log_activity);
         if self.may_read_logs(observed.job) {
             evidence.reads_logs = true;
-            self.read_logs(logs_wanted(&observed, &evidence), &mut evidence).await;
+            self.read_logs(crash_logs_to_read(&observed, &evidence), &mut evidence).await;
             self.check_logs(&observed, &mut evidence).await;
         }
         let decision = decide_with(&observed, &evidence, Timestamp::now());
-        self.pace.memory().pulses = evidence.pulses;
+        self.pace.memory().log_activity = evidence.log_activity;
         decision
     }
 
@@ -50,13 +48,13 @@ impl Pass<'_> {
         events
             .extend([&caches.warnings, &caches.pulls].iter().flat_map(|it| it.with_prefix(self.namespace, &children)));
         let pods = caches.pods.with_prefix(self.namespace, &children);
-        let mut evidence = Evidence::about(jobset, observed.children, pods, events);
+        let mut evidence = Evidence::for_jobset(jobset, observed.children, pods, events);
         self.pace.rest_after(evidence.pods.len());
-        evidence.service = caches.services.get(self.namespace, service_name(jobset));
-        evidence.logs.clone_from(&self.pace.memory().logs);
+        evidence.service = caches.services.get(self.namespace, &jobset.service_name);
+        evidence.crash_logs.clone_from(&self.pace.memory().logs);
         evidence.jobset_last_worked = *caches.jobset_last_worked.lock();
         evidence.lost_nodes = caches.lost_nodes.with_prefix("", "");
-        evidence.hears_reports_since = self.inbox.zip(observed.job.uid()).map(|(inbox, uid)| inbox.open_since(&uid));
+        evidence.receives_reports_since = self.inbox.zip(observed.job.uid()).map(|(inbox, uid)| inbox.open_since(&uid));
         evidence
     }
 
@@ -70,19 +68,19 @@ impl Pass<'_> {
     }
 
     /// All at once, since the pods are about to be deleted. Each is tried once.
-    async fn read_logs(&mut self, requests: Vec<LogRequest>, evidence: &mut Evidence) {
+    async fn read_logs(&mut self, requests: Vec<CrashLogRequest>, evidence: &mut Evidence) {
         if requests.is_empty() {
             return;
         }
         let pods = self.cluster.within(self.namespace);
-        let read = async |request: LogRequest| {
+        let read = async |request: CrashLogRequest| {
             let log = read_log(&pods, &request).await;
             let log = log.inspect_err(|error| tracing::info!(pod = request.pod, cause = %error, "cannot read a log"));
-            request.answer(log.ok().as_deref())
+            request.with_log(log.ok().as_deref())
         };
-        evidence.logs.extend(future::join_all(requests.into_iter().map(read)).await);
-        evidence.logs.drain(..evidence.logs.len().saturating_sub(MAX_READINGS));
-        self.pace.memory().logs.clone_from(&evidence.logs);
+        evidence.crash_logs.extend(future::join_all(requests.into_iter().map(read)).await);
+        evidence.crash_logs.drain(..evidence.crash_logs.len().saturating_sub(MAX_READINGS));
+        self.pace.memory().logs.clone_from(&evidence.crash_logs);
     }
 
     /// From the caches alone. A job with no snapshot there follows its runtime as it is now.

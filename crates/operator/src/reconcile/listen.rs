@@ -8,7 +8,7 @@ use futures::future;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use k8s_openapi::jiff::Timestamp;
 use tokio::sync::Semaphore;
-use trainyard_lifecycle::{Evidence, LogCheck, Observed, checks_due};
+use trainyard_lifecycle::{Evidence, LogTailRequest, Observed, log_tails_to_read};
 
 use super::Pass;
 use crate::logs::read_tail;
@@ -34,24 +34,24 @@ impl Pass<'_> {
     /// One batch. What is still due then gets another look.
     pub(super) async fn check_logs(&mut self, observed: &Observed<'_>, evidence: &mut Evidence) {
         let (now, budget) = (Timestamp::now(), self.log_budget);
-        let mut checks = checks_due(observed, evidence, now);
+        let mut checks = log_tails_to_read(observed, evidence, now);
         if checks.is_empty() {
             return;
         }
         let turn = budget.readers.try_acquire();
         checks.retain(|_| turn.is_ok() && budget.rate.check().is_ok());
         let pods = self.cluster.within(self.namespace);
-        let read = async |check: LogCheck| {
+        let read = async |check: LogTailRequest| {
             let tail = read_tail(&pods, &check).await;
             let tail = tail.inspect_err(|error| tracing::info!(pod = check.pod, cause = %error, "cannot read a log"));
             (check, tail.ok())
         };
         let present: HashSet<_> = evidence.pods.iter().map(|pod| &pod.name).collect();
-        evidence.pulses.retain(|pod, _| present.contains(pod));
+        evidence.log_activity.retain(|pod, _| present.contains(pod));
         for (check, tail) in future::join_all(checks.into_iter().map(read)).await {
-            check.answer(tail.as_ref(), now, &mut evidence.pulses);
+            check.record(tail.as_ref(), now, &mut evidence.log_activity);
         }
-        if !checks_due(observed, evidence, Timestamp::now()).is_empty() {
+        if !log_tails_to_read(observed, evidence, Timestamp::now()).is_empty() {
             self.pace.look_again_in(PAUSE);
         }
     }

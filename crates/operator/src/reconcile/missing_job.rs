@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, JobSet, NAME_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::pod::Volume;
 use trainyard_api::reason::Reason;
-use trainyard_lifecycle::{Cause, Evidence, MissingJob, Observed, missing_job};
+use trainyard_lifecycle::{Cause, Evidence, JobSetFacts, MissingJob, Observed, missing_job};
 
 use super::Pass;
 use crate::cluster::{CallError, call};
@@ -48,7 +48,7 @@ impl Pass<'_> {
         self.pace.memory().inquiry.insert(inquiry).answer.clone()
     }
 
-    async fn ask_about(&self, missing: &MissingJob, cached: &JobSet) -> Result<Option<Cause>, CallError> {
+    async fn ask_about(&self, missing: &MissingJob, cached: &JobSetFacts) -> Result<Option<Cause>, CallError> {
         let of_its_name = ListParams::default().fields(&format!("metadata.name={}", missing.name));
         let existing = call(self.cluster.within::<Job>(self.namespace).list_metadata(&of_its_name)).await?;
         if let Some(existing) = existing.items.first() {

@@ -167,7 +167,7 @@ impl<'a> Pass<'a> {
         // Decided again, so that the status says only what has happened.
         let report = self.inbox.zip(job.uid()).and_then(|(inbox, uid)| inbox.peek(&uid));
         let decision = self.diagnose(view.observed(job, obstacle), report.clone()).await;
-        if let Some(time) = decision.next_look {
+        if let Some(time) = decision.requeue_at {
             self.look_again_at(time);
         }
         // After a failure that may pass, a status without it could withdraw a diagnosis that still holds.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use parking_lot::Mutex;
 use tokio::time::Instant;
-use trainyard_lifecycle::{LogReading, Pulses};
+use trainyard_lifecycle::{CrashLog, LogActivityByPod};
 
 use super::missing_job::Inquiry;
 use crate::expiring::Expiring;
@@ -40,8 +40,8 @@ struct History {
 /// What would be costly to find out again.
 #[derive(Default)]
 pub(super) struct Memory {
-    pub logs: Vec<LogReading>,
-    pub pulses: Pulses,
+    pub logs: Vec<CrashLog>,
+    pub log_activity: LogActivityByPod,
     pub inquiry: Option<Box<Inquiry>>,
     /// Whether the job has had a JobSet, or a try to make one has gone unanswered.
     pub may_have_run: bool,

@@ -2,12 +2,11 @@
 
 use kube::ResourceExt;
 use kube::api::{DeleteParams, ListParams};
-use trainyard_api::jobset::JobSet;
 use trainyard_api::podgroup::{PodGroup, Scheduler, is_named_for};
 use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, TrainJob};
-use trainyard_lifecycle::{Cause, Observed};
+use trainyard_lifecycle::{Cause, JobSetFacts, Observed};
 
 use super::companions::must_own;
 use super::{Pass, Setback};
@@ -15,8 +14,8 @@ use crate::cluster::{CallError, call, delete_through, set_through};
 use crate::raw::Raw;
 
 /// The job's own groups that its pods name.
-pub(super) fn named_groups(jobset: &JobSet) -> impl Iterator<Item = (Scheduler, &str)> {
-    let pods = jobset.spec.replicated_jobs.iter().map(|job| &job.template.spec.template.metadata);
+pub(super) fn named_groups(jobset: &JobSetFacts) -> impl Iterator<Item = (Scheduler, &str)> {
+    let pods = jobset.replicated_jobs.iter().map(|job| &job.pod_metadata);
     let named = pods.flat_map(|pod| Scheduler::ALL.into_iter().filter_map(|it| Some((it, it.group_of(pod)?))));
     named.filter(|(_, group)| is_named_for(group, jobset.metadata.name.as_deref().unwrap_or_default()))
 }
@@ -64,14 +63,14 @@ impl Pass<'_> {
         Ok(())
     }
 
-    pub(super) fn lacks_pod_group(&self, jobset: &JobSet) -> bool {
+    pub(super) fn lacks_pod_group(&self, jobset: &JobSetFacts) -> bool {
         named_groups(jobset)
             .any(|(scheduler, name)| self.caches.pod_groups.of(scheduler).get(self.namespace, name).is_none())
     }
 
     /// Gives a suspended or finished job's share of its queue back.
     pub(super) async fn release_pod_groups(&self, observed: &Observed<'_>) -> Result<(), Setback> {
-        let is_suspended = observed.job.spec.suspend && observed.own_jobset().is_none_or(JobSet::is_suspended);
+        let is_suspended = observed.job.spec.suspend && observed.own_jobset().is_none_or(JobSetFacts::is_suspended);
         let is_idle = is_suspended || observed.was_finished();
         for scheduler in Scheduler::ALL.into_iter().filter(|it| is_idle && it.reserves_for_idle_groups()) {
             for group in self.caches.pod_groups.of(scheduler).with_prefix(self.namespace, self.name) {

@@ -7,10 +7,10 @@ use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use kube::api::ListParams;
 use serde_json::{Value, json};
-use trainyard_api::jobset::{JobSet, NAME_LABEL};
+use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::syntax;
-use trainyard_lifecycle::disruption::{self, Surroundings};
-use trainyard_lifecycle::evidence::PodFacts;
+use trainyard_lifecycle::disruption::{self, PodContext};
+use trainyard_lifecycle::observed::{JobSetFacts, PodFacts};
 
 use super::Request;
 use crate::cache::trim::{self, Parsed};
@@ -50,7 +50,7 @@ pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec
         }
     }
     let is_lost = |node: &str| lookup.caches.lost_nodes.get_if_current("", node).is_some();
-    let surroundings = Surroundings { pods: &pods, is_lost: &is_lost, launcher_log: &log };
+    let surroundings = PodContext { pods: &pods, is_node_lost: &is_lost, launcher_log: &log };
     let Some(status) = disruption::corrected_status(&pod, &before, &surroundings, Timestamp::now()) else {
         return Ok(Vec::new());
     };
@@ -62,8 +62,10 @@ pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec
 }
 
 async fn belongs_to_trainjob(lookup: &Lookup, namespace: &str, jobset: &str) -> Result<bool, CallError> {
-    let is_owned = |jobset: &Parsed<JobSet>| {
-        jobset.as_ref().is_ok_and(|it| it.owner_references().iter().any(|owner| owner.kind == "TrainJob"))
+    let is_owned = |jobset: &Parsed<JobSetFacts>| {
+        jobset
+            .as_ref()
+            .is_ok_and(|it| it.metadata.owner_references.iter().flatten().any(|owner| owner.kind == "TrainJob"))
     };
     if let Some(cached) = lookup.caches.jobsets.get(namespace, jobset) {
         return Ok(is_owned(&cached));

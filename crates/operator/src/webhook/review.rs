@@ -10,9 +10,9 @@ use k8s_openapi::jiff::Timestamp;
 use kube::core::DynamicObject;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, TrainJob};
+use trainyard_lifecycle::JobSetFacts;
 use trainyard_plan::{Facts, Problem, admission, snapshot};
 
 use super::Request;
@@ -140,9 +140,9 @@ async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Res
 
 async fn has_active_pods(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<bool, CallError> {
     let name = job.metadata.name.as_deref().unwrap_or_default();
-    let is_active = |jobset: &Parsed<JobSet>| {
+    let is_active = |jobset: &Parsed<JobSetFacts>| {
         let own = jobset.as_ref().ok().filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
-        own.is_some_and(|own| own.counts().iter().any(|counts| counts.active > 0))
+        own.is_some_and(JobSetFacts::has_active_jobs)
     };
     let jobsets = &lookup.caches.jobsets;
     if jobsets.seen.is_current() && !jobsets.get(namespace, name).is_some_and(|cached| is_active(&cached)) {

@@ -15,7 +15,7 @@ use crate::expansion::references;
 use crate::launch::script::{Language, language, program};
 use crate::role::Role;
 
-pub(crate) const CONTAINER: &str = "trainyard-home";
+pub(crate) const CONTAINER: &str = trainyard_api::pod::HOME_INIT_CONTAINER;
 const PYTHON_SCRIPT: &str = include_str!("link_home.py");
 const SHELL_SCRIPT: &str = include_str!("link_home.sh");
 const PYTHON_PROGRAMS: [&str; 6] = ["torchrun", "accelerate", "deepspeed", "tune", "pip", "pip3"];

@@ -2,27 +2,20 @@
 
 use std::borrow::Cow;
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
-use trainyard_api::runtime::Step;
-use trainyard_api::settings::{DEFAULT_MAX_STALL_RESTARTS, OnStall, Settings, Timeout};
+use trainyard_api::settings::OnStall;
 use trainyard_api::trainjob::{ConditionType, Diagnosis, Recovery, State, TrainJobStatus};
 
-use crate::evidence::PodFacts;
 use crate::hang::{LOOP_FAILURES, has_trained};
+use crate::observed::PodFacts;
 use crate::{ChildJob, Evidence, Observed, children, conditions, diagnosis};
 
 /// The reasons of the `Failed` condition. The diagnosis keeps that of the stall.
 const STALLED: &str = "Stalled";
 const OUT_OF_RESTARTS: &str = "ReachedMaxStallRestarts";
-
-/// When a job that is stored as finished is due to be deleted.
-pub fn expiry(stored: &TrainJobStatus, settings: &Settings) -> Option<Timestamp> {
-    let Timeout::After(ttl) = settings.ttl_after_finished else { return None };
-    stored.completion_time.as_ref().filter(|_| stored.is_finished())?.0.checked_add(ttl).ok()
-}
 
 /// Changes the status of a job whose stall may be acted on. What is then stored is what gets done.
 pub(crate) fn prescribe(observed: &Observed, evidence: &Evidence, status: &mut TrainJobStatus, now: Timestamp) {
@@ -34,11 +27,11 @@ pub(crate) fn prescribe(observed: &Observed, evidence: &Evidence, status: &mut T
     if !was_shown || stall.reason == Reason::JobSetNotResponding || has_trained(observed, jobset, Some(evidence)) {
         return;
     }
-    match evidence.on_stall {
+    match evidence.settings.on_stall {
         None | Some(OnStall::Report) => {}
         Some(OnStall::Fail) => fail(status, STALLED, &stall.message, now),
         Some(OnStall::Restart) => {
-            let most = evidence.max_stall_restarts.unwrap_or(DEFAULT_MAX_STALL_RESTARTS).into();
+            let most = evidence.settings.max_stall_restarts.into();
             restart(observed, jobset, &stall, most, status, now);
         }
     }
@@ -46,7 +39,7 @@ pub(crate) fn prescribe(observed: &Observed, evidence: &Evidence, status: &mut T
 
 fn restart(
     observed: &Observed,
-    jobset: &JobSet,
+    jobset: &JobSetFacts,
     stall: &Diagnosis,
     most: i32,
     status: &mut TrainJobStatus,
@@ -77,8 +70,8 @@ fn restart(
 }
 
 /// Every Job of the trainer, and each other that has not finished, such as one of workers.
-fn to_replace<'a>(observed: &Observed<'a>, jobset: &'a JobSet) -> impl Iterator<Item = &'a ChildJob> {
-    let trainer = jobset.spec.job_for(Step::Trainer).map(|job| &job.name);
+fn to_replace<'a>(observed: &Observed<'a>, jobset: &'a JobSetFacts) -> impl Iterator<Item = &'a ChildJob> {
+    let trainer = jobset.trainer().map(|job| &job.name);
     children::current(observed, jobset).filter(move |child| !child.finished || Some(&child.replicated_job) == trainer)
 }
 
@@ -105,7 +98,7 @@ fn left<'a>(observed: &Observed<'a>) -> impl Iterator<Item = &'a ChildJob> {
 }
 
 /// The Jobs that the stored restart has yet to delete.
-pub(crate) fn undeleted(observed: &Observed, jobset: &JobSet) -> Vec<ChildJob> {
+pub(crate) fn jobs_to_delete(observed: &Observed, jobset: &JobSetFacts) -> Vec<ChildJob> {
     left(observed).filter(|child| !child.deleting && !has_trained(observed, jobset, None)).cloned().collect()
 }
 

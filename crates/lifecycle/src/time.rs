@@ -5,7 +5,7 @@ use k8s_openapi::jiff::SignedDuration;
 /// A refusal or a lack of room that a controller is about to get past, as in a new namespace or during a restart.
 pub(crate) const HICCUP: SignedDuration = SignedDuration::from_secs(5);
 /// A controller's silence.
-pub(crate) const SILENCE: SignedDuration = SignedDuration::from_secs(10);
+pub(crate) const CONTROLLER_DELAY: SignedDuration = SignedDuration::from_secs(10);
 /// Another try at a pull or a download. One that lasts longer has got past what stopped the last.
 pub(crate) const RETRY: SignedDuration = SignedDuration::from_mins(2);
 /// `startup-timeout`, unless someone set it.

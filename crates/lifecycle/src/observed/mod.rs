@@ -1,10 +1,29 @@
-//! The input of a decision.
+//! The input of a decision, as plain data. Objects are trimmed to these types before they are cached.
 
-use trainyard_api::jobset::JobSet;
+mod container;
+mod event;
+mod evidence;
+mod job;
+mod jobset;
+mod node;
+mod pod;
+mod service;
+
 use trainyard_api::pod::Placements;
 use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
 
-use crate::{Cause, ChildJob};
+pub(crate) use self::container::STATUS_UNKNOWN;
+pub use self::container::{ContainerFacts, ContainerState, Exit, Role};
+pub use self::event::EventFacts;
+pub(crate) use self::event::Topic;
+pub use self::evidence::Evidence;
+pub use self::job::ChildJob;
+pub use self::jobset::{JobSetFacts, ReplicatedJobFacts};
+pub use self::node::LostNode;
+pub(crate) use self::pod::SilentWait;
+pub use self::pod::{Phase, PodFacts};
+pub use self::service::ServiceFacts;
+use crate::cause::Cause;
 
 /// A job and what surrounds it.
 #[derive(Clone, Copy, Debug)]
@@ -13,34 +32,23 @@ pub struct Observed<'a> {
     pub job: &'a TrainJob,
     /// The JobSet of the job's name, whoever owns it. A started job fails when this is absent, so the caller must
     /// be sure.
-    pub jobset: Option<&'a JobSet>,
+    pub jobset: Option<&'a JobSetFacts>,
     /// That JobSet's Jobs.
     pub children: &'a [ChildJob],
-    /// That JobSet's warning Events, the oldest first.
-    pub jobset_warnings: &'a [Warning],
     /// Where the pods should go. Only read while the JobSet is suspended, which it stays until this is known.
     pub placements: Option<&'a Placements>,
     /// What kept the caller from rendering, or from performing the last action.
     pub obstacle: Option<&'a Cause>,
 }
 
-/// What matters about a warning Event.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Warning {
-    /// One word.
-    pub reason: String,
-    /// What happened.
-    pub message: String,
-}
-
 impl<'a> Observed<'a> {
     /// The JobSet, if it is this job's.
-    pub fn own_jobset(&self) -> Option<&'a JobSet> {
+    pub fn own_jobset(&self) -> Option<&'a JobSetFacts> {
         self.jobset.filter(|jobset| self.job.ownership_of(&jobset.metadata) == Ownership::Own)
     }
 
     /// The job's JobSet, unless that is being deleted.
-    pub(crate) fn live_jobset(&self) -> Option<&'a JobSet> {
+    pub(crate) fn live_jobset(&self) -> Option<&'a JobSetFacts> {
         self.own_jobset().filter(|jobset| jobset.metadata.deletion_timestamp.is_none())
     }
 

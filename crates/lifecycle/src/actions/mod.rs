@@ -1,13 +1,20 @@
 //! The change in the cluster that is due.
 
+mod placement;
+mod ttl;
+
+use crate::observed::JobSetFacts;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::{JobSet, WITHHELD_TTL_ANNOTATION};
+use trainyard_api::jobset::WITHHELD_TTL_ANNOTATION;
 use trainyard_api::pod::Placements;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, TrainJobStatus};
 
-use crate::patience::SILENCE;
-use crate::{ChildJob, Observed, placement, remedy};
+pub use self::placement::PLACEMENT_GENERATION_ANNOTATION;
+pub use self::ttl::expires_at;
+use crate::observed::{ChildJob, Observed};
+use crate::recovery;
+use crate::time::CONTROLLER_DELAY;
 
 /// One change. Each is safe to repeat, and none touches a JobSet that the job does not own.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +48,7 @@ pub(crate) fn due(observed: &Observed, status: &TrainJobStatus, now: Timestamp) 
         return Some(Action::CreateJobSet);
     }
     let jobset = observed.live_jobset()?;
-    let replaced = remedy::undeleted(observed, jobset);
+    let replaced = recovery::jobs_to_delete(observed, jobset);
     if !replaced.is_empty() && (jobset.is_suspended() || !observed.job.spec.suspend) {
         return Some(Action::DeleteJobs(replaced));
     }
@@ -55,7 +62,7 @@ fn suspension() -> Action {
     Action::UpdateJobSet { suspend: true, placements: Placements::new() }
 }
 
-fn prepare_to_resume(observed: &Observed, jobset: &JobSet) -> Option<Action> {
+fn prepare_to_resume(observed: &Observed, jobset: &JobSetFacts) -> Option<Action> {
     let placements = placement::changes(observed.job, jobset, observed.placements?);
     let stale = placement::stale_children(jobset, &placements, observed.children);
     let unseen = placement::may_have_unseen_stale_child(jobset, &placements, observed.children);
@@ -70,7 +77,7 @@ fn prepare_to_resume(observed: &Observed, jobset: &JobSet) -> Option<Action> {
 fn clean_up(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Action> {
     let jobset = observed.live_jobset()?;
     if jobset.result().is_some() {
-        let withheld = withheld_ttl(jobset).filter(|_| jobset.spec.ttl_seconds_after_finished.is_none());
+        let withheld = withheld_ttl(jobset).filter(|_| jobset.ttl_seconds_after_finished.is_none());
         return withheld.map(Action::ReleaseTtl);
     }
     let stop = Stop::of(observed, status)?;
@@ -103,12 +110,12 @@ impl Stop {
     fn of(observed: &Observed, status: &TrainJobStatus) -> Option<Self> {
         let jobset = observed.live_jobset().filter(|jobset| jobset.result().is_none())?;
         let failed = status.condition(ConditionType::Failed).filter(|failed| {
-            failed.reason == Reason::DeadlineExceeded.to_string() || remedy::has_failed_for_stall(status)
+            failed.reason == Reason::DeadlineExceeded.to_string() || recovery::has_failed_for_stall(status)
         })?;
         let after = |delay| failed.last_transition_time.0.checked_add(delay).ok();
-        let ttl = jobset.spec.ttl_seconds_after_finished.or_else(|| withheld_ttl(jobset));
+        let ttl = jobset.ttl_seconds_after_finished.or_else(|| withheld_ttl(jobset));
         Some(Self {
-            delete_jobs_at: unstopped(observed).next().and_then(|_| after(SILENCE)),
+            delete_jobs_at: unstopped(observed).next().and_then(|_| after(CONTROLLER_DELAY)),
             delete_jobset_at: ttl.and_then(|seconds| after(SignedDuration::from_secs(seconds.into()))),
         })
     }
@@ -118,6 +125,6 @@ fn unstopped<'a>(observed: &Observed<'a>) -> impl Iterator<Item = &'a ChildJob> 
     observed.children.iter().filter(|child| !child.idle && !child.finished && !child.deleting)
 }
 
-fn withheld_ttl(jobset: &JobSet) -> Option<i32> {
+fn withheld_ttl(jobset: &JobSetFacts) -> Option<i32> {
     jobset.metadata.annotations.as_ref()?.get(WITHHELD_TTL_ANNOTATION)?.parse().ok()
 }

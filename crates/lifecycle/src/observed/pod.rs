@@ -1,9 +1,10 @@
 //! A pod, as its scheduler and its node describe it.
 
+use crate::observed::JobSetFacts;
 use k8s_openapi::api::core::v1::{Container, Pod, PodCondition, PodSpec, PodStatus};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::device;
-use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, JobSet, REPLICATED_JOB_LABEL, UID_LABEL};
+use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::metadata::controller_uid;
 use trainyard_api::pod::REJECTED_CONDITION;
 use trainyard_api::podgroup::Scheduler;
@@ -227,9 +228,9 @@ fn stop(status: &PodStatus, containers: &[ContainerFacts], is_lost: bool, create
 
 impl PodFacts {
     /// Its place among the pods of its replicated job. Its own index starts from 0 in each Job, as in each slice.
-    pub fn rank_in(&self, jobset: &JobSet) -> i32 {
-        let job = jobset.spec.replicated_jobs.iter().find(|job| job.name == self.replicated_job);
-        let per_job = job.map_or(0, |job| job.template.spec.completions.unwrap_or(job.parallelism()));
+    pub fn rank_in(&self, jobset: &JobSetFacts) -> i32 {
+        let job = jobset.replicated_jobs.iter().find(|job| job.name == self.replicated_job);
+        let per_job = job.map_or(0, |job| job.completions);
         self.index.0.saturating_mul(per_job).saturating_add(self.index.1)
     }
 
@@ -256,7 +257,7 @@ impl PodFacts {
 
     /// Adds what only a watch can know, from the version of this pod that came before.
     #[must_use]
-    pub fn following(mut self, before: &Self, now: Timestamp) -> Self {
+    pub fn updated_from(mut self, before: &Self, now: Timestamp) -> Self {
         if before.uid == self.uid {
             self.deletion_seen =
                 if before.deleted.is_some() { before.deletion_seen } else { self.deleted.and(Some(now)) };
@@ -285,7 +286,7 @@ impl PodFacts {
     }
 
     /// What to keep of a pod that is gone, if it could explain a failure.
-    pub fn into_remains(self, now: Timestamp) -> Option<Self> {
+    pub fn into_deleted(self, now: Timestamp) -> Option<Self> {
         match (self.phase, self.deleted) {
             (Phase::Succeeded, _) => None,
             (_, Some(_)) => Some(Self { grace_ends: None, ..self }),

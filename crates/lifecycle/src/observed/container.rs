@@ -8,7 +8,7 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::line_ends;
 
 use crate::cause::shorten;
-use crate::crash::{Clue, what_is_large};
+use crate::crash::{LogMatch, what_is_large};
 
 /// The kubelet's reason for the end of a container that it cannot find.
 pub(crate) const STATUS_UNKNOWN: &str = "ContainerStatusUnknown";
@@ -32,7 +32,7 @@ pub struct ContainerFacts {
     /// Whether its node cannot find it, and so does not know how it ended.
     pub(crate) is_missing: bool,
     /// What the container runtime's refusal to create it shows.
-    pub(crate) refusal: Option<Box<Clue>>,
+    pub(crate) refusal: Option<Box<LogMatch>>,
     /// How often our probe ends the unfinished lines of its log, if it has that probe.
     pub(crate) line_ends: Option<SignedDuration>,
 }
@@ -81,7 +81,7 @@ pub struct Exit {
     /// Whether the container runtime found it gone on starting up, and made up the code.
     pub(crate) was_lost: bool,
     /// What the termination message shows.
-    pub(crate) clue: Option<Clue>,
+    pub(crate) clue: Option<LogMatch>,
     /// Its own limit and its pod's, in words.
     pub(crate) memory_limits: Option<String>,
     pub(crate) what_is_large: String,
@@ -118,7 +118,7 @@ fn facts(
     } else {
         let waiting = now.and_then(|it| it.waiting.clone()).unwrap_or_default();
         let error = waiting.message.as_ref().filter(|_| waiting.reason.as_deref() == Some("CreateContainerError"));
-        refusal = error.map(|message| Box::new(Clue::in_start_error(message, container)));
+        refusal = error.map(|message| Box::new(LogMatch::in_start_error(message, container)));
         ContainerState::Waiting {
             reason: waiting.reason.unwrap_or_default(),
             message: shorten(waiting.message.unwrap_or_default()),
@@ -156,7 +156,7 @@ fn exit(pod: &PodSpec, container: &Container, ended: &ContainerStateTerminated, 
         started: corrected(ended.started_at.as_ref().filter(|_| !never_ran), lag).unwrap_or(finished),
         was_out_of_memory: ended.reason.as_deref() == Some("OOMKilled"),
         was_lost: ended.reason.as_deref() == Some("Unknown") && ended.exit_code == 255,
-        clue: if never_ran { Some(Clue::in_start_error(message, container)) } else { Clue::in_log(message) },
+        clue: if never_ran { Some(LogMatch::in_start_error(message, container)) } else { LogMatch::in_log(message) },
         memory_limits: memory_limits(pod, container),
         what_is_large: what_is_large(pod, container),
     })

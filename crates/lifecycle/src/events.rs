@@ -9,7 +9,7 @@ use crate::cause::shorten;
 
 /// The content of an Event.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Notice {
+pub struct Event {
     /// Whether its type is `Warning`, not `Normal`.
     pub is_warning: bool,
     /// One word.
@@ -18,7 +18,7 @@ pub struct Notice {
     pub message: String,
 }
 
-impl Notice {
+impl Event {
     /// A long message is cut short.
     pub fn warning(reason: &str, message: impl Into<String>) -> Self {
         Self { is_warning: true, reason: reason.into(), message: shorten(message.into()) }
@@ -36,26 +36,26 @@ impl Notice {
 
 /// The Events that are due once `new` is stored. A job that is created suspended gets none, since a queue may hold
 /// thousands of those.
-pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
+pub fn events_for(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
     let mut notices = Vec::new();
     if new.is(ConditionType::Suspended) && !old.is(ConditionType::Suspended) && old.has_started() {
-        notices.push(Notice::normal("Suspended", "the job is suspended, and its pods are being stopped"));
+        notices.push(Event::normal("Suspended", "the job is suspended, and its pods are being stopped"));
     }
     if old.is(ConditionType::Suspended) && !new.is(ConditionType::Suspended) && !new.is_finished() {
-        notices.push(Notice::normal("Resumed", "the job was resumed"));
+        notices.push(Event::normal("Resumed", "the job was resumed"));
     }
     // JobSet may restart once more before it is stopped, or have done so unseen before the end.
     let restarts = new.restarts.filter(|_| !new.is_finished());
     if let Some(restarts) = restarts.filter(|&restarts| restarts > old.restarts.unwrap_or(restarts)) {
         let stall = new.recovery.as_ref().filter(|_| new.stall_restarts() > old.stall_restarts());
         let why = stall.map(|it| format!(", for a stall: {}", it.message)).unwrap_or_default();
-        notices.push(Notice::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")));
+        notices.push(Event::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")));
     }
     if new.state == Some(State::Running) && old.state != new.state {
-        notices.push(Notice::normal("Running", "the training pods all run"));
+        notices.push(Event::normal("Running", "the training pods all run"));
     }
     if new.is(ConditionType::Complete) && !old.is_finished() {
-        notices.push(Notice::normal("Complete", "the job succeeded"));
+        notices.push(Event::normal("Complete", "the job succeeded"));
     }
     // A result that Kubeflow Trainer stored is old news.
     if !old.is_finished() || old.diagnosis.is_some() {
@@ -64,7 +64,7 @@ pub fn notices(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
     notices
 }
 
-fn of_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
+fn of_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
     let mut notices = Vec::new();
     let news = new.diagnosis.as_ref().filter(|new| old.diagnosis.as_ref().is_none_or(|old| old.reason != new.reason));
     let news = news.filter(|it| it.reason != Reason::Queued || old.has_started());
@@ -73,14 +73,14 @@ fn of_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Notice> {
         && news.is_none_or(|diagnosis| diagnosis.reason != failure.reason)
         && old.last_failure.as_ref().is_none_or(|old| (old.reason, old.attempt) != (failure.reason, failure.attempt))
     {
-        notices.push(Notice::with_fix(&failure.reason.to_string(), &failure.message, &failure.hint));
+        notices.push(Event::with_fix(&failure.reason.to_string(), &failure.message, &failure.hint));
     }
     let graver = [ConditionType::Stalled, ConditionType::Failed].into_iter().find(|it| new.is(*it) && !old.is(*it));
     let reason = news.map(|it| it.reason.to_string()).or(graver.map(|type_| type_.as_ref().into()));
     if let Some((reason, diagnosis)) = reason.zip(new.diagnosis.as_ref()) {
         let may_be_normal = diagnosis.reason.class() == Class::InLine || diagnosis.reason == Reason::NoProgress;
         let is_warning = !may_be_normal || new.is(ConditionType::Stalled) || new.is_finished();
-        notices.push(Notice { is_warning, ..Notice::with_fix(&reason, &diagnosis.message, &diagnosis.hint) });
+        notices.push(Event { is_warning, ..Event::with_fix(&reason, &diagnosis.message, &diagnosis.hint) });
     }
     notices
 }
@@ -92,7 +92,7 @@ pub fn is_only_a_report(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
 }
 
 /// Whether only counters and wording differ, so that the write may be merged with the next.
-pub fn can_wait(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
+pub fn is_minor_change(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
     let milestones = |status: &TrainJobStatus| {
         let conditions = status.conditions.iter().map(|it| [&it.type_, &it.status, &it.reason].map(String::clone));
         let reason = status.diagnosis.as_ref().map(|it| it.reason);
