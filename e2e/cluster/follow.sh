@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the commands of one section of docs/takeover.md against the cluster, so that the tests prove that page.
+# Runs the commands of one section of docs/migration.md against the cluster, so that the tests prove that page.
 #
 #   follow.sh "Taking over"|"Going back"
 set -euo pipefail
@@ -14,8 +14,8 @@ trainyard() {
 }
 
 commands=$(awk -v title="## $1" '/^## / { here = $0 == title } here && /^ *```/ { code = !code; next } here && code' \
-  "$CHECKOUT/docs/takeover.md")
-[ -n "$commands" ] || fail "docs/takeover.md has no commands under \"$1\""
+  "$CHECKOUT/docs/migration.md")
+[ -n "$commands" ] || fail "docs/migration.md has no commands under \"$1\""
 mkdir -p "$RUN/checkout"
 cd "$RUN/checkout"
 cp -r "$CHECKOUT/config" .

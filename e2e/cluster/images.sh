@@ -112,7 +112,7 @@ load() {
   operator_root "$WORK/operator"
   strip "${PROGRAMS[@]/#/$WORK/operator/}"
   tar -C "$WORK/operator" --mtime=@0 --sort=name -cf "$WORK/operator.tar" .
-  # The second name is the one that the tests of docs/takeover.md give it.
+  # The second name is the one that the tests of docs/migration.md give it.
   archive 'localhost/trainyard:dev localhost/trainyard:test' \
     '{"Entrypoint": ["/trainyard-run"], "Cmd": ["run"], "User": "65532:65532"}' "$WORK/operator.tar" >"$WORK/image.tar"
   for node in "${NODES[@]}"; do

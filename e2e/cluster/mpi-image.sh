@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The part of install.sh that makes the layers of the two MPI images, with what docs/mpi.md asks of one.
+# The part of install.sh that makes the layers of the two MPI images, with what docs/runtimes.md asks of one.
 
 mpi_layers() {
   mpi_layer "$1" mpi4 "$OLDER_MPI_PACKAGE"

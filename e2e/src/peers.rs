@@ -77,7 +77,7 @@ impl Lab {
         Peer(["stop", "prometheus"])
     }
 
-    /// Runs the commands under a heading of `docs/takeover.md`, and returns what they print.
+    /// Runs the commands under a heading of `docs/migration.md`, and returns what they print.
     pub fn follow(&self, heading: &str) -> String {
         output(Command::new(format!("{CHECKOUT}/e2e/cluster/follow.sh")).arg(heading))
     }

@@ -1,5 +1,5 @@
 //! Kueue charges a job for what Kubeflow Trainer would make of it. So seeded jobs go through both controllers, and
-//! their job names, pod counts and resources must agree, except as docs/compatibility.md says.
+//! their job names, pod counts and resources must agree, except as docs/migration.md says.
 
 use std::collections::BTreeMap;
 

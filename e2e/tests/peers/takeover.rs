@@ -1,4 +1,4 @@
-//! The two procedures of docs/takeover.md, on Kubeflow Trainer as its own manifests install it.
+//! The two procedures of docs/migration.md, on Kubeflow Trainer as its own manifests install it.
 
 use std::collections::BTreeMap;
 

@@ -2,10 +2,9 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{CHECKOUT, Json, Kind, Lab, POD, example, parse, with_setting};
+use trainyard_e2e::{Json, Kind, Lab, POD, example, parse, with_setting};
 
 use crate::fitness::{RESTRICTED, restricted_runtime};
 use crate::mpi::mpi_runtime;
@@ -146,26 +145,4 @@ fn the_sdk_reads_a_job_that_limits_only_its_memory() {
     lab.wait_for_state("j", "Complete");
     assert_eq!(user.sdk(&["jobs"]), json!({"j": "Complete"}));
     assert_eq!(user.sdk(&["logs", "node-0"]), json!(["trained"]));
-}
-
-#[test]
-fn the_first_commands_of_the_guide_show_each_ranks_whole_log() {
-    let lab = Lab::with_pods();
-    let page = fs::read_to_string(format!("{CHECKOUT}/docs/submitting.md")).unwrap();
-    let block = |language: &str| page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
-    // kubectl follows at most five pods, and starts at each one's last ten lines, unless it is told otherwise.
-    let job = parse(block("yaml"))
-        .with("spec.trainer", &json!({"image": BUSYBOX, "numNodes": 6, "command": ["seq", "20"]}).to_string());
-    let directory = tempfile::tempdir().unwrap();
-    fs::write(directory.path().join("job.yaml"), job.to_string()).unwrap();
-    let kubeconfig = parse(&lab.kubectl("config view --raw")).with("contexts.0.context.namespace", &lab.namespace);
-    fs::write(directory.path().join("kubeconfig"), kubeconfig.to_string()).unwrap();
-
-    let mut shell = Command::new("timeout");
-    shell.args(["300", "sh", "-ec", block("sh")]).current_dir(&directory);
-    shell.env("PATH", format!("{CHECKOUT}/.cluster/bin:/usr/bin:/bin")).env("KUBECACHEDIR", directory.path());
-    let output = shell.env("KUBECONFIG", directory.path().join("kubeconfig")).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    let printed = String::from_utf8(output.stdout).unwrap();
-    assert_eq!(printed.lines().filter(|line| line.starts_with("[pod/finetune-node-0-")).count(), 6 * 20, "{printed}");
 }

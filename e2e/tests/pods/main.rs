@@ -26,6 +26,7 @@ mod running;
 mod silence;
 mod suspension;
 mod torchtune;
+mod tutorials;
 mod verdicts;
 mod why;
 
