@@ -26,7 +26,7 @@ const UPSTREAM_REFUSAL: &str = "TrainJobResourcesCreationFailed";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Dossier {
+pub(super) struct JobObjects {
     pub time: Time,
     /// It may have passed the schema and still not parse.
     pub job: Value,
@@ -56,44 +56,44 @@ pub(super) fn log_key(request: &CrashLogRequest) -> String {
     format!("{}/{}", request.pod, request.container)
 }
 
-/// What follows from a dossier.
-pub(super) struct Findings {
+/// What follows from a objects.
+pub(super) struct Analysis {
     pub metadata: ObjectMeta,
     pub status: TrainJobStatus,
     pub evidence: Evidence,
-    /// The logs that are worth reading and that the dossier lacks.
-    pub unread: Vec<CrashLogRequest>,
+    /// The logs that are worth reading and that the objects lacks.
+    pub unread_logs: Vec<CrashLogRequest>,
     /// The same, of running pods.
-    pub unheard: Vec<LogTailRequest>,
+    pub unread_tails: Vec<LogTailRequest>,
     pub notes: Vec<String>,
 }
 
-impl Dossier {
+impl JobObjects {
     pub fn parsed_job(&self) -> Result<TrainJob, String> {
         serde_path_to_error::deserialize(&self.job).map_err(|error| error.to_string())
     }
 
-    pub fn examine(&self) -> Findings {
-        let mut findings = Findings {
+    pub fn analyze(&self) -> Analysis {
+        let mut analysis = Analysis {
             metadata: ObjectMeta::deserialize(&self.job["metadata"]).unwrap_or_default(),
             status: TrainJobStatus::deserialize(&self.job["status"]).unwrap_or_default(),
             evidence: Evidence::default(),
-            unread: Vec::new(),
-            unheard: Vec::new(),
+            unread_logs: Vec::new(),
+            unread_tails: Vec::new(),
             notes: self.gaps.iter().map(|(kind, error)| format!("cannot read {kind}: {error}")).collect(),
         };
         match self.parsed_job() {
-            Ok(job) if is_managed(&job) => self.examine_job(&job, &mut findings),
+            Ok(job) if is_managed(&job) => self.analyze_job(&job, &mut analysis),
             Ok(job) if job.metadata.deletion_timestamp.is_some() => {
-                findings.notes.push("the job is being deleted".into());
+                analysis.notes.push("the job is being deleted".into());
             }
-            Ok(job) => findings.notes.push(format!("{} runs this job, maybe on another cluster", job.spec.managed_by)),
-            Err(error) => findings.status = unreadable(findings.status, "TrainJob", &error, self.time.0),
+            Ok(job) => analysis.notes.push(format!("{} runs this job, maybe on another cluster", job.spec.managed_by)),
+            Err(error) => analysis.status = unreadable(analysis.status, "TrainJob", &error, self.time.0),
         }
-        findings
+        analysis
     }
 
-    fn examine_job(&self, job: &TrainJob, findings: &mut Findings) {
+    fn analyze_job(&self, job: &TrainJob, analysis: &mut Analysis) {
         let jobset = self.jobset.as_ref().map(JobSetFacts::from);
         let own = jobset.as_ref().filter(|it| job.ownership_of(&it.metadata) == Ownership::Own);
         let mut children: Vec<_> = self.jobs.iter().cloned().map(ChildJob::from).collect();
@@ -114,30 +114,30 @@ impl Dossier {
         for request in crash_logs_to_read(&observed, &evidence) {
             match self.logs.get(&log_key(&request)) {
                 Some(log) => evidence.crash_logs.push(request.with_log(Some(log))),
-                None => findings.unread.push(request),
+                None => analysis.unread_logs.push(request),
             }
         }
-        findings.unheard = self.listen(&observed, &mut evidence);
+        analysis.unread_tails = self.read_tails(&observed, &mut evidence);
         // An object that could not be read would look like one that is missing.
         if ["JobSets", "Jobs", "Pods"].iter().all(|kind| !self.gaps.contains_key(*kind)) {
-            findings.adopt(decide_with(&observed, &evidence, self.time.0).status);
+            analysis.adopt(decide_with(&observed, &evidence, self.time.0).status);
         }
-        if self.jobset.is_none() && job.status.is_none() && findings.status.diagnosis.is_none() && self.gaps.is_empty()
+        if self.jobset.is_none() && job.status.is_none() && analysis.status.diagnosis.is_none() && self.gaps.is_empty()
         {
-            findings.notes.push("no operator has acted on this job yet; if this lasts, check that one runs".into());
+            analysis.notes.push("no operator has acted on this job yet; if this lasts, check that one runs".into());
         }
-        findings.evidence = evidence;
+        analysis.evidence = evidence;
     }
 
-    /// Returns the logs that are due and that the dossier lacks. An operator that sees no hang has listened already.
-    fn listen(&self, observed: &Observed, evidence: &mut Evidence) -> Vec<LogTailRequest> {
+    /// Returns the logs that are due and that the objects lacks. An operator that sees no hang has listened already.
+    fn read_tails(&self, observed: &Observed, evidence: &mut Evidence) -> Vec<LogTailRequest> {
         let stored = observed.job.status.as_ref().filter(|status| status.state.is_some());
         evidence.reads_logs = stored.is_none_or(|status| is_hang(status.diagnosis.as_ref()));
         loop {
             let due = log_tails_to_read(observed, evidence, self.time.0).into_iter();
-            let (known, unheard): (Vec<_>, _) = due.partition(|check| self.tails.contains_key(&check.pod));
+            let (known, unread_tails): (Vec<_>, _) = due.partition(|check| self.tails.contains_key(&check.pod));
             if known.is_empty() {
-                return unheard;
+                return unread_tails;
             }
             for check in known {
                 let tail = self.tails.get(&check.pod);
@@ -182,7 +182,7 @@ fn is_hang(diagnosis: Option<&Diagnosis>) -> bool {
     diagnosis.is_some_and(|it| it.reason.class() == Class::Hang)
 }
 
-impl Findings {
+impl Analysis {
     /// Only Trainyard stores a state. It has watched, and knows its configuration, so its word stands unless the
     /// objects tell more, as when it is down or may not read logs.
     fn adopt(&mut self, derived: TrainJobStatus) {

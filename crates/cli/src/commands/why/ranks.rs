@@ -3,11 +3,11 @@
 use serde::Serialize;
 use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, JobSetFacts, Phase, PodFacts};
 
-use super::dossier::{Dossier, Findings};
+use super::objects::{JobObjects, Analysis};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Member {
+pub(super) struct Rank {
     /// The runtime's job.
     pub job: String,
     /// The pod's place in that job, counted across its replicas.
@@ -20,22 +20,22 @@ pub(super) struct Member {
     pub is_named: bool,
 }
 
-pub(super) fn of(dossier: &Dossier, findings: &Findings) -> Vec<Member> {
-    let Findings { status, evidence, .. } = findings;
+pub(super) fn of(objects: &JobObjects, analysis: &Analysis) -> Vec<Rank> {
+    let Analysis { status, evidence, .. } = analysis;
     let first = status.last_failure.as_ref().map(|failure| &failure.pod);
-    let jobset = dossier.jobset.as_ref().map(JobSetFacts::from);
+    let jobset = objects.jobset.as_ref().map(JobSetFacts::from);
     let mut pods: Vec<_> = evidence.pods.iter().collect();
     pods.sort_by_key(|pod| (&pod.replicated_job, pod.index, pod.created));
     let rank = |pod: &PodFacts| {
         let is_first = first == Some(&pod.name);
         let is_pulling =
             evidence.events.iter().rfind(|it| it.subject == pod.name).is_some_and(|it| it.reason == "Pulling");
-        Member {
+        Rank {
             job: pod.replicated_job.clone(),
             rank: jobset.as_ref().map_or(pod.index.1, |jobset| pod.rank_in(jobset)),
             pod: pod.name.clone(),
             node: pod.node.clone(),
-            status: standing(pod, is_pulling) + if is_first { " (failed first)" } else { "" },
+            status: status_of(pod, is_pulling) + if is_first { " (failed first)" } else { "" },
             restarts: pod.containers.iter().fold(0, |sum, container| sum.saturating_add(container.restarts)),
             is_named: is_first || status.diagnosis.as_ref().is_some_and(|it| it.pods.contains(&pod.name)),
         }
@@ -43,7 +43,7 @@ pub(super) fn of(dossier: &Dossier, findings: &Findings) -> Vec<Member> {
     pods.into_iter().map(|pod| rank(pod)).collect()
 }
 
-fn standing(pod: &PodFacts, is_pulling: bool) -> String {
+fn status_of(pod: &PodFacts, is_pulling: bool) -> String {
     let trouble = |container: &ContainerFacts| match (&container.state, &container.failure) {
         (ContainerState::Ended, Some(exit)) => Some(format!("Exited with {}", exit.code)),
         (ContainerState::Waiting { reason, .. }, _)

@@ -18,8 +18,9 @@ use trainyard_api::configuration::Defaults;
 use trainyard_api::yaml;
 
 use self::framework::{FRAMEWORKS, Framework};
-use crate::files::{Document, Files, Source};
-use crate::{check, report};
+use crate::input::files::{Document, Files, Source};
+use super::check;
+use crate::terminal;
 
 const GROUP: &str = "kubeflow.org";
 
@@ -59,13 +60,13 @@ pub fn run(options: &Options) -> Result<ExitCode> {
                 continue;
             }
             let mut notes = Notes::default();
-            let Ok(objects) = convert(document, &mut notes).context(origin.to_string()).inspect_err(report::error)
+            let Ok(objects) = convert(document, &mut notes).context(origin.to_string()).inspect_err(terminal::error)
             else {
                 is_refused = true;
                 continue;
             };
             for note in notes.0 {
-                report::warning(&format!("{note}\n   in: {origin}"));
+                terminal::warning(&format!("{note}\n   in: {origin}"));
             }
             needs.insert(need_of(&objects[0]));
             let text = objects.iter().map(yaml::write).collect::<Result<Vec<_>, _>>()?.join("---\n");
@@ -78,9 +79,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     for need in needs {
-        report::note(&need);
+        terminal::note(&need);
     }
-    report::output(&output.join("---\n"))?;
+    terminal::output(&output.join("---\n"))?;
     Ok(ExitCode::SUCCESS)
 }
 

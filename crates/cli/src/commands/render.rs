@@ -7,14 +7,14 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
-use trainyard_plan::{Facts, Subject, admission, snapshot};
+use trainyard_plan::{Facts, Problem, Subject, admission, snapshot};
 
-use crate::configuration::ConfigFile;
-use crate::files::{Files, Origin};
-use crate::input::{Fault, Inputs, Loaded};
-use crate::report;
-use crate::runtimes::Runtimes;
-use crate::schema::Schemas;
+use crate::input::configuration::ConfigFile;
+use crate::input::files::{Files, Origin};
+use crate::input::objects::{Fault, Inputs, Loaded};
+use crate::terminal;
+use crate::input::runtimes::Runtimes;
+use crate::input::schema::Schemas;
 
 #[derive(Args)]
 pub struct Options {
@@ -44,7 +44,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let mut objects = Vec::new();
     let mut refused = false;
     for job in &inputs.jobs {
-        match render(job, &runtimes, &inputs.facts(&job.object, &defaults)).inspect_err(report::error) {
+        match render(job, &runtimes, &inputs.facts(&job.object, &defaults)).inspect_err(terminal::error) {
             Ok(Some(rendered)) => objects.extend(rendered),
             Ok(None) | Err(_) => refused = true,
         }
@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if refused || !fit_the_crds(written)? {
         return Ok(ExitCode::FAILURE);
     }
-    report::output(&format(&objects, options.output)?)?;
+    terminal::output(&format(&objects, options.output)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -77,7 +77,7 @@ fn fit_the_crds(written: Vec<(Origin, Value)>) -> Result<bool> {
     let (schemas, mut fit) = (Schemas::new()?, true);
     for (origin, mut value) in written {
         for Fault { field, message, fix } in schemas.check(&origin.kind, &mut value) {
-            report::error(&anyhow!("{origin}: {field}: {message}; {fix}"));
+            terminal::error(&anyhow!("{origin}: {field}: {message}; {fix}"));
             fit = false;
         }
     }
@@ -91,8 +91,8 @@ fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<
     let plan = trainyard_plan::render_with(&job.object, &runtime.object, facts);
     for problem in &plan.problems {
         match problem.field.subject {
-            Subject::TrainJob => report::problem(problem, &job.origin, None),
-            Subject::Runtime => report::problem(problem, &runtime.origin, Some(&job.origin)),
+            Subject::TrainJob => print_problem(problem, &job.origin, None),
+            Subject::Runtime => print_problem(problem, &runtime.origin, Some(&job.origin)),
         }
     }
     let Some(jobset) = plan.jobset.filter(|_| !admission::refuses(&plan.problems)) else { return Ok(None) };
@@ -106,9 +106,17 @@ fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<
     Ok(Some(objects))
 }
 
+/// Prints a problem, with the file and the object that hold its field.
+fn print_problem(problem: &Problem, origin: &Origin, while_rendering: Option<&Origin>) {
+    let level = if problem.refuses() { "error" } else { "warning" };
+    let context = while_rendering.map(|job| format!("\n  for: {job}")).unwrap_or_default();
+    let Problem { field, message, fix, .. } = problem;
+    terminal::print(&format!("{level}: {}: {message}\n   in: {origin}{context}\n  fix: {fix}", field.path));
+}
+
 fn format(objects: &[Value], format: Format) -> Result<String> {
     Ok(match format {
         Format::Yaml => objects.iter().map(yaml::write).collect::<Result<Vec<_>, _>>()?.join("---\n"),
-        Format::Json => report::json(&json!({"apiVersion": "v1", "kind": "List", "items": objects}))?,
+        Format::Json => terminal::json(&json!({"apiVersion": "v1", "kind": "List", "items": objects}))?,
     })
 }

@@ -10,7 +10,7 @@ use trainyard_api::trainjob::TrainJob;
 use trainyard_api::{API_VERSION, GROUP};
 use trainyard_plan::{Facts, NamespaceFacts};
 
-use crate::files::{Document, Origin};
+use crate::input::files::{Document, Origin};
 
 const KINDS: [&str; 3] = ["TrainJob", "TrainingRuntime", "ClusterTrainingRuntime"];
 /// Stands for the five random characters that the API server adds to `generateName`.

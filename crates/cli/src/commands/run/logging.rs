@@ -13,7 +13,7 @@ use tracing_subscriber::field::MakeExt;
 use tracing_subscriber::fmt::format::{Writer, debug_fn};
 use tracing_subscriber::fmt::time::FormatTime;
 
-use crate::report::printable;
+use crate::terminal::printable;
 
 const OWN_DETAIL: &str = "info,trainyard_operator=debug";
 

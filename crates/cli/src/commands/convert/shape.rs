@@ -12,7 +12,7 @@ use super::framework::Policy;
 use super::pod::{CONTAINER, Pod, items};
 use super::v1::Job;
 use super::{Notes, run_policy, variables};
-use crate::runtimes;
+use crate::input::runtimes;
 
 /// The name of the Workers' job, where they have one of their own.
 pub(super) const WORKERS: &str = "worker";

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use trainyard_api::spelling::{nearest, suggestion};
 use trainyard_api::{JsonObject, crd};
 
-use crate::input::Fault;
+use crate::input::objects::Fault;
 
 pub struct Schemas {
     by_kind: BTreeMap<String, (Value, OnceCell<CompiledSchema>)>,

@@ -1,28 +1,28 @@
-//! The story for a person. What matters most comes last, where the terminal shows it.
+//! The summary for a person. What matters most comes last, where the terminal shows it.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 
-use super::story::Story;
-use crate::report::clip;
+use super::summary::Summary;
+use crate::terminal::clip;
 
-const MAX_MOMENTS: usize = 12;
+const MAX_ENTRIES: usize = 12;
 const MAX_WIDTH: usize = 253;
 const MAX_RANKS: usize = 10;
 /// The cause has the whole text.
-const MOMENT_CHARACTERS: usize = 100;
+const ENTRY_CHARACTERS: usize = 100;
 
-pub(super) fn render(story: &Story) -> String {
-    let quotes = story.evidence.iter().flat_map(|quote| {
-        [format!("{}:", quote.source)].into_iter().chain(quote.lines.iter().map(|line| format!("| {line}")))
+pub(super) fn render(summary: &Summary) -> String {
+    let excerpts = summary.evidence.iter().flat_map(|excerpt| {
+        [format!("{}:", excerpt.source)].into_iter().chain(excerpt.lines.iter().map(|line| format!("| {line}")))
     });
-    let diagnosis = story.diagnosis.as_ref();
+    let diagnosis = summary.diagnosis.as_ref();
     let failure =
-        story.last_failure.as_ref().filter(|it| diagnosis.is_none_or(|cause| !cause.message.contains(&it.message)));
+        summary.last_failure.as_ref().filter(|it| diagnosis.is_none_or(|cause| !cause.message.contains(&it.message)));
     let sections = [
-        ("Timeline", timeline(story)),
-        ("Ranks", ranks(story)),
-        ("Evidence", quotes.collect()),
-        ("Notes", story.notes.clone()),
+        ("Timeline", timeline(summary)),
+        ("Ranks", ranks(summary)),
+        ("Evidence", excerpts.collect()),
+        ("Notes", summary.notes.clone()),
         (
             "Last failure",
             failure
@@ -32,7 +32,7 @@ pub(super) fn render(story: &Story) -> String {
         ("Cause", Vec::from_iter(diagnosis.map(|it| format!("{}: {}", it.reason, it.message)))),
         ("Fix", Vec::from_iter(diagnosis.map(|it| it.hint.clone()))),
     ];
-    let mut lines = vec![headline(story)];
+    let mut lines = vec![headline(summary)];
     for (title, body) in sections.into_iter().filter(|(_, body)| !body.is_empty()) {
         lines.extend([String::new(), title.into()]);
         // No text from the cluster may start a line, where it could pass for ours.
@@ -41,25 +41,25 @@ pub(super) fn render(story: &Story) -> String {
     lines.join("\n") + "\n"
 }
 
-fn headline(story: &Story) -> String {
-    let state = story.state.map_or("in an unknown state".into(), |state| state.to_string());
+fn headline(summary: &Summary) -> String {
+    let state = summary.state.map_or("in an unknown state".into(), |state| state.to_string());
     let nodes =
-        story.ready_nodes.zip(story.total_nodes).map(|(ready, total)| format!("; nodes ready: {ready} of {total}"));
-    let restarts = story.restarts.filter(|count| *count > 0).map(|count| format!("; restarts: {count}"));
+        summary.ready_nodes.zip(summary.total_nodes).map(|(ready, total)| format!("; nodes ready: {ready} of {total}"));
+    let restarts = summary.restarts.filter(|count| *count > 0).map(|count| format!("; restarts: {count}"));
     format!(
         "TrainJob {}/{} is {state}{}{}",
-        story.namespace,
-        story.name,
+        summary.namespace,
+        summary.name,
         nodes.unwrap_or_default(),
         restarts.unwrap_or_default()
     )
 }
 
-fn timeline(story: &Story) -> Vec<String> {
-    let left_out = story.timeline.len().saturating_sub(MAX_MOMENTS);
-    let rows = story.timeline.iter().take(1).chain(story.timeline.iter().skip(1 + left_out)).map(|moment| {
-        let message = clip(moment.message.lines().next().unwrap_or_default(), MOMENT_CHARACTERS);
-        vec![ago(&moment.time, &story.time), moment.reason.clone(), message]
+fn timeline(summary: &Summary) -> Vec<String> {
+    let left_out = summary.timeline.len().saturating_sub(MAX_ENTRIES);
+    let rows = summary.timeline.iter().take(1).chain(summary.timeline.iter().skip(1 + left_out)).map(|entry| {
+        let message = clip(entry.message.lines().next().unwrap_or_default(), ENTRY_CHARACTERS);
+        vec![ago(&entry.time, &summary.time), entry.reason.clone(), message]
     });
     let mut lines = table(&rows.collect::<Vec<_>>());
     if let Some(gap) = more(left_out) {
@@ -68,8 +68,8 @@ fn timeline(story: &Story) -> Vec<String> {
     lines
 }
 
-fn ranks(story: &Story) -> Vec<String> {
-    let mut shown: Vec<_> = story.ranks.iter().enumerate().collect();
+fn ranks(summary: &Summary) -> Vec<String> {
+    let mut shown: Vec<_> = summary.ranks.iter().enumerate().collect();
     shown.sort_by_key(|(_, rank)| (!rank.is_named, matches!(&*rank.status, "Running" | "Succeeded")));
     shown.truncate(MAX_RANKS);
     shown.sort_by_key(|(index, _)| *index);
@@ -79,7 +79,7 @@ fn ranks(story: &Story) -> Vec<String> {
     });
     let head = ["JOB", "RANK", "POD", "NODE", "RESTARTS", "STATUS"].map(str::to_owned).to_vec();
     let rows: Vec<_> = (!shown.is_empty()).then_some(head).into_iter().chain(rows).collect();
-    table(&rows).into_iter().chain(more(story.ranks.len() - shown.len())).collect()
+    table(&rows).into_iter().chain(more(summary.ranks.len() - shown.len())).collect()
 }
 
 fn more(count: usize) -> Option<String> {

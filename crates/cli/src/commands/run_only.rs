@@ -9,7 +9,7 @@ use std::{env, io};
 use anyhow::Error;
 use clap::Parser;
 
-use crate::{BAD_CALL, conclude, run};
+use super::{BAD_CALL, conclude, run};
 
 #[derive(Parser)]
 #[command(name = "trainyard", bin_name = "trainyard")]

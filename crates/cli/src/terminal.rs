@@ -4,9 +4,6 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use trainyard_plan::Problem;
-
-use crate::files::Origin;
 
 /// Writes to standard output, whose reader may have seen enough.
 pub fn output(text: &str) -> Result<()> {
@@ -29,17 +26,8 @@ pub fn note(text: &str) {
     print(&format!("note: {text}"));
 }
 
-/// Prints a problem, with the file and the object that hold its field.
-pub fn problem(problem: &Problem, origin: &Origin, while_rendering: Option<&Origin>) {
-    let level = if problem.refuses() { "error" } else { "warning" };
-    let context = while_rendering.map(|job| format!("\n  for: {job}")).unwrap_or_default();
-    print(&format!(
-        "{level}: {}: {}\n   in: {origin}{context}\n  fix: {}",
-        problem.field.path, problem.message, problem.fix
-    ));
-}
-
-fn print(text: &str) {
+/// Writes one message to standard error.
+pub fn print(text: &str) {
     eprintln!("{}", printable(&indented(text)));
 }
 

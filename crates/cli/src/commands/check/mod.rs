@@ -14,12 +14,12 @@ use trainyard_api::runtime::{FRAMEWORK_LABEL, UNCHECKED_LABEL};
 use trainyard_plan::{Problem, Severity, Subject, admission};
 
 use self::finding::Findings;
-use crate::configuration::ConfigFile;
-use crate::files::{Document, Files, Origin, Source};
-use crate::input::{Fault, Inputs};
-use crate::report;
-use crate::runtimes::Runtimes;
-use crate::schema::Schemas;
+use crate::input::configuration::ConfigFile;
+use crate::input::files::{Document, Files, Origin, Source};
+use crate::input::objects::{Fault, Inputs};
+use crate::terminal;
+use crate::input::runtimes::Runtimes;
+use crate::input::schema::Schemas;
 
 #[derive(Args)]
 pub struct Options {
@@ -45,7 +45,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let defaults = options.config.defaults()?;
     let check = Check::of(&options.files.read()?, &defaults)?;
     let checked = check.objects();
-    report::output(&match options.output {
+    terminal::output(&match options.output {
         Format::Text => check.findings.to_text(checked),
         Format::Json => check.findings.to_json(checked)?,
     })?;

@@ -1,4 +1,4 @@
-//! The story of each reason, from objects that `make capture` saved on the local cluster. Each file's name begins
+//! The summary of each reason, from objects that `make capture` saved on the local cluster. Each file's name begins
 //! with its reason.
 
 use std::fs;
@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 use trainyard_api::reason::{Class, Reason};
 
-use super::dossier::Dossier;
-use super::story::Story;
+use super::objects::JobObjects;
+use super::summary::Summary;
 use super::text;
 
 /// These rest on what the operator did, or chose not to do.
@@ -26,7 +26,7 @@ const ONLY_THE_OPERATOR_SEES: [&str; 11] = [
     "SnapshotRefused",
 ];
 
-fn captures() -> Vec<(String, Reason, Dossier)> {
+fn captures() -> Vec<(String, Reason, JobObjects)> {
     let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/captured")).unwrap();
     let read = |file: std::io::Result<fs::DirEntry>| {
         let path = file.unwrap().path();
@@ -37,13 +37,13 @@ fn captures() -> Vec<(String, Reason, Dossier)> {
     files.map(read).collect()
 }
 
-fn capture(wanted: &str) -> Dossier {
+fn capture(wanted: &str) -> JobObjects {
     captures().into_iter().find(|(label, ..)| label == wanted).unwrap().2
 }
 
 /// Leaves the status as Kubeflow Trainer would have written it.
-fn forget_diagnosis(dossier: &mut Dossier) {
-    if let Some(status) = dossier.job.get_mut("status").and_then(Value::as_object_mut) {
+fn forget_diagnosis(objects: &mut JobObjects) {
+    if let Some(status) = objects.job.get_mut("status").and_then(Value::as_object_mut) {
         status.retain(|field, _| matches!(field.as_str(), "conditions" | "jobsStatus"));
         if let Some(Value::Array(conditions)) = status.get_mut("conditions") {
             conditions.retain(|it| it["type"] != "Misconfigured" && it["type"] != "Stalled");
@@ -56,12 +56,12 @@ fn every_reason_was_captured_and_is_told_with_its_cause_and_fix() {
     let captures = captures();
     let missing: Vec<_> = Reason::iter().filter(|reason| captures.iter().all(|(_, its, _)| its != reason)).collect();
     assert_eq!(missing, []);
-    for (label, reason, dossier) in captures {
-        let story = Story::of(&dossier);
-        let diagnosis = story.diagnosis.as_ref().unwrap_or_else(|| panic!("{label}"));
+    for (label, reason, objects) in captures {
+        let summary = Summary::of(&objects);
+        let diagnosis = summary.diagnosis.as_ref().unwrap_or_else(|| panic!("{label}"));
         assert_eq!(diagnosis.reason, reason, "{label}");
         assert!(diagnosis.message.len() < 400 && !diagnosis.hint.is_empty(), "{label}");
-        let told = text::render(&story);
+        let told = text::render(&summary);
         assert!(
             told.contains(&format!("\nCause\n  {reason}: "))
                 && told.ends_with(&format!("\nFix\n  {}\n", diagnosis.hint)),
@@ -73,10 +73,10 @@ fn every_reason_was_captured_and_is_told_with_its_cause_and_fix() {
 #[test]
 fn each_cause_is_found_again_from_the_objects_alone() {
     let mut wrong = Vec::new();
-    for (label, reason, mut dossier) in captures() {
-        let stored = Story::of(&dossier).diagnosis.unwrap();
-        forget_diagnosis(&mut dossier);
-        let found = Story::of(&dossier).diagnosis.map(|it| (it.reason, it.message, it.pods));
+    for (label, reason, mut objects) in captures() {
+        let stored = Summary::of(&objects).diagnosis.unwrap();
+        forget_diagnosis(&mut objects);
+        let found = Summary::of(&objects).diagnosis.map(|it| (it.reason, it.message, it.pods));
         let is_same = found.as_ref().is_some_and(|(its, message, pods)| {
             // The operator words an ending when it happens.
             *its == reason && (reason.class() == Class::Ending || (message, pods) == (&stored.message, &stored.pods))
@@ -90,71 +90,71 @@ fn each_cause_is_found_again_from_the_objects_alone() {
 
 #[test]
 fn objects_that_may_not_be_read_are_not_taken_for_missing_ones() {
-    let mut dossier = capture("PeerLost");
-    forget_diagnosis(&mut dossier);
-    (dossier.jobset, dossier.gaps) = (None, [("JobSets".into(), "forbidden".into())].into());
-    let story = Story::of(&dossier);
-    assert_eq!((story.diagnosis, story.notes), (None, vec!["cannot read JobSets: forbidden".into()]));
+    let mut objects = capture("PeerLost");
+    forget_diagnosis(&mut objects);
+    (objects.jobset, objects.gaps) = (None, [("JobSets".into(), "forbidden".into())].into());
+    let summary = Summary::of(&objects);
+    assert_eq!((summary.diagnosis, summary.notes), (None, vec!["cannot read JobSets: forbidden".into()]));
 }
 
 #[test]
 fn a_stored_cause_that_the_objects_no_longer_show_gets_a_note() {
-    let mut dossier = capture("Unschedulable");
-    assert_eq!(Story::of(&dossier).notes, [""; 0]);
-    dossier.pods.iter_mut().for_each(|pod| pod.status.as_mut().unwrap().phase = Some("Running".into()));
-    dossier.jobset.as_mut().unwrap().status.as_mut().unwrap().replicated_jobs_status[0].ready = 1;
-    assert!(Story::of(&dossier).notes[0].starts_with("its objects show the job as Running"));
+    let mut objects = capture("Unschedulable");
+    assert_eq!(Summary::of(&objects).notes, [""; 0]);
+    objects.pods.iter_mut().for_each(|pod| pod.status.as_mut().unwrap().phase = Some("Running".into()));
+    objects.jobset.as_mut().unwrap().status.as_mut().unwrap().replicated_jobs_status[0].ready = 1;
+    assert!(Summary::of(&objects).notes[0].starts_with("its objects show the job as Running"));
 }
 
 #[test]
 fn the_evidence_is_the_lines_up_to_the_cause_or_else_the_termination_message() {
-    let mut dossier = capture("MissingPythonModule-upstream");
-    let last_line = |dossier: &Dossier| Story::of(dossier).evidence.pop().map(|mut it| it.lines.pop().unwrap());
-    assert_eq!(last_line(&dossier).unwrap(), "ModuleNotFoundError: No module named 'transformers'");
+    let mut objects = capture("MissingPythonModule-upstream");
+    let last_line = |objects: &JobObjects| Summary::of(objects).evidence.pop().map(|mut it| it.lines.pop().unwrap());
+    assert_eq!(last_line(&objects).unwrap(), "ModuleNotFoundError: No module named 'transformers'");
 
-    dossier = capture("MissingPythonModule");
-    dossier.logs.values_mut().for_each(|log| *log = "unable to retrieve container logs".into());
-    assert_eq!(last_line(&dossier).unwrap(), "ModuleNotFoundError: No module named 'absent'");
-    dossier.pods.clear();
-    assert_eq!(last_line(&dossier), None);
-    assert!(Story::of(&dossier).notes[0].ends_with("is gone"));
+    objects = capture("MissingPythonModule");
+    objects.logs.values_mut().for_each(|log| *log = "unable to retrieve container logs".into());
+    assert_eq!(last_line(&objects).unwrap(), "ModuleNotFoundError: No module named 'absent'");
+    objects.pods.clear();
+    assert_eq!(last_line(&objects), None);
+    assert!(Summary::of(&objects).notes[0].ends_with("is gone"));
 }
 
 #[test]
 fn a_large_job_shows_ten_ranks_and_the_first_to_fail_is_among_them() {
-    let mut dossier = capture("OutOfMemory");
+    let mut objects = capture("OutOfMemory");
     for index in 1..240 {
-        let mut pod = json!(dossier.pods[0]);
+        let mut pod = json!(objects.pods[0]);
         pod["metadata"]["name"] = format!("j-node-0-{index}-abcde").into();
         pod["metadata"]["annotations"]["batch.kubernetes.io/job-completion-index"] = format!("-{index}").into();
         pod["status"] = json!({"phase": "Running"});
-        dossier.pods.push(serde_json::from_value(pod).unwrap());
+        objects.pods.push(serde_json::from_value(pod).unwrap());
     }
-    let told = text::render(&Story::of(&dossier));
+    let told = text::render(&Summary::of(&objects));
     assert!(told.contains("(failed first)\n  (230 more with -o json)") && told.lines().count() < 30, "{told}");
 }
 
 #[test]
 fn ranks_are_counted_across_slices() {
-    let mut dossier = capture("OutOfMemory");
-    let template = &mut dossier.jobset.as_mut().unwrap().spec.replicated_jobs[0].template.spec;
+    let mut objects = capture("OutOfMemory");
+    let template = &mut objects.jobset.as_mut().unwrap().spec.replicated_jobs[0].template.spec;
     (template.parallelism, template.completions) = (Some(4), Some(4));
-    let mut pod = json!(dossier.pods[0]);
+    let mut pod = json!(objects.pods[0]);
     pod["metadata"]["labels"]["jobset.sigs.k8s.io/job-index"] = "2".into();
     pod["metadata"]["annotations"]["batch.kubernetes.io/job-completion-index"] = "1".into();
-    dossier.pods = vec![serde_json::from_value(pod).unwrap()];
-    assert_eq!(Story::of(&dossier).ranks[0].rank, 9);
+    objects.pods = vec![serde_json::from_value(pod).unwrap()];
+    assert_eq!(Summary::of(&objects).ranks[0].rank, 9);
 }
 
 #[test]
 fn the_end_comes_last_however_late_an_event_was_written() {
-    let mut dossier = capture("OutOfMemory");
+    let mut objects = capture("OutOfMemory");
     let late = json!({
-        "metadata": {}, "involvedObject": {"uid": dossier.job["metadata"]["uid"]},
+        "metadata": {}, "involvedObject": {"uid": objects.job["metadata"]["uid"]},
         "reason": "Restarting", "message": "", "firstTimestamp": "2099-01-01T00:00:00Z",
     });
-    dossier.events.push(serde_json::from_value(late).unwrap());
-    let timeline = Story::of(&dossier).timeline;
-    assert!(timeline.is_sorted_by_key(|moment| moment.time.0));
+    objects.events.push(serde_json::from_value(late).unwrap());
+    let timeline = Summary::of(&objects).timeline;
+    assert!(timeline.is_sorted_by_key(|entry| entry.time.0));
     assert_eq!(timeline.last().unwrap().reason, "Failed");
 }

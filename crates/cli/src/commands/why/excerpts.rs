@@ -8,71 +8,71 @@ use serde_json::Value;
 use trainyard_api::reason::Class;
 use trainyard_lifecycle::{CrashLogRequest, LogMatch, shown_lines};
 
-use super::dossier::{Dossier, Findings, log_key};
-use crate::report::clip;
+use super::objects::{JobObjects, Analysis, log_key};
+use crate::terminal::clip;
 
 const LOG_LINES: usize = 10;
 const LINE_CHARACTERS: usize = 400;
 const MAX_EVENTS: usize = 3;
 
 #[derive(Serialize)]
-pub(super) struct Quote {
+pub(super) struct Excerpt {
     pub source: String,
     pub lines: Vec<String>,
 }
 
 /// The log of the container that failed first, while its pod exists.
-pub(super) fn culprit(findings: &Findings) -> Option<CrashLogRequest> {
-    let failure = findings.status.last_failure.as_ref()?;
-    let pod = findings.evidence.pods.iter().find(|pod| pod.name == failure.pod)?;
+pub(super) fn culprit(analysis: &Analysis) -> Option<CrashLogRequest> {
+    let failure = analysis.status.last_failure.as_ref()?;
+    let pod = analysis.evidence.pods.iter().find(|pod| pod.name == failure.pod)?;
     CrashLogRequest::of(pod, pod.containers.iter().find(|it| Some(&it.name) == failure.container.as_ref())?)
 }
 
-pub(super) fn quotes(dossier: &Dossier, findings: &mut Findings) -> Vec<Quote> {
-    let mut quotes: Vec<_> = dossier.workloads.iter().map(kueues_word).collect();
-    if findings.status.diagnosis.as_ref().is_some_and(|it| it.reason.class() < Class::Crash) {
+pub(super) fn of(objects: &JobObjects, analysis: &mut Analysis) -> Vec<Excerpt> {
+    let mut excerpts: Vec<_> = objects.workloads.iter().map(of_workload).collect();
+    if analysis.status.diagnosis.as_ref().is_some_and(|it| it.reason.class() < Class::Crash) {
         let mut reasons = BTreeSet::new();
         let latest =
-            findings.evidence.events.iter().rev().filter(|it| it.reason != "Pulling" && reasons.insert(&it.reason));
-        quotes.extend(latest.take(MAX_EVENTS).map(|event| Quote {
+            analysis.evidence.events.iter().rev().filter(|it| it.reason != "Pulling" && reasons.insert(&it.reason));
+        excerpts.extend(latest.take(MAX_EVENTS).map(|event| Excerpt {
             source: format!("Event {} about {}", event.reason, event.subject),
             lines: event.message.lines().map(str::to_owned).collect(),
         }));
     }
-    let named = findings.status.diagnosis.as_ref().and_then(|it| it.pods.first());
-    if let Some((pod, tail)) = named.and_then(|pod| dossier.tails.get_key_value(pod)) {
+    let named = analysis.status.diagnosis.as_ref().and_then(|it| it.pods.first());
+    if let Some((pod, tail)) = named.and_then(|pod| objects.tails.get_key_value(pod)) {
         let log = if tail.last.is_empty() { &tail.text } else { &tail.last };
         // An empty line has only its time.
         let lines: Vec<_> = shown_lines(log).filter(|line| line.contains(' ') || !line.ends_with('Z')).collect();
-        quotes.push(Quote { source: format!("end of the log of pod {pod}"), lines: last_of(&lines) });
+        excerpts.push(Excerpt { source: format!("end of the log of pod {pod}"), lines: last_of(&lines) });
     }
-    if let Some(request) = culprit(findings) {
-        let log = dossier.logs.get(&log_key(&request)).filter(|log| !log.trim().is_empty());
+    if let Some(request) = culprit(analysis) {
+        let log = objects.logs.get(&log_key(&request)).filter(|log| !log.trim().is_empty());
         let log = log.map(|log| ("log", log.as_str()));
-        let pod = dossier.pods.iter().find(|pod| pod.metadata.name.as_ref() == Some(&request.pod));
+        let pod = objects.pods.iter().find(|pod| pod.metadata.name.as_ref() == Some(&request.pod));
         let message = pod.and_then(|pod| termination_message(pod, &request)).map(|text| ("termination message", text));
         // A node that has removed the container answers with a line of its own.
         let best = log.into_iter().chain(message).min_by_key(|(_, text)| clue_in(text, &request).is_none());
-        quotes.extend(best.map(|(kind, text)| Quote {
+        excerpts.extend(best.map(|(kind, text)| Excerpt {
             source: format!("{kind} of container {} in pod {}", request.container, request.pod),
-            lines: excerpt(text, &request),
+            lines: lines_up_to_cause(text, &request),
         }));
-    } else if let Some(failure) = findings.status.last_failure.as_ref().filter(|it| it.container.is_some())
-        && !dossier.gaps.contains_key("Pods")
+    } else if let Some(failure) = analysis.status.last_failure.as_ref().filter(|it| it.container.is_some())
+        && !objects.gaps.contains_key("Pods")
     {
-        findings.notes.push(format!("the log of the failure in pod {} is gone", failure.pod));
+        analysis.notes.push(format!("the log of the failure in pod {} is gone", failure.pod));
     }
-    quotes
+    excerpts
 }
 
-fn kueues_word(workload: &Value) -> Quote {
+fn of_workload(workload: &Value) -> Excerpt {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let line = |it: &Value| format!("{}={}: {}", text(&it["type"]), text(&it["status"]), text(&it["message"]));
     let mut lines: Vec<_> = workload["status"]["conditions"].as_array().into_iter().flatten().map(line).collect();
     if lines.is_empty() {
         lines.push("Kueue has not come to it yet".into());
     }
-    Quote { source: format!("Workload {}", text(&workload["metadata"]["name"])), lines }
+    Excerpt { source: format!("Workload {}", text(&workload["metadata"]["name"])), lines }
 }
 
 fn termination_message<'a>(pod: &'a Pod, request: &CrashLogRequest) -> Option<&'a str> {
@@ -88,7 +88,7 @@ fn clue_in(log: &str, request: &CrashLogRequest) -> Option<LogMatch> {
 }
 
 /// The lines up to the one that shows the cause, or else the last.
-fn excerpt(log: &str, request: &CrashLogRequest) -> Vec<String> {
+fn lines_up_to_cause(log: &str, request: &CrashLogRequest) -> Vec<String> {
     let lines: Vec<_> = shown_lines(log.trim_end()).collect();
     let end = clue_in(log, request).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
     last_of(&lines[..end])

@@ -15,8 +15,8 @@ use trainyard_api::runtime::{ClusterTrainingRuntime, RuntimeKind, TrainingRuntim
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::{Risk, rollback_risks};
 
-use crate::connection::{Connection, call};
-use crate::report;
+use crate::input::connection::{Connection, call};
+use crate::terminal;
 
 const PAGE: u32 = 250;
 
@@ -32,9 +32,9 @@ type Objects<K> = BTreeMap<(String, String), K>;
 pub fn run(options: &Options) -> Result<ExitCode> {
     let (checked, lines) = options.connection.with(async |config| examine(&Client::try_from(config)?).await)?;
     let harmed = lines.iter().map(|(job, _)| job).collect::<BTreeSet<_>>().len();
-    let lines = lines.iter().map(|(job, line)| report::indented(&format!("{job}: {line}")) + "\n");
+    let lines = lines.iter().map(|(job, line)| terminal::indented(&format!("{job}: {line}")) + "\n");
     let summary = format!("going back to Kubeflow Trainer could harm {harmed} of {checked} TrainJobs\n");
-    report::output(&report::printable(&lines.chain([summary]).collect::<String>()))?;
+    terminal::output(&terminal::printable(&lines.chain([summary]).collect::<String>()))?;
     Ok(if harmed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

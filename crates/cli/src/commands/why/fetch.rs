@@ -19,11 +19,11 @@ use trainyard_lifecycle::{CrashLogRequest, LogTailRequest};
 use trainyard_operator::{Kind, read_log, read_tail};
 use trainyard_plan::snapshot;
 
-use super::dossier::{Dossier, log_key};
-use super::witness::culprit;
-use crate::connection::call;
+use super::objects::{JobObjects, log_key};
+use super::excerpts::culprit;
+use crate::input::connection::call;
 
-/// How many nodes, and how many logs of running pods, are enough for one story.
+/// How many nodes, and how many logs of running pods, are enough for one summary.
 const MAX_NODES: usize = 16;
 const MAX_TAILS: usize = 64;
 
@@ -33,7 +33,7 @@ struct Reader<'a> {
     gaps: BTreeMap<String, String>,
 }
 
-pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Timestamp) -> Result<Dossier> {
+pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now: Timestamp) -> Result<JobObjects> {
     let trainjobs =
         Api::<DynamicObject>::namespaced_with(client.clone(), namespace, &ApiResource::erase::<TrainJob>(&()));
     let Some(job) = call(trainjobs.get_opt(name)).await.context("cannot read the TrainJob")? else {
@@ -42,7 +42,7 @@ pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Ti
     let mut reader = Reader { client, namespace, gaps: BTreeMap::new() };
     let of_job = ListParams::default().labels(&format!("{NAME_LABEL}={name}"));
     let jobset: Option<JobSet> = reader.get(name).await;
-    let mut dossier = Dossier {
+    let mut objects = JobObjects {
         time: Time(now),
         runtime: None,
         service: match &jobset {
@@ -60,26 +60,26 @@ pub(super) async fn dossier(client: Client, namespace: &str, name: &str, now: Ti
         workloads: Vec::new(),
         gaps: BTreeMap::new(),
     };
-    if let Ok(job) = dossier.parsed_job() {
-        dossier.runtime = reader.runtime(&job, dossier.jobset.is_some()).await;
+    if let Ok(job) = objects.parsed_job() {
+        objects.runtime = reader.runtime(&job, objects.jobset.is_some()).await;
         if job.spec.suspend && job.queue().is_some() {
-            dossier.workloads = reader.workloads(&job).await;
+            objects.workloads = reader.workloads(&job).await;
         }
     }
-    dossier.gaps.append(&mut reader.gaps);
-    dossier.nodes = reader.nodes(&dossier.pods).await;
-    let suspects = dossier.examine().unread;
-    reader.logs(suspects, &mut dossier).await;
-    let culprit = culprit(&dossier.examine()).filter(|request| !dossier.logs.contains_key(&log_key(request)));
-    reader.logs(Vec::from_iter(culprit), &mut dossier).await;
-    while !dossier.gaps.contains_key("logs") {
-        let unheard = dossier.examine().unheard;
-        if unheard.is_empty() {
+    objects.gaps.append(&mut reader.gaps);
+    objects.nodes = reader.nodes(&objects.pods).await;
+    let suspects = objects.analyze().unread_logs;
+    reader.logs(suspects, &mut objects).await;
+    let culprit = culprit(&objects.analyze()).filter(|request| !objects.logs.contains_key(&log_key(request)));
+    reader.logs(Vec::from_iter(culprit), &mut objects).await;
+    while !objects.gaps.contains_key("logs") {
+        let unread_tails = objects.analyze().unread_tails;
+        if unread_tails.is_empty() {
             break;
         }
-        reader.tails(unheard, &mut dossier).await;
+        reader.tails(unread_tails, &mut objects).await;
     }
-    Ok(dossier)
+    Ok(objects)
 }
 
 impl Reader<'_> {
@@ -149,29 +149,29 @@ impl Reader<'_> {
         found.into_iter().flatten().collect()
     }
 
-    async fn tails(&self, checks: Vec<LogTailRequest>, dossier: &mut Dossier) {
-        if dossier.tails.len() >= MAX_TAILS {
-            let gap = format!("those of {} pods show no progress, and no more are read", dossier.tails.len());
-            dossier.gaps.insert("logs".into(), gap);
+    async fn tails(&self, checks: Vec<LogTailRequest>, objects: &mut JobObjects) {
+        if objects.tails.len() >= MAX_TAILS {
+            let gap = format!("those of {} pods show no progress, and no more are read", objects.tails.len());
+            objects.gaps.insert("logs".into(), gap);
             return;
         }
         let pods = self.api();
         let tails = future::join_all(checks.iter().map(|check| read_tail(&pods, check))).await;
         for (check, tail) in checks.into_iter().zip(tails) {
             match tail {
-                Ok(tail) => drop(dossier.tails.insert(check.pod, tail)),
-                Err(error) => drop(dossier.gaps.insert("logs".into(), format!("{error:#}"))),
+                Ok(tail) => drop(objects.tails.insert(check.pod, tail)),
+                Err(error) => drop(objects.gaps.insert("logs".into(), format!("{error:#}"))),
             }
         }
     }
 
-    async fn logs(&self, requests: Vec<CrashLogRequest>, dossier: &mut Dossier) {
+    async fn logs(&self, requests: Vec<CrashLogRequest>, objects: &mut JobObjects) {
         let pods = self.api();
         let logs = future::join_all(requests.iter().map(|request| read_log(&pods, request))).await;
         for (request, log) in requests.iter().zip(logs) {
             match log {
-                Ok(log) => dossier.logs.insert(log_key(request), log),
-                Err(error) => dossier.gaps.insert("logs".into(), format!("{error:#}")),
+                Ok(log) => objects.logs.insert(log_key(request), log),
+                Err(error) => objects.gaps.insert("logs".into(), format!("{error:#}")),
             };
         }
     }

@@ -8,9 +8,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
 
 use super::outline::Outline;
-use crate::files::{Origin, Source, Unreadable};
-use crate::input::Fault;
-use crate::report;
+use crate::input::files::{Origin, Source, Unreadable};
+use crate::input::objects::Fault;
+use crate::terminal;
 
 /// A message can quote a user's text, which can have a megabyte.
 const MAX_MESSAGE_BYTES: usize = 1024;
@@ -95,12 +95,12 @@ impl Findings {
             _ => format!("{} checked: {errors}, {warnings}", count(checked, "object")),
         };
         let excerpts: Vec<_> = self.in_order().into_iter().map(Finding::to_text).chain([summary]).collect();
-        report::printable(&excerpts.join("\n\n")) + "\n"
+        terminal::printable(&excerpts.join("\n\n")) + "\n"
     }
 
     pub fn to_json(&self, checked: usize) -> anyhow::Result<String> {
         let findings: Vec<_> = self.in_order().into_iter().map(Finding::to_json).collect();
-        report::json(&json!({"refused": self.errors() > 0, "checked": checked, "findings": findings}))
+        terminal::json(&json!({"refused": self.errors() > 0, "checked": checked, "findings": findings}))
     }
 }
 

@@ -1,14 +1,14 @@
 //! `trainyard why`. It only reads, with the caller's own credentials, and needs no operator.
 
-#[cfg(test)]
-mod captured;
-mod dossier;
+mod excerpts;
 mod fetch;
+mod objects;
 mod ranks;
-mod story;
+mod summary;
+#[cfg(test)]
+mod tests;
 mod text;
 mod timeline;
-mod witness;
 
 use std::process::ExitCode;
 
@@ -18,9 +18,9 @@ use k8s_openapi::jiff::Timestamp;
 use kube::Client;
 use trainyard_api::syntax;
 
-use self::story::Story;
-use crate::connection::Connection;
-use crate::report;
+use self::summary::Summary;
+use crate::input::connection::Connection;
+use crate::terminal;
 
 #[derive(Args)]
 pub struct Options {
@@ -47,15 +47,15 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let name = options.name.split_once('/').filter(|(kind, _)| kind.starts_with("trainjob"));
     let name = name.map_or(options.name.as_str(), |(_, name)| name);
     syntax::object_name(name).context("this is no TrainJob's name")?;
-    let story = options.connection.with(async |config| {
+    let summary = options.connection.with(async |config| {
         let namespace = options.namespace.clone().unwrap_or_else(|| config.default_namespace.clone());
         syntax::dns_label(&namespace).context("this is no namespace's name")?;
-        let dossier = fetch::dossier(Client::try_from(config)?, &namespace, name, Timestamp::now()).await?;
-        Ok(Story::of(&dossier))
+        let objects = fetch::job_objects(Client::try_from(config)?, &namespace, name, Timestamp::now()).await?;
+        Ok(Summary::of(&objects))
     })?;
-    report::output(&match options.output {
-        Format::Text => report::printable(&text::render(&story)),
-        Format::Json => report::json(&story)?,
+    terminal::output(&match options.output {
+        Format::Text => terminal::printable(&text::render(&summary)),
+        Format::Json => terminal::json(&summary)?,
     })?;
     Ok(ExitCode::SUCCESS)
 }

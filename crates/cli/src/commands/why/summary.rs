@@ -4,14 +4,14 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::Serialize;
 use trainyard_api::trainjob::{Diagnosis, Failure, State};
 
-use super::dossier::Dossier;
-use super::ranks::{self, Member};
-use super::timeline::{self, Moment};
-use super::witness::{self, Quote};
+use super::objects::JobObjects;
+use super::ranks::{self, Rank};
+use super::timeline::{self, Entry};
+use super::excerpts::{self, Excerpt};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Story {
+pub(super) struct Summary {
     pub name: String,
     pub namespace: String,
     pub time: Time,
@@ -21,23 +21,23 @@ pub(super) struct Story {
     pub restarts: Option<i32>,
     pub diagnosis: Option<Diagnosis>,
     pub last_failure: Option<Failure>,
-    pub timeline: Vec<Moment>,
-    pub ranks: Vec<Member>,
-    pub evidence: Vec<Quote>,
-    /// What limits the story.
+    pub timeline: Vec<Entry>,
+    pub ranks: Vec<Rank>,
+    pub evidence: Vec<Excerpt>,
+    /// What limits the summary.
     pub notes: Vec<String>,
 }
 
-impl Story {
-    pub fn of(dossier: &Dossier) -> Self {
-        let mut findings = dossier.examine();
-        let (timeline, ranks) = (timeline::of(dossier, &findings), ranks::of(dossier, &findings));
-        let evidence = witness::quotes(dossier, &mut findings);
-        let status = findings.status;
+impl Summary {
+    pub fn of(objects: &JobObjects) -> Self {
+        let mut analysis = objects.analyze();
+        let (timeline, ranks) = (timeline::of(objects, &analysis), ranks::of(objects, &analysis));
+        let evidence = excerpts::of(objects, &mut analysis);
+        let status = analysis.status;
         Self {
-            name: findings.metadata.name.unwrap_or_default(),
-            namespace: findings.metadata.namespace.unwrap_or_default(),
-            time: dossier.time.clone(),
+            name: analysis.metadata.name.unwrap_or_default(),
+            namespace: analysis.metadata.namespace.unwrap_or_default(),
+            time: objects.time.clone(),
             state: status.state,
             ready_nodes: status.ready_nodes,
             total_nodes: status.total_nodes,
@@ -47,7 +47,7 @@ impl Story {
             timeline,
             ranks,
             evidence,
-            notes: findings.notes,
+            notes: analysis.notes,
         }
     }
 }

@@ -6,8 +6,9 @@ use anyhow::{Error, Result, anyhow, bail};
 use clap::Args;
 use trainyard_api::configuration::{Configuration, DEFAULT_NAMESPACE, Defaults};
 
-use crate::files::Source;
-use crate::{input, report};
+use crate::input::files::Source;
+use crate::input::objects;
+use crate::terminal;
 
 #[derive(Args)]
 pub struct ConfigFile {
@@ -32,7 +33,7 @@ impl ConfigFile {
     pub fn defaults(&self) -> Result<Defaults> {
         let configuration = self.load()?;
         for shortfall in trainyard_operator::shortfalls(&configuration)? {
-            report::warning(&format!("in the configuration, {shortfall}"));
+            terminal::warning(&format!("in the configuration, {shortfall}"));
         }
         Ok(configuration.defaults_from(DEFAULT_NAMESPACE))
     }
@@ -44,7 +45,7 @@ impl ConfigFile {
         let Ok([document]) = <[_; 1]>::try_from(documents) else {
             bail!("{} must hold one object, a Configuration", source.name);
         };
-        input::parse(document)
+        objects::parse(document)
             .map(|loaded| loaded.object)
             .map_err(|fault| anyhow!("{}: {}", source.name, fault.message))
     }

@@ -1,5 +1,8 @@
 //! `trainyard run`.
 
+mod logging;
+mod runner;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,9 +12,8 @@ use anyhow::Result;
 use clap::{Args, Command};
 use k8s_openapi::jiff::SignedDuration;
 
-use crate::configuration::ConfigFile;
-use crate::logging::Logging;
-use crate::runner;
+use crate::input::configuration::ConfigFile;
+use self::logging::Logging;
 
 #[derive(Args)]
 #[command(args_override_self = true)]

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, Command};
 use clap_complete::{Shell, generate};
 
-use crate::report;
+use crate::terminal;
 
 #[derive(Args)]
 pub struct Options {
@@ -18,6 +18,6 @@ pub fn run(options: &Options, mut command: Command) -> Result<ExitCode> {
     // The generator panics on a closed pipe.
     let mut script = Vec::new();
     generate(options.shell, &mut command, "trainyard", &mut script);
-    report::output(&String::from_utf8(script)?)?;
+    terminal::output(&String::from_utf8(script)?)?;
     Ok(ExitCode::SUCCESS)
 }

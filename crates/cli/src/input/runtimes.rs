@@ -7,12 +7,12 @@ use trainyard_api::spelling::nearest;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
 
-use crate::files::Source;
-use crate::input::{self, Fault, Loaded};
+use crate::input::files::Source;
+use crate::input::objects::{self, Fault, Loaded};
 
 macro_rules! embed {
     ($($file:literal),*) => {
-        [$((concat!("shipped ", $file), include_str!(concat!("../../../manifests/runtimes/", $file)))),*]
+        [$((concat!("shipped ", $file), include_str!(concat!("../../../../manifests/runtimes/", $file)))),*]
     };
 }
 const SHIPPED: [(&str, &str); 8] = embed!(
@@ -44,7 +44,7 @@ impl<'a> Runtimes<'a> {
         for (name, text) in SHIPPED {
             let source = Source::read(name, text.as_bytes())?;
             for document in source.documents().map_err(|error| error.into_error(&source))? {
-                shipped.push(input::parse(document).map_err(|fault| anyhow!("{name}: {}", fault.message))?);
+                shipped.push(objects::parse(document).map_err(|fault| anyhow!("{name}: {}", fault.message))?);
             }
         }
         Ok(Self { given, shipped })
@@ -100,7 +100,7 @@ mod tests {
     #[test]
     fn the_webhooks_name_each_shipped_runtime_so_that_it_can_be_applied_with_the_operator() {
         let names = SHIPPED.map(|(file, _)| format!("'{}'", &file["shipped ".len()..file.len() - ".yaml".len()]));
-        let webhooks: String = include_str!("../../../config/webhooks.yaml").split_whitespace().collect();
+        let webhooks: String = include_str!("../../../../config/webhooks.yaml").split_whitespace().collect();
         assert_eq!(webhooks.matches(&format!("[{}]", names.join(","))).count(), 2);
     }
 }

@@ -1,0 +1,80 @@
+//! The command line, and one module for each subcommand.
+
+mod check;
+mod completions;
+mod convert;
+mod render;
+mod rollback;
+mod run;
+mod run_only;
+mod why;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub use self::run_only::run_or_delegate;
+use crate::terminal;
+
+/// The exit code that clap gives too.
+const BAD_CALL: u8 = 2;
+
+/// Runs TrainJobs on Kubernetes. A job trains, or says why not.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the operator
+    Run(run::Options),
+    /// Print the objects that the operator would create, with no cluster
+    Render(render::Options),
+    /// Judge TrainJobs and runtimes as the cluster would, with no cluster
+    Check(check::Options),
+    /// Tell what a TrainJob is doing, why it waits or has failed, and what to do
+    Why(why::Options),
+    /// Turn Training Operator v1 jobs into TrainJobs, with no cluster
+    Convert(convert::Options),
+    /// List the TrainJobs that going back to Kubeflow Trainer could harm
+    CheckRollback(rollback::Options),
+    /// Print the script that completes these commands in a shell
+    Completions(completions::Options),
+}
+
+/// As a plugin, its help shows the words that the user typed.
+fn parse(mut arguments: Vec<OsString>) -> Cli {
+    if let Some(program) =
+        arguments.first_mut().filter(|it| Path::new(it).file_stem() == Some("kubectl-trainyard".as_ref()))
+    {
+        *program = "kubectl trainyard".into();
+    }
+    Cli::parse_from(run::in_own_spelling(arguments))
+}
+
+/// Runs the command that the process's arguments name.
+pub fn any_command() -> ExitCode {
+    let (result, on_error) = match parse(std::env::args_os().collect()).command {
+        Command::Run(options) => (run::run(options), ExitCode::FAILURE),
+        Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
+        Command::Check(options) => (check::run(&options), ExitCode::from(BAD_CALL)),
+        Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
+        Command::Convert(options) => (convert::run(&options), ExitCode::FAILURE),
+        Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(BAD_CALL)),
+        Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),
+    };
+    conclude(result, on_error)
+}
+
+fn conclude(result: Result<ExitCode>, on_error: ExitCode) -> ExitCode {
+    result.unwrap_or_else(|error| {
+        terminal::error(&error);
+        on_error
+    })
+}

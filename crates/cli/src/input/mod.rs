@@ -1,0 +1,8 @@
+//! What the commands read: files, the objects in them, the operator's configuration, and the cluster.
+
+pub mod configuration;
+pub mod connection;
+pub mod files;
+pub mod objects;
+pub mod runtimes;
+pub mod schema;
