@@ -17,9 +17,12 @@ pub mod runtime;
 mod schema;
 pub mod settings;
 pub mod spelling;
+mod step;
 pub mod syntax;
 pub mod trainjob;
 pub mod yaml;
+
+pub use self::schema::Enabled;
 
 /// The API group of the three custom resources.
 pub const GROUP: &str = "trainer.kubeflow.org";

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 
-use crate::runtime::Step;
+use crate::step::Step;
 use crate::schema::Builtin;
 use crate::{JsonObject, StringMap};
 

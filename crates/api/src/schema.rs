@@ -4,9 +4,14 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::JsonObject;
+
+/// A setting that is switched on by being there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Enabled {}
 
 /// Adds a CEL rule.
 pub(crate) fn rule(rule: &str, message: &str) -> impl FnMut(&mut Schema) {

@@ -1,6 +1,7 @@
 //! The JobSet, as of its release 0.13. Its spec is also the template inside a runtime.
 
 mod policy;
+mod scheduling;
 
 use k8s_openapi::api::batch::v1::JobTemplateSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
@@ -10,11 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 pub use self::policy::*;
+pub use self::scheduling::*;
 use crate::JsonObject;
 use crate::pod::{Container, Metadata, PodSpec, PodTemplate};
-use crate::runtime::{STEP_LABEL, Scheduling, Step};
 use crate::schema::{Builtin, atomic, frozen, keyed_by, rule};
-use crate::trainjob::JobCounts;
+use crate::step::{STEP_LABEL, Step};
 
 /// The label by which JobSet marks each Job and pod with its own name.
 pub const NAME_LABEL: &str = "jobset.sigs.k8s.io/jobset-name";
@@ -216,6 +217,29 @@ pub struct JobSetStatus {
     pub replicated_jobs_status: Vec<JobCounts>,
     /// How often all Jobs were made again.
     pub restarts: i32,
+}
+
+/// Counts of Jobs, not of pods.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct JobCounts {
+    /// The job's name in the runtime.
+    #[schemars(length(min = 1, max = 253))]
+    pub name: String,
+    /// Unfinished Jobs whose pods are all ready or have succeeded.
+    #[schemars(range(min = 0))]
+    pub ready: i32,
+    /// Jobs that succeeded.
+    #[schemars(range(min = 0))]
+    pub succeeded: i32,
+    /// Jobs that failed.
+    #[schemars(range(min = 0))]
+    pub failed: i32,
+    /// Jobs with a pending or running pod.
+    #[schemars(range(min = 0))]
+    pub active: i32,
+    /// Jobs that are suspended.
+    #[schemars(range(min = 0))]
+    pub suspended: i32,
 }
 
 impl JobSet {

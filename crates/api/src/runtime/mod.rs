@@ -10,13 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 pub use self::policy::*;
-pub use self::scheduling::*;
-use crate::jobset::JobSetSpec;
+use crate::jobset::{JobSetSpec, Scheduling};
 use crate::pod::Metadata;
 use crate::schema::rule;
+pub use crate::step::{STEP_LABEL, Step};
 
-/// The label, on a job's Job template, that says which step of a TrainJob it is.
-pub const STEP_LABEL: &str = "trainer.kubeflow.org/trainjob-ancestor-step";
 
 /// With this label, a runtime draws a warning, and so does each job that uses it.
 pub const DEPRECATED_LABEL: (&str, &str) = ("trainer.kubeflow.org/support", "deprecated");
@@ -25,29 +23,6 @@ pub const FRAMEWORK_LABEL: &str = "trainer.kubeflow.org/framework";
 /// With this label, a runtime is stored without a check, unless it also has [`FRAMEWORK_LABEL`]. A copy of one of
 /// Kubeflow Trainer's runtimes inherits both, and its author has not chosen to skip the check.
 pub const UNCHECKED_LABEL: (&str, &str) = ("trainer.kubeflow.org/webhook-validation", "disabled");
-
-/// A value of [`STEP_LABEL`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Step {
-    /// Fetches the dataset.
-    DatasetInitializer,
-    /// Fetches the model.
-    ModelInitializer,
-    /// Trains.
-    Trainer,
-}
-
-impl Step {
-    /// The container that takes the TrainJob's settings for this step.
-    pub const fn container_name(self) -> &'static str {
-        match self {
-            Self::DatasetInitializer => "dataset-initializer",
-            Self::ModelInitializer => "model-initializer",
-            Self::Trainer => "node",
-        }
-    }
-}
 
 /// The two kinds of runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]

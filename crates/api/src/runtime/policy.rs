@@ -4,11 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::schema::{keyed_by, rule, unique};
+use crate::schema::{Enabled, keyed_by, rule, unique};
 
-/// A setting that is switched on by being there.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Enabled {}
 
 /// The framework and the default size.
 #[skip_serializing_none]

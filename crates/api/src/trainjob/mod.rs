@@ -13,6 +13,7 @@ use serde_with::skip_serializing_none;
 
 pub use self::patch::*;
 pub use self::status::*;
+pub use crate::jobset::JobCounts;
 use crate::pod::EnvVar;
 use crate::runtime::RuntimeKind;
 use crate::schema::{Builtin, atomic, frozen, keyed_by, presence_frozen, rule};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 use serde_with::{DefaultOnError, DeserializeAs, Same, skip_serializing_none};
 
+use crate::jobset::JobCounts;
 use crate::reason::Reason;
 use crate::schema::{Builtin, atomic, keyed_by, rule};
 
@@ -223,29 +224,6 @@ pub struct Recovery {
     pub start_time: Time,
     /// When those Jobs were gone. Absent while the restart is under way.
     pub completion_time: Option<Time>,
-}
-
-/// Counts of Jobs, not of pods.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct JobCounts {
-    /// The job's name in the runtime.
-    #[schemars(length(min = 1, max = 253))]
-    pub name: String,
-    /// Unfinished Jobs whose pods are all ready or have succeeded.
-    #[schemars(range(min = 0))]
-    pub ready: i32,
-    /// Jobs that succeeded.
-    #[schemars(range(min = 0))]
-    pub succeeded: i32,
-    /// Jobs that failed.
-    #[schemars(range(min = 0))]
-    pub failed: i32,
-    /// Jobs with a pending or running pod.
-    #[schemars(range(min = 0))]
-    pub active: i32,
-    /// Jobs that are suspended.
-    #[schemars(range(min = 0))]
-    pub suspended: i32,
 }
 
 /// A progress report.
