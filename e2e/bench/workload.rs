@@ -100,7 +100,8 @@ pub fn bare_client(lab: &Lab) -> impl Fn(&Lab, &Value) + Sync + use<> {
     let runtime = from_value(lab.get(Kind::ClusterTrainingRuntime, "torch-distributed")).unwrap();
     let children = [
         json!(snapshot::write(&job, &runtime).unwrap()).to_string(),
-        json!(trainyard_plan::render(&job, &runtime).jobset.unwrap()).to_string(),
+        json!(trainyard_plan::render(&job, &runtime, &trainyard_plan::ClusterContext::default()).jobset.unwrap())
+            .to_string(),
     ];
     move |lab, job| {
         let stored = lab.create(job);

@@ -6,11 +6,11 @@ use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use serde_with::skip_serializing_none;
 
-use crate::step::Step;
 use crate::schema::Builtin;
+use crate::step::Step;
 use crate::{JsonObject, StringMap};
 
 /// The condition of a pod that its kubelet rejected before it ran.
@@ -125,6 +125,12 @@ pub struct EnvVar {
 impl EnvVar {
     pub fn literal(name: &str, value: impl Into<String>) -> Self {
         Self { name: name.into(), value: Some(value.into()), value_from: None }
+    }
+
+    /// A variable that holds the pod's index in its Job, from 0.
+    pub fn completion_index(name: &str) -> Self {
+        let path = "metadata.annotations['batch.kubernetes.io/job-completion-index']";
+        Self { name: name.into(), value: None, value_from: Some(json!({"fieldRef": {"fieldPath": path}})) }
     }
 }
 

@@ -59,7 +59,7 @@ impl Scheduler {
     }
 
     /// Puts a pod in a group.
-    pub fn enrol(self, pod: &mut Metadata, group: String) {
+    pub fn add_to_group(self, pod: &mut Metadata, group: String) {
         let entries = if self == Self::Volcano { &mut pod.annotations } else { &mut pod.labels };
         entries.insert(self.member_key().into(), group);
     }

@@ -25,12 +25,12 @@ pub(crate) fn rule(rule: &str, message: &str) -> impl FnMut(&mut Schema) {
 }
 
 /// Refuses a change of value. The rule does not run when the field is added or removed.
-pub(crate) fn frozen(schema: &mut Schema) {
+pub(crate) fn immutable(schema: &mut Schema) {
     rule("self == oldSelf", "field is immutable")(schema);
 }
 
 /// On an object, refuses an update that adds or removes `field`.
-pub(crate) fn presence_frozen(field: &str) -> impl FnMut(&mut Schema) {
+pub(crate) fn immutable_presence(field: &str) -> impl FnMut(&mut Schema) {
     let expression = format!("has(self.{field}) == has(oldSelf.{field})");
     let message = format!("{field} is immutable: it cannot be added or removed");
     move |schema| rule(&expression, &message)(schema)

@@ -11,7 +11,7 @@ fn read(fields: &str) -> Result<Configuration, String> {
 
 /// The subject of each sentence.
 fn lacking(configuration: &Configuration) -> Vec<String> {
-    configuration.shortfalls().iter().map(|it| it.split(" has no effect").next().unwrap().into()).collect()
+    configuration.warnings().iter().map(|it| it.split(" has no effect").next().unwrap().into()).collect()
 }
 
 #[test]

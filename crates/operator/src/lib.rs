@@ -81,7 +81,7 @@ struct Operator {
 
 /// What a configuration asks for and the operator lacks, a sentence each, or why it could not run with it.
 pub fn shortfalls(configuration: &Configuration) -> Result<Vec<String>> {
-    Ok([configuration.shortfalls(), tls::Offer::of(&configuration.tls)?.shortfalls].concat())
+    Ok([configuration.warnings(), tls::Offer::of(&configuration.tls)?.shortfalls].concat())
 }
 
 /// [`run_with`] the default configuration.

@@ -13,7 +13,7 @@ use trainyard_api::configuration::Defaults;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::RuntimeRef;
-use trainyard_plan::{Facts, NamespaceFacts};
+use trainyard_plan::{ClusterContext, NamespaceInfo};
 
 use crate::cache::trim::{self, Parsed};
 use crate::cache::{Caches, KeptConfigMap};
@@ -124,14 +124,14 @@ impl Lookup {
         Ok(stored.map(|it| Arc::new(self.caches.config_map_contents.keep(it))))
     }
 
-    pub async fn facts(&self, namespace: &str) -> Result<Facts, CallError> {
+    pub async fn facts(&self, namespace: &str) -> Result<ClusterContext, CallError> {
         let namespace = if let Some(cached) = self.caches.namespaces.get_if_current("", namespace) {
             cached.facts
         } else {
             let stored = call(self.cluster.all::<Namespace>().get_metadata_opt(namespace)).await?;
-            stored.map(|it| NamespaceFacts::of(&it.metadata)).unwrap_or_default()
+            stored.map(|it| NamespaceInfo::of(&it.metadata)).unwrap_or_default()
         };
-        Ok(Facts::new(namespace, self.defaults.clone()))
+        Ok(ClusterContext::new(namespace, self.defaults.clone()))
     }
 }
 

@@ -3,19 +3,17 @@
 //! The format is Kubeflow Trainer's: a ConfigMap whose key `runtime` holds the whole runtime as YAML.
 
 use k8s_openapi::api::core::v1::ConfigMap;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, TrainJob};
-use trainyard_api::{API_VERSION, StringMap, yaml};
+use trainyard_api::{API_VERSION, yaml};
 
-use crate::names;
+use crate::config_map;
+use crate::jobs::names;
 
 const KEY: &str = "runtime";
 /// Well above the 1 MiB that a ConfigMap holds.
 const MAX_EXPANDED_BYTES: usize = 4 << 20;
-/// Lets the operator watch its own ConfigMaps and no others.
-pub const LABEL: (&str, &str) = ("app.kubernetes.io/managed-by", "trainyard");
 
 /// Why a snapshot cannot be used.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,20 +48,7 @@ pub fn text_of(runtime: &Runtime) -> Result<String, yaml::WriteError> {
 
 /// The snapshot that holds what [`text_of`] gave.
 pub fn with_text(job: &TrainJob, text: String) -> ConfigMap {
-    config_map(job, name(job), (KEY, text))
-}
-
-/// One that the job owns and the operator watches, with one key.
-pub fn config_map(job: &TrainJob, name: String, (key, value): (&str, String)) -> ConfigMap {
-    config_map_of(job, name, [(key.into(), value)].into())
-}
-
-pub(crate) fn config_map_of(job: &TrainJob, name: String, data: StringMap) -> ConfigMap {
-    ConfigMap {
-        metadata: ObjectMeta { labels: Some([(LABEL.0.into(), LABEL.1.into())].into()), ..job.child_metadata(name) },
-        data: Some(data),
-        ..ConfigMap::default()
-    }
+    config_map::owned_by(job, name(job), [(KEY.into(), text)].into())
 }
 
 /// The runtime in a ConfigMap of the snapshot's name, if that is the job's own and can be used.

@@ -73,7 +73,7 @@ impl LeaderElection {
         is_safe.then_some(LeaseTimes { lease, renew_deadline, retry })
     }
 
-    pub(super) fn shortfalls(&self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn warnings(&self) -> impl Iterator<Item = &'static str> {
         let faults = [
             (
                 self.written_times().is_none(),

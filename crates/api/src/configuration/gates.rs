@@ -72,7 +72,7 @@ impl FeatureGates {
         Ok(())
     }
 
-    pub(super) fn shortfalls(&self) -> impl Iterator<Item = String> {
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let wanted = LACKING.iter().filter(|(gate, _)| self.switched_on.contains(gate));
         wanted.map(|(gate, result)| format!("the feature gate {gate} has no effect: {result}"))
     }

@@ -62,7 +62,7 @@ impl Metrics {
         if self.bind_address.is_empty() { Ok((None, 8443)) } else { parse_address(&self.bind_address) }
     }
 
-    pub(super) fn shortfall(&self) -> Option<String> {
+    pub(super) fn warning(&self) -> Option<String> {
         self.written_address().err().map(|fault| format!("metrics has no effect, and none are served: {fault}"))
     }
 }
@@ -75,7 +75,7 @@ pub(super) struct ClientConnection {
 }
 
 impl ClientConnection {
-    pub fn shortfall(&self) -> Option<&'static str> {
+    pub fn warning(&self) -> Option<&'static str> {
         (self.qps > 0.0).then_some(
             "clientConnection has no effect: Trainyard does not limit its own calls, so give it a FlowSchema if they \
              must be",

@@ -74,10 +74,10 @@ impl Configuration {
     }
 
     /// What the file asks for and Trainyard lacks, a sentence each. Jobs run all the same.
-    pub fn shortfalls(&self) -> Vec<String> {
-        let of_client = self.client_connection.as_ref().and_then(ClientConnection::shortfall);
-        let of_manager = self.leader_election.shortfalls().chain(of_client).map(String::from);
-        self.metrics.shortfall().into_iter().chain(of_manager).chain(self.feature_gates.shortfalls()).collect()
+    pub fn warnings(&self) -> Vec<String> {
+        let of_client = self.client_connection.as_ref().and_then(ClientConnection::warning);
+        let of_manager = self.leader_election.warnings().chain(of_client).map(String::from);
+        self.metrics.warning().into_iter().chain(of_manager).chain(self.feature_gates.warnings()).collect()
     }
 }
 

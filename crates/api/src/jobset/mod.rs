@@ -14,7 +14,7 @@ pub use self::policy::*;
 pub use self::scheduling::*;
 use crate::JsonObject;
 use crate::pod::{Container, Metadata, PodSpec, PodTemplate};
-use crate::schema::{Builtin, atomic, frozen, keyed_by, rule};
+use crate::schema::{Builtin, atomic, immutable, keyed_by, rule};
 use crate::step::{STEP_LABEL, Step};
 
 /// The label by which JobSet marks each Job and pod with its own name.
@@ -64,20 +64,20 @@ pub struct JobSetSpec {
     #[schemars(transform = keyed_by("name"))]
     pub replicated_jobs: Vec<ReplicatedJob>,
     /// How the pods find each other. Immutable.
-    #[schemars(transform = frozen)]
+    #[schemars(transform = immutable)]
     pub network: Option<Network>,
     /// Which Jobs must succeed. By default, all. Immutable.
-    #[schemars(transform = frozen)]
+    #[schemars(transform = immutable)]
     pub success_policy: Option<SuccessPolicy>,
     /// What happens when a Job fails. By default, everything fails. Immutable.
-    #[schemars(transform = frozen)]
+    #[schemars(transform = immutable)]
     pub failure_policy: Option<FailurePolicy>,
     /// Whether the jobs start together or in list order. Immutable.
-    #[schemars(transform = frozen)]
+    #[schemars(transform = immutable)]
     pub startup_policy: Option<StartupPolicy>,
     /// Claims that are made for each JobSet, and that its containers mount by name. Immutable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 50), transform = atomic, transform = frozen)]
+    #[schemars(length(max = 50), transform = atomic, transform = immutable)]
     pub volume_claim_policies: Vec<VolumeClaimPolicy>,
     /// A pod whose address JobSet puts in a label on every pod. The frameworks' variables do not depend on it.
     pub coordinator: Option<Coordinator>,
@@ -135,7 +135,7 @@ pub struct ReplicatedJob {
     pub replicas: Option<i32>,
     /// Earlier jobs that must be ready or complete before this one starts. Immutable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 5), transform = keyed_by("name"), transform = frozen)]
+    #[schemars(length(max = 5), transform = keyed_by("name"), transform = immutable)]
     pub depends_on: Vec<Dependency>,
     /// A batch/v1 Job template; see `kubectl explain job.spec`.
     #[schemars(with = "Builtin<JobTemplateSpec>")]

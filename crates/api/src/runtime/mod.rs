@@ -15,7 +15,6 @@ use crate::pod::Metadata;
 use crate::schema::rule;
 pub use crate::step::{STEP_LABEL, Step};
 
-
 /// With this label, a runtime draws a warning, and so does each job that uses it.
 pub const DEPRECATED_LABEL: (&str, &str) = ("trainer.kubeflow.org/support", "deprecated");
 /// The label by which the Kubeflow SDK finds a runtime. Each shipped one has it.
@@ -96,7 +95,7 @@ pub struct RuntimeSpec {
 
 impl RuntimeSpec {
     /// Whether a job on it needs SSH keys and a hostfile, or PodGroups.
-    pub fn has_companions(&self) -> bool {
+    pub fn needs_owned_objects(&self) -> bool {
         self.pod_group_policy.is_some() || self.ml_policy.as_ref().is_some_and(|policy| policy.mpi.is_some())
     }
 }

@@ -6,7 +6,6 @@ use serde_with::skip_serializing_none;
 
 use crate::schema::{Enabled, keyed_by, rule, unique};
 
-
 /// The framework and the default size.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -16,7 +16,7 @@ pub use self::status::*;
 pub use crate::jobset::JobCounts;
 use crate::pod::EnvVar;
 use crate::runtime::RuntimeKind;
-use crate::schema::{Builtin, atomic, frozen, keyed_by, presence_frozen, rule};
+use crate::schema::{Builtin, atomic, immutable, immutable_presence, keyed_by, rule};
 
 /// The `managedBy` value that asks this operator to run the job.
 pub const CONTROLLER_NAME: &str = "trainer.kubeflow.org/trainjob-controller";
@@ -41,17 +41,17 @@ pub const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
     .message("metadata.name must start with a letter, end with a letter or digit, and hold only a-z, 0-9 and '-'"))]
 #[kube(validation = Rule::new("size(self.metadata.name) <= 63").message("metadata.name must have at most 63 characters"))]
 #[serde(rename_all = "camelCase")]
-#[schemars(transform = presence_frozen("trainer"), transform = presence_frozen("initializer"))]
-#[schemars(transform = presence_frozen("activeDeadlineSeconds"))]
+#[schemars(transform = immutable_presence("trainer"), transform = immutable_presence("initializer"))]
+#[schemars(transform = immutable_presence("activeDeadlineSeconds"))]
 pub struct TrainJobSpec {
     /// The runtime that this job starts from. Immutable.
-    #[schemars(transform = frozen)]
+    #[schemars(transform = immutable)]
     pub runtime_ref: RuntimeRef,
     /// Where the runtime's initializer jobs fetch the dataset and the model from. Immutable.
-    #[schemars(transform = frozen)]
+    #[schemars(transform = immutable)]
     pub initializer: Option<Initializers>,
     /// What the training container runs, and on how many nodes. Immutable.
-    #[schemars(transform = frozen)]
+    #[schemars(transform = immutable)]
     pub trainer: Option<Trainer>,
     /// Changes to the runtime's template for this job alone, applied in list order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -61,11 +61,11 @@ pub struct TrainJobSpec {
     #[serde(default)]
     pub suspend: bool,
     /// Fails the job this long after its creation or its latest resume. Not checked while suspended. Immutable.
-    #[schemars(range(min = 1), transform = frozen)]
+    #[schemars(range(min = 1), transform = immutable)]
     pub active_deadline_seconds: Option<i64>,
     /// The controller that runs this job. With `kueue.x-k8s.io/multikueue` this operator leaves it alone. Immutable.
     #[serde(default = "controller_name")]
-    #[schemars(length(max = 253), transform = frozen)]
+    #[schemars(length(max = 253), transform = immutable)]
     #[schemars(transform = rule(
         "self in ['trainer.kubeflow.org/trainjob-controller', 'kueue.x-k8s.io/multikueue']",
         "must be trainer.kubeflow.org/trainjob-controller or kueue.x-k8s.io/multikueue",

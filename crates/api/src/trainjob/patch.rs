@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::pod::{EnvVar, Metadata, Volume, VolumeMount};
-use crate::schema::{Builtin, atomic, frozen, keyed_by};
+use crate::schema::{Builtin, atomic, immutable, keyed_by};
 use crate::{JsonObject, StringMap};
 
 /// One party's changes to the runtime.
@@ -16,7 +16,7 @@ use crate::{JsonObject, StringMap};
 #[serde(rename_all = "camelCase")]
 pub struct RuntimePatch {
     /// Who owns this entry, as a domain and a path, such as `example.com/team`.
-    #[schemars(length(min = 1, max = 253), transform = frozen)]
+    #[schemars(length(min = 1, max = 253), transform = immutable)]
     pub manager: String,
     /// When the entry last changed. It plays no part in the order.
     #[schemars(with = "Option<Builtin<Time>>")]
@@ -106,30 +106,30 @@ pub struct PodPatch {
 #[serde(rename_all = "camelCase")]
 pub struct PodSpecPatch {
     /// The ServiceAccount that the pods run as. Immutable.
-    #[schemars(length(max = 253), transform = frozen)]
+    #[schemars(length(max = 253), transform = immutable)]
     pub service_account_name: Option<String>,
     /// Volumes to add, or to change by name. A volume of another type replaces the runtime's. Immutable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 128), transform = keyed_by("name"), transform = frozen)]
+    #[schemars(length(max = 128), transform = keyed_by("name"), transform = immutable)]
     pub volumes: Vec<Volume>,
     /// Changes to the runtime's init containers. Immutable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 64), transform = keyed_by("name"), transform = frozen)]
+    #[schemars(length(max = 64), transform = keyed_by("name"), transform = immutable)]
     pub init_containers: Vec<ContainerPatch>,
     /// Changes to the runtime's containers. Immutable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 64), transform = keyed_by("name"), transform = frozen)]
+    #[schemars(length(max = 64), transform = keyed_by("name"), transform = immutable)]
     pub containers: Vec<ContainerPatch>,
     /// Image pull Secrets to add. Immutable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<Builtin<core::LocalObjectReference>>")]
-    #[schemars(length(max = 64), transform = keyed_by("name"), transform = frozen)]
+    #[schemars(length(max = 64), transform = keyed_by("name"), transform = immutable)]
     pub image_pull_secrets: Vec<core::LocalObjectReference>,
     /// Merged into the pod's security context. Immutable.
-    #[schemars(with = "Option<Builtin<core::PodSecurityContext>>", transform = frozen)]
+    #[schemars(with = "Option<Builtin<core::PodSecurityContext>>", transform = immutable)]
     pub security_context: Option<JsonObject>,
     /// How long a pod may take to stop. Immutable.
-    #[schemars(range(min = 0), transform = frozen)]
+    #[schemars(range(min = 0), transform = immutable)]
     pub termination_grace_period_seconds: Option<i64>,
     /// Node labels to require, merged key by key. They may change while the job is suspended.
     #[serde(default, skip_serializing_if = "StringMap::is_empty")]
@@ -148,10 +148,10 @@ pub struct PodSpecPatch {
     /// Device claims to add, or to change by name. Immutable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<Builtin<core::PodResourceClaim>>")]
-    #[schemars(length(max = 32), transform = keyed_by("name"), transform = frozen)]
+    #[schemars(length(max = 32), transform = keyed_by("name"), transform = immutable)]
     pub resource_claims: Vec<core::PodResourceClaim>,
     /// The scheduler that places the pods. Immutable.
-    #[schemars(length(min = 1, max = 253), transform = frozen)]
+    #[schemars(length(min = 1, max = 253), transform = immutable)]
     #[schemars(pattern(r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"))]
     pub scheduler_name: Option<String>,
 }

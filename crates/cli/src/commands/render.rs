@@ -7,14 +7,14 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
-use trainyard_plan::{Facts, Problem, Subject, admission, snapshot};
+use trainyard_plan::{ClusterContext, Problem, Subject, admission, snapshot};
 
 use crate::input::configuration::ConfigFile;
 use crate::input::files::{Files, Origin};
 use crate::input::objects::{Fault, Inputs, Loaded};
-use crate::terminal;
 use crate::input::runtimes::Runtimes;
 use crate::input::schema::Schemas;
+use crate::terminal;
 
 #[derive(Args)]
 pub struct Options {
@@ -44,7 +44,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let mut objects = Vec::new();
     let mut refused = false;
     for job in &inputs.jobs {
-        match render(job, &runtimes, &inputs.facts(&job.object, &defaults)).inspect_err(terminal::error) {
+        match render(job, &runtimes, &inputs.cluster(&job.object, &defaults)).inspect_err(terminal::error) {
             Ok(Some(rendered)) => objects.extend(rendered),
             Ok(None) | Err(_) => refused = true,
         }
@@ -85,10 +85,10 @@ fn fit_the_crds(written: Vec<(Origin, Value)>) -> Result<bool> {
 }
 
 /// Reports the job's problems, and returns its objects unless one of them is an error.
-fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<Option<Vec<Value>>> {
+fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, cluster: &ClusterContext) -> Result<Option<Vec<Value>>> {
     let runtime =
         runtimes.find(&job.object).map_err(|fault| anyhow!("{}: {}; {}", job.origin, fault.message, fault.fix))?;
-    let plan = trainyard_plan::render_with(&job.object, &runtime.object, facts);
+    let plan = trainyard_plan::render(&job.object, &runtime.object, cluster);
     for problem in &plan.problems {
         match problem.field.subject {
             Subject::TrainJob => print_problem(problem, &job.origin, None),
@@ -96,11 +96,11 @@ fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, facts: &Facts) -> Result<
         }
     }
     let Some(jobset) = plan.jobset.filter(|_| !admission::refuses(&plan.problems)) else { return Ok(None) };
-    let companions = trainyard_plan::companions(&job.object, &runtime.object, &jobset);
+    let owned_objects = trainyard_plan::owned_objects(&job.object, &runtime.object, &jobset);
     let mut objects = vec![json!(snapshot::write(&job.object, &runtime.object)?)];
-    objects.extend(companions.pod_groups.iter().map(|group| json!(group)));
-    objects.extend(companions.ssh_keys.map(|secret| json!(secret)));
-    objects.extend(companions.hostfile.map(|hostfile| json!(hostfile)));
+    objects.extend(owned_objects.pod_groups.iter().map(|group| json!(group)));
+    objects.extend(owned_objects.ssh_keys.map(|secret| json!(secret)));
+    objects.extend(owned_objects.hostfile.map(|hostfile| json!(hostfile)));
     objects.extend(trainyard_plan::default_env_maps(&job.object, &jobset.spec).iter().map(|map| json!(map)));
     objects.push(json!(jobset));
     Ok(Some(objects))

@@ -8,7 +8,7 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::spelling::suggestion;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::{API_VERSION, GROUP};
-use trainyard_plan::{Facts, NamespaceFacts};
+use trainyard_plan::{ClusterContext, NamespaceInfo};
 
 use crate::input::files::{Document, Origin};
 
@@ -40,7 +40,7 @@ impl Fault {
 pub struct Inputs {
     pub jobs: Vec<Loaded<TrainJob>>,
     pub runtimes: Vec<Loaded<Runtime>>,
-    namespaces: BTreeMap<String, NamespaceFacts>,
+    namespaces: BTreeMap<String, NamespaceInfo>,
 }
 
 impl Inputs {
@@ -49,7 +49,7 @@ impl Inputs {
         let Document { value, api_version, origin: Origin { kind, name, .. } } = &mut document;
         if kind == "Namespace" && api_version == "v1" {
             let metadata = serde_json::from_value(value["metadata"].take()).unwrap_or_default();
-            self.namespaces.insert(name.clone(), NamespaceFacts::of(&metadata));
+            self.namespaces.insert(name.clone(), NamespaceInfo::of(&metadata));
         }
         if !KINDS.contains(&kind.as_str()) {
             if api_version.split('/').next() != Some(GROUP) {
@@ -87,12 +87,12 @@ impl Inputs {
     }
 
     /// A job with no namespace is taken to go into the one that the files hold, if they hold just one.
-    pub fn facts(&self, job: &TrainJob, defaults: &Defaults) -> Facts {
+    pub fn cluster(&self, job: &TrainJob, defaults: &Defaults) -> ClusterContext {
         let namespace = match &job.metadata.namespace {
             Some(name) => self.namespaces.get(name),
             None => self.namespaces.values().next().filter(|_| self.namespaces.len() == 1),
         };
-        Facts::new(namespace.copied().unwrap_or_default(), defaults.clone())
+        ClusterContext::new(namespace.copied().unwrap_or_default(), defaults.clone())
     }
 }
 

@@ -10,6 +10,7 @@ use trainyard_api::metadata::has_label;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob, controlling_trainjob};
 use trainyard_api::{StringMap, yaml};
+use trainyard_plan::config_map;
 use trainyard_plan::snapshot::{self, Unusable};
 
 use crate::recent::Recent;
@@ -44,7 +45,7 @@ pub struct Contents {
 
 impl Contents {
     pub fn keep(&self, ConfigMap { mut metadata, data, .. }: ConfigMap) -> KeptConfigMap {
-        let has_our_label = has_label(&metadata, snapshot::LABEL);
+        let has_our_label = has_label(&metadata, config_map::LABEL);
         metadata.labels.take_if(|labels| has_our_label && labels.len() == 1);
         let new = Arc::new(data);
         let is_same = |known: &Weak<_>| known.upgrade().is_some_and(|known| known == new);

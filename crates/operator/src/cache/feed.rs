@@ -20,7 +20,7 @@ use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::{TrainJob, controlling_trainjob};
 use trainyard_lifecycle::observed::{ChildJob, EventFacts, ServiceFacts};
-use trainyard_plan::snapshot;
+use trainyard_plan::config_map;
 
 use super::nodes::NodeHealth;
 use super::{Caches, StoredJob, Watermark, pods, trim};
@@ -63,7 +63,8 @@ impl Feed {
             due: _,
         } = caches;
         let watches = Watches { cluster, caches };
-        let our_snapshots = Subject::all::<ConfigMap>().labels(&format!("{}={}", snapshot::LABEL.0, snapshot::LABEL.1));
+        let our_snapshots =
+            Subject::all::<ConfigMap>().labels(&format!("{}={}", config_map::LABEL.0, config_map::LABEL.1));
         let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|it| Subject::all::<CoreEvent>().fields(it));
         let [jobsets_jobs, jobsets_pods] =
             [Subject::all::<Job>(), Subject::all::<Pod>()].map(|it| it.labels(jobset::NAME_LABEL));

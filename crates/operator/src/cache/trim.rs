@@ -6,7 +6,7 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::controlling_trainjob;
 use trainyard_lifecycle::JobSetFacts;
-use trainyard_plan::NamespaceFacts;
+use trainyard_plan::NamespaceInfo;
 
 /// An object, or why it does not parse.
 pub type Parsed<T> = Result<T, String>;
@@ -16,12 +16,12 @@ pub fn runtime<K: Into<Runtime>>(stored: DeserializeGuard<K>) -> Parsed<Runtime>
 }
 
 pub struct KeptNamespace {
-    pub facts: NamespaceFacts,
+    pub facts: NamespaceInfo,
     pub is_terminating: bool,
 }
 
 pub(super) fn namespace(PartialObjectMeta { metadata, .. }: PartialObjectMeta<Namespace>) -> KeptNamespace {
-    KeptNamespace { facts: NamespaceFacts::of(&metadata), is_terminating: metadata.deletion_timestamp.is_some() }
+    KeptNamespace { facts: NamespaceInfo::of(&metadata), is_terminating: metadata.deletion_timestamp.is_some() }
 }
 
 /// Of a JobSet that no TrainJob controls, only the name matters, and it need not parse.

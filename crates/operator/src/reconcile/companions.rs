@@ -7,7 +7,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, State, TrainJob};
 use trainyard_lifecycle::{Cause, JobSetFacts, Observed};
-use trainyard_plan::{companions, default_env_maps, hostfile_name};
+use trainyard_plan::{default_env_maps, hostfile_name, owned_objects};
 
 use super::config_map::Content;
 use super::pod_groups::named_groups;
@@ -29,7 +29,7 @@ impl Pass<'_> {
         runtime: &Runtime,
         jobset: &mut JobSet,
     ) -> Result<(), Setback> {
-        let companions = companions(job, runtime, jobset);
+        let companions = owned_objects(job, runtime, jobset);
         if let Some(secret) = companions.ssh_keys {
             self.provide_keys(job, secret, jobset).await?;
         }
@@ -59,7 +59,7 @@ impl Pass<'_> {
             return Ok(());
         }
         let runtime = self.pinned_runtime(job).await?;
-        if !runtime.spec.has_companions() {
+        if !runtime.spec.needs_owned_objects() {
             return Ok(());
         }
         // The cached one lacks its containers.

@@ -9,7 +9,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::reporting;
 use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
 use trainyard_lifecycle::{Cause, JobSetFacts};
-use trainyard_plan::snapshot;
+use trainyard_plan::config_map;
 
 use super::{Pass, Setback};
 use crate::cache::KeptConfigMap;
@@ -42,7 +42,7 @@ impl Pass<'_> {
             return Ok(Some(stored));
         }
         let mut labels = stored.metadata.labels.clone().unwrap_or_default();
-        labels.insert(snapshot::LABEL.0.into(), snapshot::LABEL.1.into());
+        labels.insert(config_map::LABEL.0.into(), config_map::LABEL.1.into());
         let labelled = self.cluster.set(&stored.metadata, vec![("/metadata/labels".into(), json!(labels))]).await;
         Ok(Some(Arc::new(self.caches.config_map_contents.keep(self.wrote_config_map(labelled, content)?))))
     }
@@ -90,7 +90,8 @@ impl Pass<'_> {
         let shared = match self.certificate.authorities() {
             Some(authorities) => {
                 let data = (reporting::AUTHORITY_KEY, authorities);
-                let new = snapshot::config_map(job, reporting::authority_name(self.name), data);
+                let new =
+                    config_map::owned_by(job, reporting::authority_name(self.name), [(data.0.into(), data.1)].into());
                 self.store_config_map(job, new, AUTHORITY).await
             }
             None => Err(Setback::Unanswered(Cause::new(

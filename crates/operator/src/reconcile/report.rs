@@ -41,7 +41,7 @@ impl Pass<'_> {
     pub(super) async fn warn_of_input(&mut self, job: &TrainJob) {
         let Ok(runtime) = self.pinned_runtime(job).await else { return };
         let Ok(facts) = self.lookup.facts(self.namespace).await else { return };
-        for problem in trainyard_plan::render_with(job, &runtime, &facts).problems.iter().take(MAX_INPUT_WARNINGS) {
+        for problem in trainyard_plan::render(job, &runtime, &facts).problems.iter().take(MAX_INPUT_WARNINGS) {
             self.publish(Event::with_fix("SuspectInput", problem, &problem.fix)).await;
         }
     }

@@ -8,7 +8,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{ConditionType, TrainJob};
 use trainyard_lifecycle::Cause;
-use trainyard_plan::{Facts, Problem, Severity, render_with, snapshot};
+use trainyard_plan::{ClusterContext, Problem, Severity, render, snapshot};
 
 use super::config_map::Content;
 use super::{Pass, Setback};
@@ -39,7 +39,7 @@ impl Pass<'_> {
             return Ok(runtime);
         }
         let runtime = self.live_runtime(job).await?.ok_or_else(|| not_found(job))?;
-        if render_with(job, &runtime, &self.lookup.facts(self.namespace).await?).jobset.is_some() {
+        if render(job, &runtime, &self.lookup.facts(self.namespace).await?).jobset.is_some() {
             self.store_snapshot(job, &runtime).await?;
         }
         Ok(runtime)
@@ -86,8 +86,8 @@ fn waits_for_runtime(job: &TrainJob) -> bool {
     job.status.as_ref().and_then(|it| it.diagnosis.as_ref()).is_some_and(|it| it.reason == Reason::RuntimeNotFound)
 }
 
-fn rendered(job: &TrainJob, runtime: Arc<Runtime>, facts: &Facts) -> Result<(JobSet, Arc<Runtime>), Setback> {
-    let plan = render_with(job, &runtime, facts);
+fn rendered(job: &TrainJob, runtime: Arc<Runtime>, facts: &ClusterContext) -> Result<(JobSet, Arc<Runtime>), Setback> {
+    let plan = render(job, &runtime, facts);
     plan.jobset.map(|jobset| (jobset, runtime)).ok_or_else(|| Setback::Blocked(unrenderable(&plan.problems)))
 }
 

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, TrainJob};
 use trainyard_lifecycle::JobSetFacts;
-use trainyard_plan::{Facts, Problem, admission, snapshot};
+use trainyard_plan::{ClusterContext, Problem, admission, snapshot};
 
 use super::Request;
 use crate::cache::trim::{self, Parsed};
@@ -113,7 +113,7 @@ async fn new_job(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Verdict {
     review_job(lookup, job, runtime.as_ref(), &facts).await
 }
 
-async fn review_job(lookup: &Lookup, job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Verdict {
+async fn review_job(lookup: &Lookup, job: &TrainJob, runtime: Option<&Runtime>, facts: &ClusterContext) -> Verdict {
     let mut problems = admission::review_job(job, runtime, facts);
     for (name, if_missing) in runtime.map(admission::priority_classes).unwrap_or_default() {
         if call(lookup.cluster.all::<PriorityClass>().get_metadata_opt(name)).await?.is_none() {

@@ -9,10 +9,10 @@ use trainyard_api::pod::Metadata;
 use trainyard_api::settings::{Settings, written};
 use trainyard_api::trainjob::{PodSpecPatch, RuntimePatch, TrainJob};
 
-use super::round_trip::meaning;
+use super::round_trip::normalize;
+use crate::input::settings;
+use crate::input::sources::{POD_SPEC, job_patches};
 use crate::problem::{Field, Problems, Subject};
-use crate::settings;
-use crate::site::{POD_SPEC, job_patches};
 
 const PATCHES: &str = "spec.runtimePatches";
 const SUBMIT_AGAIN: &str = "undo this, or delete the job and submit it again";
@@ -28,7 +28,7 @@ fn patches_differ(job: &TrainJob, old: &TrainJob) -> bool {
 }
 
 fn is_same(new: &RuntimePatch, old: &RuntimePatch) -> bool {
-    let [new_spec, old_spec] = [new, old].map(|patch| meaning(json!(patch.training_runtime_spec)));
+    let [new_spec, old_spec] = [new, old].map(|patch| normalize(json!(patch.training_runtime_spec)));
     new.manager == old.manager && new_spec == old_spec
 }
 
@@ -98,7 +98,7 @@ fn frozen(job: &TrainJob) -> Frozen<'_> {
             ("template.metadata", json!(patch.template.metadata)),
             ("template.spec.template.metadata", json!(pod_metadata)),
         ] {
-            for (name, value) in meaning(part).as_object().into_iter().flatten() {
+            for (name, value) in normalize(part).as_object().into_iter().flatten() {
                 let path = format!("{path}.{name}");
                 let place = field.child(&path);
                 frozen.entry((&patch.name, path)).or_default().push((value.clone(), place));

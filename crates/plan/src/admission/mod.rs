@@ -13,8 +13,11 @@ use trainyard_api::trainjob::{CONTROLLER_NAME, RuntimeRef, TrainJob, TrainJobSpe
 pub use self::edits::{needs_review, patch_times};
 pub use self::round_trip::stored_spellings;
 pub use crate::gang::priority_classes;
-use crate::problem::{Field, Problems};
-use crate::{Facts, Problem, Severity, Subject, patch, render_into, settings, validate};
+use crate::input::cluster::ClusterContext;
+use crate::input::settings;
+use crate::problem::{Field, Problem, Problems, Severity, Subject};
+use crate::render::render_spec;
+use crate::{patch, validate};
 
 /// Whether these problems refuse the object. If not, they are its warnings.
 pub fn refuses(problems: &[Problem]) -> bool {
@@ -22,8 +25,8 @@ pub fn refuses(problems: &[Problem]) -> bool {
 }
 
 /// Judges a new job. `runtime` is absent if the one that it names does not exist.
-pub fn review_job(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Vec<Problem> {
-    let mut problems = problems_of(job, runtime, facts);
+pub fn review_job(job: &TrainJob, runtime: Option<&Runtime>, cluster: &ClusterContext) -> Vec<Problem> {
+    let mut problems = problems_of(job, runtime, cluster);
     validate::own_metadata(Subject::TrainJob, &job.metadata, &mut problems);
     queue::check(job, runtime, &mut problems);
     let wanted = &job.spec.runtime_ref;
@@ -47,25 +50,25 @@ pub fn review_job_update(
     job: &TrainJob,
     old: &TrainJob,
     runtime: Option<&Runtime>,
-    facts: &Facts,
+    cluster: &ClusterContext,
     has_active_pods: bool,
 ) -> Vec<Problem> {
-    let mut known = Known::new(&problems_of(old, runtime, facts).into_sorted());
-    let mut problems = problems_of(job, runtime, facts);
+    let mut known = KnownProblems::new(&problems_of(old, runtime, cluster).into_sorted());
+    let mut problems = problems_of(job, runtime, cluster);
     problems.retain(|problem| !known.take(problem));
-    let in_force = |job| settings::settings_in_force(job, runtime.map(|it| &it.metadata), &facts.defaults);
+    let in_force = |job| settings::settings_in_force(job, runtime.map(|it| &it.metadata), &cluster.defaults);
     edits::check_settings(&in_force(job), &in_force(old), &mut problems);
     edits::check_patches(job, old, has_active_pods, &mut problems);
     problems.into_sorted()
 }
 
-fn problems_of(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Problems {
+fn problems_of(job: &TrainJob, runtime: Option<&Runtime>, cluster: &ClusterContext) -> Problems {
     let mut problems = Problems::default();
     if let Some(runtime) = runtime {
-        render_into(job, runtime, facts, &mut problems);
+        render_spec(job, runtime, cluster, &mut problems);
     } else {
         patch::check_managers(job, &mut problems);
-        settings::resolve(job, None, &facts.defaults, &mut problems);
+        settings::resolve(job, None, &cluster.defaults, &mut problems);
         validate::placement_patches(job, &mut problems);
     }
     problems
@@ -74,7 +77,7 @@ fn problems_of(job: &TrainJob, runtime: Option<&Runtime>, facts: &Facts) -> Prob
 /// Judges a runtime by how the plainest job would fare on it. A fault that `old` had already is only a warning, so
 /// that the runtime can still be edited.
 pub fn review_runtime(runtime: &Runtime, old: Option<&Runtime>) -> Vec<Problem> {
-    let mut known = Known::new(&old.map(runtime_problems).unwrap_or_default());
+    let mut known = KnownProblems::new(&old.map(runtime_problems).unwrap_or_default());
     let mut problems = runtime_problems(runtime);
     for problem in problems.iter_mut().filter(|problem| known.take(problem)) {
         problem.severity = Severity::Warning;
@@ -97,15 +100,15 @@ fn runtime_problems(runtime: &Runtime) -> Vec<Problem> {
         active_deadline_seconds: None,
         managed_by: CONTROLLER_NAME.into(),
     };
-    render_into(&TrainJob::new("j", spec), runtime, &Facts::default(), &mut problems);
+    render_spec(&TrainJob::new("j", spec), runtime, &ClusterContext::default(), &mut problems);
     problems.retain(|problem| problem.field.subject == Subject::Runtime);
     problems.into_sorted()
 }
 
 /// The problems of an object before an edit, counted. An edit can move a list's items, so indexes do not count.
-struct Known(HashMap<(bool, String, String), usize>);
+struct KnownProblems(HashMap<(bool, String, String), usize>);
 
-impl Known {
+impl KnownProblems {
     fn new(problems: &[Problem]) -> Self {
         let mut counts = HashMap::new();
         for problem in problems {

@@ -7,11 +7,11 @@ use k8s_openapi::api::core::v1::ResourceRequirements;
 use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
-use crate::claims;
-use crate::counts::{Nodes, default_for};
+use crate::input::role::{self, Role};
+use crate::input::sources::{ContainerList, POD_SPEC, job_patches};
+use crate::jobs::counts::{Nodes, default_for};
 use crate::problem::{Field, Problems, quoted};
-use crate::role::{self, Role};
-use crate::site::{List, POD_SPEC, job_patches};
+use crate::resources::claims;
 
 pub(super) fn check(job: &TrainJob, runtime: Option<&Runtime>, problems: &mut Problems) {
     if job.queue().is_none() {
@@ -75,7 +75,7 @@ fn check_unknown_fields(job: &TrainJob, problems: &mut Problems) {
         problems.warning(field, MESSAGE, "declare the claim in the runtime");
     }
     for (field, patch) in job_patches(job) {
-        for list in List::BOTH {
+        for list in ContainerList::BOTH {
             let containers = list.of_patch(&patch.template.spec.template.spec).iter().enumerate();
             for (index, _) in containers.filter(|(_, container)| container.resources.is_some()) {
                 let field = field.child(POD_SPEC).item(list.field_name(), index).child("resources");

@@ -46,7 +46,7 @@ fn has_completed_command(trainer: &Value, old: &Value) -> bool {
     }
     let mut undone = trainer.clone();
     undone["command"] = json!(bare);
-    meaning(undone) == meaning(old.clone())
+    normalize(undone) == normalize(old.clone())
 }
 
 /// The items of the list at a pointer that both objects have, with their pointers in the new one.
@@ -60,29 +60,29 @@ fn pairs<'a>(new: &'a Value, old: &'a Value, list: &str, key: &str) -> Vec<(Stri
 
 fn respelled(at: &str, new: &Value, old: &Value, fields: &[&str]) -> Vec<(String, Value)> {
     let both = fields.iter().filter_map(|field| Some((field, new.get(field)?, old.get(field)?)));
-    let respelled = both.filter(|(_, new, old)| new != old && meaning((*new).clone()) == meaning((*old).clone()));
+    let respelled = both.filter(|(_, new, old)| new != old && normalize((*new).clone()) == normalize((*old).clone()));
     respelled.map(|(field, _, old)| (format!("{at}/{field}"), old.clone())).collect()
 }
 
 /// One value for all the spellings of a part of a job.
-pub(super) fn meaning(value: Value) -> Value {
+pub(super) fn normalize(value: Value) -> Value {
     match value {
         Value::Object(fields) => {
-            let fields = fields.into_iter().map(|(name, value)| (field_meaning(&name, value), name));
+            let fields = fields.into_iter().map(|(name, value)| (normalize_field(&name, value), name));
             fields.filter(|(value, name)| !is_unset(name, value)).map(|(value, name)| (name, value)).collect()
         }
-        Value::Array(items) => items.into_iter().map(meaning).collect(),
+        Value::Array(items) => items.into_iter().map(normalize).collect(),
         other => other,
     }
 }
 
-fn field_meaning(name: &str, value: Value) -> Value {
+fn normalize_field(name: &str, value: Value) -> Value {
     match (name, value) {
         // In these an empty value is a value.
         ("annotations" | "labels" | "matchLabels" | "nodeSelector" | "options" | "volumeAttributes", map) => map,
         ("limits" | "requests", Value::Object(map)) => map.into_iter().map(|(key, it)| (key, amount(it))).collect(),
         ("divisor" | "sizeLimit", quantity) => amount(quantity),
-        (_, other) => meaning(other),
+        (_, other) => normalize(other),
     }
 }
 

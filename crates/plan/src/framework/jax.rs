@@ -1,28 +1,36 @@
-//! JAX: one process on each node, which drives all of that node's devices.
+//! JAX runs one process on each node, which drives all of that node's devices.
 
 use trainyard_api::pod::EnvVar;
 
-use super::{COORDINATOR_PORT, Topology, Wiring, node_rank};
+use super::{COORDINATOR_PORT, Framework, TrainerInput, TrainerSetup};
 use crate::problem::{Field, Problems};
 
-pub(super) fn wire(topology: &Topology, has_tpus: bool, problems: &mut Problems) -> Wiring {
-    let wiring = Wiring { framework: "JAX", has_coordinator: true, ..Wiring::default() };
-    // No field of a pod counts across slices. On TPUs, JAX finds its place by itself.
-    if topology.slices > 1 {
-        if !has_tpus {
+pub(super) struct Jax;
+
+impl Framework for Jax {
+    fn name(&self) -> &'static str {
+        "JAX"
+    }
+
+    fn trainer_setup(&self, input: &TrainerInput, problems: &mut Problems) -> TrainerSetup {
+        let mut setup = TrainerSetup { has_coordinator: true, ..TrainerSetup::default() };
+        // A pod has no field that holds its index across slices. On TPUs, JAX finds that out by itself.
+        if input.slices <= 1 {
+            setup.env = vec![
+                EnvVar::literal("JAX_NUM_PROCESSES", input.nodes.to_string()),
+                EnvVar::completion_index("JAX_PROCESS_ID"),
+                EnvVar::literal("JAX_COORDINATOR_ADDRESS", format!("{}:{COORDINATOR_PORT}", input.coordinator_host)),
+            ];
+        } else if !input.hardware.has_tpus {
             let message =
                 "the trainer has several replicas, so it gets no JAX_ variables, and no TPUs to tell JAX instead";
             let fix = "ask for google.com/tpu, or give jax.distributed.initialize its arguments yourself";
             problems.warning(Field::in_job("spec.trainer"), message, fix);
         }
-        return wiring;
+        setup
     }
-    Wiring {
-        env: vec![
-            EnvVar::literal("JAX_NUM_PROCESSES", topology.nodes.to_string()),
-            node_rank("JAX_PROCESS_ID"),
-            EnvVar::literal("JAX_COORDINATOR_ADDRESS", format!("{}:{COORDINATOR_PORT}", topology.coordinator_host)),
-        ],
-        ..wiring
+
+    fn why_one_replica(&self) -> Option<&'static str> {
+        None
     }
 }

@@ -1,124 +1,147 @@
-//! What each framework's processes need in order to find each other. A framework is one module, and one line in
-//! [`wire`].
+//! What each framework's processes need in order to find each other.
+//!
+//! A framework is one module that implements [`Framework`], and one line in [`of`]. `xgboost.rs` is the smallest.
 
+mod checks;
 mod jax;
 pub(crate) mod mpi;
 mod torch;
 pub(crate) mod torchtune;
 mod xgboost;
 
-use serde_json::json;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::EnvVar;
 use trainyard_api::runtime::{EnvInjectionTarget, MlPolicy, Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
-use crate::hardware::{self, Hardware};
-use crate::names;
-use crate::problem::{Field, Problems, Severity};
+use crate::jobs::names;
+use crate::problem::Problems;
+use crate::resources::hardware::{self, Hardware};
 
-/// Where the first node listens.
+/// The port on which the first node waits for the others.
 pub const COORDINATOR_PORT: i32 = 29500;
 
-const TRAINER_JOB: &str = "node";
+/// The framework that a runtime's `mlPolicy` chooses.
+fn of(runtime: &Runtime) -> Option<&dyn Framework> {
+    match runtime.spec.ml_policy.as_ref()? {
+        MlPolicy { torch: Some(policy), .. } => Some(policy),
+        MlPolicy { mpi: Some(policy), .. } => Some(policy),
+        MlPolicy { jax: Some(_), .. } => Some(&jax::Jax),
+        MlPolicy { xgboost: Some(_), .. } => Some(&xgboost::XgBoost),
+        _ => None,
+    }
+}
 
-/// The shape of the training job, read from the rendered JobSet.
-struct Topology {
-    /// In each of the trainer's Jobs.
+/// One choice of `mlPolicy`. Most frameworks need only the first two methods.
+trait Framework {
+    /// The framework's name in messages.
+    fn name(&self) -> &'static str;
+
+    /// What the trainer container needs.
+    fn trainer_setup(&self, input: &TrainerInput, problems: &mut Problems) -> TrainerSetup;
+
+    /// Why the trainer cannot have several replicas, or `None` if it can. The default suits a framework that takes
+    /// its ranks from the pod's index, which starts from 0 in each Job.
+    fn why_one_replica(&self) -> Option<&'static str> {
+        Some("several pods would have one rank")
+    }
+
+    /// Checks the job and the runtime as they were written.
+    fn check(&self, _job: &TrainJob, _runtime: &Runtime, _problems: &mut Problems) {}
+
+    /// Makes the changes that [`TrainerSetup`] cannot express, such as volumes. The containers are complete by then.
+    fn edit_jobset(&self, _job: &TrainJob, _runtime: &Runtime, _spec: &mut JobSetSpec, _problems: &mut Problems) {}
+}
+
+/// What a framework works from.
+struct TrainerInput<'a> {
+    job: &'a TrainJob,
+    runtime: &'a Runtime,
+    /// The JobSet so far. It has its pod counts, patches and resources.
+    spec: &'a JobSetSpec,
+    /// The number of pods in each of the trainer's Jobs.
     nodes: i32,
-    /// The number of those.
+    /// The number of the trainer's Jobs, such as one for each TPU slice.
     slices: i32,
+    /// The DNS name of the first node.
     coordinator_host: String,
+    /// The TrainJob's `numProcPerNode`.
     requested_processes: Option<i32>,
+    /// What one node has.
     hardware: Hardware,
 }
 
 /// What a framework adds to the trainer container.
 #[derive(Default)]
-pub(crate) struct Wiring {
-    /// The framework's name, for messages.
+pub(crate) struct TrainerSetup {
+    /// The framework's name. [`trainer_setup`] fills it in.
     pub framework: &'static str,
-    /// The managed variables.
+    /// The managed variables, which users cannot override.
     pub env: Vec<EnvVar>,
-    /// Those of them that only the containers in `also_for` get.
+    /// The managed variables that the trainer must not get. The containers in `also_for` still do.
     pub withheld: &'static [&'static str],
-    /// Variables that anyone may override.
+    /// Variables that users may override.
     pub defaults: Vec<EnvVar>,
-    /// What the TrainJob's command stands for.
+    /// A command that replaces the TrainJob's.
     pub command: Option<Vec<String>>,
     /// Whether the first node listens on [`COORDINATOR_PORT`].
     pub has_coordinator: bool,
-    /// Variables that the framework's launcher sets anew for each process.
+    /// Variables that the framework's launcher sets for each process, so that a fixed value would break the ranks.
     pub per_process: &'static [&'static str],
-    /// More containers that get the managed variables.
+    /// Other containers that get the managed variables.
     pub also_for: Vec<EnvInjectionTarget>,
     /// Whether `numProcPerNode` has an effect.
-    honours_process_count: bool,
+    uses_process_count: bool,
     /// Whether the number of processes came from the container's resources.
     counted_hardware: bool,
 }
 
-pub(crate) fn wire(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) -> Option<Wiring> {
-    let trainer = spec.job_for(Step::Trainer)?;
-    trainer.step_container()?;
-    let resources = hardware::resources_of_node(runtime, spec);
-    let topology = Topology {
+/// Checks the job and the runtime, as they were written, against the rules of the runtime's framework.
+pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
+    if let Some(framework) = of(runtime) {
+        framework.check(job, runtime, problems);
+        checks::replicas(framework, runtime, problems);
+    }
+}
+
+/// What the runtime's framework adds to the trainer container. It is `None` if there is no framework or no trainer.
+pub(crate) fn trainer_setup(
+    job: &TrainJob,
+    runtime: &Runtime,
+    spec: &JobSetSpec,
+    problems: &mut Problems,
+) -> Option<TrainerSetup> {
+    let trainer = spec.job_for(Step::Trainer).filter(|trainer| trainer.step_container().is_some())?;
+    let input = TrainerInput {
+        job,
+        runtime,
+        spec,
         nodes: trainer.parallelism(),
         slices: trainer.replicas(),
         coordinator_host: names::host(job, spec, trainer, (0, 0)),
         requested_processes: job.spec.trainer.as_ref().and_then(|trainer| trainer.num_proc_per_node),
-        hardware: resources.map(Hardware::of).unwrap_or_default(),
+        hardware: Hardware::of_node(runtime, spec),
     };
-    let wiring = match &runtime.spec.ml_policy {
-        Some(MlPolicy { torch: Some(policy), .. }) => {
-            let mut wiring = torch::wire(policy, &topology, spec, problems);
-            torchtune::complete(job, runtime, &topology, &mut wiring, problems);
-            Some(wiring)
-        }
-        Some(MlPolicy { mpi: Some(policy), .. }) => Some(mpi::wire(policy, runtime, spec, &topology)),
-        Some(MlPolicy { jax: Some(_), .. }) => {
-            Some(jax::wire(&topology, resources.is_some_and(hardware::has_tpus), problems))
-        }
-        Some(MlPolicy { xgboost: Some(_), .. }) => Some(xgboost::wire(&topology)),
-        _ => None,
+    let Some(framework) = of(runtime) else {
+        checks::ignored_process_count(input.requested_processes, problems);
+        return None;
     };
-
-    if let Some(wiring) = wiring.as_ref().filter(|it| it.has_coordinator) {
-        check_trainer_name(spec, wiring, problems);
+    let setup = TrainerSetup { framework: framework.name(), ..framework.trainer_setup(&input, problems) };
+    if setup.has_coordinator {
+        checks::trainer_name(framework, spec, problems);
     }
-    if let Some(processes) = topology.requested_processes
-        && !wiring.as_ref().is_some_and(|it| it.honours_process_count)
-    {
-        // One process is what the job gets anyway.
-        let severity = if processes == 1 { Severity::Warning } else { Severity::Policy };
-        let message = "has no effect: only the Torch and MPI policies start a chosen number of processes";
-        problems.add(severity, Field::in_job("spec.trainer.numProcPerNode"), message, "remove it");
+    if !setup.uses_process_count {
+        checks::ignored_process_count(input.requested_processes, problems);
     }
-    if let Some(wiring) = wiring.as_ref().filter(|it| it.counted_hardware)
-        && let Some(share) = resources.and_then(hardware::uncountable)
-    {
-        let message = format!("{share} is not a number of devices, so the processes are counted without it");
-        let fix =
-            if wiring.honours_process_count { "set spec.trainer.numProcPerNode" } else { "ask for whole devices too" };
-        problems.warning(Field::in_job("spec.trainer"), message, fix);
+    if setup.counted_hardware {
+        checks::uncountable_devices(hardware::resources_of_node(runtime, spec), &setup, problems);
     }
-    wiring
+    Some(setup)
 }
 
-/// The addresses follow any name, so a job on a runtime that exists still trains.
-fn check_trainer_name(spec: &JobSetSpec, wiring: &Wiring, problems: &mut Problems) {
-    for (index, job) in spec.replicated_jobs.iter().enumerate() {
-        if job.step() == Some(Step::Trainer) && job.name != TRAINER_JOB {
-            let message =
-                format!("the trainer job is named {:?}, and the Kubeflow SDK finds no pod or log of it", job.name);
-            let fix = format!("name it {TRAINER_JOB:?}, as every {} runtime must", wiring.framework);
-            problems.add(problems.refused_in_runtimes(), Field::runtime_job(index).child("name"), message, fix);
-        }
+/// Lets the runtime's framework make its last changes.
+pub(crate) fn edit_jobset(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
+    if let Some(framework) = of(runtime) {
+        framework.edit_jobset(job, runtime, spec, problems);
     }
-}
-
-/// A variable that holds the pod's index, from 0.
-pub(crate) fn node_rank(name: &str) -> EnvVar {
-    let source = json!({"fieldRef": {"fieldPath": "metadata.annotations['batch.kubernetes.io/job-completion-index']"}});
-    EnvVar { name: name.into(), value: None, value_from: Some(source) }
 }

@@ -4,35 +4,42 @@ use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::EnvVar;
 use trainyard_api::runtime::{EnvInjectionTarget, TorchPolicy};
 
-use super::{COORDINATOR_PORT, Topology, Wiring, node_rank};
+use super::{COORDINATOR_PORT, Framework, TrainerInput, TrainerSetup, torchtune};
 use crate::problem::{Field, Problems, quoted};
 
-pub(super) fn wire(policy: &TorchPolicy, topology: &Topology, spec: &JobSetSpec, problems: &mut Problems) -> Wiring {
-    let also_for = policy.env_injection.clone().unwrap_or_default().targets;
-    check_targets(&also_for, spec, problems);
-    let hardware = topology.hardware;
-    let has_devices = hardware.accelerators > 0 || hardware.uncounted_accelerators;
-    let processes = match topology.requested_processes {
-        Some(processes) => processes.to_string(),
-        None if has_devices => "auto".into(),
-        // Left to itself, torchrun would count the machine's CPUs, not the container's.
-        None => hardware.cpus.max(1).to_string(),
-    };
-    Wiring {
-        framework: "Torch",
-        env: vec![
-            EnvVar::literal("PET_NNODES", topology.nodes.to_string()),
-            EnvVar::literal("PET_NPROC_PER_NODE", processes),
-            node_rank("PET_NODE_RANK"),
-            EnvVar::literal("PET_MASTER_ADDR", &topology.coordinator_host),
-            EnvVar::literal("PET_MASTER_PORT", COORDINATOR_PORT.to_string()),
-        ],
-        per_process: &["RANK", "LOCAL_RANK", "WORLD_SIZE"],
-        also_for,
-        has_coordinator: true,
-        honours_process_count: true,
-        counted_hardware: topology.requested_processes.is_none() && !has_devices,
-        ..Wiring::default()
+impl Framework for TorchPolicy {
+    fn name(&self) -> &'static str {
+        "Torch"
+    }
+
+    fn trainer_setup(&self, input: &TrainerInput, problems: &mut Problems) -> TrainerSetup {
+        let also_for = self.env_injection.clone().unwrap_or_default().targets;
+        check_targets(&also_for, input.spec, problems);
+        let hardware = input.hardware;
+        let has_devices = hardware.accelerators > 0 || hardware.uncounted_accelerators;
+        let processes = match input.requested_processes {
+            Some(processes) => processes.to_string(),
+            None if has_devices => "auto".into(),
+            // Left to itself, torchrun would count the machine's CPUs, not the container's.
+            None => hardware.cpus.max(1).to_string(),
+        };
+        let mut setup = TrainerSetup {
+            env: vec![
+                EnvVar::literal("PET_NNODES", input.nodes.to_string()),
+                EnvVar::literal("PET_NPROC_PER_NODE", processes),
+                EnvVar::completion_index("PET_NODE_RANK"),
+                EnvVar::literal("PET_MASTER_ADDR", &input.coordinator_host),
+                EnvVar::literal("PET_MASTER_PORT", COORDINATOR_PORT.to_string()),
+            ],
+            per_process: &["RANK", "LOCAL_RANK", "WORLD_SIZE"],
+            also_for,
+            has_coordinator: true,
+            uses_process_count: true,
+            counted_hardware: input.requested_processes.is_none() && !has_devices,
+            ..TrainerSetup::default()
+        };
+        torchtune::complete(input, &mut setup, problems);
+        setup
     }
 }
 

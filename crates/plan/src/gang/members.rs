@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use trainyard_api::jobset::{Dependency, JobSetSpec, ReplicatedJob};
 use trainyard_api::runtime::Runtime;
 
-use crate::role::{self, Role};
+use crate::input::role::{self, Role};
 
 /// What a job waits for: other jobs by name, and the status of each.
 fn awaited<'a>(spec: &'a JobSetSpec, job: &'a ReplicatedJob) -> BTreeSet<(&'a str, &'a str)> {

@@ -13,9 +13,9 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
 
-use crate::names;
+use crate::input::sources::{self, POD_SPEC};
+use crate::jobs::names;
 use crate::problem::{Field, Problem, Problems, Severity};
-use crate::site::{self, POD_SPEC};
 
 const QUEUE_ANNOTATION: &str = "scheduling.volcano.sh/queue-name";
 const DEFAULT_TIMEOUT_SECONDS: i32 = 60;
@@ -67,7 +67,8 @@ fn check_one_scheduler(scheduler: Scheduler, spec: &JobSetSpec, problems: &mut P
 
 fn check_queue(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
     let patched = job.spec.runtime_patches.iter().enumerate().rev();
-    let patched = patched.map(|(index, it)| (site::patch_template(index), &it.training_runtime_spec.template.metadata));
+    let patched =
+        patched.map(|(index, it)| (sources::patch_template(index), &it.training_runtime_spec.template.metadata));
     let mut layers = patched.chain([(Field::in_runtime("spec.template"), &runtime.spec.template.metadata)]);
     let named = layers.find_map(|(field, it)| Some((field, it.annotations.get(QUEUE_ANNOTATION)?)));
     let own = job.metadata.annotations.as_ref().and_then(|it| it.get(QUEUE_ANNOTATION));
@@ -88,7 +89,7 @@ fn check_queue(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
 pub(crate) fn mark_members(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec) {
     let Some(scheduler) = Scheduler::of(runtime) else { return };
     for (replicated, group) in spec.replicated_jobs.iter_mut().zip(members::group_names(names::of(job), runtime)) {
-        scheduler.enrol(&mut replicated.template.spec.template.metadata, group);
+        scheduler.add_to_group(&mut replicated.template.spec.template.metadata, group);
     }
 }
 
@@ -140,7 +141,7 @@ fn priority_class(job: &ReplicatedJob) -> Option<&str> {
 
 /// The priority classes that must exist for a job on this runtime, each with the problem if it does not.
 pub fn priority_classes(runtime: &Runtime) -> Vec<(&str, Problem)> {
-    let jobs = runtime.spec.template.spec.replicated_jobs.iter().enumerate().take(crate::layout::MAX_JOBS);
+    let jobs = runtime.spec.template.spec.replicated_jobs.iter().enumerate().take(crate::jobs::layout::MAX_JOBS);
     let named = jobs.filter_map(|(index, job)| Some((index, priority_class(job)?)));
     let needed = named
         .filter(|(_, name)| Scheduler::of(runtime) == Some(Scheduler::Volcano) && syntax::object_name(name).is_ok());

@@ -5,9 +5,9 @@
 use std::ops::Range;
 
 use super::MAX_STRING_BYTES;
+use super::expansion::{self, Piece, Sizes};
 use super::shell::{self, Boundary, Outline};
 use super::split::escape;
-use crate::expansion::{self, Piece, Sizes};
 
 /// This leaves room for the joiner, and for values that only the kubelet knows.
 const MAX_TAIL_BYTES: usize = MAX_STRING_BYTES - 4096;

@@ -1,15 +1,15 @@
 //! Makes sure that Linux can start each container's process.
 
+pub(crate) mod expansion;
 mod last_command;
 pub(crate) mod script;
-pub(crate) mod sdk;
 mod shell;
 mod split;
 
 use trainyard_api::pod::Container;
 
+use self::expansion::Sizes;
 use self::script::Script;
-use crate::expansion::Sizes;
 use crate::problem::{Field, Problems};
 
 /// The most that Linux takes in one argument or one `NAME=value`.
@@ -30,12 +30,12 @@ pub(crate) struct Origins {
 
 /// Adds up the strings of one JobSet.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct SizeCheck {
     total: usize,
     largest: Option<(usize, Field)>,
 }
 
-impl Tally {
+impl SizeCheck {
     /// Cuts up a script that is too long, and refuses any other string that is.
     pub(crate) fn fit(&mut self, container: &mut Container, origins: &Origins, problems: &mut Problems) {
         let mut sizes = Sizes::default();
@@ -110,12 +110,12 @@ pub(crate) fn refuse_oversized(what: &str, size: usize, field: Field, problems: 
 }
 
 /// `command`, followed by `args`.
-fn words_of(container: &Container) -> Vec<&str> {
+pub(crate) fn words_of(container: &Container) -> Vec<&str> {
     container.command.iter().chain(&container.args).map(String::as_str).collect()
 }
 
 /// The list that holds the word at this index of [`words_of`], and its index there.
-fn list_of(container: &mut Container, index: usize) -> (&mut Vec<String>, usize) {
+pub(crate) fn list_of(container: &mut Container, index: usize) -> (&mut Vec<String>, usize) {
     match index.checked_sub(container.command.len()) {
         Some(index) => (&mut container.args, index),
         None => (&mut container.command, index),

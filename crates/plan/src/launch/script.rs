@@ -12,7 +12,7 @@ pub(crate) enum Language {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Script {
+pub(crate) struct Script {
     pub language: Language,
     /// The interpreter's place among the words.
     pub interpreter: usize,
@@ -22,7 +22,7 @@ pub(super) struct Script {
 }
 
 impl Script {
-    pub(super) fn find(words: &[&str]) -> Option<Self> {
+    pub(crate) fn find(words: &[&str]) -> Option<Self> {
         let first = program(words.first()?);
         let behind_mpi = MPI_LAUNCHERS.contains(&first);
         let reach = if behind_mpi || OTHER_LAUNCHERS.contains(&first) { words.len() } else { 1 };

@@ -3,10 +3,9 @@
 
 use trainyard_api::pod::{Container, EnvVar};
 
+use super::expansion::{self, Piece, Sizes};
 use super::script::{Language, Script};
 use super::{last_command, list_of};
-use crate::expansion::{self, Piece, Sizes};
-use crate::framework::node_rank;
 
 /// Half the limit, which leaves room for values that only the kubelet knows.
 const PART_BYTES: usize = 64 * 1024;
@@ -26,7 +25,7 @@ pub(super) fn apply(container: &mut Container, script: Script, sizes: &Sizes) {
         // Kubernetes defines it after all others, too late for a variable to refer to.
         if expansion::references(&text).any(|it| it == JOB_INDEX) && container.env.iter().all(|it| it.name != JOB_INDEX)
         {
-            container.env.push(node_rank(JOB_INDEX));
+            container.env.push(EnvVar::completion_index(JOB_INDEX));
         }
         pass_as_variables(container, script.language, parts)
     } else {

@@ -9,8 +9,8 @@ use trainyard_api::runtime::{Runtime, STEP_LABEL};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::{ContainerPatch, PodSpecPatch, TrainJob};
 
+use crate::input::sources::{ContainerList, POD_SPEC, job_patches};
 use crate::problem::{Field, Problems, Severity, quoted};
-use crate::site::{List, POD_SPEC, job_patches};
 
 /// Checks against the runtime as it is before any patch, where a misspelt name still shows.
 pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
@@ -39,10 +39,10 @@ pub(crate) fn check_managers(job: &TrainJob, problems: &mut Problems) {
 }
 
 fn check_containers(pod_field: &Field, patch: &PodSpecPatch, target: &ReplicatedJob, problems: &mut Problems) {
-    let names = |list: List| list.of(target.pod()).iter().map(|container| &container.name);
-    for list in List::BOTH {
+    let names = |list: ContainerList| list.of(target.pod()).iter().map(|container| &container.name);
+    for list in ContainerList::BOTH {
         for (index, ContainerPatch { name, .. }) in list.of_patch(patch).iter().enumerate() {
-            let fix = match List::BOTH.into_iter().find(|&list| names(list).any(|known| known == name)) {
+            let fix = match ContainerList::BOTH.into_iter().find(|&list| names(list).any(|known| known == name)) {
                 Some(found) if found == list => continue,
                 Some(found) => format!("move it to {}", found.field_name()),
                 None => format!("a patch cannot add a container; there the runtime has {}", quoted(names(list))),

@@ -5,13 +5,13 @@ use trainyard_api::settings::EMPTY_DIRS;
 use trainyard_api::syntax::same_path;
 
 use super::{add_empty_dir, add_mount, has_volume};
+use crate::input::settings::ResolvedSettings;
+use crate::input::sources::JobSource;
 use crate::problem::{Problems, Subject};
-use crate::settings::ResolvedSettings;
-use crate::site::PodSite;
 
 pub(super) fn mount(
     settings: &ResolvedSettings,
-    site: &PodSite,
+    source: &JobSource,
     pod: &mut PodSpec,
     trainer: usize,
     problems: &mut Problems,
@@ -24,7 +24,7 @@ pub(super) fn mount(
         let container = &mut pod.containers[trainer];
         if let Some(at) = container.volume_mounts.iter().position(|it| same_path(&it.mount_path, path)) {
             let Some(field) = &annotation else { continue };
-            let is_patched = site.patches_mount(&container.name, path);
+            let is_patched = source.patches_mount(&container.name, path);
             match (field.subject, is_patched) {
                 (Subject::TrainJob, false) => {
                     let replaced = container.volume_mounts.remove(at).name;

@@ -11,9 +11,9 @@ use trainyard_api::syntax::same_path;
 
 use super::home::{ABOVE_HOME, VOLUME};
 use super::{HOME, is_mounted};
-use crate::expansion::references;
+use crate::input::role::Role;
+use crate::launch::expansion::references;
 use crate::launch::script::{Language, language, program};
-use crate::role::Role;
 
 pub(crate) const CONTAINER: &str = trainyard_api::pod::HOME_INIT_CONTAINER;
 const PYTHON_SCRIPT: &str = include_str!("link_home.py");

@@ -3,6 +3,7 @@
 mod empty_dirs;
 mod home;
 pub(crate) mod home_links;
+pub(crate) mod sdk_command;
 mod shared_memory;
 mod unmounted;
 
@@ -17,35 +18,35 @@ use trainyard_api::syntax::same_path;
 use trainyard_api::trainjob::TrainJob;
 
 pub(crate) use self::home::HOME;
-use crate::facts::Facts;
+use crate::input::cluster::ClusterContext;
+use crate::input::role::Role;
+use crate::input::settings;
+use crate::input::sources::JobSource;
 use crate::problem::Problems;
-use crate::role::Role;
-use crate::settings;
-use crate::site::PodSite;
 
 /// Returns the names of the jobs whose step's container has a home at [`HOME`].
 pub(crate) fn apply(
     job: &TrainJob,
     runtime: &Runtime,
-    facts: &Facts,
+    cluster: &ClusterContext,
     spec: &mut JobSetSpec,
     problems: &mut Problems,
 ) -> BTreeSet<String> {
-    let settings = settings::resolve(job, Some(&runtime.metadata), &facts.defaults, problems);
+    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, problems);
     let mut with_home = BTreeSet::new();
-    for (site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
+    for (source, replicated) in JobSource::all(job, runtime).zip(&mut spec.replicated_jobs) {
         let step = Role::of(runtime, replicated).step();
         let pod = &mut replicated.template.spec.template.spec;
         let main = step.and_then(|step| pod.containers.iter().position(|it| it.name == step.container_name()));
         let trainer = main.filter(|_| step == Some(Step::Trainer));
         if let Some(trainer) = trainer {
-            empty_dirs::mount(&settings, &site, pod, trainer, problems);
+            empty_dirs::mount(&settings, &source, pod, trainer, problems);
         }
-        unmounted::mount_or_report(job, runtime, &site, pod, trainer, problems);
+        unmounted::mount_or_report(job, runtime, &source, pod, trainer, problems);
         if let Some(trainer) = trainer {
-            shared_memory::mount(&settings, facts, pod, trainer, problems);
+            shared_memory::mount(&settings, cluster, pod, trainer, problems);
         }
-        if main.is_some_and(|main| home::mount(settings.values.writable_home, facts, pod, main)) {
+        if main.is_some_and(|main| home::mount(settings.values.writable_home, cluster, pod, main)) {
             with_home.insert(replicated.name.clone());
         }
     }

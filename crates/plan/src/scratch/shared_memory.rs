@@ -4,15 +4,15 @@ use trainyard_api::pod::{Container, PodSpec};
 use trainyard_api::settings::{SHARED_MEMORY, SharedMemory};
 
 use super::{add_empty_dir, add_mount, is_mounted};
-use crate::facts::Facts;
+use crate::input::cluster::ClusterContext;
+use crate::input::settings::ResolvedSettings;
 use crate::problem::{Problems, Severity};
-use crate::settings::ResolvedSettings;
 
 const PATH: &str = "/dev/shm";
 
 pub(super) fn mount(
     settings: &ResolvedSettings,
-    facts: &Facts,
+    cluster: &ClusterContext,
     pod: &mut PodSpec,
     trainer: usize,
     problems: &mut Problems,
@@ -22,7 +22,7 @@ pub(super) fn mount(
         SharedMemory::Size(size) => Some(size.as_str()),
         // Its pages count as the memory of the container that writes them.
         SharedMemory::Auto if has_memory_limit(pod, trainer) => None,
-        SharedMemory::Auto => Some(facts.defaults.shared_memory_limit.as_str()),
+        SharedMemory::Auto => Some(cluster.defaults.shared_memory_limit.as_str()),
     };
     let shares_hosts = pod.rest.get("hostIPC").is_some_and(|on| on == true);
     if settings.values.shared_memory != SharedMemory::Auto

@@ -8,16 +8,16 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 use super::{add_mount, is_mounted};
+use crate::input::role::mpi_policy;
+use crate::input::sources::JobSource;
 use crate::problem::{Problems, Subject};
-use crate::role::mpi_policy;
-use crate::site::PodSite;
 
 const MCP_LABEL: &str = "kubeflow-mcp/managed-by";
 
 pub(super) fn mount_or_report(
     job: &TrainJob,
     runtime: &Runtime,
-    site: &PodSite,
+    source: &JobSource,
     pod: &mut PodSpec,
     trainer: Option<usize>,
     problems: &mut Problems,
@@ -25,10 +25,10 @@ pub(super) fn mount_or_report(
     let is_from_mcp = job.metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(MCP_LABEL));
     let under_mpi = mpi_policy(runtime).is_some();
     // A volume whose mount was replaced on purpose is no surprise.
-    let containers = pod.all_containers().chain(site.original.pod().all_containers());
+    let containers = pod.all_containers().chain(source.original.pod().all_containers());
     let used: BTreeSet<String> = containers.flat_map(volumes_of).map(str::to_owned).collect();
     for volume in pod.volumes.iter().filter(|volume| !used.contains(&volume.name)) {
-        let Some(field) = site.volume_field(&volume.name) else { continue };
+        let Some(field) = source.volume_field(&volume.name) else { continue };
         let (name, path) = (&volume.name, intended_path(&volume.name, under_mpi));
         let is_meant = is_from_mcp && field.subject == Subject::TrainJob && is_empty_dir(volume);
         if let Some(trainer) = trainer.filter(|&it| is_meant && !is_mounted(&pod.containers[it], &path)) {

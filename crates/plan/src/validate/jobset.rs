@@ -2,18 +2,18 @@
 
 use trainyard_api::syntax::{self, BadValue};
 
-use super::node::{Node, Report};
+use super::cursor::{Cursor, Report};
 use super::pod::CONTAINERS;
 use super::volumes::check_claim;
+use crate::input::sources::POD_SPEC;
 use crate::problem::Severity;
-use crate::site::POD_SPEC;
 
 pub(super) const CLAIM_NAMES: &str = "volumeClaimPolicies.templates.metadata.name";
 const GATED_CHOICES: [&str; 3] = ["RestartJob", "RestartJobAndIgnoreMaxRestarts", "InPlaceRestart"];
 const FAILURE_REASONS: [&str; 5] =
     ["BackoffLimitExceeded", "DeadlineExceeded", "FailedIndexes", "MaxFailedIndexesExceeded", "PodFailurePolicy"];
 
-pub(super) fn check(spec: &Node, report: &mut Report) {
+pub(super) fn check(spec: &Cursor, report: &mut Report) {
     let jobs = spec.select("replicatedJobs");
     let names: Vec<_> = jobs.iter().map(|job| job.text_of("name")).collect();
     report.required(spec, "replicatedJobs", &["name"]);
@@ -67,7 +67,7 @@ fn rule_name(name: &str) -> Result<(), BadValue> {
     if is_valid { Ok(()) } else { Err(BadValue::new(format!("{name:?} cannot name a rule"), fix)) }
 }
 
-fn check_claims(spec: &Node, report: &mut Report) {
+fn check_claims(spec: &Cursor, report: &mut Report) {
     const TEMPLATES: &str = "volumeClaimPolicies.templates";
     report.required(spec, TEMPLATES, &["metadata"]);
     report.required(spec, &format!("{TEMPLATES}.metadata"), &["name"]);

@@ -3,15 +3,15 @@
 use trainyard_api::settings::{ALL_NAMES, PREFIX};
 use trainyard_api::syntax;
 
-use super::node::{Node, Report};
+use super::cursor::{Cursor, Report};
+use crate::input::sources::POD_SPEC;
 use crate::problem::Severity;
-use crate::site::POD_SPEC;
 
 const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
 const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
 /// Checks a replicated job, or a patch of one.
-pub(super) fn check(job: &Node, report: &mut Report) {
+pub(super) fn check(job: &Cursor, report: &mut Report) {
     template(job, "template.metadata", report);
     template(job, "template.spec.template.metadata", report);
     for pod in job.select(POD_SPEC) {
@@ -30,7 +30,7 @@ pub(super) fn check(job: &Node, report: &mut Report) {
 }
 
 /// Checks the metadata of a template.
-pub(super) fn template(base: &Node, path: &str, report: &mut Report) {
+pub(super) fn template(base: &Cursor, path: &str, report: &mut Report) {
     metadata(base, path, report);
     for (key, annotation) in base.entries(&format!("{path}.annotations")) {
         if key.strip_prefix(PREFIX).is_some_and(|name| ALL_NAMES.contains(&name)) {
@@ -40,7 +40,7 @@ pub(super) fn template(base: &Node, path: &str, report: &mut Report) {
     }
 }
 
-pub(super) fn metadata(base: &Node, path: &str, report: &mut Report) {
+pub(super) fn metadata(base: &Cursor, path: &str, report: &mut Report) {
     for metadata in base.select(path) {
         labels(&metadata, "labels", report);
         report.texts(&metadata, "finalizers", syntax::qualified_name);
@@ -56,13 +56,13 @@ pub(super) fn metadata(base: &Node, path: &str, report: &mut Report) {
     }
 }
 
-fn labels(base: &Node, path: &str, report: &mut Report) {
+fn labels(base: &Cursor, path: &str, report: &mut Report) {
     for (key, label) in base.entries(path) {
         report.check(&label, syntax::qualified_name(key).and(syntax::label_value(label.text())));
     }
 }
 
-fn check_toleration(toleration: &Node, report: &mut Report) {
+fn check_toleration(toleration: &Cursor, report: &mut Report) {
     report.texts(toleration, "key", syntax::qualified_name);
     report.choice(toleration, "operator", &["Equal", "Exists", "Lt", "Gt"]);
     report.choice(toleration, "effect", &EFFECTS);
@@ -85,7 +85,7 @@ fn check_toleration(toleration: &Node, report: &mut Report) {
     }
 }
 
-fn check_affinity(affinity: &Node, report: &mut Report) {
+fn check_affinity(affinity: &Cursor, report: &mut Report) {
     const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
     const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
     const NODE_OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
@@ -106,7 +106,7 @@ fn check_affinity(affinity: &Node, report: &mut Report) {
     }
 }
 
-fn expressions(base: &Node, selectors: &str, operators: &[&str], report: &mut Report) {
+fn expressions(base: &Cursor, selectors: &str, operators: &[&str], report: &mut Report) {
     for expression in base.select(&format!("{selectors}.matchExpressions")) {
         let operator = expression.text_of("operator");
         report.check(&expression, syntax::qualified_name(expression.text_of("key")));

@@ -5,15 +5,15 @@ use std::ops::RangeInclusive;
 
 use trainyard_api::syntax::{self, BadValue};
 
-use super::node::{Node, Report};
+use super::cursor::{Cursor, Report};
+use crate::input::sources::POD_SPEC;
 use crate::launch::{MAX_STRING_BYTES, refuse_oversized};
-use crate::site::POD_SPEC;
 
 pub(super) const CONTAINERS: &str = "initContainers|containers";
 const PROBES: &str = "livenessProbe|readinessProbe|startupProbe";
 const PORTS: RangeInclusive<i32> = 1..=65535;
 
-pub(super) fn check_job(replicated: &Node, report: &mut Report) {
+pub(super) fn check_job(replicated: &Cursor, report: &mut Report) {
     let containers = replicated.texts(&format!("{POD_SPEC}.{CONTAINERS}.name"));
     for job in replicated.select("template.spec") {
         report.choice(&job, "completionMode", &["Indexed", "NonIndexed"]);
@@ -51,7 +51,7 @@ pub(super) fn check_job(replicated: &Node, report: &mut Report) {
     }
 }
 
-pub(super) fn check(pod: &Node, report: &mut Report) {
+pub(super) fn check(pod: &Cursor, report: &mut Report) {
     report.choice(pod, "restartPolicy", &["Never", "OnFailure"]);
     report.choice(pod, "dnsPolicy", &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]);
     report.texts(pod, "serviceAccountName|priorityClassName|runtimeClassName|nodeName", syntax::object_name);
@@ -91,7 +91,7 @@ pub(super) fn check(pod: &Node, report: &mut Report) {
     }
 }
 
-fn check_container(container: &Node, report: &mut Report) {
+fn check_container(container: &Cursor, report: &mut Report) {
     report.texts(container, "name", syntax::dns_label);
     report.choice(container, "imagePullPolicy", &["Always", "IfNotPresent", "Never"]);
     report.choice(container, "terminationMessagePolicy", &["File", "FallbackToLogsOnError"]);

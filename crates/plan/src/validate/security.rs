@@ -1,10 +1,10 @@
 //! Security contexts that no container can start with.
 
-use super::node::{Node, Report};
+use super::cursor::{Cursor, Report};
 use super::pod::CONTAINERS;
 use crate::problem::Severity;
 
-pub(super) fn check(pod: &Node, report: &mut Report) {
+pub(super) fn check(pod: &Cursor, report: &mut Report) {
     let containers = pod.select(CONTAINERS);
     for context in containers.iter().chain([pod]).flat_map(|owner| owner.select("securityContext")) {
         report.range(&context, "runAsUser|runAsGroup|fsGroup|supplementalGroups", 0..=i32::MAX);
@@ -34,9 +34,9 @@ pub(super) fn check(pod: &Node, report: &mut Report) {
 }
 
 /// Only a warning, because the cluster may exempt the pods, or another webhook may complete them.
-pub(super) fn check_restricted(pod: &Node, report: &mut Report) {
-    let is_restricted = |container: &Node| {
-        let value = |field| effective(pod, container, field).map(|node| node.value);
+pub(super) fn check_restricted(pod: &Cursor, report: &mut Report) {
+    let is_restricted = |container: &Cursor| {
+        let value = |field| effective(pod, container, field).map(|cursor| cursor.value);
         value("runAsNonRoot").is_some_and(|on| on == true)
             && value("allowPrivilegeEscalation").is_some_and(|on| on == false)
             && value("seccompProfile.type").is_some_and(|kind| kind != "Unconfined")
@@ -50,6 +50,6 @@ pub(super) fn check_restricted(pod: &Node, report: &mut Report) {
 }
 
 /// A field of the container's security context, or else of the pod's.
-fn effective<'a>(pod: &Node<'a>, container: &Node<'a>, field: &str) -> Option<Node<'a>> {
+fn effective<'a>(pod: &Cursor<'a>, container: &Cursor<'a>, field: &str) -> Option<Cursor<'a>> {
     [container, pod].into_iter().find_map(|owner| owner.select(&format!("securityContext.{field}")).pop())
 }

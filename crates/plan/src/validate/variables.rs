@@ -2,7 +2,7 @@
 
 use trainyard_api::syntax::{self, BadValue};
 
-use super::node::{Node, Report};
+use super::cursor::{Cursor, Report};
 
 const SOURCES: [&str; 5] = ["secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef"];
 const POD_FIELDS: [&str; 9] = [
@@ -25,7 +25,7 @@ const RESOURCES: [&str; 6] = [
     "requests.ephemeral-storage",
 ];
 
-pub(super) fn check(variable: &Node, report: &mut Report) {
+pub(super) fn check(variable: &Cursor, report: &mut Report) {
     report.check(variable, syntax::variable_name(variable.text_of("name")));
     if !variable.has("valueFrom") {
         return;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use trainyard_api::quantity::Amount;
 use trainyard_api::syntax::{self, BadValue};
 
-use super::node::{Node, Report};
+use super::cursor::{Cursor, Report};
 use super::pod::CONTAINERS;
 
 const ACCESS_MODES: [&str; 4] = ["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"];
@@ -15,7 +15,7 @@ const HOST_PATH_TYPES: [&str; 7] =
     ["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
 
 /// `claims` names the volumes that JobSet adds.
-pub(super) fn check(pod: &Node, claims: &[&str], report: &mut Report) {
+pub(super) fn check(pod: &Cursor, claims: &[&str], report: &mut Report) {
     report.required(pod, "volumes", &["name"]);
     for volume in pod.select("volumes") {
         check_source(&volume, report);
@@ -29,7 +29,7 @@ pub(super) fn check(pod: &Node, claims: &[&str], report: &mut Report) {
     }
 }
 
-fn check_source(volume: &Node, report: &mut Report) {
+fn check_source(volume: &Cursor, report: &mut Report) {
     report.texts(volume, "name", syntax::dns_label);
     let fields = volume.value.as_object().into_iter().flatten().map(|(field, _)| field.as_str());
     let sources: Vec<_> = fields.filter(|field| *field != "name").collect();
@@ -77,7 +77,7 @@ fn check_source(volume: &Node, report: &mut Report) {
 }
 
 /// Checks the templates of claims at a path.
-pub(super) fn check_claim(base: &Node, templates: &str, report: &mut Report) {
+pub(super) fn check_claim(base: &Cursor, templates: &str, report: &mut Report) {
     for (below, fields) in [
         ("", &["spec"][..]),
         (".spec", &["accessModes", "resources"]),
@@ -89,7 +89,7 @@ pub(super) fn check_claim(base: &Node, templates: &str, report: &mut Report) {
     report.choice(base, &format!("{templates}.spec.accessModes"), &ACCESS_MODES);
 }
 
-fn check_mounts(container: &Node, volumes: &[&str], report: &mut Report) {
+fn check_mounts(container: &Cursor, volumes: &[&str], report: &mut Report) {
     report.required(container, "volumeMounts", &["name", "mountPath"]);
     report.references(container, "volumeDevices.name", "volume", volumes);
     let mut paths = BTreeSet::new();

@@ -17,7 +17,7 @@ fn edited(old: &Case, new: &Case) -> Vec<Problem> {
 
 fn submitted(case: &Case) -> Vec<Problem> {
     let (job, runtime) = case.objects();
-    review_job(&job, Some(&runtime), &case.facts())
+    review_job(&job, Some(&runtime), &case.cluster())
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_deprecated_runtime_draws_a_warning_and_so_do_its_jobs() {
 
 #[test]
 fn a_new_job_needs_a_runtime_that_exists() {
-    let without = |case: Case| review_job(&case.objects().0, None, &case.facts());
+    let without = |case: Case| review_job(&case.objects().0, None, &case.cluster());
     assert_one(&without(Case::plain()), Fatal, "spec.runtimeRef.name", r#"no ClusterTrainingRuntime "base""#);
     assert_one(&without(Case::plain().job("spec.runtimeRef.kind", "Recipe")), Fatal, "spec.runtimeRef", "Recipe");
 }

@@ -31,7 +31,7 @@ fn each_field_needs_the_gate_but_a_job_that_has_them_outlives_it() {
     ] {
         case.rendered_despite(Policy, &path, "TrainJobDynamicResourceAllocation");
         let (job, runtime) = case.objects();
-        assert_eq!(admission::review_job_update(&job, &job, Some(&runtime), &case.facts(), false), []);
+        assert_eq!(admission::review_job_update(&job, &job, Some(&runtime), &case.cluster(), false), []);
         case.with_device_claims().rendered();
     }
 }

@@ -100,7 +100,7 @@ fn a_bad_value_is_told_of_auto_only_where_the_setting_takes_it() {
 fn the_timeout_of_a_running_job_can_be_edited() {
     let (old, runtime) = Case::plain().setting("startup-timeout", "5m").objects();
     let case = Case::plain().setting("startup-timeout", "1h");
-    assert_eq!(review_job_update(&case.objects().0, &old, Some(&runtime), &case.facts(), true), []);
+    assert_eq!(review_job_update(&case.objects().0, &old, Some(&runtime), &case.cluster(), true), []);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn the_settings_for_hangs_can_be_edited_and_a_bad_value_is_refused_and_counts_as
     ] {
         let [old, new] = good.map(|text| Case::plain().setting(name, text));
         let (job, runtime) = new.objects();
-        assert_eq!(review_job_update(&job, &old.objects().0, Some(&runtime), &new.facts(), true), []);
+        assert_eq!(review_job_update(&job, &old.objects().0, Some(&runtime), &new.cluster(), true), []);
         assert_ne!(in_force(&old), in_force(&new));
         for text in bad {
             let case = Case::plain().setting(name, text);

@@ -18,7 +18,7 @@ fn suspended() -> Case {
 fn edit(old: &Case, new: &Case) -> Vec<Problem> {
     let (job, runtime) = new.objects();
     assert!(needs_review(&job, &old.objects().0));
-    review_job_update(&job, &old.objects().0, Some(&runtime), &new.facts(), false)
+    review_job_update(&job, &old.objects().0, Some(&runtime), &new.cluster(), false)
 }
 
 fn affinity(more: &str) -> String {

@@ -22,7 +22,7 @@ fn ganged(mut case: Case, scheduler: &str) -> Case {
 }
 
 fn specs(case: &Case) -> BTreeMap<String, Value> {
-    case.companions().pod_groups.into_iter().map(|it| (it.metadata.name.unwrap(), it.data["spec"].clone())).collect()
+    case.owned_objects().pod_groups.into_iter().map(|it| (it.metadata.name.unwrap(), it.data["spec"].clone())).collect()
 }
 
 fn sizes(case: Case) -> Value {
@@ -36,7 +36,7 @@ fn after(case: Case, job: usize, dependencies: &str) -> Case {
 #[test]
 fn each_scheduler_gets_its_own_kind_its_own_mark_and_its_own_settings() {
     let case = ganged(Case::with("torch"), "coscheduling");
-    let group = json!(case.companions().pod_groups[0]);
+    let group = json!(case.owned_objects().pod_groups[0]);
     assert_eq!(group["apiVersion"], "scheduling.x-k8s.io/v1alpha1");
     assert_eq!(group["metadata"]["ownerReferences"][0]["uid"], "uid-1");
     assert_eq!(group["spec"], value("{minMember: 2, scheduleTimeoutSeconds: 60}"));
@@ -52,7 +52,7 @@ fn each_scheduler_gets_its_own_kind_its_own_mark_and_its_own_settings() {
     let expected =
         "{minMember: 2, queue: team, priorityClassName: high, networkTopology: {mode: hard, highestTierAllowed: 2}}";
     assert_eq!(specs(&case)["demo"], value(expected));
-    assert_eq!(Case::with("torch").companions().pod_groups, []);
+    assert_eq!(Case::with("torch").owned_objects().pod_groups, []);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_job_that_has_finished_is_not_waited_for_after_a_resume() {
     let ((job, runtime), mut jobset) = (case.objects(), case.plan().jobset.unwrap());
     let counts = "replicatedJobsStatus: [{name: warm-up, succeeded: 1, ready: 0, active: 0, failed: 0, suspended: 0}]";
     jobset.status = serde_json::from_value(value(counts)).unwrap();
-    assert_eq!(trainyard_plan::companions(&job, &runtime, &jobset).pod_groups[0].data["spec"]["minMember"], 2);
+    assert_eq!(trainyard_plan::owned_objects(&job, &runtime, &jobset).pod_groups[0].data["spec"]["minMember"], 2);
 }
 
 #[test]

@@ -17,7 +17,7 @@ const PATCHED_POD: &str =
 fn queued(case: Case) -> Vec<Problem> {
     let case = case.job("metadata.labels", "kueue.x-k8s.io/queue-name: team");
     let (job, runtime) = case.objects();
-    review_job(&job, Some(&runtime), &case.facts())
+    review_job(&job, Some(&runtime), &case.cluster())
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn a_queued_job_is_warned_of_what_would_escape_its_quota() {
     assert_eq!(queued(gpus), []);
     assert_eq!(queued(cpu_only.clone().trainer("resourcesPerNode.limits", "nvidia.com/gpu: 1")), []);
     let (job, runtime) = cpu_only.objects();
-    assert_eq!(review_job(&job, Some(&runtime), &cpu_only.facts()), []);
+    assert_eq!(review_job(&job, Some(&runtime), &cpu_only.cluster()), []);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Input that is too large is refused, and costs no more than its size.
 
-use trainyard_plan::{admission, companions, placements};
+use trainyard_plan::{admission, owned_objects, placements};
 
 use crate::support::{Case, JOBS};
 
@@ -29,6 +29,6 @@ fn the_hostfile_of_a_jobset_of_any_size_ends_just_past_what_a_config_map_holds()
     let (job, runtime) = Case::mpi().objects();
     let mut jobset = Case::mpi().plan().jobset.unwrap();
     jobset.spec.replicated_jobs.iter_mut().for_each(|it| it.replicas = Some(i32::MAX));
-    let hostfile = companions(&job, &runtime, &jobset).hostfile.unwrap();
+    let hostfile = owned_objects(&job, &runtime, &jobset).hostfile.unwrap();
     assert_eq!(hostfile.data.unwrap()["hostfile"].len() >> 10, 1 << 10);
 }

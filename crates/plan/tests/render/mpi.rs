@@ -22,7 +22,7 @@ fn counts(rendered: &Rendered) -> [i64; 2] {
 }
 
 fn hostfile(case: &Case) -> String {
-    case.companions().hostfile.unwrap().data.unwrap()["hostfile"].clone()
+    case.owned_objects().hostfile.unwrap().data.unwrap()["hostfile"].clone()
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn the_private_key_has_a_mode_that_ssh_accepts_and_its_user_can_read() {
     ] {
         let rendered = case.rendered();
         let secret = &rendered.volume_at(path)["secret"];
-        assert_eq!(secret["secretName"], json!(case.companions().ssh_keys.unwrap().metadata.name));
+        assert_eq!(secret["secretName"], json!(case.owned_objects().ssh_keys.unwrap().metadata.name));
         assert_eq!(secret["items"][0], json!({"key": "ssh-privatekey", "path": "id_rsa", "mode": mode}));
     }
     assert!(!env_of(main_of(&in_home().rendered(), LAUNCHER)).concat().contains("AS_ROOT"));

@@ -146,10 +146,10 @@ proptest! {
 
     #[test]
     fn admission_refuses_what_does_not_render_and_never_an_edit_that_changes_nothing(case in cases()) {
-        let ((job, runtime), facts) = (case.objects(), case.facts());
-        let refused = admission::refuses(&admission::review_job(&job, Some(&runtime), &facts));
+        let ((job, runtime), cluster) = (case.objects(), case.cluster());
+        let refused = admission::refuses(&admission::review_job(&job, Some(&runtime), &cluster));
         prop_assert!(refused || case.plan().jobset.is_some());
-        prop_assert_eq!(admission::review_job_update(&job, &job, Some(&runtime), &facts, true), []);
+        prop_assert_eq!(admission::review_job_update(&job, &job, Some(&runtime), &cluster, true), []);
         prop_assert!(!admission::refuses(&admission::review_runtime(&runtime, Some(&runtime))));
     }
 
@@ -166,7 +166,7 @@ proptest! {
 
         let ((job, runtime), (old, _)) = (written.objects(), left_out.objects());
         for (job, old) in [(&job, &old), (&old, &job)] {
-            prop_assert_eq!(admission::review_job_update(job, old, Some(&runtime), &written.facts(), true), []);
+            prop_assert_eq!(admission::review_job_update(job, old, Some(&runtime), &written.cluster(), true), []);
         }
     }
 

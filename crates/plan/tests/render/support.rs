@@ -6,7 +6,7 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
-use trainyard_plan::{Companions, Facts, NamespaceFacts, Plan, Problem, Severity};
+use trainyard_plan::{ClusterContext, NamespaceInfo, OwnedObjects, Plan, Problem, Severity};
 
 pub const JOBS: &str = "spec.template.spec.replicatedJobs";
 pub const POD: &str = "template.spec.template.spec";
@@ -42,7 +42,7 @@ fn replicated_job(name: &str, step: Option<&str>, container: &str) -> Value {
 pub struct Case {
     job: Value,
     runtime: Value,
-    namespace: NamespaceFacts,
+    namespace: NamespaceInfo,
     defaults: Defaults,
 }
 
@@ -60,7 +60,7 @@ impl Case {
                 "metadata": {"name": "base"},
                 "spec": {"template": {"spec": {"replicatedJobs": [replicated_job("node", Some("trainer"), "node")]}}},
             }),
-            namespace: NamespaceFacts::default(),
+            namespace: NamespaceInfo::default(),
             defaults: Defaults::default(),
         }
     }
@@ -114,7 +114,7 @@ impl Case {
     }
 
     pub fn in_namespace(self, metadata: &str) -> Self {
-        Self { namespace: NamespaceFacts::of(&serde_json::from_value(value(metadata)).unwrap()), ..self }
+        Self { namespace: NamespaceInfo::of(&serde_json::from_value(value(metadata)).unwrap()), ..self }
     }
 
     pub fn configured(self, defaults: &str) -> Self {
@@ -134,8 +134,8 @@ impl Case {
         Self { defaults: configuration.defaults_from("ops"), ..self }
     }
 
-    pub fn facts(&self) -> Facts {
-        Facts::new(self.namespace, self.defaults.clone())
+    pub fn cluster(&self) -> ClusterContext {
+        ClusterContext::new(self.namespace, self.defaults.clone())
     }
 
     /// Sets a field of the job to a value that is too large or too odd to write as YAML.
@@ -196,12 +196,12 @@ impl Case {
 
     pub fn plan(&self) -> Plan {
         let (job, runtime) = self.objects();
-        trainyard_plan::render_with(&job, &runtime, &self.facts())
+        trainyard_plan::render(&job, &runtime, &self.cluster())
     }
 
-    pub fn companions(&self) -> Companions {
+    pub fn owned_objects(&self) -> OwnedObjects {
         let (job, runtime) = self.objects();
-        trainyard_plan::companions(&job, &runtime, &self.plan().jobset.unwrap())
+        trainyard_plan::owned_objects(&job, &runtime, &self.plan().jobset.unwrap())
     }
 
     /// Renders, and expects no problem at all.

@@ -17,9 +17,9 @@ use self::finding::Findings;
 use crate::input::configuration::ConfigFile;
 use crate::input::files::{Document, Files, Origin, Source};
 use crate::input::objects::{Fault, Inputs};
-use crate::terminal;
 use crate::input::runtimes::Runtimes;
 use crate::input::schema::Schemas;
+use crate::terminal;
 
 #[derive(Args)]
 pub struct Options {
@@ -132,8 +132,8 @@ impl Check {
             };
             match runtime {
                 Ok(runtime) => {
-                    let facts = self.inputs.facts(&job.object, defaults);
-                    for problem in admission::review_job(&job.object, Some(&runtime.object), &facts) {
+                    let cluster = self.inputs.cluster(&job.object, defaults);
+                    for problem in admission::review_job(&job.object, Some(&runtime.object), &cluster) {
                         let (origin, of_job) = match problem.field.subject {
                             Subject::TrainJob => (&job.origin, None),
                             Subject::Runtime => (&runtime.origin, Some(&job.origin)),

@@ -18,8 +18,8 @@ use trainyard_api::configuration::Defaults;
 use trainyard_api::yaml;
 
 use self::framework::{FRAMEWORKS, Framework};
-use crate::input::files::{Document, Files, Source};
 use super::check;
+use crate::input::files::{Document, Files, Source};
 use crate::terminal;
 
 const GROUP: &str = "kubeflow.org";

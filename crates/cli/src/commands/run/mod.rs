@@ -12,8 +12,8 @@ use anyhow::Result;
 use clap::{Args, Command};
 use k8s_openapi::jiff::SignedDuration;
 
-use crate::input::configuration::ConfigFile;
 use self::logging::Logging;
+use crate::input::configuration::ConfigFile;
 
 #[derive(Args)]
 #[command(args_override_self = true)]

@@ -8,7 +8,7 @@ use serde_json::Value;
 use trainyard_api::reason::Class;
 use trainyard_lifecycle::{CrashLogRequest, LogMatch, shown_lines};
 
-use super::objects::{JobObjects, Analysis, log_key};
+use super::objects::{Analysis, JobObjects, log_key};
 use crate::terminal::clip;
 
 const LOG_LINES: usize = 10;

@@ -19,8 +19,8 @@ use trainyard_lifecycle::{CrashLogRequest, LogTailRequest};
 use trainyard_operator::{Kind, read_log, read_tail};
 use trainyard_plan::snapshot;
 
-use super::objects::{JobObjects, log_key};
 use super::excerpts::culprit;
+use super::objects::{JobObjects, log_key};
 use crate::input::connection::call;
 
 /// How many nodes, and how many logs of running pods, are enough for one summary.

@@ -169,7 +169,7 @@ impl JobObjects {
         if let Some(event) = self.events.iter().rfind(is_refusal) {
             return Some(Cause::plain(Reason::JobSetRefused, event.message.clone().unwrap_or_default()));
         }
-        let plan = trainyard_plan::render(job, self.runtime.as_ref()?);
+        let plan = trainyard_plan::render(job, self.runtime.as_ref()?, &trainyard_plan::ClusterContext::default());
         // The cluster's operator may have what we lack.
         plan.jobset
             .is_none()

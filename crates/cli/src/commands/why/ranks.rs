@@ -3,11 +3,11 @@
 use serde::Serialize;
 use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, JobSetFacts, Phase, PodFacts};
 
-use super::objects::{JobObjects, Analysis};
+use super::objects::{Analysis, JobObjects};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Rank {
+pub(super) struct PodRow {
     /// The runtime's job.
     pub job: String,
     /// The pod's place in that job, counted across its replicas.
@@ -20,7 +20,7 @@ pub(super) struct Rank {
     pub is_named: bool,
 }
 
-pub(super) fn of(objects: &JobObjects, analysis: &Analysis) -> Vec<Rank> {
+pub(super) fn of(objects: &JobObjects, analysis: &Analysis) -> Vec<PodRow> {
     let Analysis { status, evidence, .. } = analysis;
     let first = status.last_failure.as_ref().map(|failure| &failure.pod);
     let jobset = objects.jobset.as_ref().map(JobSetFacts::from);
@@ -30,7 +30,7 @@ pub(super) fn of(objects: &JobObjects, analysis: &Analysis) -> Vec<Rank> {
         let is_first = first == Some(&pod.name);
         let is_pulling =
             evidence.events.iter().rfind(|it| it.subject == pod.name).is_some_and(|it| it.reason == "Pulling");
-        Rank {
+        PodRow {
             job: pod.replicated_job.clone(),
             rank: jobset.as_ref().map_or(pod.index.1, |jobset| pod.rank_in(jobset)),
             pod: pod.name.clone(),

@@ -4,10 +4,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::Serialize;
 use trainyard_api::trainjob::{Diagnosis, Failure, State};
 
-use super::objects::JobObjects;
-use super::ranks::{self, Rank};
-use super::timeline::{self, Entry};
 use super::excerpts::{self, Excerpt};
+use super::objects::JobObjects;
+use super::ranks::{self, PodRow};
+use super::timeline::{self, Entry};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +22,7 @@ pub(super) struct Summary {
     pub diagnosis: Option<Diagnosis>,
     pub last_failure: Option<Failure>,
     pub timeline: Vec<Entry>,
-    pub ranks: Vec<Rank>,
+    pub ranks: Vec<PodRow>,
     pub evidence: Vec<Excerpt>,
     /// What limits the summary.
     pub notes: Vec<String>,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use trainyard_api::reason::Class;
 use trainyard_api::trainjob::ConditionType;
 
-use super::objects::{JobObjects, Analysis};
+use super::objects::{Analysis, JobObjects};
 
 #[derive(Serialize)]
 pub(super) struct Entry {

@@ -16,7 +16,7 @@ fn own_hook(pod: &PodSpec) -> &Value {
 }
 
 /// A container has one such hook, and only a command can run after ours.
-pub(super) fn can_carry(workers: &PodSpec) -> bool {
+pub(super) fn can_save(workers: &PodSpec) -> bool {
     let hook = own_hook(workers);
     hook.is_null() || hook["exec"]["command"].is_array()
 }
@@ -32,8 +32,8 @@ pub(super) fn launch_agents() -> [EnvVar; 3] {
 }
 
 /// A pod is not ready before its hook has ended.
-pub(super) fn carry(pod: &mut Pod) {
-    if !can_carry(pod.spec) {
+pub(super) fn save_for_ranks(pod: &mut Pod) {
+    if !can_save(pod.spec) {
         let message = "the workers have a postStart hook that is no command, so their variables do not reach the ranks";
         return pod.problems.warning(pod.field.clone(), message, "make it an exec hook, or pass each with mpirun -x");
     }

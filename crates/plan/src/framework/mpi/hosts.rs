@@ -7,11 +7,12 @@ use trainyard_api::runtime::{MpiPolicy, Runtime};
 use trainyard_api::trainjob::TrainJob;
 
 use super::Pod;
-use crate::counts::Nodes;
-use crate::hardware::Hardware;
+use crate::config_map;
+use crate::input::role::{self, Role};
+use crate::jobs::counts::Nodes;
+use crate::jobs::names;
 use crate::problem::{Field, Problems};
-use crate::role::{self, Role};
-use crate::{names, snapshot};
+use crate::resources::hardware::Hardware;
 
 pub(super) const PATH: &str = "/etc/mpi/hostfile";
 const DIRECTORY: &str = "/etc/mpi";
@@ -52,7 +53,7 @@ pub(super) fn config_map(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, 
     while let Some(line) = lines.next().filter(|_| text.len() <= MAX_BYTES) {
         text += &line;
     }
-    snapshot::config_map(job, name(job), (KEY, text))
+    config_map::owned_by(job, name(job), [(KEY.into(), text)].into())
 }
 
 pub(super) fn check(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {

@@ -7,7 +7,7 @@ use trainyard_api::runtime::MpiPolicy;
 use trainyard_api::trainjob::TrainJob;
 
 use super::Pod;
-use crate::names;
+use crate::jobs::names;
 
 /// The entry of an MPI job's Secret that holds the private key, in PEM.
 pub const PRIVATE_KEY: &str = "ssh-privatekey";

@@ -1,20 +1,19 @@
 //! The jobs that MPI needs, and when they have succeeded.
 
 use trainyard_api::jobset::{Dependency, JobSetSpec, SuccessPolicy};
-use trainyard_api::runtime::{Runtime, STEP_LABEL, Step};
+use trainyard_api::runtime::{MpiPolicy, Runtime, STEP_LABEL, Step};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
 
-use crate::counts::Nodes;
+use crate::input::role::{self, Role, WORKERS};
+use crate::input::sources::POD_SPEC;
+use crate::jobs::counts::Nodes;
 use crate::problem::{Field, Problems, quoted};
-use crate::role::{self, Role, WORKERS};
-use crate::site::POD_SPEC;
 
 const LAUNCHER: &str = "launcher";
 
 /// No runtime is refused for these, since it may be stored already, and serve another operator.
-pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
-    let Some(policy) = role::mpi_policy(runtime) else { return };
+pub(super) fn check(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, problems: &mut Problems) {
     let (spec, severity) = (&runtime.spec.template.spec, problems.fatal_for_jobs());
     let field = Field::in_runtime("spec.mlPolicy.mpi");
     if policy.mpi_implementation.as_deref() == Some("") {
@@ -54,13 +53,6 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
         let field = Field::runtime_job(index).child(POD_SPEC).child("containers");
         problems.add(severity, field, message, format!("rename the one that runs the SSH server to {wanted:?}"));
     }
-}
-
-/// Under MPI, the names of the jobs that ranks run in.
-pub(crate) fn node_jobs(runtime: &Runtime) -> Option<String> {
-    role::mpi_policy(runtime)?;
-    let jobs = role::jobs(runtime, &runtime.spec.template.spec, Role::is_node);
-    Some(jobs.map(|(_, job)| job.name.as_str()).collect::<Vec<_>>().join(","))
 }
 
 /// An SSH server never exits, so a JobSet that waited for its workers would never complete.

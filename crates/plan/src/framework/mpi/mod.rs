@@ -14,74 +14,91 @@ use trainyard_api::trainjob::TrainJob;
 
 pub use self::hosts::name as hostfile_name;
 pub use self::keys::{PRIVATE_KEY, PUBLIC_KEY};
-pub(crate) use self::layout::{check, node_jobs};
-use super::{Topology, Wiring};
-use crate::names;
+use super::{Framework, TrainerInput, TrainerSetup};
+use crate::input::role::{self, Role};
+use crate::input::sources::POD_SPEC;
+use crate::jobs::names;
 use crate::problem::{Field, Problems};
-use crate::role::{self, Role};
 use crate::scratch::{add_mount, free_volume_name, is_mounted};
-use crate::site::POD_SPEC;
 
 const SSH_ARGUMENTS: &str = "-o ConnectionAttempts=10";
 
-/// Open MPI 4 reads the `OMPI_` variables, and 5 the `PRTE_` ones.
-pub(super) fn wire(policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, topology: &Topology) -> Wiring {
-    let slots = hosts::slots(policy, topology.requested_processes, topology.hardware).to_string();
-    let env = [
-        ("OMPI_MCA_orte_default_hostfile", hosts::PATH),
-        ("OMPI_MCA_orte_keep_fqdn_hostnames", "true"),
-        ("OMPI_MCA_orte_set_default_slots", &slots),
-        ("OMPI_MCA_plm_rsh_args", SSH_ARGUMENTS),
-        ("PRTE_MCA_prte_default_hostfile", hosts::PATH),
-        // With `true`, it does not know the launcher in the hostfile for itself.
-        ("PRTE_MCA_prte_keep_fqdn_hostnames", "false"),
-        ("PRTE_MCA_prte_set_default_slots", &slots),
-        ("PRTE_MCA_plm_ssh_args", SSH_ARGUMENTS),
-    ];
-    let mut defaults = Vec::new();
-    if role::workers(runtime, spec).is_some_and(|(_, workers)| environment::can_carry(workers.pod())) {
-        defaults.extend(environment::launch_agents());
+impl Framework for MpiPolicy {
+    fn name(&self) -> &'static str {
+        "MPI"
     }
-    if spec.job_for(Step::Trainer).is_some_and(|launcher| keys::is_root(policy, launcher.pod())) {
-        defaults
-            .extend(["OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"].map(|it| EnvVar::literal(it, "1")));
-    }
-    Wiring {
-        framework: "MPI",
-        env: env.map(|(name, value)| EnvVar::literal(name, value)).into(),
-        defaults,
-        honours_process_count: true,
-        counted_hardware: topology.requested_processes.is_none() && policy.num_proc_per_node.unwrap_or(1) == 1,
-        ..Wiring::default()
-    }
-}
 
-/// Gives the pods their keys and the hostfile, and ends the job with its launcher.
-pub(crate) fn equip(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
-    let Some(policy) = role::mpi_policy(runtime) else { return };
-    hosts::check(job, policy, runtime, spec, problems);
-    patches::check(job, runtime, problems);
-    layout::succeed_with_launcher(runtime, spec, problems);
-    let launchers_line = role::launcher_as_node(runtime, spec).map(|(_, it)| names::host(job, spec, it, (0, 0)));
-    for (index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
-        let role = Role::of(runtime, replicated);
-        let spec = &mut replicated.template.spec.template.spec;
-        let Some(main) = spec.main_index().filter(|_| role.trains()) else { continue };
-        let mut pod = Pod { spec, main, field: Field::runtime_job(index).child(POD_SPEC), problems };
-        keys::mount(job, policy, &mut pod);
-        if role == Role::Worker {
-            environment::carry(&mut pod);
-        } else {
-            hosts::mount(job, &mut pod);
-            if let Some(host) = &launchers_line {
-                hosts::resolve_own_name(host, &mut pod);
+    /// Open MPI 4 reads the `OMPI_` variables, and Open MPI 5 reads the `PRTE_` ones.
+    fn trainer_setup(&self, input: &TrainerInput, _: &mut Problems) -> TrainerSetup {
+        let TrainerInput { runtime, spec, .. } = input;
+        let slots = hosts::slots(self, input.requested_processes, input.hardware).to_string();
+        let env = [
+            ("OMPI_MCA_orte_default_hostfile", hosts::PATH),
+            ("OMPI_MCA_orte_keep_fqdn_hostnames", "true"),
+            ("OMPI_MCA_orte_set_default_slots", &slots),
+            ("OMPI_MCA_plm_rsh_args", SSH_ARGUMENTS),
+            ("PRTE_MCA_prte_default_hostfile", hosts::PATH),
+            // With `true`, it does not know the launcher in the hostfile for itself.
+            ("PRTE_MCA_prte_keep_fqdn_hostnames", "false"),
+            ("PRTE_MCA_prte_set_default_slots", &slots),
+            ("PRTE_MCA_plm_ssh_args", SSH_ARGUMENTS),
+        ];
+        let mut defaults = Vec::new();
+        if role::workers(runtime, spec).is_some_and(|(_, workers)| environment::can_save(workers.pod())) {
+            defaults.extend(environment::launch_agents());
+        }
+        if spec.job_for(Step::Trainer).is_some_and(|launcher| keys::is_root(self, launcher.pod())) {
+            defaults.push(EnvVar::literal("OMPI_ALLOW_RUN_AS_ROOT", "1"));
+            defaults.push(EnvVar::literal("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"));
+        }
+        TrainerSetup {
+            env: env.map(|(name, value)| EnvVar::literal(name, value)).into(),
+            defaults,
+            uses_process_count: true,
+            counted_hardware: input.requested_processes.is_none() && self.num_proc_per_node.unwrap_or(1) == 1,
+            ..TrainerSetup::default()
+        }
+    }
+
+    fn why_one_replica(&self) -> Option<&'static str> {
+        Some("each would run mpirun on the same workers")
+    }
+
+    fn check(&self, job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
+        layout::check(job, self, runtime, problems);
+    }
+
+    /// Gives the pods their keys and the hostfile, and makes the JobSet complete when its launcher does.
+    fn edit_jobset(&self, job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
+        hosts::check(job, self, runtime, spec, problems);
+        patches::check(job, runtime, problems);
+        layout::succeed_with_launcher(runtime, spec, problems);
+        let launcher_host = role::launcher_as_node(runtime, spec).map(|(_, it)| names::host(job, spec, it, (0, 0)));
+        for (index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
+            let role = Role::of(runtime, replicated);
+            if !role.trains() {
+                continue;
+            }
+            let spec = &mut replicated.template.spec.template.spec;
+            let Some(main) = spec.main_index() else { continue };
+            let mut pod = Pod { spec, main, field: Field::runtime_job(index).child(POD_SPEC), problems };
+            keys::mount(job, self, &mut pod);
+            if role == Role::Worker {
+                environment::save_for_ranks(&mut pod);
+            } else {
+                hosts::mount(job, &mut pod);
+                if let Some(host) = &launcher_host {
+                    hosts::resolve_own_name(host, &mut pod);
+                }
             }
         }
     }
 }
 
-pub(crate) fn companions(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec) -> Option<(Secret, ConfigMap)> {
-    Some((keys::secret(job), hosts::config_map(job, role::mpi_policy(runtime)?, runtime, spec)))
+/// The Secret for the SSH keys and the ConfigMap of the hostfile, if the runtime uses MPI.
+pub(crate) fn owned_objects(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec) -> Option<(Secret, ConfigMap)> {
+    let policy = role::mpi_policy(runtime)?;
+    Some((keys::secret(job), hosts::config_map(job, policy, runtime, spec)))
 }
 
 /// The launcher's or a worker's.

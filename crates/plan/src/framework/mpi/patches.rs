@@ -3,9 +3,9 @@
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
+use crate::input::role::{self, WORKERS};
+use crate::input::sources::job_patches;
 use crate::problem::Problems;
-use crate::role::{self, WORKERS};
-use crate::site::job_patches;
 
 pub(super) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
     let Some((_, launcher)) = role::launcher_as_node(runtime, &runtime.spec.template.spec) else { return };

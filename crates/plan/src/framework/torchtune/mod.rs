@@ -2,10 +2,9 @@
 
 mod overrides;
 
-use trainyard_api::runtime::{Runtime, Step};
-use trainyard_api::trainjob::TrainJob;
+use trainyard_api::runtime::Step;
 
-use super::{COORDINATOR_PORT, Topology, Wiring};
+use super::{COORDINATOR_PORT, TrainerInput, TrainerSetup};
 use crate::problem::{Field, Problems};
 
 pub(crate) const BARE_COMMAND: [&str; 2] = ["tune", "run"];
@@ -28,16 +27,16 @@ enum Scale {
 impl Scale {
     const ALL: [Self; 3] = [Self::OneProcess, Self::OneNode, Self::SeveralNodes];
 
-    fn of(topology: &Topology) -> Self {
-        let hardware = topology.hardware;
-        let has_one = match topology.requested_processes {
+    fn of(input: &TrainerInput) -> Self {
+        let hardware = input.hardware;
+        let has_one = match input.requested_processes {
             Some(processes) => processes == 1,
             // The distributed recipes run on any number.
             None if hardware.uncounted_accelerators => false,
             None if hardware.accelerators > 0 => hardware.accelerators == 1,
             None => hardware.cpus <= 1,
         };
-        match (topology.nodes, has_one) {
+        match (input.nodes, has_one) {
             (2.., _) => Self::SeveralNodes,
             (_, true) => Self::OneProcess,
             (_, false) => Self::OneNode,
@@ -54,18 +53,13 @@ impl Scale {
     }
 }
 
-/// Changes Torch's wiring, if the job has the bare command.
-pub(super) fn complete(
-    job: &TrainJob,
-    runtime: &Runtime,
-    topology: &Topology,
-    wiring: &mut Wiring,
-    problems: &mut Problems,
-) {
+/// Changes Torch's setup, if the job has the bare command.
+pub(super) fn complete(input: &TrainerInput, setup: &mut TrainerSetup, problems: &mut Problems) {
+    let TrainerInput { job, runtime, .. } = input;
     let template = runtime.spec.template.spec.job_for(Step::Trainer).and_then(|it| it.step_container());
     let Some((trainer, template)) = job.spec.trainer.as_ref().zip(template) else { return };
     let (arguments, field) = (trainer.args.as_ref().unwrap_or(&template.args), Field::in_job("spec.trainer"));
-    let (method, scale) = (overrides::method(arguments), Scale::of(topology));
+    let (method, scale) = (overrides::method(arguments), Scale::of(input));
     if trainer.command.is_none()
         && method != "full"
         && template.command.iter().any(|it| it.starts_with("full_finetune_"))
@@ -77,9 +71,8 @@ pub(super) fn complete(
         return;
     }
     overrides::check(trainer.args.as_deref().unwrap_or_default(), method, problems);
-    let devices = topology.hardware.accelerators;
-    if let Some(processes) =
-        topology.requested_processes.filter(|it| (1..u64::from(it.unsigned_abs())).contains(&devices))
+    let devices = input.hardware.accelerators;
+    if let Some(processes) = input.requested_processes.filter(|it| (1..u64::from(it.unsigned_abs())).contains(&devices))
     {
         let message = format!("each of torchtune's {processes} processes needs a device, and a node has {devices}");
         problems.warning(field.child("numProcPerNode"), message, "remove it, for one process on each device");
@@ -92,14 +85,14 @@ pub(super) fn complete(
     let mut command = BARE_COMMAND.map(String::from).to_vec();
     // Without a flag of torchrun's, `tune run` starts one process.
     if scale != Scale::OneProcess {
-        command.push(format!("--rdzv_endpoint={}:{COORDINATOR_PORT}", topology.coordinator_host));
+        command.push(format!("--rdzv_endpoint={}:{COORDINATOR_PORT}", input.coordinator_host));
     }
     let weights = if method == "full" { "full" } else { "lora" };
     let mode = if scale == Scale::OneProcess { "single_device" } else { "distributed" };
     command.extend([format!("{weights}_finetune_{mode}"), "--config".into(), config]);
     command.extend(overrides::kept(&template.command, arguments, problems));
-    wiring.command = Some(command);
-    wiring.withheld = &["PET_MASTER_ADDR", "PET_MASTER_PORT"];
+    setup.command = Some(command);
+    setup.withheld = &["PET_MASTER_ADDR", "PET_MASTER_PORT"];
 }
 
 /// `torchtune-llama3.2-1b` is for `llama3_2/1B`.

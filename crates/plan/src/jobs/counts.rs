@@ -4,9 +4,9 @@ use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
+use super::slices;
+use crate::input::role::{self, Role};
 use crate::problem::{Field, Problems, Severity};
-use crate::role::{self, Role};
-use crate::slices;
 
 /// Kubernetes' limit on the parallelism of an Indexed Job.
 const MAX_COUNT: i32 = 100_000;

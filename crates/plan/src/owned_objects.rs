@@ -7,12 +7,13 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
 use crate::framework::mpi;
-use crate::{gang, layout};
+use crate::gang;
+use crate::jobs::layout;
 
 /// What a job has beside its snapshot and its JobSet. The job owns each.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Companions {
+pub struct OwnedObjects {
     /// Under MPI, the Secret for the SSH keys. It has no data yet, since the keys are random.
     pub ssh_keys: Option<Secret>,
     /// Under MPI, the ConfigMap of the hostfile.
@@ -22,8 +23,8 @@ pub struct Companions {
 }
 
 /// They follow the JobSet as it is, whichever release rendered it.
-pub fn companions(job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> Companions {
-    let (ssh_keys, hostfile) = mpi::companions(job, runtime, &jobset.spec).unzip();
+pub fn owned_objects(job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> OwnedObjects {
+    let (ssh_keys, hostfile) = mpi::owned_objects(job, runtime, &jobset.spec).unzip();
     let pod_groups = if layout::is_too_large(runtime) { Vec::new() } else { gang::groups(job, runtime, jobset) };
-    Companions { ssh_keys, hostfile, pod_groups }
+    OwnedObjects { ssh_keys, hostfile, pod_groups }
 }

@@ -4,12 +4,12 @@
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::runtime::Runtime;
 
-use crate::facts::Facts;
-use crate::role::Role;
+use crate::input::cluster::ClusterContext;
+use crate::input::role::Role;
 
 /// For each step's container, and the init containers before it, unless they have a policy of their own.
-pub(crate) fn keep(runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec) {
-    for job in spec.replicated_jobs.iter_mut().filter(|_| facts.defaults.read_logs) {
+pub(crate) fn fall_back_to_logs(runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
+    for job in spec.replicated_jobs.iter_mut().filter(|_| cluster.defaults.read_logs) {
         let Some(step) = Role::of(runtime, job).step() else { continue };
         let pod = &mut job.template.spec.template.spec;
         let main = pod.containers.iter_mut().filter(|container| container.name == step.container_name());

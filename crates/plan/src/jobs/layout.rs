@@ -8,8 +8,8 @@ use trainyard_api::pod::Metadata;
 use trainyard_api::runtime::{DEPRECATED_LABEL, Runtime, STEP_LABEL, Step};
 use trainyard_api::trainjob::TrainJob;
 
+use crate::input::sources::{self, POD_SPEC};
 use crate::problem::{Field, Problems, Severity, quoted};
-use crate::site::{self, POD_SPEC};
 
 const JOBS: &str = "spec.template.spec.replicatedJobs";
 /// As many as `status.jobsStatus` holds.
@@ -37,7 +37,11 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
 
     check_jobset_metadata(&Field::in_runtime("spec.template"), &runtime.spec.template.metadata, problems);
     for (index, patch) in job.spec.runtime_patches.iter().enumerate() {
-        check_jobset_metadata(&site::patch_template(index), &patch.training_runtime_spec.template.metadata, problems);
+        check_jobset_metadata(
+            &sources::patch_template(index),
+            &patch.training_runtime_spec.template.metadata,
+            problems,
+        );
     }
     if spec.suspend == Some(true) {
         let field = Field::in_runtime("spec.template.spec.suspend");
@@ -92,7 +96,7 @@ fn check_trainer(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
 
 fn check_initializers(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems) {
     for step in [Step::DatasetInitializer, Step::ModelInitializer] {
-        let Some((field, _)) = site::initializer(job, step) else { continue };
+        let Some((field, _)) = sources::initializer(job, step) else { continue };
         let Some(initializer) = spec.job_for(step) else {
             let fix = format!("remove it, or in the runtime {}", label_fix(step));
             problems.fatal(field, format!("the runtime has no {step} step, so this would go unused"), fix);
@@ -114,7 +118,7 @@ fn check_initializers(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems
 /// The volumes that a job's containers mount, other than those that end with their pod.
 fn mounted_volumes<'a>(job: &'a TrainJob, replicated: &'a ReplicatedJob) -> BTreeSet<&'a str> {
     let pod = replicated.pod();
-    let patches: Vec<_> = site::job_patches(job)
+    let patches: Vec<_> = sources::job_patches(job)
         .filter(|(_, patch)| patch.name == replicated.name)
         .map(|(_, patch)| &patch.template.spec.template.spec)
         .collect();

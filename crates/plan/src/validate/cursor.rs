@@ -11,7 +11,7 @@ use trainyard_api::syntax::{BadValue, one_of};
 use crate::problem::{Field, Problems, Severity};
 
 #[derive(Clone, Copy)]
-enum Hop<'a> {
+enum Segment<'a> {
     Field(&'a str),
     Entry(&'a str),
     Item(&'a Value),
@@ -19,18 +19,18 @@ enum Hop<'a> {
 
 /// A value, and the way to it.
 #[derive(Clone)]
-pub(super) struct Node<'a> {
+pub(super) struct Cursor<'a> {
     pub value: &'a Value,
-    trail: Vec<Hop<'a>>,
+    path: Vec<Segment<'a>>,
 }
 
-impl<'a> Node<'a> {
+impl<'a> Cursor<'a> {
     pub fn root(value: &'a Value) -> Self {
-        Self { value, trail: Vec::new() }
+        Self { value, path: Vec::new() }
     }
 
-    fn then(&self, hop: Hop<'a>, value: &'a Value) -> Self {
-        Self { value, trail: self.trail.iter().copied().chain([hop]).collect() }
+    fn then(&self, segment: Segment<'a>, value: &'a Value) -> Self {
+        Self { value, path: self.path.iter().copied().chain([segment]).collect() }
     }
 
     /// The values at a dotted path, in which `a|b` is either field and `*` is any. A list stands for its items. An
@@ -42,14 +42,14 @@ impl<'a> Node<'a> {
             if value.is_null() || value == "" || !names.split('|').any(|name| name == "*" || name == key) {
                 continue;
             }
-            let node = self.then(Hop::Field(key), value);
+            let cursor = self.then(Segment::Field(key), value);
             match value.as_array() {
-                Some(items) => found.extend(items.iter().map(|item| node.then(Hop::Item(item), item))),
-                None => found.push(node),
+                Some(items) => found.extend(items.iter().map(|item| cursor.then(Segment::Item(item), item))),
+                None => found.push(cursor),
             }
         }
         match rest {
-            Some(rest) => found.iter().flat_map(|node| node.select(rest)).collect(),
+            Some(rest) => found.iter().flat_map(|cursor| cursor.select(rest)).collect(),
             None => found,
         }
     }
@@ -58,7 +58,7 @@ impl<'a> Node<'a> {
     pub fn entries(&self, pattern: &str) -> Vec<(&'a str, Self)> {
         let of = |map: Self| {
             let entries = map.value.as_object().into_iter().flatten();
-            entries.map(move |(key, value)| (key.as_str(), map.then(Hop::Entry(key), value)))
+            entries.map(move |(key, value)| (key.as_str(), map.then(Segment::Entry(key), value)))
         };
         self.select(pattern).into_iter().flat_map(of).collect()
     }
@@ -82,21 +82,21 @@ impl<'a> Node<'a> {
         !value.is_null() && value != "" && value.as_array().is_none_or(|items| !items.is_empty())
     }
 
-    /// How many hops of the trail a layer has, and the field that they lead to.
+    /// How many segments of the path a layer has, and the field that they lead to.
     fn follow(&self, (field, layer): &Layer) -> (usize, Field) {
         let (mut value, mut field) = (layer, field.clone());
-        for (depth, hop) in self.trail.iter().enumerate() {
-            let next = match *hop {
-                Hop::Field(key) if field.path.is_empty() => value.get(key).map(|it| (key.to_owned(), it)),
-                Hop::Field(key) => value.get(key).map(|it| (format!(".{key}"), it)),
-                Hop::Entry(key) => value.get(key).map(|it| (format!("[{key}]"), it)),
-                Hop::Item(item) => place_of(item, value).map(|index| (format!("[{index}]"), &value[index])),
+        for (depth, segment) in self.path.iter().enumerate() {
+            let next = match *segment {
+                Segment::Field(key) if field.path.is_empty() => value.get(key).map(|it| (key.to_owned(), it)),
+                Segment::Field(key) => value.get(key).map(|it| (format!(".{key}"), it)),
+                Segment::Entry(key) => value.get(key).map(|it| (format!("[{key}]"), it)),
+                Segment::Item(item) => place_of(item, value).map(|index| (format!("[{index}]"), &value[index])),
             };
             let Some((suffix, next)) = next else { return (depth, field) };
             field.path.push_str(&suffix);
             value = next;
         }
-        (self.trail.len(), field)
+        (self.path.len(), field)
     }
 }
 
@@ -125,87 +125,87 @@ impl<'a> Report<'a> {
         Self { layers: LazyCell::new(Box::new(layers)), problems }
     }
 
-    /// The last layer that has the node is the one that said it.
-    pub fn field_of(&self, node: &Node) -> Field {
-        let deepest = self.layers.iter().map(|layer| node.follow(layer)).max_by_key(|(depth, _)| *depth);
+    /// The last layer that has the cursor is the one that said it.
+    pub fn field_of(&self, cursor: &Cursor) -> Field {
+        let deepest = self.layers.iter().map(|layer| cursor.follow(layer)).max_by_key(|(depth, _)| *depth);
         deepest.map_or_else(|| Field::in_job("spec"), |(_, field)| field)
     }
 
-    pub fn add(&mut self, severity: Severity, node: &Node, message: impl Into<String>, fix: impl Into<String>) {
+    pub fn add(&mut self, severity: Severity, cursor: &Cursor, message: impl Into<String>, fix: impl Into<String>) {
         if self.problems.has_room(severity) {
-            self.problems.add(severity, self.field_of(node), message, fix);
+            self.problems.add(severity, self.field_of(cursor), message, fix);
         }
     }
 
-    pub fn fatal(&mut self, node: &Node, message: impl Into<String>, fix: impl Into<String>) {
-        self.add(Severity::Fatal, node, message, fix);
+    pub fn fatal(&mut self, cursor: &Cursor, message: impl Into<String>, fix: impl Into<String>) {
+        self.add(Severity::Fatal, cursor, message, fix);
     }
 
-    pub fn check(&mut self, node: &Node, result: Result<(), BadValue>) {
+    pub fn check(&mut self, cursor: &Cursor, result: Result<(), BadValue>) {
         if let Err(BadValue { message, fix }) = result {
-            self.fatal(node, message, fix);
+            self.fatal(cursor, message, fix);
         }
     }
 
     /// Holds each text at a path to a rule.
-    pub fn texts(&mut self, base: &Node, pattern: &str, rule: impl Fn(&str) -> Result<(), BadValue>) {
-        for node in base.select(pattern) {
-            self.check(&node, rule(node.text()));
+    pub fn texts(&mut self, base: &Cursor, pattern: &str, rule: impl Fn(&str) -> Result<(), BadValue>) {
+        for cursor in base.select(pattern) {
+            self.check(&cursor, rule(cursor.text()));
         }
     }
 
-    pub fn choice(&mut self, base: &Node, pattern: &str, choices: &[&str]) {
+    pub fn choice(&mut self, base: &Cursor, pattern: &str, choices: &[&str]) {
         self.texts(base, pattern, |text| one_of(text, choices));
     }
 
-    pub fn range(&mut self, base: &Node, pattern: &str, range: RangeInclusive<i32>) {
-        for node in base.select(pattern) {
-            if node.value.as_i64().is_some_and(|it| !i32::try_from(it).is_ok_and(|it| range.contains(&it))) {
+    pub fn range(&mut self, base: &Cursor, pattern: &str, range: RangeInclusive<i32>) {
+        for cursor in base.select(pattern) {
+            if cursor.value.as_i64().is_some_and(|it| !i32::try_from(it).is_ok_and(|it| range.contains(&it))) {
                 let fix = format!("use a number from {} to {}", range.start(), range.end());
-                self.fatal(&node, format!("{} is out of range", node.value), fix);
+                self.fatal(&cursor, format!("{} is out of range", cursor.value), fix);
             }
         }
     }
 
-    pub fn required(&mut self, base: &Node, pattern: &str, fields: &[&str]) {
-        for node in base.select(pattern) {
-            for field in fields.iter().filter(|field| !node.has(field)) {
-                self.fatal(&node, format!("{field} is missing or empty"), "set it");
+    pub fn required(&mut self, base: &Cursor, pattern: &str, fields: &[&str]) {
+        for cursor in base.select(pattern) {
+            for field in fields.iter().filter(|field| !cursor.has(field)) {
+                self.fatal(&cursor, format!("{field} is missing or empty"), "set it");
             }
         }
     }
 
-    pub fn exactly_one(&mut self, base: &Node, pattern: &str, fields: &[&str]) {
-        for node in base.select(pattern) {
-            let count = fields.iter().filter(|field| node.has(field)).count();
+    pub fn exactly_one(&mut self, base: &Cursor, pattern: &str, fields: &[&str]) {
+        for cursor in base.select(pattern) {
+            let count = fields.iter().filter(|field| cursor.has(field)).count();
             if count != 1 {
-                self.fatal(&node, format!("has {count} of {}", fields.join(", ")), "set exactly one");
+                self.fatal(&cursor, format!("has {count} of {}", fields.join(", ")), "set exactly one");
             }
         }
     }
 
     /// Each text at a path must be among `known`, which are things of this kind.
-    pub fn references(&mut self, base: &Node, pattern: &str, kind: &str, known: &[&str]) {
-        for node in base.select(pattern) {
-            self.reference(Severity::Fatal, &node, kind, known);
+    pub fn references(&mut self, base: &Cursor, pattern: &str, kind: &str, known: &[&str]) {
+        for cursor in base.select(pattern) {
+            self.reference(Severity::Fatal, &cursor, kind, known);
         }
     }
 
-    pub fn reference(&mut self, severity: Severity, node: &Node, kind: &str, known: &[&str]) {
-        if self.problems.has_room(severity) && !known.contains(&node.text()) {
-            let fix = match nearest(node.text(), known) {
+    pub fn reference(&mut self, severity: Severity, cursor: &Cursor, kind: &str, known: &[&str]) {
+        if self.problems.has_room(severity) && !known.contains(&cursor.text()) {
+            let fix = match nearest(cursor.text(), known) {
                 Some(name) => format!("did you mean {name:?}?"),
                 None => format!("add that {kind}, or name one that exists"),
             };
-            self.add(severity, node, format!("there is no {kind} {:?}", node.text()), fix);
+            self.add(severity, cursor, format!("there is no {kind} {:?}", cursor.text()), fix);
         }
     }
 
     /// No two texts at a path may be the same.
-    pub fn unique(&mut self, base: &Node, pattern: &str) {
+    pub fn unique(&mut self, base: &Cursor, pattern: &str) {
         let mut seen = BTreeSet::new();
-        for node in base.select(pattern).iter().filter(|node| !seen.insert(node.text())) {
-            self.fatal(node, format!("{:?} is used twice", node.text()), "rename one of the two");
+        for cursor in base.select(pattern).iter().filter(|cursor| !seen.insert(cursor.text())) {
+            self.fatal(cursor, format!("{:?} is used twice", cursor.text()), "rename one of the two");
         }
     }
 }

@@ -4,34 +4,34 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use trainyard_api::configuration::Defaults;
 use trainyard_api::metadata::has_label;
 
-use crate::mesh::Injection;
+use super::mesh::Injection;
 
 const RESTRICTED: (&str, &str) = ("pod-security.kubernetes.io/enforce", "restricted");
 const OPENSHIFT_UID_RANGE: &str = "openshift.io/sa.scc.uid-range";
 
 /// A job's surroundings. The default is an ordinary namespace, and an operator with no configuration file.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Facts {
-    pub(crate) namespace: NamespaceFacts,
+pub struct ClusterContext {
+    pub(crate) namespace: NamespaceInfo,
     pub(crate) defaults: Defaults,
 }
 
-impl Facts {
+impl ClusterContext {
     /// For a job in this namespace, under these defaults.
-    pub fn new(namespace: NamespaceFacts, defaults: Defaults) -> Self {
+    pub fn new(namespace: NamespaceInfo, defaults: Defaults) -> Self {
         Self { namespace, defaults }
     }
 }
 
 /// What a namespace does to its pods after they are rendered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct NamespaceFacts {
+pub struct NamespaceInfo {
     pub(crate) assigns_uids: bool,
     pub(crate) is_restricted: bool,
     pub(crate) injection: Injection,
 }
 
-impl NamespaceFacts {
+impl NamespaceInfo {
     /// Reads them from a namespace's labels and annotations.
     pub fn of(namespace: &ObjectMeta) -> Self {
         let assigns_uids = namespace.annotations.as_ref().is_some_and(|it| it.contains_key(OPENSHIFT_UID_RANGE));

@@ -11,8 +11,8 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax::{self, BadValue};
 use trainyard_api::trainjob::TrainJob;
 
+use crate::input::sources::each_container;
 use crate::problem::{Field, Problems, Severity, Subject};
-use crate::site::each_container;
 
 const MIN_MEMORY_BYTES: u64 = 1 << 20;
 const HUGE_PAGES: &str = "hugepages-";
@@ -28,17 +28,17 @@ type Merged<'a> = BTreeMap<&'a str, Entry<'a>>;
 /// The runtime's come first, then each patch's, then `resourcesPerNode`; the later wins, key by key.
 pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
     let per_node = job.spec.trainer.as_ref().and_then(|trainer| trainer.resources_per_node.as_ref());
-    each_container(job, runtime, spec, |site, container| {
-        let mut layers = vec![(site.field.child("resources"), container.resources.as_ref())];
-        layers.extend(site.patches.iter().map(|(field, patch)| (field.child("resources"), patch.resources.as_ref())));
-        if site.is_node() {
+    each_container(job, runtime, spec, |source, container| {
+        let mut layers = vec![(source.field.child("resources"), container.resources.as_ref())];
+        layers.extend(source.patches.iter().map(|(field, patch)| (field.child("resources"), patch.resources.as_ref())));
+        if source.is_node() {
             layers.push((Field::in_job("spec.trainer.resourcesPerNode"), per_node));
         }
         let requests = merge(&layers, "requests", |layer| layer.requests.as_ref());
         let limits = merge(&layers, "limits", |layer| layer.limits.as_ref());
         check(&requests, &limits, problems);
         let has_claims = job.spec.trainer.as_ref().is_some_and(|it| !it.resource_claims_per_node.is_empty());
-        check_inherited_devices(&limits, site.is_node() && has_claims, problems);
+        check_inherited_devices(&limits, source.is_node() && has_claims, problems);
 
         let claims = container.resources.as_ref().and_then(|resources| resources.claims.clone());
         let merged = ResourceRequirements { claims, limits: quantities(&limits), requests: quantities(&requests) };

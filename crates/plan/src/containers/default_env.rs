@@ -11,9 +11,10 @@ use trainyard_api::pod::{Container, PodSpec};
 use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
-use crate::role::Role;
+use crate::config_map;
+use crate::input::role::Role;
+use crate::jobs::names;
 use crate::scratch::{HOME, home_links, is_mounted};
-use crate::{names, snapshot};
 
 /// Neither of the two names can have a dot, so no other job's ConfigMap has this one.
 fn name(job: &TrainJob, replicated_job: &str) -> String {
@@ -41,7 +42,7 @@ pub fn default_env_maps(job: &TrainJob, spec: &JobSetSpec) -> Vec<ConfigMap> {
     let maps = spec.replicated_jobs.iter().filter_map(|replicated| {
         let (name, pod) = (name(job, &replicated.name), replicated.pod());
         let main = pod.containers.iter().find(|it| it.env_from.first().is_some_and(|first| *first == source(&name)))?;
-        Some(snapshot::config_map_of(job, name, variables(pod, main)))
+        Some(config_map::owned_by(job, name, variables(pod, main)))
     });
     maps.collect()
 }

@@ -9,10 +9,10 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax;
 use trainyard_api::trainjob::{ContainerPatch, NodeResourceClaim, TrainJob};
 
-use crate::facts::Facts;
+use crate::input::cluster::ClusterContext;
+use crate::input::role::Role;
+use crate::input::sources::{self, ContainerList, JobSource, POD_SPEC};
 use crate::problem::{Field, Problems, Severity};
-use crate::role::Role;
-use crate::site::{self, List, POD_SPEC, PodSite};
 
 const PER_NODE: &str = "spec.trainer.resourceClaimsPerNode";
 
@@ -27,10 +27,10 @@ fn of_patch(container: &ContainerPatch) -> Option<&Vec<ResourceClaim>> {
 /// Each field in which the TrainJob has claims.
 pub(crate) fn fields(job: &TrainJob) -> Vec<Field> {
     let mut fields = Vec::from_iter(per_node(job).first().map(|_| Field::in_job(PER_NODE)));
-    for (field, patch) in site::job_patches(job) {
+    for (field, patch) in sources::job_patches(job) {
         let (field, pod) = (field.child(POD_SPEC), &patch.template.spec.template.spec);
         fields.extend(pod.resource_claims.first().map(|_| field.child("resourceClaims")));
-        for list in List::BOTH {
+        for list in ContainerList::BOTH {
             let claiming = list.of_patch(pod).iter().enumerate().filter(|(_, it)| of_patch(it).is_some());
             fields.extend(claiming.map(|(index, _)| field.item(list.field_name(), index).child("resources.claims")));
         }
@@ -39,13 +39,19 @@ pub(crate) fn fields(job: &TrainJob) -> Vec<Field> {
 }
 
 /// The runtime's come first, then each patch's, then `resourceClaimsPerNode`.
-pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec, problems: &mut Problems) {
+pub(crate) fn apply(
+    job: &TrainJob,
+    runtime: &Runtime,
+    cluster: &ClusterContext,
+    spec: &mut JobSetSpec,
+    problems: &mut Problems,
+) {
     let fields = fields(job);
     if fields.is_empty() {
         return;
     }
     // Not fatal, so that a job which was admitted outlives the gate.
-    for field in fields.into_iter().filter(|_| !facts.defaults.allows_device_claims()) {
+    for field in fields.into_iter().filter(|_| !cluster.defaults.allows_device_claims()) {
         let message = format!("device claims in a TrainJob need the feature gate {DEVICE_CLAIMS_GATE}, which is off");
         problems.policy(
             field,
@@ -53,24 +59,25 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &mut
             "switch it on in the operator's Configuration, or declare the claim in the runtime",
         );
     }
-    site::each_container(job, runtime, spec, |site, container| {
-        if let Some(claims) = site.patches.iter().rev().find_map(|(_, patch)| of_patch(patch)) {
+    sources::each_container(job, runtime, spec, |source, container| {
+        if let Some(claims) = source.patches.iter().rev().find_map(|(_, patch)| of_patch(patch)) {
             claims_of(container).clone_from(claims);
         }
-        for NodeResourceClaim { name, .. } in per_node(job).iter().filter(|_| site.is_node()) {
+        for NodeResourceClaim { name, .. } in per_node(job).iter().filter(|_| source.is_node()) {
             let claims = claims_of(container);
             claims.retain(|claim| claim.name != *name);
             claims.push(ResourceClaim { name: name.clone(), request: None });
         }
     });
-    for (site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
+    for (source, replicated) in JobSource::all(job, runtime).zip(&mut spec.replicated_jobs) {
         let pod = &mut replicated.template.spec.template.spec;
-        for (field, patch) in site.pod_patches() {
+        for (field, patch) in source.pod_patches() {
             for (index, claim) in patch.resource_claims.iter().enumerate() {
                 declare(field.item("resourceClaims", index), claim, pod, problems);
             }
         }
-        for (index, claim) in per_node(job).iter().enumerate().filter(|_| Role::of(runtime, site.original).is_node()) {
+        for (index, claim) in per_node(job).iter().enumerate().filter(|_| Role::of(runtime, source.original).is_node())
+        {
             let claim = PodResourceClaim {
                 name: claim.name.clone(),
                 resource_claim_name: None,

@@ -68,6 +68,12 @@ pub(crate) fn jobs<'a>(
     spec.replicated_jobs.iter().enumerate().filter(move |(_, job)| is_wanted(Role::of(runtime, job)))
 }
 
+/// The names of the jobs that ranks run in, if the runtime uses MPI.
+pub(crate) fn mpi_node_jobs(runtime: &Runtime) -> Option<Vec<&str>> {
+    mpi_policy(runtime)?;
+    Some(jobs(runtime, &runtime.spec.template.spec, Role::is_node).map(|(_, job)| job.name.as_str()).collect())
+}
+
 /// The launcher, if it runs ranks too.
 pub(crate) fn launcher_as_node<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -> Option<(usize, &'a ReplicatedJob)> {
     jobs(runtime, spec, |role| role == Role::Launcher { is_node: true }).next()

@@ -1,5 +1,8 @@
 //! Gives each container its image, command, port and environment.
 
+pub(crate) mod default_env;
+mod env;
+
 use std::collections::BTreeSet;
 
 use k8s_openapi::api::core::v1::ContainerPort;
@@ -10,14 +13,14 @@ use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::{Initializer, TrainJob, Trainer};
 
-use crate::env::Environment;
-use crate::facts::Facts;
-use crate::framework::{COORDINATOR_PORT, Wiring};
-use crate::launch::{Origins, Tally, sdk};
+use self::env::Environment;
+use crate::framework::{COORDINATOR_PORT, TrainerSetup};
+use crate::input::cluster::ClusterContext;
+use crate::input::sources::{self, ContainerSource};
+use crate::launch::{Origins, SizeCheck};
+use crate::monitoring::reporting;
 use crate::problem::{Field, Problems, Severity};
-use crate::reporting;
-use crate::scratch::HOME;
-use crate::site::{self, Site};
+use crate::scratch::{HOME, sdk_command};
 
 const STORAGE_URI: &str = "STORAGE_URI";
 
@@ -25,45 +28,45 @@ const STORAGE_URI: &str = "STORAGE_URI";
 pub(crate) fn apply(
     job: &TrainJob,
     runtime: &Runtime,
-    facts: &Facts,
-    wiring: Option<&Wiring>,
+    cluster: &ClusterContext,
+    setup: Option<&TrainerSetup>,
     with_home: &BTreeSet<String>,
     spec: &mut JobSetSpec,
     problems: &mut Problems,
 ) -> BTreeSet<String> {
-    let mut tally = Tally::default();
+    let mut sizes = SizeCheck::default();
     let mut with_default_home = BTreeSet::new();
-    site::each_container(job, runtime, spec, |site, container| {
-        let is_trainer = site.step == Some(Step::Trainer);
+    sources::each_container(job, runtime, spec, |source, container| {
+        let is_trainer = source.step == Some(Step::Trainer);
         let trainer = job.spec.trainer.as_ref().filter(|_| is_trainer);
-        let has_home = site.step.is_some() && with_home.contains(site.job_name);
-        let own_wiring = wiring.filter(|_| site.runs_command());
-        let wiring = own_wiring.or(wiring.filter(|wiring| is_injected(wiring, site, container)));
+        let has_home = source.step.is_some() && with_home.contains(source.job_name);
+        let own_setup = setup.filter(|_| source.runs_command());
+        let setup = own_setup.or(setup.filter(|setup| is_injected(setup, source, container)));
 
-        let mut env = Environment::new(wiring, own_wiring.map_or(&[], |it| it.withheld));
-        for variable in own_wiring.iter().flat_map(|it| &it.defaults) {
+        let mut env = Environment::new(setup, own_setup.map_or(&[], |it| it.withheld));
+        for variable in own_setup.iter().flat_map(|it| &it.defaults) {
             env.set_default(variable.clone());
         }
-        let initializer = site.step.and_then(|step| site::initializer(job, step));
+        let initializer = source.step.and_then(|step| sources::initializer(job, step));
         // A container with `envFrom` gets these defaults through `default_env`.
         let has_env_from =
             !container.env_from.is_empty() || initializer.as_ref().is_some_and(|(_, it)| it.secret_ref.is_some());
         if is_trainer && !has_env_from {
             env.set_default(EnvVar::literal("PYTHONUNBUFFERED", "1"));
         }
-        if site.is_regular_in_trainer {
-            for variable in reporting::variables(job, facts) {
+        if source.is_regular_in_trainer {
+            for variable in reporting::variables(job, cluster) {
                 env.set_default(variable);
             }
         }
         if has_home && !has_env_from {
             env.set_default(EnvVar::literal("HOME", HOME));
         }
-        env.set_all(&site.field, &container.env, problems);
-        for (field, patch) in &site.patches {
-            if let Some(step) = site.step.filter(|_| !patch.env.is_empty()) {
+        env.set_all(&source.field, &container.env, problems);
+        for (field, patch) in &source.patches {
+            if let Some(step) = source.step.filter(|_| !patch.env.is_empty()) {
                 let message = format!("a patch may not set the {step}'s variables");
-                let fix = format!("move them to {}.env", site::settings_field(step).path);
+                let fix = format!("move them to {}.env", sources::step_field(step).path);
                 problems.policy(field.child("env"), message, fix);
             }
             env.set_all(field, &patch.env, problems);
@@ -73,44 +76,44 @@ pub(crate) fn apply(
             set_up_initializer(&field, initializer, container, &mut env, problems);
         }
         if let Some(trainer) = trainer {
-            set_up_trainer(trainer, site, container);
-            env.set_all(&site::settings_field(Step::Trainer), &trainer.env, problems);
+            set_up_trainer(trainer, source, container);
+            env.set_all(&sources::step_field(Step::Trainer), &trainer.env, problems);
         }
-        if let Some(command) = own_wiring.and_then(|it| it.command.as_ref()) {
+        if let Some(command) = own_setup.and_then(|it| it.command.as_ref()) {
             container.command.clone_from(command);
         }
-        if own_wiring.is_some_and(|it| it.has_coordinator) {
+        if own_setup.is_some_and(|it| it.has_coordinator) {
             declare_coordinator_port(container);
         }
         if has_home {
-            sdk::make_movable(container);
+            sdk_command::make_movable(container);
             if !env.is_set_by_user("HOME") {
-                with_default_home.insert(site.job_name.to_owned());
+                with_default_home.insert(source.job_name.to_owned());
             }
         }
         let (variables, env) = env.finish(has_env_from, problems);
         container.env = variables;
         let owner = |is_given: fn(&Trainer) -> bool, applies: bool| {
             if applies && trainer.is_some_and(is_given) {
-                site::settings_field(Step::Trainer)
+                sources::step_field(Step::Trainer)
             } else {
-                site.field.clone()
+                source.field.clone()
             }
         };
         let origins = Origins {
-            command: owner(|it| it.command.is_some(), site.runs_command()),
-            args: owner(|it| it.args.is_some(), site.runs_command()),
+            command: owner(|it| it.command.is_some(), source.runs_command()),
+            args: owner(|it| it.args.is_some(), source.runs_command()),
             env,
         };
-        tally.fit(container, &origins, problems);
+        sizes.fit(container, &origins, problems);
         check_image(&owner(|it| it.image.is_some(), true), is_trainer, container, problems);
     });
-    tally.check_total(problems);
+    sizes.check_total(problems);
     with_default_home
 }
 
-fn is_injected(wiring: &Wiring, site: &Site, container: &Container) -> bool {
-    wiring.also_for.iter().any(|it| it.job_name == site.job_name && it.container_names.contains(&container.name))
+fn is_injected(setup: &TrainerSetup, source: &ContainerSource, container: &Container) -> bool {
+    setup.also_for.iter().any(|it| it.job_name == source.job_name && it.container_names.contains(&container.name))
 }
 
 fn set_up_initializer(
@@ -137,11 +140,11 @@ fn set_up_initializer(
     }
 }
 
-fn set_up_trainer(trainer: &Trainer, site: &Site, container: &mut Container) {
+fn set_up_trainer(trainer: &Trainer, source: &ContainerSource, container: &mut Container) {
     if trainer.image.is_some() {
         container.image.clone_from(&trainer.image);
     }
-    if !site.runs_command() {
+    if !source.runs_command() {
         return;
     }
     if let Some(command) = &trainer.command {

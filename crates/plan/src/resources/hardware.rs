@@ -8,7 +8,7 @@ use trainyard_api::device::{self, TIME_SLICED_SUFFIX, is_device, units};
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::runtime::{Runtime, Step};
 
-use crate::role;
+use crate::input::role;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hardware {
@@ -16,7 +16,9 @@ pub(crate) struct Hardware {
     pub accelerators: u64,
     /// Whether it has devices whose number only the node knows.
     pub uncounted_accelerators: bool,
-    /// Rounded up; zero when not stated.
+    /// Whether any of its accelerators is a TPU.
+    pub has_tpus: bool,
+    /// The CPU request, or else the limit, rounded up. It is zero if neither is stated.
     pub cpus: u64,
 }
 
@@ -48,6 +50,7 @@ impl Hardware {
         Self {
             accelerators: device::count(resources),
             uncounted_accelerators: time_sliced || resources.claims.iter().any(|claims| !claims.is_empty()),
+            has_tpus: limits().any(|(name, _)| is_device(name) && name.contains("tpu")),
             cpus: cpus(&resources.requests).filter(|cpus| *cpus > 0).or(cpus(&resources.limits)).unwrap_or(0),
         }
     }
@@ -59,8 +62,4 @@ pub(crate) fn uncountable(resources: &ResourceRequirements) -> Option<String> {
     let share = limits.find(|(name, quantity)| name.to_lowercase().contains("gpu") && units(quantity) > 0);
     let claim = || resources.claims.iter().flatten().next().map(|claim| format!("claim {:?}", claim.name));
     share.map(|(name, _)| name.clone()).or_else(claim).filter(|_| Hardware::of(resources).accelerators == 0)
-}
-
-pub(crate) fn has_tpus(resources: &ResourceRequirements) -> bool {
-    resources.limits.iter().flatten().any(|(name, _)| is_device(name) && name.contains("tpu"))
 }

@@ -7,21 +7,21 @@ use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::settings::{OnStall, Timeout};
 use trainyard_api::trainjob::TrainJob;
 
-use crate::facts::Facts;
-use crate::role::Role;
-use crate::settings::settings_in_force;
+use crate::input::cluster::ClusterContext;
+use crate::input::role::Role;
+use crate::input::settings::settings_in_force;
 
 /// With either of these, process 1 is not the container's.
 const SHARED_PROCESSES: [&str; 2] = ["hostPID", "shareProcessNamespace"];
 
 /// The probe adds empty lines to the log, so a job with the default settings does without it.
-pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec) {
-    let settings = settings_in_force(job, Some(&runtime.metadata), &facts.defaults);
+pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
+    let settings = settings_in_force(job, Some(&runtime.metadata), &cluster.defaults);
     let Timeout::After(timeout) = settings.progress_timeout.unwrap_or(Timeout::After(DEFAULT_PROGRESS_TIMEOUT)) else {
         return;
     };
     let acts = matches!(settings.on_stall, Some(OnStall::Restart | OnStall::Fail));
-    if !facts.defaults.read_logs || !(acts || timeout != DEFAULT_PROGRESS_TIMEOUT) {
+    if !cluster.defaults.read_logs || !(acts || timeout != DEFAULT_PROGRESS_TIMEOUT) {
         return;
     }
     for job in spec.replicated_jobs.iter_mut().filter(|job| Role::of(runtime, job).step() == Some(Step::Trainer)) {

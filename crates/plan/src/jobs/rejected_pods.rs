@@ -9,7 +9,7 @@ const MAX_RULES: usize = 20;
 
 /// The rule comes last, so the runtime's own win and keep their indexes. A Job with no policy gets none, because having
 /// one changes when its pods are replaced.
-pub(crate) fn replace(spec: &mut JobSetSpec) {
+pub(crate) fn add_failure_rule(spec: &mut JobSetSpec) {
     for job in &mut spec.replicated_jobs {
         let policy = job.template.spec.rest.get_mut("podFailurePolicy");
         let rules = policy.and_then(|it| it.get_mut("rules")).and_then(Value::as_array_mut);

@@ -4,17 +4,17 @@ use serde_json::Value;
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::runtime::Runtime;
 
-use crate::facts::Facts;
+use crate::input::cluster::ClusterContext;
+use crate::input::role::{self, Role};
+use crate::input::sources::POD_SPEC;
 use crate::problem::{Field, Problems, Severity};
-use crate::role::{self, Role};
-use crate::site::POD_SPEC;
 
 /// `has_coordinator` is whether a framework sends pods to each other's names.
 pub(crate) fn check(
     runtime: &Runtime,
     spec: &JobSetSpec,
     has_coordinator: bool,
-    facts: &Facts,
+    cluster: &ClusterContext,
     problems: &mut Problems,
 ) {
     let jobs = || role::jobs(runtime, spec, Role::trains).filter(|(_, job)| job.total_pods() > 0);
@@ -55,7 +55,7 @@ pub(crate) fn check(
             problems.warning(network_field.child("publishNotReadyAddresses"), message, "remove it, or set it to true");
         }
         let pod_metadata = &trainer.template.spec.template.metadata;
-        if let Some(mesh) = facts.namespace.injection.for_pod(pod_metadata).filter(|_| is_multi_node) {
+        if let Some(mesh) = cluster.namespace.injection.for_pod(pod_metadata).filter(|_| is_multi_node) {
             let message =
                 format!("{} adds its proxy to these pods, which can block the ranks and outlive them", mesh.name);
             let fix = format!("give the pods {}, in the runtime or in a patch", mesh.opt_out);

@@ -4,11 +4,12 @@
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::Container;
-use trainyard_api::runtime::{FRAMEWORK_LABEL, Runtime, Step};
+use trainyard_api::runtime::{FRAMEWORK_LABEL, Runtime};
 use trainyard_api::trainjob::TrainJob;
 
-use crate::problem::Problems;
-use crate::site::each_container;
+use crate::input::role::{self, Role};
+use crate::input::sources::{POD_SPEC, each_container};
+use crate::problem::{Field, Problems};
 
 const KNOWN: [&str; 4] = ["cpu", "nvidia.com/gpu", "google.com/tpu", "huawei.com/Ascend910"];
 const KNOWN_PREFIX: &str = "nvidia.com/mig-";
@@ -27,21 +28,25 @@ fn has_only_unknown_limits(container: &Container) -> bool {
     limits.is_some_and(|limits| !limits.is_empty() && !limits.keys().any(is_known))
 }
 
-/// The SDK reads the runtime itself too, which is not ours to change.
-pub(crate) fn check(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
-    each_container(job, runtime, spec, |site, container| {
-        let is_read = is_for_the_sdk(runtime) && site.step == Some(Step::Trainer) && site.runs_command();
-        if is_read && has_only_unknown_limits(container) {
+/// The SDK also reads the runtime itself, which Trainyard does not change, so there it can only warn.
+pub(crate) fn check(runtime: &Runtime, problems: &mut Problems) {
+    if !is_for_the_sdk(runtime) {
+        return;
+    }
+    for (index, trainer) in role::jobs(runtime, &runtime.spec.template.spec, Role::runs_command) {
+        let Some(main) = trainer.pod().main_index() else { continue };
+        if has_only_unknown_limits(&trainer.pod().containers[main]) {
+            let field = Field::runtime_job(index).child(POD_SPEC).item("containers", main).child("resources.limits");
             let message = "the Kubeflow SDK cannot read a runtime that limits neither cpu nor a device that it knows";
             let fix = format!("add a limit on cpu, or `{NO_DEVICE}: 0`, which limits nothing");
-            problems.warning(site.field.child("resources.limits"), message, fix);
+            problems.warning(field, message, fix);
         }
-    });
+    }
 }
 
 pub(crate) fn make_readable(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec) {
-    each_container(job, runtime, spec, |site, container| {
-        if is_for_the_sdk(runtime) && site.step.is_some() && has_only_unknown_limits(container) {
+    each_container(job, runtime, spec, |source, container| {
+        if is_for_the_sdk(runtime) && source.step.is_some() && has_only_unknown_limits(container) {
             let limits = container.resources.get_or_insert_default().limits.get_or_insert_default();
             limits.insert(NO_DEVICE.into(), Quantity("0".into()));
         }

@@ -7,9 +7,9 @@ use trainyard_api::reporting::{AUTHORITY_KEY, VOLUME, audience, authority_name};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;
 
-use crate::facts::Facts;
-use crate::names;
-use crate::role::Role;
+use crate::input::cluster::ClusterContext;
+use crate::input::role::Role;
+use crate::jobs::names;
 use crate::scratch::{free_volume_name, is_mounted};
 
 const DIRECTORY: &str = "/var/run/secrets/kubeflow/trainer";
@@ -21,8 +21,8 @@ fn audience_of(job: &TrainJob) -> String {
 }
 
 /// For each regular container of the training pods.
-pub(crate) fn variables(job: &TrainJob, facts: &Facts) -> Vec<EnvVar> {
-    let Some(server) = facts.defaults.status_server() else { return Vec::new() };
+pub(crate) fn variables(job: &TrainJob, cluster: &ClusterContext) -> Vec<EnvVar> {
+    let Some(server) = cluster.defaults.status_server() else { return Vec::new() };
     vec![
         EnvVar::literal("KUBEFLOW_TRAINER_SERVER_URL", format!("{server}/apis/{}", audience_of(job))),
         EnvVar::literal("KUBEFLOW_TRAINER_SERVER_CA_CERT", format!("{DIRECTORY}/{AUTHORITY_KEY}")),
@@ -31,9 +31,9 @@ pub(crate) fn variables(job: &TrainJob, facts: &Facts) -> Vec<EnvVar> {
 }
 
 /// On MPI's workers too, since the first rank may be on one.
-pub(crate) fn mount(job: &TrainJob, runtime: &Runtime, facts: &Facts, spec: &mut JobSetSpec) {
+pub(crate) fn mount(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
     let training = spec.replicated_jobs.iter_mut().filter(|it| Role::of(runtime, it).trains());
-    for replicated in training.filter(|_| facts.defaults.status_server().is_some()) {
+    for replicated in training.filter(|_| cluster.defaults.status_server().is_some()) {
         mount_in(job, &mut replicated.template.spec.template.spec);
     }
 }

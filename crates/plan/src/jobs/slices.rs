@@ -1,27 +1,9 @@
 //! A trainer of several replicas, such as one Job for each TPU slice. The nodes are shared out among them.
 
 use trainyard_api::jobset::ReplicatedJob;
-use trainyard_api::runtime::{MlPolicy, Runtime};
 
-use crate::counts::Nodes;
-use crate::problem::{Field, Problems, Severity, Subject};
-use crate::role::{self, Role};
-
-/// A pod's index starts from 0 in each Job, so a framework that takes its ranks from that needs one Job.
-pub(crate) fn check(runtime: &Runtime, problems: &mut Problems) {
-    let why = match &runtime.spec.ml_policy {
-        Some(MlPolicy { torch: Some(_), .. } | MlPolicy { xgboost: Some(_), .. }) => "several pods would have one rank",
-        Some(MlPolicy { mpi: Some(_), .. }) => "each would run mpirun on the same workers",
-        _ => return,
-    };
-    for (index, job) in role::jobs(runtime, &runtime.spec.template.spec, Role::runs_command) {
-        if job.replicas() > 1 {
-            let message = format!("only a trainer with the jax policy or with none can have several replicas: {why}");
-            let fix = "set replicas to 1, and the number of pods with numNodes";
-            problems.add(problems.fatal_for_jobs(), Field::runtime_job(index).child("replicas"), message, fix);
-        }
-    }
-}
+use super::counts::Nodes;
+use crate::problem::{Problems, Severity, Subject};
 
 /// The pods in each Job of `job`, which has all the nodes but those that are `elsewhere`. Rounded up.
 pub(crate) fn share(nodes: &Nodes, elsewhere: i32, job: &ReplicatedJob) -> i32 {

@@ -3,9 +3,9 @@
 
 use trainyard_api::pod::Container;
 
-use super::script::Script;
-use super::{list_of, words_of};
-use crate::scratch::HOME;
+use super::HOME;
+use crate::launch::script::Script;
+use crate::launch::{list_of, words_of};
 
 /// Begins the line that writes the file. One more line follows, which runs it.
 const WRITE: &str = "\nEOM\nprintf \"%s\" \"$SCRIPT\" > ";
@@ -24,9 +24,9 @@ pub(crate) fn make_movable(container: &mut Container) {
     let Some(file) = file_of(words[script.index]) else { return };
     // A home that is a link leads to a volume, which other pods may share.
     let choose = format!("_work={HOME}/work; [ ! -L {HOME} ] || _work={HOME}-work");
-    let fill = "(shopt -s dotglob nullglob; mkdir -p $_work; ln -s \"$PWD\"/* $_work) 2>/dev/null";
+    let link_all = "(shopt -s dotglob nullglob; mkdir -p $_work; ln -s \"$PWD\"/* $_work) 2>/dev/null";
     // The prelude has no line of its own, so that the line numbers in errors hold.
-    let prelude = format!("[ -w . ] || {{ {choose}; {fill}; cd $_work && rm -f -- {file}; }};");
+    let prelude = format!("[ -w . ] || {{ {choose}; {link_all}; cd $_work && rm -f -- {file}; }};");
     let (list, at) = list_of(container, script.index);
     list[at].insert_str(0, &prelude);
 }

@@ -6,20 +6,20 @@ use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::syntax::same_path;
 use trainyard_api::trainjob::{ContainerPatch, Initializer, PodSpecPatch, ReplicatedJobPatch, TrainJob};
 
+use super::role::Role;
 use crate::problem::Field;
-use crate::role::Role;
 
 /// The path from a replicated job, or a patch of one, to its pod's spec.
 pub(crate) const POD_SPEC: &str = "template.spec.template.spec";
 
 /// A pod's two lists of containers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum List {
+pub(crate) enum ContainerList {
     Init,
     Regular,
 }
 
-impl List {
+impl ContainerList {
     pub(crate) const BOTH: [Self; 2] = [Self::Init, Self::Regular];
 
     pub(crate) fn field_name(self) -> &'static str {
@@ -45,7 +45,7 @@ impl List {
 }
 
 /// Where a container stands.
-pub(crate) struct Site<'a> {
+pub(crate) struct ContainerSource<'a> {
     pub job_name: &'a str,
     /// Set on the one container that does its job's step.
     pub step: Option<Step>,
@@ -59,7 +59,7 @@ pub(crate) struct Site<'a> {
     pub patches: Vec<(Field, &'a ContainerPatch)>,
 }
 
-impl Site<'_> {
+impl ContainerSource<'_> {
     /// Whether it takes the TrainJob's command, and the framework's variables.
     pub(crate) fn runs_command(&self) -> bool {
         self.step.is_some() && self.role.runs_command()
@@ -72,7 +72,7 @@ impl Site<'_> {
 }
 
 /// Where a replicated job stands.
-pub(crate) struct PodSite<'a> {
+pub(crate) struct JobSource<'a> {
     /// As the runtime has it.
     pub original: &'a ReplicatedJob,
     /// Its place in the runtime.
@@ -81,7 +81,7 @@ pub(crate) struct PodSite<'a> {
     pub patches: Vec<(Field, &'a ReplicatedJobPatch)>,
 }
 
-impl<'a> PodSite<'a> {
+impl<'a> JobSource<'a> {
     /// In the runtime's order, which is also the JobSet's.
     pub(crate) fn all(job: &'a TrainJob, runtime: &'a Runtime) -> impl Iterator<Item = Self> {
         runtime.spec.template.spec.replicated_jobs.iter().enumerate().map(|(index, original)| Self {
@@ -95,7 +95,7 @@ impl<'a> PodSite<'a> {
         self.patches.iter().map(|(field, patch)| (field.child(POD_SPEC), &patch.template.spec.template.spec))
     }
 
-    fn container_patches(&self, list: List, name: &str) -> Vec<(Field, &'a ContainerPatch)> {
+    fn container_patches(&self, list: ContainerList, name: &str) -> Vec<(Field, &'a ContainerPatch)> {
         let mut found = Vec::new();
         for (field, pod) in self.pod_patches() {
             for (index, container) in list.of_patch(pod).iter().enumerate().filter(|(_, it)| it.name == name) {
@@ -107,7 +107,7 @@ impl<'a> PodSite<'a> {
 
     /// Whether a patch gives this container a mount at this path.
     pub(crate) fn patches_mount(&self, container: &str, path: &str) -> bool {
-        let patches = self.container_patches(List::Regular, container);
+        let patches = self.container_patches(ContainerList::Regular, container);
         patches.iter().flat_map(|(_, patch)| &patch.volume_mounts).any(|mount| same_path(&mount.mount_path, path))
     }
 
@@ -123,25 +123,27 @@ pub(crate) fn each_container(
     job: &TrainJob,
     runtime: &Runtime,
     spec: &mut JobSetSpec,
-    mut visit: impl FnMut(&Site, &mut Container),
+    mut visit: impl FnMut(&ContainerSource, &mut Container),
 ) {
-    for (pod_site, replicated) in PodSite::all(job, runtime).zip(&mut spec.replicated_jobs) {
-        let (original, role) = (pod_site.original, Role::of(runtime, pod_site.original));
+    for (job_source, replicated) in JobSource::all(job, runtime).zip(&mut spec.replicated_jobs) {
+        let (original, role) = (job_source.original, Role::of(runtime, job_source.original));
         let pod = &mut replicated.template.spec.template.spec;
-        for (list, containers) in [(List::Init, &mut pod.init_containers), (List::Regular, &mut pod.containers)] {
+        for (list, containers) in
+            [(ContainerList::Init, &mut pod.init_containers), (ContainerList::Regular, &mut pod.containers)]
+        {
             for container in containers {
                 // A patch can reorder containers.
                 let index = list.of(original.pod()).iter().position(|it| it.name == container.name).unwrap_or(0);
-                let is_main = |step: &Step| list == List::Regular && step.container_name() == container.name;
-                let site = Site {
+                let is_main = |step: &Step| list == ContainerList::Regular && step.container_name() == container.name;
+                let source = ContainerSource {
                     job_name: &original.name,
                     step: role.step().filter(is_main),
                     role,
-                    is_regular_in_trainer: list == List::Regular && role.trains(),
-                    field: pod_site.field.child(POD_SPEC).item(list.field_name(), index),
-                    patches: pod_site.container_patches(list, &container.name),
+                    is_regular_in_trainer: list == ContainerList::Regular && role.trains(),
+                    field: job_source.field.child(POD_SPEC).item(list.field_name(), index),
+                    patches: job_source.container_patches(list, &container.name),
                 };
-                visit(&site, container);
+                visit(&source, container);
             }
         }
     }
@@ -168,11 +170,11 @@ pub(crate) fn initializer(job: &TrainJob, step: Step) -> Option<(Field, &Initial
         Step::ModelInitializer => all.model.as_ref(),
         Step::Trainer => None,
     };
-    Some((settings_field(step), initializer?))
+    Some((step_field(step), initializer?))
 }
 
 /// Where a TrainJob holds its settings for a step.
-pub(crate) fn settings_field(step: Step) -> Field {
+pub(crate) fn step_field(step: Step) -> Field {
     Field::in_job(match step {
         Step::DatasetInitializer => "spec.initializer.dataset",
         Step::ModelInitializer => "spec.initializer.model",

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 
 use trainyard_api::pod::EnvVar;
 
-use crate::framework::Wiring;
+use crate::framework::TrainerSetup;
+use crate::launch::expansion;
 use crate::problem::{Field, Problems, Subject};
-use crate::{expansion, validate};
+use crate::validate;
 
 struct Entry {
     variable: EnvVar,
@@ -19,16 +20,16 @@ struct Entry {
 }
 
 pub(crate) struct Environment<'a> {
-    wiring: Option<&'a Wiring>,
+    setup: Option<&'a TrainerSetup>,
     entries: Vec<Entry>,
     places: HashMap<String, usize>,
 }
 
 impl<'a> Environment<'a> {
     /// The variables that are `withheld` are still not the user's to set.
-    pub(crate) fn new(wiring: Option<&'a Wiring>, withheld: &[&str]) -> Self {
-        let mut environment = Self { wiring, entries: Vec::new(), places: HashMap::new() };
-        for variable in wiring.iter().flat_map(|wiring| &wiring.env).filter(|it| !withheld.contains(&&*it.name)) {
+    pub(crate) fn new(setup: Option<&'a TrainerSetup>, withheld: &[&str]) -> Self {
+        let mut environment = Self { setup, entries: Vec::new(), places: HashMap::new() };
+        for variable in setup.iter().flat_map(|setup| &setup.env).filter(|it| !withheld.contains(&&*it.name)) {
             environment.put(variable.clone(), None);
         }
         environment
@@ -55,9 +56,9 @@ impl<'a> Environment<'a> {
         if variable.value_from.is_some() && variable.value.as_ref().is_some_and(|value| !value.is_empty()) {
             problems.fatal(field.clone(), format!("{name} has both value and valueFrom"), "keep one of the two");
         }
-        if let Some(wiring) = self.wiring {
-            if wiring.env.iter().any(|managed| managed.name == *name) {
-                let message = format!("the {} policy sets {name}, and its value is the one used", wiring.framework);
+        if let Some(setup) = self.setup {
+            if setup.env.iter().any(|managed| managed.name == *name) {
+                let message = format!("the {} policy sets {name}, and its value is the one used", setup.framework);
                 match field.subject {
                     Subject::TrainJob => problems.policy(field, message, "remove the variable"),
                     Subject::Runtime => problems.warning(field, message, "remove the variable"),
@@ -65,7 +66,7 @@ impl<'a> Environment<'a> {
                 return;
             }
             let is_literal = variable.value_from.is_none() && references(&variable).next().is_none();
-            if field.subject == Subject::TrainJob && is_literal && wiring.per_process.contains(&name.as_str()) {
+            if field.subject == Subject::TrainJob && is_literal && setup.per_process.contains(&name.as_str()) {
                 let message = format!("{name} is set for each process by the launcher; a fixed value breaks the ranks");
                 problems.policy(field.clone(), message, "remove it, or derive it, as in $(PET_NODE_RANK)");
             }
