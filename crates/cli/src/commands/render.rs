@@ -74,9 +74,10 @@ fn read(files: &Files) -> Result<(Inputs, Vec<(Origin, Value)>)> {
 
 /// Reports what the API server would refuse.
 fn fit_the_crds(written: Vec<(Origin, Value)>) -> Result<bool> {
-    let (schemas, mut fit) = (Schemas::new()?, true);
+    let mut schemas = Schemas::default();
+    let mut fit = true;
     for (origin, mut value) in written {
-        for Fault { field, message, fix } in schemas.check(&origin.kind, &mut value) {
+        for Fault { field, message, fix } in schemas.check(&origin.kind, &mut value)? {
             terminal::error(&anyhow!("{origin}: {field}: {message}; {fix}"));
             fit = false;
         }

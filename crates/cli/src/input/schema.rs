@@ -1,65 +1,99 @@
-//! Holds an object to its CRD, as the API server does under kubectl's strict field validation.
+//! Validates an object against its CRD, as the API server does under kubectl's strict field validation.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube_cel::{CompiledSchema, ErrorKind, Validator};
 use regex::Regex;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 use trainyard_api::spelling::{nearest, suggestion};
-use trainyard_api::{JsonObject, crd};
+use trainyard_api::{JsonObject, yaml};
 
-use crate::input::objects::Fault;
+use super::objects::Fault;
 
+/// The CRDs and their regular expressions. Each is loaded when an object first needs it.
+#[derive(Default)]
 pub struct Schemas {
-    by_kind: BTreeMap<String, (Value, OnceCell<CompiledSchema>)>,
-    rules: Validator,
-    patterns: RefCell<HashMap<String, Option<Regex>>>,
+    crds: HashMap<String, Crd>,
+    patterns: Patterns,
 }
 
-impl Schemas {
-    pub fn new() -> Result<Self> {
-        let generator = SchemaSettings::openapi3().with(|settings| settings.inline_subschemas = true).into_generator();
-        let metadata = generator.into_root_schema_for::<ObjectMeta>().to_value();
-        let mut by_kind = BTreeMap::new();
-        for mut crd in crd::all()? {
-            let mut schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"].take();
-            schema["properties"]["metadata"] = metadata.clone();
-            schema["required"] = json!(["spec"]);
-            by_kind.insert(crd["spec"]["names"]["kind"].as_str().unwrap_or_default().into(), (schema, OnceCell::new()));
-        }
-        Ok(Self { by_kind, rules: Validator::new(), patterns: RefCell::default() })
-    }
+/// The compiled form of each `pattern`. It is `None` if the pattern does not compile.
+type Patterns = HashMap<String, Option<Regex>>;
 
+impl Schemas {
     /// Also drops what the API server drops from a new object, and fills in the defaults.
-    pub fn check(&self, kind: &str, object: &mut Value) -> Vec<Fault> {
-        let Some((schema, rules)) = self.by_kind.get(kind) else { return Vec::new() };
-        if let Some(fields) = object.as_object_mut().filter(|_| kind == "TrainJob") {
+    pub fn check(&mut self, kind: &str, object: &mut Value) -> Result<Vec<Fault>> {
+        let crd = match self.crds.entry(kind.into()) {
+            Entry::Occupied(loaded) => loaded.into_mut(),
+            Entry::Vacant(missing) => missing.insert(Crd::load(kind)?),
+        };
+        if kind == "TrainJob"
+            && let Some(fields) = object.as_object_mut()
+        {
             fields.remove("status");
         }
-        object["metadata"].as_object_mut().map(|metadata| metadata.remove("managedFields"));
-        *object = kube_cel::apply_defaults(schema, object);
+        if let Some(metadata) = object["metadata"].as_object_mut() {
+            metadata.remove("managedFields");
+        }
+        *object = kube_cel::apply_defaults(&crd.schema, object);
+
+        let mut walker = Walker { patterns: &mut self.patterns, faults: Vec::new() };
+        walker.walk(&crd.schema, object, "");
+        // The API server, too, runs the CEL rules only on an object that has the right shape.
+        Ok(if walker.faults.is_empty() { crd.broken_rules(object) } else { walker.faults })
+    }
+}
+
+struct Crd {
+    schema: Value,
+    rules: CompiledSchema,
+    validator: Validator,
+}
+
+impl Crd {
+    /// Reads the shipped CRD, which is several times quicker than deriving it from the Rust types.
+    fn load(kind: &str) -> Result<Self> {
+        let text = match kind {
+            "TrainJob" => include_str!("../../../../config/crds/trainjobs.yaml"),
+            "TrainingRuntime" => include_str!("../../../../config/crds/trainingruntimes.yaml"),
+            "ClusterTrainingRuntime" => include_str!("../../../../config/crds/clustertrainingruntimes.yaml"),
+            _ => bail!("there is no CRD for {kind}"),
+        };
+        let mut crd: Value = yaml::read_as(text.as_bytes())?.pop().context("a shipped CRD is empty")?;
+        let mut schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"].take();
+        let generator = SchemaSettings::openapi3().with(|settings| settings.inline_subschemas = true).into_generator();
+        schema["properties"]["metadata"] = generator.into_root_schema_for::<ObjectMeta>().to_value();
+        schema["required"] = json!(["spec"]);
+        Ok(Self { rules: kube_cel::compile_schema(&schema), schema, validator: Validator::new() })
+    }
+
+    fn broken_rules(&self, object: &Value) -> Vec<Fault> {
+        let Err(errors) = self.validator.validate_compiled(&self.rules, object, None) else { return Vec::new() };
         let mut faults = Vec::new();
-        self.walk(schema, object, "", &mut faults);
-        if faults.is_empty()
-            && let Err(errors) =
-                self.rules.validate_compiled(rules.get_or_init(|| kube_cel::compile_schema(schema)), object, None)
-        {
-            for error in errors.into_vec().into_iter().filter(|error| error.kind == ErrorKind::ValidationFailure) {
-                // The only rules on a whole object are those on its name.
-                let field = if error.field_path.is_empty() { "metadata.name".into() } else { error.field_path };
-                faults.push(Fault::new(field, error.message, "change it to meet that rule"));
-            }
+        for error in errors.into_vec().into_iter().filter(|error| error.kind == ErrorKind::ValidationFailure) {
+            // The only rules on a whole object are those on its name.
+            let field = if error.field_path.is_empty() { "metadata.name".into() } else { error.field_path };
+            faults.push(Fault::new(field, error.message, "change it to meet that rule"));
         }
         faults
     }
+}
 
-    fn walk(&self, schema: &Value, value: &mut Value, path: &str, faults: &mut Vec<Fault>) {
+/// Checks types, bounds, patterns and field names: all of a schema but its CEL rules.
+struct Walker<'a> {
+    patterns: &'a mut Patterns,
+    faults: Vec<Fault>,
+}
+
+impl Walker<'_> {
+    fn walk(&mut self, schema: &Value, value: &mut Value, path: &str) {
         // kubectl sends 1.0 as 1.
-        if let Some(whole) = value.as_f64().filter(|_| value.is_f64()).and_then(|it| it.to_string().parse::<i64>().ok())
+        if value.is_f64()
+            && let Some(whole) = as_whole_number(value)
         {
             *value = whole.into();
         }
@@ -67,25 +101,29 @@ impl Schemas {
             .or_else(|| check_bounds(schema, value))
             .or_else(|| self.check_text(schema, value));
         if let Some((message, fix)) = fault {
-            return faults.push(Fault::new(path, message, fix));
+            return self.faults.push(Fault::new(path, message, fix));
         }
         match value {
-            Value::Object(fields) => self.walk_fields(schema, fields, path, faults),
-            Value::Array(items) => {
-                let mut keys = HashSet::new();
-                for (index, item) in items.iter_mut().enumerate() {
-                    let path = format!("{path}[{index}]");
-                    self.walk(&schema["items"], item, &path, faults);
-                    if let Some(key) = key_of(schema, item).filter(|key| !keys.insert(key.clone())) {
-                        faults.push(Fault::new(path, format!("an earlier item has {key} too"), "keep one of the two"));
-                    }
-                }
-            }
+            Value::Object(fields) => self.walk_fields(schema, fields, path),
+            Value::Array(items) => self.walk_items(schema, items, path),
             _ => {}
         }
     }
 
-    fn walk_fields(&self, schema: &Value, fields: &mut JsonObject, path: &str, faults: &mut Vec<Fault>) {
+    fn walk_items(&mut self, schema: &Value, items: &mut [Value], path: &str) {
+        let mut keys = HashSet::new();
+        for (index, item) in items.iter_mut().enumerate() {
+            let path = format!("{path}[{index}]");
+            self.walk(&schema["items"], item, &path);
+            if let Some(key) = key_of(schema, item)
+                && !keys.insert(key.clone())
+            {
+                self.faults.push(Fault::new(path, format!("an earlier item has {key} too"), "keep one of the two"));
+            }
+        }
+    }
+
+    fn walk_fields(&mut self, schema: &Value, fields: &mut JsonObject, path: &str) {
         let known = || schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
         let mut misspelt = Vec::new();
         for (name, value) in fields.iter_mut() {
@@ -93,22 +131,22 @@ impl Schemas {
             let below = if is_plain { format!("{path}.{name}") } else { format!("{path}[{name}]") };
             let below = below.trim_start_matches('.');
             if let Some(schema) = schema["properties"].get(name).or(schema.get("additionalProperties")) {
-                self.walk(schema, value, below, faults);
+                self.walk(schema, value, below);
             } else if schema["x-kubernetes-preserve-unknown-fields"] != true {
                 let meant = nearest(name, known());
                 let fix =
                     meant.map_or("remove it, or check its indentation".into(), |it| format!("did you mean {it:?}?"));
-                faults.push(Fault::new(below, format!("unknown field {name:?}"), fix));
+                self.faults.push(Fault::new(below, format!("unknown field {name:?}"), fix));
                 misspelt.extend(meant);
             }
         }
         for name in texts(&schema["required"]).filter(|name| !fields.contains_key(*name) && !misspelt.contains(name)) {
             let below = format!("{path}.{name}");
-            faults.push(Fault::new(below.trim_start_matches('.'), format!("{name} is missing"), "add it"));
+            self.faults.push(Fault::new(below.trim_start_matches('.'), format!("{name} is missing"), "add it"));
         }
     }
 
-    fn check_text(&self, schema: &Value, value: &Value) -> Option<(String, String)> {
+    fn check_text(&mut self, schema: &Value, value: &Value) -> Option<(String, String)> {
         let text = value.as_str()?;
         let choices: Vec<_> = texts(&schema["enum"]).collect();
         if !choices.is_empty() && !choices.contains(&text) {
@@ -116,8 +154,8 @@ impl Schemas {
             return Some((format!("{text:?} is not a choice"), suggestion(text, &choices)));
         }
         let pattern = schema["pattern"].as_str()?;
-        let mut patterns = self.patterns.borrow_mut();
-        if patterns.entry(pattern.into()).or_insert_with(|| Regex::new(pattern).ok()).as_ref()?.is_match(text) {
+        let regex = self.patterns.entry(pattern.into()).or_insert_with(|| Regex::new(pattern).ok());
+        if regex.as_ref()?.is_match(text) {
             return None;
         }
         Some(match schema.get("x-kubernetes-int-or-string") {
@@ -125,6 +163,10 @@ impl Schemas {
             None => (format!("{text:?} has the wrong form"), format!("make it match {pattern}")),
         })
     }
+}
+
+fn as_whole_number(value: &Value) -> Option<i64> {
+    value.as_f64()?.to_string().parse().ok()
 }
 
 fn texts(list: &Value) -> impl Iterator<Item = &str> {
@@ -163,7 +205,7 @@ fn check_bounds(schema: &Value, value: &Value) -> Option<(String, String)> {
         _ => (value.as_i64()?, "", ["minimum", "maximum"]),
     };
     // The schema holds a number's bounds as floats.
-    let bound = |keyword: &str| schema[keyword].as_f64()?.to_string().parse::<i64>().ok();
+    let bound = |keyword: &str| as_whole_number(&schema[keyword]);
     let verb = if unit.is_empty() { "is" } else { "are" };
     match (bound(least), bound(most)) {
         (Some(least), _) if size < least => {
@@ -176,7 +218,7 @@ fn check_bounds(schema: &Value, value: &Value) -> Option<(String, String)> {
     }
 }
 
-/// What must differ between the items of this list, in words.
+/// The key that must be unique among the items of this list, in words for a message.
 fn key_of(list: &Value, item: &Value) -> Option<String> {
     match list["x-kubernetes-list-type"].as_str()? {
         "set" => Some(format!("the value {item}")),

@@ -61,6 +61,7 @@ pub fn passes(sources: &[Rc<Source>], defaults: &Defaults) -> Result<bool> {
     Ok(check.findings.errors() == 0)
 }
 
+#[derive(Default)]
 struct Check {
     schemas: Schemas,
     inputs: Inputs,
@@ -71,15 +72,10 @@ struct Check {
 
 impl Check {
     fn of(sources: &[Rc<Source>], defaults: &Defaults) -> Result<Self> {
-        let mut check = Self {
-            schemas: Schemas::new()?,
-            inputs: Inputs::default(),
-            findings: Findings::default(),
-            unfit: Vec::new(),
-        };
+        let mut check = Self::default();
         for source in sources {
             match source.documents() {
-                Ok(documents) => documents.into_iter().for_each(|document| check.read(document)),
+                Ok(documents) => documents.into_iter().try_for_each(|document| check.read(document))?,
                 Err(error) => check.findings.unreadable(source, error),
             }
         }
@@ -91,22 +87,30 @@ impl Check {
         self.inputs.jobs.len() + self.inputs.runtimes.len() + self.unfit.len()
     }
 
-    fn read(&mut self, document: Document) {
+    fn read(&mut self, document: Document) -> Result<()> {
         let origin = document.origin.clone();
-        let faults = match self.inputs.sort_out(document) {
-            Ok(None) => return,
-            Ok(Some(mut document)) => match self.schemas.check(&origin.kind, &mut document.value) {
-                faults if faults.is_empty() => Vec::from_iter(self.inputs.add(document).err()),
-                faults => faults,
-            },
-            Err(fault) => vec![fault],
-        };
+        let faults = self.load(document)?;
         if !faults.is_empty() {
             self.unfit.push(origin.clone());
         }
         for fault in faults {
             self.findings.add(true, &origin, fault, None);
         }
+        Ok(())
+    }
+
+    /// Adds a document to the inputs, or returns the faults for which the API server would refuse it.
+    fn load(&mut self, document: Document) -> Result<Vec<Fault>> {
+        let mut document = match self.inputs.sort_out(document) {
+            Ok(Some(document)) => document,
+            Ok(None) => return Ok(Vec::new()),
+            Err(fault) => return Ok(vec![fault]),
+        };
+        let faults = self.schemas.check(&document.origin.kind, &mut document.value)?;
+        if !faults.is_empty() {
+            return Ok(faults);
+        }
+        Ok(Vec::from_iter(self.inputs.add(document).err()))
     }
 
     fn review(&mut self, defaults: &Defaults) -> Result<()> {
