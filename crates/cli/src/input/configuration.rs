@@ -32,8 +32,8 @@ impl ConfigFile {
     /// Those of an operator in the shipped manifests' namespace. It warns as that operator would.
     pub fn defaults(&self) -> Result<Defaults> {
         let configuration = self.load()?;
-        for shortfall in trainyard_operator::shortfalls(&configuration)? {
-            terminal::warning(&format!("in the configuration, {shortfall}"));
+        for warning in trainyard_operator::unsupported_settings(&configuration)? {
+            terminal::warning(&format!("in the configuration, {warning}"));
         }
         Ok(configuration.defaults_from(DEFAULT_NAMESPACE))
     }

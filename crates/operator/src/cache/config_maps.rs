@@ -1,19 +1,20 @@
 //! The jobs' ConfigMaps. The snapshots of one runtime are all alike, so they share their text, and the work of
 //! writing and parsing it.
 
-use std::convert::Infallible;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::num::NonZeroUsize;
 use std::sync::{Arc, Weak};
 
 use k8s_openapi::api::core::v1::ConfigMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use lru::LruCache;
+use parking_lot::Mutex;
 use trainyard_api::metadata::has_label;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob, controlling_trainjob};
 use trainyard_api::{StringMap, yaml};
 use trainyard_plan::config_map;
 use trainyard_plan::snapshot::{self, Unusable};
-
-use crate::recent::Recent;
 
 /// What matters about a ConfigMap.
 pub struct KeptConfigMap {
@@ -23,35 +24,58 @@ pub struct KeptConfigMap {
     pub data: Arc<Option<StringMap>>,
 }
 
-struct Reading {
-    data: Arc<Option<StringMap>>,
-    /// What the job took it for.
+/// Thousands of jobs share a handful of runtimes. Few are remembered, since one can have megabytes.
+const CAPACITY: NonZeroUsize = NonZeroUsize::new(16).unwrap();
+
+type Data = Option<StringMap>;
+
+struct ParsedSnapshot {
+    /// Holding the data keeps its address, which is this entry's key, from being used again.
+    _data: Arc<Data>,
+    /// The reference that the snapshot was checked against.
     wanted: RuntimeRef,
     runtime: Arc<Runtime>,
 }
 
-struct Writing {
-    runtime: Runtime,
-    text: String,
+/// What the ConfigMaps of different jobs have in common.
+pub struct Contents {
+    /// The data of recent ConfigMaps, by its hash.
+    data: Mutex<LruCache<u64, Weak<Data>>>,
+    /// The runtimes in recent snapshots, by the address of their shared data.
+    parsed: Mutex<LruCache<usize, ParsedSnapshot>>,
+    /// Recent runtimes with the text of their snapshots, by the runtime's UID.
+    texts: Mutex<LruCache<Option<String>, (Runtime, String)>>,
 }
 
-/// What the ConfigMaps of different jobs have in common.
-#[derive(Default)]
-pub struct Contents {
-    data: Recent<Weak<Option<StringMap>>>,
-    readings: Recent<Arc<Reading>>,
-    writings: Recent<Arc<Writing>>,
+impl Default for Contents {
+    fn default() -> Self {
+        Self {
+            data: LruCache::new(CAPACITY).into(),
+            parsed: LruCache::new(CAPACITY).into(),
+            texts: LruCache::new(CAPACITY).into(),
+        }
+    }
 }
 
 impl Contents {
     pub fn keep(&self, ConfigMap { mut metadata, data, .. }: ConfigMap) -> KeptConfigMap {
         let has_our_label = has_label(&metadata, config_map::LABEL);
         metadata.labels.take_if(|labels| has_our_label && labels.len() == 1);
+        // The clone drops the spare capacity of the metadata's lists.
+        KeptConfigMap { metadata: metadata.clone(), has_our_label, data: self.share(data) }
+    }
+
+    fn share(&self, data: Data) -> Arc<Data> {
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&data);
+        let mut recent = self.data.lock();
+        if let Some(known) = recent.get(&hash).and_then(Weak::upgrade)
+            && *known == data
+        {
+            return known;
+        }
         let new = Arc::new(data);
-        let is_same = |known: &Weak<_>| known.upgrade().is_some_and(|known| known == new);
-        let Ok(shared) = self.data.find_or_make(is_same, || Ok::<_, Infallible>(Arc::downgrade(&new)));
-        // A copy has no spare room in its lists.
-        KeptConfigMap { metadata: metadata.clone(), has_our_label, data: shared.upgrade().unwrap_or(new) }
+        recent.put(hash, Arc::downgrade(&new));
+        new
     }
 
     /// Anyone can give one our label.
@@ -59,27 +83,37 @@ impl Contents {
         controlling_trainjob(&stored.metadata).is_some().then(|| self.keep(stored))
     }
 
-    /// As [`snapshot::read`].
+    /// Does what [`snapshot::read`] does, but parses equal snapshots once.
     pub fn read(&self, job: &TrainJob, stored: &KeptConfigMap) -> Result<Arc<Runtime>, Unusable> {
-        let wanted = &job.spec.runtime_ref;
-        let parse = || {
-            let runtime = snapshot::read(job, &ConfigMap { data: (*stored.data).clone(), ..ConfigMap::default() })?;
-            Ok(Arc::new(Reading { data: Arc::clone(&stored.data), wanted: wanted.clone(), runtime: Arc::new(runtime) }))
-        };
-        let reading = self.readings.find_or_make(|it| it.wanted == *wanted && it.data == stored.data, parse)?;
-        Ok(Arc::clone(&reading.runtime))
+        let (address, wanted) = (Arc::as_ptr(&stored.data).addr(), &job.spec.runtime_ref);
+        if let Some(known) = self.parsed.lock().get(&address)
+            && known.wanted == *wanted
+        {
+            return Ok(Arc::clone(&known.runtime));
+        }
+        let config_map = ConfigMap { data: (*stored.data).clone(), ..ConfigMap::default() };
+        let runtime = Arc::new(snapshot::read(job, &config_map)?);
+        let parsed =
+            ParsedSnapshot { _data: Arc::clone(&stored.data), wanted: wanted.clone(), runtime: Arc::clone(&runtime) };
+        self.parsed.lock().put(address, parsed);
+        Ok(runtime)
     }
 
-    /// As [`snapshot::read_if_own`].
+    /// Returns the runtime in the snapshot, if the job owns the snapshot and can use it.
     pub fn read_if_own(&self, job: &TrainJob, stored: &KeptConfigMap) -> Option<Arc<Runtime>> {
-        (job.ownership_of(&stored.metadata) == Ownership::Own).then(|| self.read(job, stored).ok())?
+        if job.ownership_of(&stored.metadata) == Ownership::Own { self.read(job, stored).ok() } else { None }
     }
 
-    /// As [`snapshot::write`].
+    /// Does what [`snapshot::write`] does, but serializes each version of a runtime once.
     pub fn write(&self, job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::WriteError> {
-        let write = || snapshot::text_of(runtime).map(|text| Arc::new(Writing { runtime: runtime.clone(), text }));
-        let written = self.writings.find_or_make(|it| it.runtime == *runtime, write)?;
-        Ok(snapshot::with_text(job, written.text.clone()))
+        if let Some((known, text)) = self.texts.lock().get(&runtime.metadata.uid)
+            && known == runtime
+        {
+            return Ok(snapshot::with_text(job, text.clone()));
+        }
+        let text = snapshot::text_of(runtime)?;
+        self.texts.lock().put(runtime.metadata.uid.clone(), (runtime.clone(), text.clone()));
+        Ok(snapshot::with_text(job, text))
     }
 }
 

@@ -1,13 +1,14 @@
 //! What the operator knows of the cluster without asking.
 
 mod config_maps;
-mod feed;
+mod informers;
+mod lookup;
 mod nodes;
 mod pod_groups;
 mod pods;
+mod sync_state;
 mod table;
 pub mod trim;
-mod watermark;
 
 use std::sync::Arc;
 
@@ -23,20 +24,21 @@ use trainyard_lifecycle::observed::{ChildJob, EventFacts, JobSetFacts, LostNode,
 
 use self::config_maps::Contents;
 pub use self::config_maps::KeptConfigMap;
-pub use self::feed::Feed;
+pub use self::informers::Informers;
+pub use self::lookup::{FOR_KUEUE, Lookup, kind_of};
 use self::pod_groups::PodGroups;
+pub use self::sync_state::SyncState;
 use self::table::Table;
 use self::trim::{KeptNamespace, Parsed};
-pub use self::watermark::Watermark;
 
 /// A TrainJob, or only its metadata if the rest does not parse.
 pub type StoredJob = DeserializeGuard<TrainJob>;
 /// The jobs whose surroundings have changed.
-pub type Due = mpsc::UnboundedReceiver<ObjectRef<StoredJob>>;
+pub type Queue = mpsc::UnboundedReceiver<ObjectRef<StoredJob>>;
 
 pub struct Caches {
     pub trainjobs: Store<StoredJob>,
-    pub trainjobs_seen: Watermark,
+    pub trainjobs_seen: SyncState,
     pub runtimes: Table<Parsed<Runtime>>,
     pub cluster_runtimes: Table<Parsed<Runtime>>,
     pub namespaces: Table<KeptNamespace>,
@@ -60,12 +62,12 @@ pub struct Caches {
 }
 
 impl Caches {
-    pub fn new() -> (Self, Feed, Due) {
+    pub fn new() -> (Self, Informers, Queue) {
         let (trainjobs, writer) = reflector::store();
         let (sender, due) = mpsc::unbounded();
         let caches = Self {
             trainjobs,
-            trainjobs_seen: Watermark::default(),
+            trainjobs_seen: SyncState::default(),
             runtimes: Table::default(),
             cluster_runtimes: Table::default(),
             namespaces: Table::default(),
@@ -82,7 +84,7 @@ impl Caches {
             pod_groups: PodGroups::default(),
             due: sender,
         };
-        (caches, Feed::new(writer), due)
+        (caches, Informers::new(writer), due)
     }
 
     pub fn trainjob(&self, namespace: &str, name: &str) -> Option<Arc<StoredJob>> {
@@ -96,11 +98,11 @@ impl Caches {
         candidates.iter().filter(|it| it.jobset_uid == jobset.metadata.uid).map(|it| ChildJob::clone(it)).collect()
     }
 
-    pub fn look_at(&self, namespace: &str, name: &str) {
+    pub fn enqueue_job(&self, namespace: &str, name: &str) {
         self.enqueue([ObjectRef::new(name).within(namespace)]);
     }
 
-    pub fn look_at_all(&self) {
+    pub fn enqueue_all(&self) {
         self.enqueue(self.trainjobs.state().iter().map(|job| ObjectRef::from_obj(&**job)));
     }
 
@@ -113,18 +115,18 @@ impl Caches {
 
     /// Waits until they show all that an earlier leader wrote. A watch can be a minute behind, with no sign of it.
     pub async fn catch_up(&self) {
-        let Watermarks { of_any_job, pods, events } = self.watermarks();
+        let SyncStates { of_any_job, pods, events } = self.sync_states();
         let of_known_jobs = async {
             // These have dropped the objects of each job that the watch of TrainJobs had yet to bring.
             self.trainjobs_seen.relist().await;
-            future::join_all(events.into_iter().chain([pods]).map(Watermark::relist)).await;
+            future::join_all(events.into_iter().chain([pods]).map(SyncState::relist)).await;
         };
-        future::join(of_known_jobs, future::join_all(of_any_job.map(Watermark::relist))).await;
+        future::join(of_known_jobs, future::join_all(of_any_job.map(SyncState::relist))).await;
     }
 
     /// Waits until each kind has been listed once.
     pub async fn filled(&self) {
-        for seen in self.of_state().chain(self.watermarks().events) {
+        for seen in self.of_state().chain(self.sync_states().events) {
             seen.reach(0).await;
         }
     }
@@ -137,12 +139,12 @@ impl Caches {
     }
 
     /// Events are left out. Kubernetes drops some in any case, and their watches expire every few minutes.
-    fn of_state(&self) -> impl Iterator<Item = &Watermark> {
-        let Watermarks { of_any_job, pods, events: _ } = self.watermarks();
+    fn of_state(&self) -> impl Iterator<Item = &SyncState> {
+        let SyncStates { of_any_job, pods, events: _ } = self.sync_states();
         of_any_job.into_iter().chain([&self.trainjobs_seen, pods])
     }
 
-    fn watermarks(&self) -> Watermarks<'_> {
+    fn sync_states(&self) -> SyncStates<'_> {
         let Self {
             trainjobs: _,
             trainjobs_seen: _,
@@ -173,13 +175,13 @@ impl Caches {
             &services.seen,
             &lost_nodes.seen,
         ];
-        Watermarks { of_any_job, pods: &pods.seen, events: [&warnings.seen, &pulls.seen] }
+        SyncStates { of_any_job, pods: &pods.seen, events: [&warnings.seen, &pulls.seen] }
     }
 }
 
 /// Those of each kind but TrainJobs.
-struct Watermarks<'a> {
-    of_any_job: [&'a Watermark; 8],
-    pods: &'a Watermark,
-    events: [&'a Watermark; 2],
+struct SyncStates<'a> {
+    of_any_job: [&'a SyncState; 8],
+    pods: &'a SyncState,
+    events: [&'a SyncState; 2],
 }

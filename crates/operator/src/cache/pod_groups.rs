@@ -8,10 +8,10 @@ use kube::runtime::watcher::Event;
 use trainyard_api::podgroup::{PodGroup, Scheduler};
 use trainyard_api::trainjob::controlling_trainjob;
 
-use super::feed::{Watches, owner};
+use super::informers::{Watches, owner};
 use super::table::Table;
-use crate::raw::Raw;
-use crate::watch::Subject;
+use crate::client::Raw;
+use crate::client::watch::Watch;
 
 type Group = PartialObjectMeta<PodGroup>;
 
@@ -35,8 +35,7 @@ impl PodGroups {
 /// The first list of the groups brings a look at every job, and so at those that wait for the CRD.
 async fn follow_kind(watches: &Watches<'_>, scheduler: Scheduler, table: &Table<ObjectMeta>) {
     let name = scheduler.crd_name();
-    let mut changes =
-        Subject::all::<PartialObjectMeta<CustomResourceDefinition>>().named(&name).events(watches.cluster);
+    let mut changes = Watch::all::<PartialObjectMeta<CustomResourceDefinition>>().named(&name).events(watches.cluster);
     let mut groups = future::pending().boxed_local();
     loop {
         let change = tokio::select! {
@@ -46,8 +45,8 @@ async fn follow_kind(watches: &Watches<'_>, scheduler: Scheduler, table: &Table<
         match change {
             // Begun anew on each change, since a new CRD is served only after one.
             Ok(Event::Apply(_) | Event::InitApply(_)) => {
-                let (subject, store) = (Subject::all_of::<Group>(&scheduler.resource()), table.selective_writer(trim));
-                groups = watches.follow(subject, Raw::tolerated, &table.seen, store, owner);
+                let (subject, store) = (Watch::all_of::<Group>(&scheduler.resource()), table.selective_writer(trim));
+                groups = watches.follow(subject, Raw::parse_or_name, &table.seen, store, owner);
             }
             Ok(Event::Delete(_) | Event::Init) => {
                 groups = future::pending().boxed_local();

@@ -9,19 +9,19 @@ use kube::ResourceExt;
 use kube::runtime::watcher::Event;
 use parking_lot::RwLock;
 
-use super::Watermark;
+use super::SyncState;
 
 /// By namespace, which is empty for a cluster-wide kind, and name.
 pub(super) type Rows<T> = BTreeMap<(String, String), Arc<T>>;
 
 pub struct Table<T> {
     rows: RwLock<Rows<T>>,
-    pub seen: Watermark,
+    pub seen: SyncState,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { rows: RwLock::default(), seen: Watermark::default() }
+        Self { rows: RwLock::default(), seen: SyncState::default() }
     }
 }
 

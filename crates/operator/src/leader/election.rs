@@ -1,4 +1,4 @@
-//! Gets and keeps the Lease. It follows the rules of Kubernetes' own clients, so Kubeflow Trainer can be a rival.
+//! Acquires and renews the Lease by client-go's rules, so that Kubeflow Trainer can compete for the same one.
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -11,11 +11,12 @@ use kube::{Api, ResourceExt};
 use tokio::time::{Instant, sleep, sleep_until};
 use trainyard_api::configuration::{LeaderElection, LeaseTimes};
 
-use super::{Leadership, Role};
-use crate::cluster::{COMPONENT, CallError, Cluster, call_within};
-use crate::replica::Replica;
+use super::leadership::{Leadership, Role};
+use crate::client::{COMPONENT, CallError, Cluster, call_within};
+use crate::process::Replica;
 
-/// The holder, a space, and where it takes progress reports. A rival that knows nothing of it leaves it behind.
+/// Holds the leader's identity, a space, and its address for progress reports. The identity is needed because Kubeflow
+/// Trainer leaves the annotation in place when it takes the Lease over.
 const ADDRESS_ANNOTATION: &str = "trainyard.dev/leader-address";
 
 pub struct Election<'a> {
@@ -31,7 +32,7 @@ pub struct Election<'a> {
 #[derive(Default)]
 struct Record {
     lease: Option<Lease>,
-    /// Until then, someone else may be writing.
+    /// Another replica may be writing until this time.
     taken_until: Option<Instant>,
 }
 
@@ -40,12 +41,12 @@ fn holder(lease: &Lease) -> Option<&str> {
 }
 
 impl Record {
-    fn note(&mut self, lease: Option<Lease>, identity: &str) {
+    fn observe(&mut self, lease: Option<Lease>, identity: &str) {
         if lease.as_ref().map(|it| &it.spec) != self.lease.as_ref().map(|it| &it.spec) {
-            // The holder of a Lease that was deleted does not know yet.
+            // If the Lease was deleted, its last holder does not know that yet, and may still write.
             let latest = lease.as_ref().or(self.lease.as_ref());
-            let rivals = latest.filter(|it| holder(it).is_some_and(|holder| holder != identity));
-            let seconds = rivals.and_then(|it| u64::try_from(it.spec.as_ref()?.lease_duration_seconds?).ok());
+            let held_by_another = latest.filter(|it| holder(it).is_some_and(|holder| holder != identity));
+            let seconds = held_by_another.and_then(|it| u64::try_from(it.spec.as_ref()?.lease_duration_seconds?).ok());
             self.taken_until = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
         }
         self.lease = lease;
@@ -55,10 +56,11 @@ impl Record {
         self.taken_until.is_some_and(|end| Instant::now() < end)
     }
 
-    fn rivals_address(&self) -> Option<SocketAddr> {
-        let lease = self.lease.as_ref().filter(|_| self.taken_until.is_some())?;
+    fn other_leaders_address(&self) -> Option<SocketAddr> {
+        self.taken_until?;
+        let lease = self.lease.as_ref()?;
         let (author, address) = lease.annotations().get(ADDRESS_ANNOTATION)?.rsplit_once(' ')?;
-        address.parse().ok().filter(|_| holder(lease) == Some(author))
+        if holder(lease) == Some(author) { address.parse().ok() } else { None }
     }
 }
 
@@ -73,14 +75,15 @@ impl<'a> Election<'a> {
         Self { leadership, replica, leases, name: settings.lease(), times: settings.times(), record: Record::default() }
     }
 
-    /// Stands for election during `work`. If that says that none of its writes is under way, the lease is handed over.
+    /// Takes part in the election while `work` runs. If `work` returns true, meaning that none of its writes is still
+    /// under way, the lease is released.
     pub async fn during(&mut self, work: impl Future<Output = bool>) {
-        let is_quiet = tokio::select! {
-            is_quiet = work => is_quiet,
-            never = self.stand() => never,
+        let writes_have_ended = tokio::select! {
+            writes_have_ended = work => writes_have_ended,
+            never = self.campaign() => never,
         };
-        self.leadership.set(Role::Follower(self.record.rivals_address()));
-        if !is_quiet {
+        self.leadership.set(Role::Follower(self.record.other_leaders_address()));
+        if !writes_have_ended {
             return;
         }
         let released = match self.release().await {
@@ -93,17 +96,17 @@ impl<'a> Election<'a> {
         }
     }
 
-    /// Only keeps track of the leader, for the reports that still arrive during a shutdown.
+    /// Tracks the leader without competing, for the reports that still arrive during a shutdown.
     pub async fn follow(&mut self) -> ! {
         loop {
             sleep(self.times.retry / 4).await;
             if self.read().await.is_ok() {
-                self.leadership.set(Role::Follower(self.record.rivals_address()));
+                self.leadership.set(Role::Follower(self.record.other_leaders_address()));
             }
         }
     }
 
-    /// A replica that cannot use the Lease would be ready, and never reconcile.
+    /// Fails if RBAC denies the Lease, since the replica would otherwise be ready and never reconcile.
     pub async fn check(&self) -> anyhow::Result<()> {
         match self.call(self.leases.get_opt(self.name)).await {
             Err(error) if error.code() == Some(403) => {
@@ -113,7 +116,7 @@ impl<'a> Election<'a> {
         }
     }
 
-    async fn stand(&mut self) -> ! {
+    async fn campaign(&mut self) -> ! {
         loop {
             let next = Instant::now() + self.times.retry;
             match self.try_to_lead().await {
@@ -122,8 +125,10 @@ impl<'a> Election<'a> {
                 }
                 _ => {}
             }
-            sleep_until(self.record.taken_until.filter(|_| self.record.is_taken()).map_or(next, |end| end.min(next)))
-                .await;
+            match self.record.taken_until {
+                Some(end) if self.record.is_taken() => sleep_until(end.min(next)).await,
+                _ => sleep_until(next).await,
+            }
         }
     }
 
@@ -133,7 +138,7 @@ impl<'a> Election<'a> {
         }
         self.read().await?;
         if self.record.is_taken() {
-            self.leadership.set(Role::Follower(self.record.rivals_address()));
+            self.leadership.set(Role::Follower(self.record.other_leaders_address()));
             return Ok(());
         }
         self.claim().await
@@ -155,7 +160,7 @@ impl<'a> Election<'a> {
             .annotations_mut()
             .extend(reports_address.map(|it| (ADDRESS_ANNOTATION.into(), format!("{identity} {it}"))));
 
-        // The others count from when they see the write, which is later.
+        // Other replicas time the lease from when they see the write, so timing it from here is on the safe side.
         let sent = Instant::now();
         self.write(&lease).await?;
         let LeaseTimes { lease, renew_deadline, .. } = self.times;
@@ -175,22 +180,22 @@ impl<'a> Election<'a> {
 
     async fn read(&mut self) -> Result<(), CallError> {
         let stored = self.call(self.leases.get_opt(self.name)).await?;
-        self.record.note(stored, &self.replica.identity);
+        self.record.observe(stored, &self.replica.identity);
         Ok(())
     }
 
-    /// It fails if someone else wrote first.
+    /// The write fails if another replica wrote first.
     async fn write(&mut self, lease: &Lease) -> Result<(), CallError> {
         let params = PostParams { field_manager: Some(COMPONENT.into()), dry_run: false };
         let written = match lease.resource_version() {
             Some(_) => self.call(self.leases.replace(self.name, &params, lease)).await?,
             None => self.call(self.leases.create(&params, lease)).await?,
         };
-        self.record.note(Some(written), &self.replica.identity);
+        self.record.observe(Some(written), &self.replica.identity);
         Ok(())
     }
 
-    /// One call that hangs leaves time for another.
+    /// The timeout leaves time for a second try before the renew deadline.
     async fn call<T>(&self, request: impl Future<Output = kube::Result<T>>) -> Result<T, CallError> {
         call_within(self.times.renew_deadline / 2, request).await
     }
@@ -209,11 +214,11 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_rivals_lease_lasts_from_its_last_change_whatever_its_clock_says_and_even_if_it_is_deleted() {
+    async fn another_replicas_lease_lasts_from_its_last_change_whatever_its_clock_says_and_even_if_it_is_deleted() {
         let mut record = Record::default();
         for change in [Some(lease("rival", "1999")), Some(lease("rival", "2999")), None] {
             for is_taken in [true, true, true, false] {
-                record.note(change.clone(), "me");
+                record.observe(change.clone(), "me");
                 assert_eq!(record.is_taken(), is_taken, "{change:?}");
                 advance(Duration::from_secs(5)).await;
             }
@@ -224,8 +229,8 @@ mod tests {
     fn a_lease_that_is_released_or_ours_is_free_and_only_its_holder_has_an_address() {
         let mut record = Record::default();
         let seen = ["rival", "", "other", "me"].map(|holder| {
-            record.note(Some(lease(holder, "2000")), "me");
-            (record.is_taken(), record.rivals_address().map(|it| it.port()))
+            record.observe(Some(lease(holder, "2000")), "me");
+            (record.is_taken(), record.other_leaders_address().map(|it| it.port()))
         });
         assert_eq!(seen, [(true, Some(9)), (false, None), (true, None), (false, None)]);
     }

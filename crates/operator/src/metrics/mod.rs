@@ -1,8 +1,6 @@
-//! What the operator counts. Each label's values come from a fixed list, and none from a user.
+//! The operator's Prometheus metrics. Every label value comes from a fixed list, and none from a user.
 
-mod access;
-mod census;
-mod scrape;
+mod labels;
 
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
@@ -14,56 +12,34 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Metric, Registry};
 use strum::IntoEnumIterator;
 
-pub use self::census::count_jobs;
-pub use self::scrape::serve;
-use crate::server::Purpose;
-use crate::webhook::Hook;
+pub use self::labels::{Hook, Outcome, ReviewResult, ServerKind};
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 type Latencies<const N: usize> = Family<Labels<N>, Histogram, fn() -> Histogram>;
 
-/// How a reconcile ended. Of several setbacks, the last in this order counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
-#[strum(serialize_all = "lowercase")]
-pub enum Outcome {
-    Ok,
-    Conflict,
-    Blocked,
-    Error,
-}
-
-/// What a webhook answered.
-#[derive(Clone, Copy, strum::IntoStaticStr, strum::EnumIter)]
-#[strum(serialize_all = "lowercase")]
-pub enum Judgement {
-    Allowed,
-    Refused,
-    Error,
-}
-
 pub struct Metrics {
-    registry: Registry,
-    leader: Gauge,
-    pub terms: Counter,
+    pub registry: Registry,
+    pub leader: Gauge,
+    pub elections_won: Counter,
     reconciles: Family<Labels<1>, Counter>,
     reconcile_time: Histogram,
     review_time: Latencies<2>,
     calls: Family<[(&'static str, String); 3], Counter>,
     call_time: Latencies<1>,
-    jobs: Family<[(&'static str, String); 2], Gauge>,
+    pub jobs: Family<[(&'static str, String); 2], Gauge>,
     pub time_to_running: Histogram,
-    stalled_accelerators: Gauge,
-    stalled_accelerator_seconds: Counter<f64, AtomicU64>,
+    pub stalled_accelerators: Gauge,
+    pub stalled_accelerator_seconds: Counter<f64, AtomicU64>,
     pub certificate_errors: Counter,
     dropped_connections: Family<Labels<1>, Counter>,
 }
 
-/// From 1 ms to 16 s.
+/// The buckets range from 1 ms to 16 s.
 fn latency() -> Histogram {
     doubling_from(0.001)
 }
 
-/// Not `exponential_buckets`, whose one `pow` would load the whole maths library.
+/// This avoids `exponential_buckets`, whose one `pow` would load the whole maths library.
 fn doubling_from(first: f64) -> Histogram {
     Histogram::new((0..15).map(|step| first * f64::from(1_u16 << step)))
 }
@@ -81,20 +57,20 @@ impl Default for Metrics {
         build.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
         let metrics = Self {
             leader: add(to, "leader", "Whether this replica leads and reconciles", Gauge::default()),
-            terms: add(to, "leader_terms", "Times that this replica became the leader", Counter::default()),
-            reconciles: add(to, "reconciles", "Looks at a job", Family::default()),
-            reconcile_time: add(to, "reconcile_duration_seconds", "The time of a look at a job", latency()),
+            elections_won: add(to, "leader_terms", "Times that this replica became the leader", Counter::default()),
+            reconciles: add(to, "reconciles", "Reconciles of a job", Family::default()),
+            reconcile_time: add(to, "reconcile_duration_seconds", "The time that a reconcile took", latency()),
             review_time: add(
                 to,
                 "webhook_duration_seconds",
-                "The time of a review",
+                "The time that an admission review took",
                 Latencies::new_with_constructor(latency),
             ),
-            calls: add(to, "api_requests", "Tries of a call to the API server", Family::default()),
+            calls: add(to, "api_requests", "Requests to the API server, with each retry", Family::default()),
             call_time: add(
                 to,
                 "api_request_duration_seconds",
-                "The time to a reply",
+                "The time until the API server responded",
                 Latencies::new_with_constructor(latency),
             ),
             jobs: add(to, "jobs", "TrainJobs, as the leader sees them", Family::default()),
@@ -114,7 +90,7 @@ impl Default for Metrics {
             certificate_errors: add(
                 to,
                 "certificate_errors",
-                "Failed tries to put the certificate in order",
+                "Failures to issue, load or publish the certificate",
                 Counter::default(),
             ),
             dropped_connections: add(to, "connections_dropped", "Connections closed to make room", Family::default()),
@@ -126,15 +102,15 @@ impl Default for Metrics {
 }
 
 impl Metrics {
-    /// Prometheus sees no increase in a series' first sample.
+    /// Creates each known series, because Prometheus sees no increase in the first sample of a series.
     fn start_at_zero(&self) {
         for result in Outcome::iter() {
             self.reconciles.get_or_create_owned(&[("result", result.into())]);
         }
-        for (hook, result) in Hook::iter().flat_map(|hook| Judgement::iter().map(move |result| (hook, result))) {
+        for (hook, result) in Hook::iter().flat_map(|hook| ReviewResult::iter().map(move |result| (hook, result))) {
             self.review_time.get_or_create_owned(&[("webhook", hook.into()), ("result", result.into())]);
         }
-        for server in Purpose::iter() {
+        for server in ServerKind::iter() {
             self.dropped_connections.get_or_create_owned(&[("server", server.into())]);
         }
     }
@@ -144,7 +120,7 @@ impl Metrics {
         self.reconcile_time.observe(time.as_secs_f64());
     }
 
-    pub fn reviewed(&self, hook: Hook, result: Judgement, time: Duration) {
+    pub fn reviewed(&self, hook: Hook, result: ReviewResult, time: Duration) {
         self.review_time
             .get_or_create(&[("webhook", hook.into()), ("result", result.into())])
             .observe(time.as_secs_f64());
@@ -156,7 +132,7 @@ impl Metrics {
         self.call_time.get_or_create(&[("verb", verb)]).observe(time.as_secs_f64());
     }
 
-    pub fn dropped_connection(&self, server: Purpose) {
+    pub fn dropped_connection(&self, server: ServerKind) {
         self.dropped_connections.get_or_create(&[("server", server.into())]).inc();
     }
 }

@@ -14,7 +14,7 @@ use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::{Action, ChildJob, JobSetFacts, expires_at};
 
 use super::{Pass, Setback, View};
-use crate::cluster::{call, parsed};
+use crate::client::{call, parsed};
 
 impl Pass<'_> {
     /// Leaves the JobSet in `view` as the action made it.
@@ -29,7 +29,7 @@ impl Pass<'_> {
                 self.check_service(&JobSetFacts::from(&jobset))?;
                 // Its groups would hold a share of the queue for as long as the JobSet is refused.
                 if !jobset.is_suspended() && Scheduler::of(&runtime).is_some_and(Scheduler::reserves_for_idle_groups) {
-                    self.cluster.rehearse(&jobset).await.map_err(refused("create the JobSet"))?;
+                    self.cluster.dry_run_create(&jobset).await.map_err(refused("create the JobSet"))?;
                 }
                 Box::pin(self.provide(job, &runtime, &mut jobset)).await?;
                 let created = self.cluster.create(&jobset).await.and_then(parsed).map_err(refused("create the JobSet"));

@@ -12,7 +12,7 @@ use trainyard_plan::{default_env_maps, hostfile_name, owned_objects};
 use super::config_map::Content;
 use super::pod_groups::named_groups;
 use super::{Pass, Setback};
-use crate::cluster::call;
+use crate::client::call;
 
 const HOSTFILE: Content = Content { what: "the job's hostfile", if_refused: Reason::CompanionRefused };
 const DEFAULT_ENV: Content = Content { what: "the job's default variables", if_refused: Reason::CompanionRefused };

@@ -13,7 +13,7 @@ use trainyard_plan::config_map;
 
 use super::{Pass, Setback};
 use crate::cache::KeptConfigMap;
-use crate::cluster::{CallError, set_through};
+use crate::client::{CallError, set_through};
 
 /// What a ConfigMap is for.
 #[derive(Clone, Copy)]

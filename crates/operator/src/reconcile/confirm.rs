@@ -10,9 +10,9 @@ use trainyard_api::trainjob::TrainJobStatus;
 use trainyard_lifecycle::Observed;
 
 use super::{Pass, Setback};
-use crate::cache::Watermark;
-use crate::cluster::call;
-use crate::raw::Raw;
+use crate::cache::SyncState;
+use crate::client::Raw;
+use crate::client::call;
 
 impl Pass<'_> {
     /// The TrainJob needs no check, since its version is the precondition of the write.
@@ -35,7 +35,7 @@ impl Pass<'_> {
             (ApiResource::erase::<Pod>(&()), &labelled, &self.caches.pods.seen),
         ] {
             let stored = call(self.cluster.any::<Raw<true>>(&kind, Some(self.namespace)).list(selector)).await?;
-            if !stored.iter().all(|object| seen.has_reached(Watermark::version_of(object.meta()))) {
+            if !stored.iter().all(|object| seen.has_reached(SyncState::version_of(object.meta()))) {
                 return Err(Setback::Outdated);
             }
         }

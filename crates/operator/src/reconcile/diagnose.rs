@@ -12,8 +12,8 @@ use trainyard_lifecycle::{CrashLogRequest, Decision, Evidence, Observed, crash_l
 use trainyard_plan::{settings_in_force, snapshot};
 
 use super::Pass;
-use crate::logs::read_log;
-use crate::reports::Arrival;
+use crate::client::logs::read_log;
+use crate::reports::PendingReport;
 
 /// For this long after a job has failed, its pods' logs may still show why.
 const AFTERMATH: SignedDuration = SignedDuration::from_mins(2);
@@ -21,7 +21,7 @@ const AFTERMATH: SignedDuration = SignedDuration::from_mins(2);
 const MAX_READINGS: usize = 64;
 
 impl Pass<'_> {
-    pub(super) async fn diagnose(&mut self, observed: Observed<'_>, report: Option<Arrival>) -> Decision {
+    pub(super) async fn diagnose(&mut self, observed: Observed<'_>, report: Option<PendingReport>) -> Decision {
         let mut evidence = self.gather(&observed);
         evidence.report = report;
         let unmade = Box::pin(self.explain_missing_job(&observed, &evidence)).await;

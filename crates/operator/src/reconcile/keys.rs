@@ -12,8 +12,8 @@ use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::Cause;
 use trainyard_plan::PUBLIC_KEY;
 
+use super::ssh;
 use super::{Pass, Setback};
-use crate::ssh;
 
 impl Pass<'_> {
     /// Keys are never replaced: the pods that have them could not reach those that got others.
@@ -63,7 +63,7 @@ impl Pass<'_> {
         secret.metadata.name = Some(name.into());
         match self.cluster.create(&secret).await {
             Ok(_) => Ok(true),
-            Err(error) if error.is_already_there() => Ok(false),
+            Err(error) if error.is_already_exists() => Ok(false),
             Err(error) => {
                 let doing = format!("store the job's SSH keys in Secret {name:?}");
                 Err(Setback::of_write(Reason::CompanionRefused, &doing, error))

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use trainyard_lifecycle::{Evidence, LogTailRequest, Observed, log_tails_to_read};
 
 use super::Pass;
-use crate::logs::read_tail;
+use crate::client::logs::read_tail;
 
 const PODS_PER_SECOND: NonZeroU32 = NonZeroU32::new(16).unwrap();
 /// Nodes that do not answer must not tie up every reconcile.

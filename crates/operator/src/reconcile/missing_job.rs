@@ -13,7 +13,7 @@ use trainyard_api::reason::Reason;
 use trainyard_lifecycle::{Cause, Evidence, JobSetFacts, MissingJob, Observed, missing_job};
 
 use super::Pass;
-use crate::cluster::{CallError, call};
+use crate::client::{CallError, call};
 
 /// JobSet makes a Job within moments, so a healthy job costs no call.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -57,7 +57,7 @@ impl Pass<'_> {
         // The cache keeps too little of a pod's template.
         let whole = self.cluster.find::<JobSet>(Some(self.namespace), self.name).await?.and_then(|it| it.0.ok());
         let Some(job) = whole.and_then(|jobset| as_jobset_makes_it(missing, &jobset)) else { return Ok(None) };
-        match self.cluster.rehearse_as(&ApiResource::erase::<Job>(&()), &job).await {
+        match self.cluster.dry_run_create_as(&ApiResource::erase::<Job>(&()), &job).await {
             Err(error) if is_refusal(&error) => Ok(Some(MissingJob::refused(&error.to_string()))),
             answer => answer.map(|()| None),
         }

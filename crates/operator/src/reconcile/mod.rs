@@ -5,6 +5,7 @@ mod companions;
 mod config_map;
 mod confirm;
 mod diagnose;
+pub mod finalizer;
 mod keys;
 mod listen;
 mod missing_job;
@@ -15,6 +16,9 @@ mod predecessor;
 mod report;
 mod setback;
 mod source;
+mod ssh;
+#[cfg(test)]
+mod tests;
 mod unreadable;
 
 use std::convert::Infallible;
@@ -37,13 +41,13 @@ use self::observe::View;
 use self::pacing::{Pace, Paces};
 use self::setback::Setback;
 pub use self::source::unrenderable;
-use crate::cache::{Caches, StoredJob, Watermark};
+use crate::cache::Lookup;
+use crate::cache::{Caches, StoredJob, SyncState};
 use crate::certificate::Certificate;
-use crate::cluster::Cluster;
-use crate::lookup::Lookup;
+use crate::client::Cluster;
 use crate::metrics::{Metrics, Outcome};
-use crate::reports::{Arrival, Inbox};
-use crate::{Operator, finalizer, job_span, panics};
+use crate::process::{job_span, panics};
+use crate::reports::{Inbox, PendingReport};
 
 /// How long a reconcile waits for the watches to bring back its own writes.
 const ECHO_TIMEOUT: Duration = Duration::from_secs(2);
@@ -51,35 +55,47 @@ const CACHE_WAIT: Duration = Duration::from_secs(1);
 /// The runtime's queue cannot hold a time that is years away.
 const LONGEST_SLEEP: Duration = Duration::from_hours(24);
 
-struct Context {
-    operator: Arc<Operator>,
+pub struct Reconciler {
+    lookup: Arc<Lookup>,
+    certificate: Arc<Certificate>,
+    inbox: Option<Arc<Inbox>>,
+    metrics: Arc<Metrics>,
     log_budget: LogBudget,
     paces: Paces,
 }
 
-/// When `due` ends, it finishes the reconciles that are under way.
-pub async fn run(operator: Arc<Operator>, due: impl Stream<Item = ObjectRef<StoredJob>>) {
-    let (store, concurrency) =
-        (operator.lookup.caches.trainjobs.clone(), operator.configuration.controller.concurrency());
-    let context = Arc::new(Context { operator, log_budget: LogBudget::default(), paces: Paces::default() });
-    let results = applier(
-        |job, context| {
-            let span = job_span(job.meta().namespace.as_deref().unwrap_or_default(), &job.name_any());
-            Box::pin(async move { Ok::<_, Infallible>(reconcile(&job, &context).await) }.instrument(span))
-        },
-        |_, never, _| match *never {},
-        context,
-        store,
-        due.map(Ok::<_, Infallible>),
-        controller::Config::default().concurrency(concurrency),
-    );
-    // The only error left is a change that concerns a job which does not exist.
-    results.for_each(|_| future::ready(())).await;
+impl Reconciler {
+    pub fn new(
+        lookup: Arc<Lookup>,
+        certificate: Arc<Certificate>,
+        inbox: Option<Arc<Inbox>>,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        Self { lookup, certificate, inbox, metrics, log_budget: LogBudget::default(), paces: Paces::default() }
+    }
+
+    /// When `due` ends, it finishes the reconciles that are under way.
+    pub async fn run(self, due: impl Stream<Item = ObjectRef<StoredJob>>, concurrency: u16) {
+        let (store, context) = (self.lookup.caches.trainjobs.clone(), Arc::new(self));
+        let results = applier(
+            |job, context| {
+                let span = job_span(job.meta().namespace.as_deref().unwrap_or_default(), &job.name_any());
+                Box::pin(async move { Ok::<_, Infallible>(reconcile(&job, &context).await) }.instrument(span))
+            },
+            |_, never, _| match *never {},
+            context,
+            store,
+            due.map(Ok::<_, Infallible>),
+            controller::Config::default().concurrency(concurrency),
+        );
+        // The only error left is a change that concerns a job which does not exist.
+        results.for_each(|_| future::ready(())).await;
+    }
 }
 
-async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action {
+async fn reconcile(stored: &StoredJob, context: &Reconciler) -> controller::Action {
     let (uid, began) = (stored.uid().unwrap_or_default(), Instant::now());
-    let caches = &context.operator.lookup.caches;
+    let caches = &context.lookup.caches;
     if caches.current().now_or_never().is_none() {
         // The job itself may be outdated too, so this reconcile only waits. It must not hold up a shutdown for long.
         let _ = tokio::time::timeout(CACHE_WAIT, caches.current()).await;
@@ -88,13 +104,13 @@ async fn reconcile(stored: &StoredJob, context: &Context) -> controller::Action 
     if let Some(left) = context.paces.rest_left(&uid) {
         return controller::Action::requeue(left);
     }
-    let Operator { lookup, certificate, inbox, metrics, .. } = &*context.operator;
+    let Reconciler { lookup, certificate, inbox, metrics, .. } = context;
     let mut pass = Pass {
         lookup,
         cluster: &lookup.cluster,
         caches,
         certificate,
-        inbox: inbox.as_ref(),
+        inbox: inbox.as_deref(),
         metrics,
         log_budget: &context.log_budget,
         stored,
@@ -138,7 +154,7 @@ struct Pass<'a> {
     name: &'a str,
     pace: Pace,
     /// For each write, the cache that will show it and its resource version.
-    echoes: Vec<(&'a Watermark, u64)>,
+    echoes: Vec<(&'a SyncState, u64)>,
     outcome: Outcome,
 }
 
@@ -211,8 +227,8 @@ impl<'a> Pass<'a> {
         Some(Cause::plain(Reason::NamespaceTerminating, format!("namespace {:?} is being deleted", self.namespace)))
     }
 
-    fn settle(&mut self, job: &TrainJob, stored: &Arrival) {
-        if self.inbox.zip(job.uid()).is_some_and(|(inbox, uid)| inbox.settle(&uid, stored)) {
+    fn settle(&mut self, job: &TrainJob, stored: &PendingReport) {
+        if self.inbox.zip(job.uid()).is_some_and(|(inbox, uid)| inbox.acknowledge(&uid, stored)) {
             self.pace.look_again_in(Duration::ZERO);
         }
     }
@@ -222,7 +238,7 @@ impl<'a> Pass<'a> {
         self.pace.look_again_in(delay.min(LONGEST_SLEEP));
     }
 
-    fn expect_echo(&mut self, seen: &'a Watermark, written: &impl Resource) {
-        self.echoes.push((seen, Watermark::version_of(written.meta())));
+    fn expect_echo(&mut self, seen: &'a SyncState, written: &impl Resource) {
+        self.echoes.push((seen, SyncState::version_of(written.meta())));
     }
 }

@@ -1,15 +1,16 @@
 //! When each job is looked at again, and how often its status is written. None of it needs to survive a restart.
 
-use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 use std::time::Duration;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use moka::Expiry;
+use moka::sync::Cache;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 use trainyard_lifecycle::{CrashLog, LogActivityByPod};
 
 use super::missing_job::Inquiry;
-use crate::expiring::Expiring;
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 /// Also the longest that a job waits once a cause that is not watched has been mended.
@@ -71,7 +72,7 @@ impl Pace {
             self.history.failing_since.get_or_insert_with(Instant::now);
             self.history.failures = self.history.failures.saturating_add(1);
             // Spread out, since one outage fails many jobs in the same instant.
-            let spread = u32::from(RandomState::new().hash_one(()).to_le_bytes()[0]);
+            let spread = fastrand::u32(..256);
             self.look_again_in(self.retry_delay().saturating_sub(self.retry_delay() * spread / 1024));
         }
     }
@@ -107,18 +108,39 @@ impl Pace {
     }
 }
 
-/// The history of each job that was looked at lately, by UID.
-#[derive(Default)]
-pub(super) struct Paces(Mutex<Expiring<History>>);
+#[derive(Clone)]
+struct Entry {
+    history: Arc<Mutex<History>>,
+    lifetime: Duration,
+}
+
+struct Lifetime;
+
+impl Expiry<String, Entry> for Lifetime {
+    fn expire_after_create(&self, _: &String, entry: &Entry, _: std::time::Instant) -> Option<Duration> {
+        Some(entry.lifetime)
+    }
+}
+
+/// The history of each job that was reconciled lately, by UID.
+pub(super) struct Paces(Cache<String, Entry>);
+
+impl Default for Paces {
+    fn default() -> Self {
+        Self(Cache::builder().expire_after(Lifetime).build())
+    }
+}
 
 impl Paces {
     /// How much longer the job's next look must wait.
     pub fn rest_left(&self, uid: &str) -> Option<Duration> {
-        self.0.lock().get(uid)?.rests_until?.checked_duration_since(Instant::now()).filter(|left| !left.is_zero())
+        let rests_until = self.0.get(uid)?.history.lock().rests_until?;
+        rests_until.checked_duration_since(Instant::now()).filter(|left| !left.is_zero())
     }
 
     pub fn take(&self, uid: &str) -> Pace {
-        Pace { history: self.0.lock().remove(uid).unwrap_or_default(), ..Pace::default() }
+        let history = self.0.remove(uid).map(|entry| std::mem::take(&mut *entry.history.lock()));
+        Pace { history: history.unwrap_or_default(), ..Pace::default() }
     }
 
     /// Ends a look, and returns the time until the next.
@@ -127,7 +149,8 @@ impl Paces {
             history = History { failures: 0, failing_since: None, ..history };
         }
         let delay = next_look.map(|time| time.saturating_duration_since(Instant::now()));
-        self.0.lock().insert(uid, history, FORGET_AFTER.saturating_add(delay.unwrap_or_default()));
+        let lifetime = FORGET_AFTER.saturating_add(delay.unwrap_or_default());
+        self.0.insert(uid, Entry { history: Arc::new(history.into()), lifetime });
         delay
     }
 }

@@ -10,8 +10,8 @@ use trainyard_lifecycle::{Cause, JobSetFacts, Observed};
 
 use super::companions::must_own;
 use super::{Pass, Setback};
-use crate::cluster::{CallError, call, delete_through, set_through};
-use crate::raw::Raw;
+use crate::client::Raw;
+use crate::client::{CallError, call, delete_through, set_through};
 
 /// The job's own groups that its pods name.
 pub(super) fn named_groups(jobset: &JobSetFacts) -> impl Iterator<Item = (Scheduler, &str)> {

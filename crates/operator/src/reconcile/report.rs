@@ -8,7 +8,7 @@ use trainyard_api::trainjob::{TrainJob, TrainJobStatus};
 use trainyard_lifecycle::{Event, events_for, is_minor_change, is_only_a_report, time_to_running};
 
 use super::{Pass, Setback};
-use crate::cluster::COMPONENT;
+use crate::client::COMPONENT;
 use crate::metrics::Outcome;
 
 const MAX_INPUT_WARNINGS: usize = 5;

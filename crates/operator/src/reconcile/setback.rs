@@ -4,7 +4,7 @@ use trainyard_api::reason::Reason;
 use trainyard_lifecycle::{Cause, outage_in};
 
 use super::Pass;
-use crate::cluster::CallError;
+use crate::client::CallError;
 use crate::metrics::Outcome;
 
 pub(super) enum Setback {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
 
 use super::{Pass, Setback};
-use crate::cluster::call;
+use crate::client::call;
 
 /// A TrainJob with nothing parsed but its metadata.
 #[derive(Clone, Debug, Deserialize, Resource)]

@@ -25,50 +25,51 @@ use trainyard_api::reporting::{Report, audience};
 use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
 use trainyard_lifecycle::is_managed;
 
-pub use self::inbox::{Arrival, Inbox};
+pub use self::inbox::{Inbox, PendingReport};
 use self::refusal::Refusal;
-use self::relay::Relay;
-use self::token::{Bearer, Tokens, Unreviewed, claimed_bearer};
-use crate::cluster::Cluster;
-use crate::server::{Purpose, REQUEST_TIMEOUT, Servers, bearer_token};
-use crate::{Operator, job_span};
+pub use self::relay::Relay;
+pub use self::token::Tokens;
+use self::token::{Bearer, Unreviewed, claimed_bearer};
+use crate::cache::Lookup;
+use crate::leader::Leadership;
+use crate::metrics::ServerKind;
+use crate::process::job_span;
+use crate::server::{REQUEST_TIMEOUT, Servers, bearer_token};
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
-/// Enough for a handover of the lease. The SDK gives up after 5 s, and holds up the training until then.
+/// This is enough for a handover of the lease. The SDK gives up after 5 s, and holds up the training until then.
 const LEADER_TIMEOUT: Duration = Duration::from_millis(4500);
 const CACHE_TIMEOUT: Duration = Duration::from_secs(2);
 const RELAY_PAUSE: Duration = Duration::from_millis(250);
 
-struct Server {
-    operator: Arc<Operator>,
-    tokens: Tokens,
-    relay: Relay,
+/// The server of progress reports.
+pub struct Server {
+    pub lookup: Arc<Lookup>,
+    pub leadership: Arc<Leadership>,
+    pub inbox: Arc<Inbox>,
+    pub tokens: Tokens,
+    pub relay: Relay,
 }
 
-/// One request.
+/// One request to the server.
 struct Delivery {
     namespace: String,
     job: String,
-    /// As it was written.
+    /// The path is kept as it was sent, for the relay.
     path: String,
     token: String,
     body: Result<Bytes, Refusal>,
 }
 
-pub async fn serve(servers: &Servers, cluster: &Cluster, operator: Arc<Operator>) -> Result<()> {
-    if operator.inbox.is_none() {
-        return Ok(());
-    }
-    let settings = &operator.configuration.status_server;
-    let (port, tokens) = (settings.port.get(), Tokens::new(cluster, settings)?);
+pub async fn serve(servers: &Servers, port: u16, server: Server) -> Result<()> {
     let no_route = async || Refusal::NotFound("there is no such path or method");
     let routes = Router::new()
         .route(&format!("/apis/{}", audience("{namespace}", "{name}")), post(receive))
         .fallback(no_route)
         .method_not_allowed_fallback(no_route)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(Arc::new(Server { operator, tokens, relay: Relay::default() }));
-    servers.serve(Purpose::Reports, (None, port), routes).await
+        .with_state(Arc::new(server));
+    servers.serve(ServerKind::Reports, (None, port), routes).await
 }
 
 async fn receive(
@@ -100,16 +101,16 @@ fn parse(body: &Bytes) -> Result<Report, Refusal> {
 
 impl Server {
     async fn route(&self, delivery: &Delivery, is_relayed: bool) -> Result<Response, Refusal> {
-        let (operator, deadline) = (&*self.operator, Instant::now() + LEADER_TIMEOUT);
+        let deadline = Instant::now() + LEADER_TIMEOUT;
         loop {
-            let change = operator.leadership.changed();
-            if let Some(inbox) = operator.inbox.as_ref().filter(|_| operator.leadership.is_leading()) {
-                return Ok(Json(self.take(inbox, delivery).await?).into_response());
+            let change = self.leadership.changed();
+            if self.leadership.is_leading() {
+                return Ok(Json(self.accept(delivery).await?).into_response());
             }
             if is_relayed {
                 return Ok(relay::NOT_THE_LEADER.into_response());
             }
-            let fault = match timeout_at(deadline, self.relay.pass_on(operator, delivery)).await {
+            let fault = match timeout_at(deadline, self.relay.forward(self.leadership.other_leader(), delivery)).await {
                 Ok(Ok(response)) => return Ok(response),
                 Ok(Err(error)) => format!("{error:#}"),
                 Err(_) => "it did not answer in time".into(),
@@ -122,48 +123,52 @@ impl Server {
         }
     }
 
-    async fn take(&self, inbox: &Inbox, delivery: &Delivery) -> Result<Report, Refusal> {
-        let job_uid = self.admit(inbox, delivery).await?;
+    async fn accept(&self, delivery: &Delivery) -> Result<Report, Refusal> {
+        let job_uid = self.authenticate(delivery).await?;
         let report = delivery.body.clone().and_then(|body| parse(&body));
         let content = report.as_ref().map(|report| report.trainer_status.clone());
-        if !matches!(content, Ok(None)) && inbox.put(job_uid, content.ok().flatten()) {
-            self.operator.lookup.caches.look_at(&delivery.namespace, &delivery.job);
+        if !matches!(content, Ok(None)) && self.inbox.put(job_uid, content.ok().flatten()) {
+            self.lookup.caches.enqueue_job(&delivery.namespace, &delivery.job);
         }
         report
     }
 
     /// Returns the job's UID.
-    async fn admit(&self, inbox: &Inbox, Delivery { namespace, job, token, .. }: &Delivery) -> Result<String, Refusal> {
+    async fn authenticate(&self, Delivery { namespace, job, token, .. }: &Delivery) -> Result<String, Refusal> {
         const FOREIGN: Refusal = Refusal::Forbidden("the token is not that of a pod, or not for this job");
-        let caches = &self.operator.lookup.caches;
+        let caches = &self.lookup.caches;
         let claimed = claimed_bearer(token).ok_or(FOREIGN)?;
         let claimed_job = self.job_of(&claimed, namespace, job).ok();
         let bearer = self.tokens.bearer(token, (namespace, job), claimed_job.as_deref()).await.map_err(|error| {
             tracing::debug!(cause = error.to_string(), "cannot review a token");
             // Anyone can use up the limit, so only a fault of the API server's excuses the job's silence.
             if let (Unreviewed::Call(_), Some(uid)) = (&error, &claimed_job) {
-                inbox.miss(uid.clone());
+                self.inbox.record_loss(uid.clone());
             }
             Refusal::Internal(format!("cannot review the token: {error}"))
         })?;
         let bearer = bearer.ok_or(FOREIGN)?;
         if timeout(CACHE_TIMEOUT, caches.current()).await.is_err() {
-            caches.trainjob(namespace, job).and_then(|job| job.uid()).into_iter().for_each(|uid| inbox.miss(uid));
+            if let Some(uid) = caches.trainjob(namespace, job).and_then(|job| job.uid()) {
+                self.inbox.record_loss(uid);
+            }
             return Err(Refusal::Internal("the operator's caches are not current".into()));
         }
         self.job_of(&bearer, namespace, job)
     }
 
-    /// The UID of the job of this name, if the bearer is one of its live pods.
+    /// Returns the UID of the job of this name, if the bearer is one of its live pods.
     fn job_of(&self, bearer: &Bearer, namespace: &str, job: &str) -> Result<String, Refusal> {
-        let stored = self.operator.lookup.caches.trainjob(namespace, job);
+        let stored = self.lookup.caches.trainjob(namespace, job);
         let job = stored.as_ref().and_then(|it| it.0.as_ref().ok()).ok_or(Refusal::NotFound("there is no such job"))?;
-        let uid = job.uid().filter(|_| self.is_live_pod_of(job, namespace, bearer));
-        uid.ok_or(Refusal::Forbidden("the token's pod is not a live pod of this job"))
+        match job.uid() {
+            Some(uid) if self.is_live_pod_of(job, namespace, bearer) => Ok(uid),
+            _ => Err(Refusal::Forbidden("the token's pod is not a live pod of this job")),
+        }
     }
 
     fn is_live_pod_of(&self, job: &TrainJob, namespace: &str, bearer: &Bearer) -> bool {
-        let caches = &self.operator.lookup.caches;
+        let caches = &self.lookup.caches;
         let jobset = caches.jobsets.get(namespace, &job.name_any());
         let Some(Ok(jobset)) = jobset.as_deref() else { return false };
         let pod = caches.pods.get(namespace, &bearer.pod_name).filter(|pod| pod.uid == bearer.pod_uid);

@@ -9,15 +9,16 @@ use k8s_openapi::ByteString;
 use k8s_openapi::api::authentication::v1::{TokenReview, TokenReviewSpec, TokenReviewStatus};
 use kube::Api;
 use kube::api::PostParams;
-use parking_lot::Mutex;
+use moka::ops::compute::{CompResult, Op};
+use moka::sync::Cache;
 use serde_json::Value;
+use tokio::time::Instant;
 use trainyard_api::configuration::StatusServer;
 use trainyard_api::reporting::audience;
 
-use crate::cluster::{CallError, Cluster, call_within};
-use crate::expiring::Expiring;
+use crate::client::{CallError, Cluster, call_within};
 
-/// As long as the SDK keeps a token. Whether its pod still lives is checked with each report.
+/// The SDK keeps a token for as long. Whether its pod still lives is checked with each report.
 const TRUSTED_FOR: Duration = Duration::from_mins(5);
 /// The SDK gives up after 5 s, and holds up the training until then.
 const TIMEOUT: Duration = Duration::from_secs(4);
@@ -30,13 +31,13 @@ pub(super) struct Bearer {
     pub pod_uid: String,
 }
 
-pub(super) struct Tokens {
+pub struct Tokens {
     reviews: Api<TokenReview>,
-    known: Mutex<Expiring<Bearer>>,
-    /// Anyone who can reach the port can ask for a review.
+    known: Cache<String, Bearer>,
+    /// Reviews are limited, because anyone who can reach the port can cause one.
     limit: DefaultDirectRateLimiter,
-    /// The jobs that have lately had a review beyond the limit, by UID.
-    spent_reserves: Mutex<Expiring<()>>,
+    /// When each job last had a review beyond the limit, by its UID.
+    spent_reserves: Cache<String, Instant>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +48,7 @@ pub(super) enum Unreviewed {
     Call(#[from] CallError),
 }
 
-/// The pod that a token names. Its signature is not checked, so this proves nothing.
+/// Returns the pod that a token names. The signature is not checked, so this proves nothing.
 pub(super) fn claimed_bearer(token: &str) -> Option<Bearer> {
     let payload = token.split('.').nth(1)?.replace('-', "+").replace('_', "/");
     let padding = "=".repeat(payload.len().next_multiple_of(4) - payload.len());
@@ -62,20 +63,20 @@ impl Tokens {
         let default = StatusServer::default();
         let qps = if server.qps == 0.0 { default.qps } else { server.qps };
         let period = Duration::try_from_secs_f64(1.0 / qps).ok().filter(|it| *it <= Duration::from_hours(1));
-        let quota =
-            period.and_then(Quota::with_period).zip(NonZeroU32::new(server.burst).or(NonZeroU32::new(default.burst)));
-        let (quota, burst) = quota.context("statusServer.qps must be from one an hour to 1e9, or 0 for the default")?;
+        let quota = period.and_then(Quota::with_period);
+        let quota = quota.context("statusServer.qps must be from one an hour to 1e9, or 0 for the default")?;
+        let burst = NonZeroU32::new(server.burst).or(NonZeroU32::new(default.burst)).unwrap_or(NonZeroU32::MIN);
         Ok(Self {
             reviews: cluster.all(),
-            known: Mutex::default(),
-            spent_reserves: Mutex::default(),
+            known: Cache::builder().time_to_live(TRUSTED_FOR).build(),
+            spent_reserves: Cache::builder().time_to_live(RESERVE_INTERVAL).build(),
             limit: RateLimiter::direct(quota.allow_burst(burst)),
         })
     }
 
-    /// `None` for a token that is not that of a pod in this namespace, or not for this job. `reserve` is the job's
-    /// UID if the token claims to be from one of its live pods.
-    pub async fn bearer(
+    /// Returns `None` for a token that is not that of a pod in this namespace, or not for this job. `reserve` is the
+    /// job's UID if the token claims to be from one of its live pods.
+    pub(super) async fn bearer(
         &self,
         token: &str,
         (namespace, job): (&str, &str),
@@ -83,8 +84,8 @@ impl Tokens {
     ) -> Result<Option<Bearer>, Unreviewed> {
         let audience = audience(namespace, job);
         let key = format!("{token}\n{audience}");
-        if let Some(bearer) = self.known.lock().get(&key) {
-            return Ok(Some(bearer.clone()));
+        if let Some(bearer) = self.known.get(&key) {
+            return Ok(Some(bearer));
         }
         if self.limit.check().is_err() && !reserve.is_some_and(|job_uid| self.take_reserve(job_uid)) {
             return Err(Unreviewed::OverLimit);
@@ -93,22 +94,23 @@ impl Tokens {
         let review = TokenReview { spec, ..TokenReview::default() };
         let review = call_within(TIMEOUT, self.reviews.create(&PostParams::default(), &review)).await?;
         let bearer = review.status.and_then(|status| bearer_in(status, namespace, &audience));
-        Ok(bearer.inspect(|bearer| self.known.lock().insert(key, bearer.clone(), TRUSTED_FOR)))
+        Ok(bearer.inspect(|bearer| self.known.insert(key, bearer.clone())))
     }
 
     fn take_reserve(&self, job_uid: &str) -> bool {
-        let mut spent = self.spent_reserves.lock();
-        let is_free = spent.get(job_uid).is_none();
-        if is_free {
-            spent.insert(job_uid.into(), (), RESERVE_INTERVAL);
-        }
-        is_free
+        let result = self.spent_reserves.entry_by_ref(job_uid).and_compute_with(|spent| match spent {
+            Some(spent) if spent.value().elapsed() < RESERVE_INTERVAL => Op::Nop,
+            _ => Op::Put(Instant::now()),
+        });
+        !matches!(result, CompResult::Unchanged(_))
     }
 }
 
 fn bearer_in(status: TokenReviewStatus, namespace: &str, audience: &String) -> Option<Bearer> {
-    let is_valid = status.authenticated? && status.audiences?.contains(audience);
-    let user = status.user.filter(|_| is_valid)?;
+    if !status.authenticated? || !status.audiences?.contains(audience) {
+        return None;
+    }
+    let user = status.user?;
     user.username?.strip_prefix(&format!("system:serviceaccount:{namespace}:"))?;
     let mut extra = user.extra?;
     let mut claim = |name| extra.remove(&format!("authentication.kubernetes.io/{name}"))?.pop();

@@ -1,7 +1,8 @@
 //! What the four servers share: a port, TLS, bounds on their clients, and a shutdown that fails no request.
+//!
+//! The accept loop is our own, because the ready-made ones cannot close a chosen connection to make room for another.
 
-mod seats;
-mod side;
+mod connection_limit;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::pin::pin;
@@ -23,48 +24,35 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt;
 
-use self::seats::{Activity, Seats};
-pub use self::side::SideThread;
-use crate::metrics::Metrics;
-use crate::shutdown::{Shutdown, Stage};
+use self::connection_limit::{Activity, ConnectionLimit};
+use crate::metrics::{Metrics, ServerKind};
+use crate::process::{Shutdown, SideThread, Stage};
 
-/// From a request's headers to its end. The API server waits as long for a webhook.
+/// A request may take this long after its headers. The API server waits as long for a webhook.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Longer than the API server keeps a connection that it does not use.
+/// This is longer than the API server keeps a connection that it does not use.
 const IDLE_TIMEOUT: Duration = Duration::from_mins(2);
 const MAX_HEADER_BYTES: usize = 64 * 1024;
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
-/// While the process is out of file descriptors.
+/// The pause after a failed accept, which mostly means that the process is out of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-/// Which of the servers.
-#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::EnumIter)]
-#[strum(serialize_all = "lowercase")]
-pub enum Purpose {
-    Webhook,
-    Reports,
-    Metrics,
-    Health,
+/// The limits add up to less than the 1,024 open files that a container may be held to.
+fn max_connections(kind: ServerKind) -> usize {
+    match kind {
+        ServerKind::Webhook => 400,
+        ServerKind::Reports => 200,
+        ServerKind::Metrics | ServerKind::Health => 32,
+    }
 }
 
-impl Purpose {
-    /// Together they stay below the 1,024 open files that a container may be held to.
-    fn max_connections(self) -> usize {
-        match self {
-            Self::Webhook => 400,
-            Self::Reports => 200,
-            Self::Metrics | Self::Health => 32,
-        }
-    }
-
-    fn port_setting(self) -> &'static str {
-        match self {
-            Self::Webhook => "webhook.port in the configuration file",
-            Self::Reports => "statusServer.port in the configuration file",
-            Self::Metrics => "metrics.bindAddress in the configuration file",
-            Self::Health => "--health-port",
-        }
+fn port_setting(kind: ServerKind) -> &'static str {
+    match kind {
+        ServerKind::Webhook => "webhook.port in the configuration file",
+        ServerKind::Reports => "statusServer.port in the configuration file",
+        ServerKind::Metrics => "metrics.bindAddress in the configuration file",
+        ServerKind::Health => "--health-port",
     }
 }
 
@@ -75,7 +63,7 @@ pub struct Peer(pub IpAddr);
 /// Starts servers.
 #[derive(Clone)]
 pub struct Servers {
-    /// Without it, they speak plain HTTP.
+    /// Without an acceptor, the servers speak plain HTTP.
     pub tls: Option<TlsAcceptor>,
     pub shutdown: Shutdown,
     pub metrics: Arc<Metrics>,
@@ -93,9 +81,9 @@ impl Servers {
     }
 
     /// Serves until the shutdown's last stage, and then finishes the requests that are under way.
-    pub async fn serve(&self, purpose: Purpose, (host, port): (Option<IpAddr>, u16), routes: Router) -> Result<()> {
-        let listener = listen(host, port, purpose.port_setting()).await?;
-        let mut seats = Seats::new(purpose.max_connections());
+    pub async fn serve(&self, kind: ServerKind, (host, port): (Option<IpAddr>, u16), routes: Router) -> Result<()> {
+        let listener = bind(host, port, port_setting(kind)).await?;
+        let mut connections = ConnectionLimit::new(max_connections(kind));
         loop {
             let accepted = tokio::select! {
                 accepted = listener.accept() => accepted,
@@ -103,11 +91,11 @@ impl Servers {
             };
             match accepted {
                 Ok((stream, peer)) => {
-                    if seats.make_room().await {
-                        self.metrics.dropped_connection(purpose);
+                    if connections.make_room().await {
+                        self.metrics.dropped_connection(kind);
                     }
-                    let _there = self.runtime.enter();
-                    seats.take(peer.ip(), |activity| self.clone().greet(stream, routes.clone(), activity));
+                    let _entered = self.runtime.enter();
+                    connections.spawn(peer.ip(), |activity| self.clone().handshake(stream, routes.clone(), activity));
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection on port {port}");
@@ -116,27 +104,27 @@ impl Servers {
             }
         }
         drop(listener);
-        let _ = timeout(SHUTDOWN_GRACE, seats.emptied()).await;
+        let _ = timeout(SHUTDOWN_GRACE, connections.all_closed()).await;
         Ok(())
     }
 
-    async fn greet(self, stream: TcpStream, routes: Router, activity: Activity) {
-        // Otherwise the thread that accepted it would have to wake this one.
+    async fn handshake(self, stream: TcpStream, routes: Router, activity: Activity) {
+        // This moves the socket to the current runtime, so that the accepting thread need not wake this one.
         let Ok(stream) = stream.into_std().and_then(TcpStream::from_std) else { return };
         let _ = stream.set_nodelay(true);
-        let Some(tls) = &self.tls else { return self.converse(stream, routes, activity).await };
+        let Some(tls) = &self.tls else { return self.serve_http(stream, routes, activity).await };
         if let Ok(Ok(stream)) = timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await {
-            self.converse(stream, routes, activity).await;
+            self.serve_http(stream, routes, activity).await;
         }
     }
 
-    /// How a connection ends is its client's business, and is not logged.
-    async fn converse(&self, stream: impl AsyncRead + AsyncWrite + Unpin, routes: Router, activity: Activity) {
+    /// Errors of the connection are not logged, since any client can cause them.
+    async fn serve_http(&self, stream: impl AsyncRead + AsyncWrite + Unpin, routes: Router, activity: Activity) {
         let service = service_fn(|mut request: Request<_>| {
-            activity.note();
+            activity.touch();
             request.extensions_mut().insert(Peer(activity.client));
             routes.clone().oneshot(request).map_ok(|mut response| {
-                // A client that is told so does not send its next request into a closing connection.
+                // With this header, the client does not send its next request into a closing connection.
                 if self.shutdown.has_begun() {
                     response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
                 }
@@ -154,8 +142,8 @@ impl Servers {
     }
 }
 
-async fn listen(host: Option<IpAddr>, port: u16, setting: &str) -> Result<TcpListener> {
-    // The first serves both families, wherever the kernel has IPv6.
+async fn bind(host: Option<IpAddr>, port: u16, setting: &str) -> Result<TcpListener> {
+    // The IPv6 address serves both families, if the kernel has IPv6.
     let addresses: [SocketAddr; 2] = [(Ipv6Addr::UNSPECIFIED, port).into(), (Ipv4Addr::UNSPECIFIED, port).into()];
     let addresses = host.map_or(addresses.to_vec(), |host| vec![(host, port).into()]);
     let listener = TcpListener::bind(&addresses[..]).await;

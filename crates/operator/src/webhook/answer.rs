@@ -1,4 +1,4 @@
-//! Words a verdict as the API server and kubectl show it best.
+//! Turns a verdict into an admission response that reads well in kubectl.
 
 use kube::core::Status;
 use kube::core::admission::AdmissionResponse;
@@ -8,14 +8,14 @@ use trainyard_plan::{Problem, Subject};
 
 use super::Request;
 use super::review::{Undecided, Verdict};
-use crate::cluster::additions;
-use crate::metrics::Judgement;
+use crate::client::additions;
+use crate::metrics::ReviewResult;
 
-/// A message can quote a user's text, which can have a megabyte.
+/// Texts are cut, because a message can quote a user's text, which can have a megabyte.
 const MAX_TEXT_BYTES: usize = 512;
 const INVALID: u16 = 422;
 
-pub(super) fn with_amendments(request: &Request, values: Vec<(String, Value)>) -> AdmissionResponse {
+pub(super) fn with_patch(request: &Request, values: Vec<(String, Value)>) -> AdmissionResponse {
     let response = AdmissionResponse::from(request);
     let patch = additions(values).ok().filter(|patch| !patch.is_empty());
     patch.and_then(|patch| response.clone().with_patch(patch).ok()).unwrap_or(response)
@@ -50,11 +50,11 @@ pub(super) fn with_verdict(request: &Request, verdict: Verdict) -> AdmissionResp
     response
 }
 
-pub(super) fn judgement(response: &AdmissionResponse) -> Judgement {
+pub(super) fn result_of(response: &AdmissionResponse) -> ReviewResult {
     match (response.allowed, response.result.code) {
-        (true, _) => Judgement::Allowed,
-        (false, INVALID) => Judgement::Refused,
-        (false, _) => Judgement::Error,
+        (true, _) => ReviewResult::Allowed,
+        (false, INVALID) => ReviewResult::Refused,
+        (false, _) => ReviewResult::Error,
     }
 }
 
@@ -74,7 +74,7 @@ fn line(cause: &StatusCause) -> String {
     format!("{}: {}", cause.field, cause.message)
 }
 
-/// Short, and with no control character, for which the API server would drop a warning.
+/// Shortens a text and replaces its control characters, for which the API server would drop a warning.
 fn plain(text: &str) -> String {
     let end = text.floor_char_boundary(MAX_TEXT_BYTES);
     let ellipsis = if end < text.len() { "..." } else { "" };

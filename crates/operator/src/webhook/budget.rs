@@ -17,9 +17,9 @@ use crate::server::{Peer, REQUEST_TIMEOUT};
 
 /// The API server takes objects of 3 MiB, and the review of an update holds two.
 pub(super) const MAX_BODY_BYTES: u32 = 8 << 20;
-/// All connections can hold one of this size at once, so that large ones do not keep the usual ones waiting.
+/// Bodies up to this size are not counted, so that large reviews do not keep the usual ones waiting.
 const SMALL_BODY_BYTES: u32 = 128 << 10;
-/// For all the larger ones together.
+/// All larger bodies together may take this much memory.
 const TOTAL_BYTES: usize = 64 << 20;
 
 pub(super) struct Budget {

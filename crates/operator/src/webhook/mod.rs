@@ -1,4 +1,4 @@
-//! The server of the admission webhooks. Those that Kubeflow Trainer has too have its paths.
+//! The server of the admission webhooks. The webhooks that Kubeflow Trainer also has are served at the same paths.
 
 mod answer;
 mod budget;
@@ -16,25 +16,23 @@ use kube::core::DynamicObject;
 use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
 use tokio::time::Instant;
 use tracing::{Instrument, Span};
+use trainyard_api::configuration::Configuration;
 
-use crate::lookup::Lookup;
-use crate::metrics::Judgement;
-use crate::server::{Purpose, Servers};
-use crate::{Operator, job_span};
+use crate::cache::Lookup;
+use crate::metrics::{Hook, Metrics, ReviewResult, ServerKind};
+use crate::process::job_span;
+use crate::server::Servers;
 
 type Request = AdmissionRequest<DynamicObject>;
 
-#[derive(Clone, Copy, strum::IntoStaticStr, strum::EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Hook {
-    DefaultJob,
-    ValidateJob,
-    ValidateRuntime,
-    PodStatus,
+#[derive(Clone)]
+struct Webhooks {
+    lookup: Arc<Lookup>,
+    metrics: Arc<Metrics>,
 }
 
-pub async fn serve(servers: &Servers, operator: Arc<Operator>) -> Result<()> {
-    let address = (operator.configuration.webhook.host(), operator.configuration.webhook.port());
+pub async fn serve(servers: &Servers, configuration: &Configuration, lookup: Arc<Lookup>) -> Result<()> {
+    let address = (configuration.webhook.host(), configuration.webhook.port());
     let routes = Router::new()
         .route("/mutate-trainer-kubeflow-org-v1alpha1-trainjob", route(Hook::DefaultJob))
         .route("/validate-trainer-kubeflow-org-v1alpha1-trainjob", route(Hook::ValidateJob))
@@ -43,29 +41,29 @@ pub async fn serve(servers: &Servers, operator: Arc<Operator>) -> Result<()> {
         .route("/mutate--v1-pod-status", route(Hook::PodStatus))
         .layer(DefaultBodyLimit::max(budget::MAX_BODY_BYTES as usize))
         .layer(from_fn_with_state(Arc::default(), budget::enforce))
-        .with_state(operator);
-    servers.serve(Purpose::Webhook, address, routes).await
+        .with_state(Webhooks { lookup, metrics: Arc::clone(&servers.metrics) });
+    servers.serve(ServerKind::Webhook, address, routes).await
 }
 
-fn route(hook: Hook) -> MethodRouter<Arc<Operator>> {
-    post(async move |State(operator): State<Arc<Operator>>, Json(review): Json<AdmissionReview<DynamicObject>>| {
-        let mut timer = Timer { operator: &operator, hook, began: Instant::now(), result: Judgement::Error };
+fn route(hook: Hook) -> MethodRouter<Webhooks> {
+    post(async move |State(webhooks): State<Webhooks>, Json(review): Json<AdmissionReview<DynamicObject>>| {
+        let mut timer = Timer { metrics: &webhooks.metrics, hook, began: Instant::now(), result: ReviewResult::Error };
         let response = match TryInto::<Request>::try_into(review) {
-            Ok(request) => respond(&operator.lookup, hook, &request).instrument(span_of(hook, &request)).await,
+            Ok(request) => respond(&webhooks.lookup, hook, &request).instrument(span_of(hook, &request)).await,
             Err(error) => AdmissionResponse::invalid(error),
         };
-        timer.result = answer::judgement(&response);
+        timer.result = answer::result_of(&response);
         Json(response.into_review())
     })
 }
 
 async fn respond(lookup: &Lookup, hook: Hook, request: &Request) -> AdmissionResponse {
     match hook {
-        Hook::DefaultJob => answer::with_amendments(request, review::amendments(request)),
+        Hook::DefaultJob => answer::with_patch(request, review::mutations(request)),
         Hook::ValidateJob => answer::with_verdict(request, review::job(lookup, request).await),
         Hook::ValidateRuntime => answer::with_verdict(request, review::runtime(request)),
-        Hook::PodStatus => match pods::amendments(lookup, request).await {
-            Ok(values) => answer::with_amendments(request, values),
+        Hook::PodStatus => match pods::mutations(lookup, request).await {
+            Ok(values) => answer::with_patch(request, values),
             Err(error) => answer::with_verdict(request, Err(error.into())),
         },
     }
@@ -80,16 +78,16 @@ fn span_of(hook: Hook, request: &Request) -> Span {
     }
 }
 
-/// Counted when it is dropped, so a review that runs out of time counts as an error.
+/// A review is counted when this is dropped, so one that runs out of time counts as an error.
 struct Timer<'a> {
-    operator: &'a Operator,
+    metrics: &'a Metrics,
     hook: Hook,
     began: Instant,
-    result: Judgement,
+    result: ReviewResult,
 }
 
 impl Drop for Timer<'_> {
     fn drop(&mut self) {
-        self.operator.metrics.reviewed(self.hook, self.result, self.began.elapsed());
+        self.metrics.reviewed(self.hook, self.result, self.began.elapsed());
     }
 }

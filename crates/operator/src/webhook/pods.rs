@@ -13,13 +13,13 @@ use trainyard_lifecycle::disruption::{self, PodContext};
 use trainyard_lifecycle::observed::{JobSetFacts, PodFacts};
 
 use super::Request;
+use crate::cache::Lookup;
 use crate::cache::trim::{self, Parsed};
-use crate::cluster::{CallError, call};
-use crate::logs::read_last_lines;
-use crate::lookup::Lookup;
+use crate::client::logs::read_last_lines;
+use crate::client::{CallError, call};
 
-/// The values to set in the pod, by their JSON pointers.
-pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec<(String, Value)>, CallError> {
+/// Returns the values to set in the pod, by their JSON pointers.
+pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<(String, Value)>, CallError> {
     let [pod, before] = [&request.object, &request.old_object].map(|it| serde_json::from_value::<Pod>(json!(it)));
     let (Ok(pod), Ok(Pod { status: Some(before), .. })) = (pod, before) else { return Ok(Vec::new()) };
     let (namespace, job) = (pod.namespace().unwrap_or_default(), pod.labels().get(NAME_LABEL));
@@ -35,7 +35,7 @@ pub(super) async fn amendments(lookup: &Lookup, request: &Request) -> Result<Vec
     let mut pods = lookup.caches.pods.with_prefix(&namespace, job);
     let mut log = String::new();
     if disruption::is_success_of_mpi_launcher(&pod, &before) {
-        // Complete is final, so it must not rest on a cache. That adds the pods which are already gone.
+        // Complete is final, so the pods are listed from the API server. The cache only adds those that are gone.
         let api = lookup.cluster.within::<Pod>(&namespace);
         let stored = call(api.list(&ListParams::default().labels(&format!("{NAME_LABEL}={job}")))).await?;
         pods.extend(stored.into_iter().map(|it| Arc::new(PodFacts::from(it))));

@@ -16,11 +16,11 @@ use trainyard_lifecycle::JobSetFacts;
 use trainyard_plan::{ClusterContext, Problem, admission, snapshot};
 
 use super::Request;
+use crate::cache::Lookup;
 use crate::cache::trim::{self, Parsed};
-use crate::cluster::{CallError, additions, call};
-use crate::lookup::Lookup;
+use crate::client::{CallError, additions, call};
 
-/// A burst of jobs costs one read of their runtime in this time. The reconciler allows no such age.
+/// A burst of jobs shares one read of their runtime for this long. The reconciler always reads anew.
 const MAX_RUNTIME_AGE: Duration = Duration::from_secs(1);
 
 /// Why there is no verdict.
@@ -51,30 +51,31 @@ fn parse<T: DeserializeOwned>(object: Option<&DynamicObject>) -> Result<T, Undec
     })
 }
 
-/// The new object and the old one, or nothing if the edit is always admitted.
+/// Returns the new object and the old one, or nothing if the edit is always admitted.
 fn objects<T: DeserializeOwned>(request: &Request) -> Result<Option<(T, Option<T>)>, Undecided> {
     let Some(old) = &request.old_object else { return Ok(Some((parse(request.object.as_ref())?, None))) };
     match parse(Some(old)) {
         Ok(parsed) if old.metadata.deletion_timestamp.is_none() => {
             Ok(Some((parse(request.object.as_ref())?, Some(parsed))))
         }
-        // What an edit brings in to an unreadable object cannot be told, and the edit may be the cure.
+        // An edit of an unreadable object cannot be judged, and may be the one that repairs it.
         _ => Ok(None),
     }
 }
 
-/// The values to set in a job, by their JSON pointers.
-pub(super) fn amendments(request: &Request) -> Vec<(String, Value)> {
+/// Returns the values to set in a job, by their JSON pointers.
+pub(super) fn mutations(request: &Request) -> Vec<(String, Value)> {
     let edit = request.object.as_ref().zip(request.old_object.as_ref());
     let mut values = edit.map(|(job, old)| admission::stored_spellings(&job.data, &old.data)).unwrap_or_default();
-    // A patch that is put back as it was keeps its time.
-    let mut amended = Cow::Borrowed(request);
+    // The spellings are restored first, so that a runtime patch which is sent back unchanged keeps its time.
+    let mut patched = Cow::Borrowed(request);
     if !values.is_empty()
-        && let Some((job, patch)) = amended.to_mut().object.as_mut().zip(additions(values.clone()).ok())
+        && let Ok(patch) = additions(values.clone())
+        && let Some(job) = &mut patched.to_mut().object
     {
         let _ = json_patch::patch(&mut job.data, &patch);
     }
-    if let Ok(Some((job, old))) = objects(&amended) {
+    if let Ok(Some((job, old))) = objects(&patched) {
         let times = admission::patch_times(&job, old.as_ref(), &Time(Timestamp::now()));
         values.extend(times.into_iter().map(|(at, time)| (format!("/spec/runtimePatches/{at}/time"), json!(time))));
     }

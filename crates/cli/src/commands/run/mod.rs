@@ -58,7 +58,7 @@ pub fn run(Options { kubeconfig, health_port, shutdown_delay, config, logging }:
     let configuration = config.load()?;
     logging.start()?;
     let health_port = health_port.unwrap_or(configuration.health.port());
-    let options = trainyard_operator::Options { kubeconfig, health_port };
-    runner::run(async move { trainyard_operator::run_behind_service(&options, configuration, shutdown_delay).await })??;
+    let options = trainyard_operator::Options { kubeconfig, health_port, shutdown_delay };
+    runner::run(async move { trainyard_operator::run(&options, configuration).await })??;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
 use kube::ResourceExt;
 use kube::api::ApiResource;
+use moka::sync::Cache;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 use trainyard_api::configuration::Defaults;
@@ -15,12 +16,10 @@ use trainyard_api::syntax;
 use trainyard_api::trainjob::RuntimeRef;
 use trainyard_plan::{ClusterContext, NamespaceInfo};
 
-use crate::cache::trim::{self, Parsed};
-use crate::cache::{Caches, KeptConfigMap};
-use crate::cluster::{CALL_TIMEOUT, CallError, Cluster, call};
-use crate::expiring::Expiring;
-use crate::finalizer;
-use crate::raw::Raw;
+use super::trim::{self, Parsed};
+use super::{Caches, KeptConfigMap};
+use crate::client::Raw;
+use crate::client::{CALL_TIMEOUT, CallError, Cluster, call};
 
 /// What the reconciler and the webhooks share.
 pub struct Lookup {
@@ -28,7 +27,7 @@ pub struct Lookup {
     pub caches: Caches,
     pub defaults: Defaults,
     /// By the runtime's UID.
-    version_reads: Mutex<Expiring<Arc<VersionRead>>>,
+    version_reads: Cache<String, Arc<VersionRead>>,
 }
 
 /// The jobs that ask for one runtime's version at the same time share one request.
@@ -41,7 +40,7 @@ struct VersionRead {
 
 impl Lookup {
     pub fn new(cluster: Cluster, caches: Caches, defaults: Defaults) -> Self {
-        Self { cluster, caches, defaults, version_reads: Mutex::default() }
+        Self { cluster, caches, defaults, version_reads: Cache::builder().time_to_idle(CALL_TIMEOUT).build() }
     }
 
     /// The runtime as the API server had it no more than `max_age` ago. A job keeps it for life, and a watch can fall
@@ -56,17 +55,12 @@ impl Lookup {
             Some(Ok(cached)) if self.is_stored(cached, max_age).await? => Some(Ok(cached.clone())),
             _ => self.stored_runtime(namespace, wanted).await?,
         };
-        Ok(found.filter(|found| !found.as_ref().is_ok_and(|it| finalizer::only_lingers(&it.metadata))))
+        Ok(found.filter(|found| !found.as_ref().is_ok_and(|it| only_lingers(&it.metadata))))
     }
 
     async fn is_stored(&self, cached: &Runtime, max_age: Duration) -> Result<bool, CallError> {
         let (asked, metadata) = (Instant::now(), &cached.metadata);
-        let read = {
-            let (uid, mut reads) = (metadata.uid.clone().unwrap_or_default(), self.version_reads.lock());
-            let read = reads.remove(&uid).unwrap_or_default();
-            reads.insert(uid, Arc::clone(&read), CALL_TIMEOUT);
-            read
-        };
+        let read = self.version_reads.get_with(metadata.uid.clone().unwrap_or_default(), Arc::default);
         let known = || {
             let latest = read.latest.lock();
             let (_, version) = latest.as_ref().filter(|(sent, _)| *sent + max_age > asked)?;
@@ -140,4 +134,11 @@ pub fn kind_of(runtime: &Runtime) -> ApiResource {
         RuntimeKind::TrainingRuntime => ApiResource::erase::<TrainingRuntime>(&()),
         RuntimeKind::ClusterTrainingRuntime => ApiResource::erase::<ClusterTrainingRuntime>(&()),
     }
+}
+
+pub const FOR_KUEUE: &str = "trainyard.dev/needed-by-kueue";
+
+/// Whether the runtime was deleted and is still there for Kueue. No new job may use it.
+fn only_lingers(runtime: &kube::api::ObjectMeta) -> bool {
+    runtime.deletion_timestamp.is_some() && runtime.finalizers.iter().flatten().any(|name| name == FOR_KUEUE)
 }

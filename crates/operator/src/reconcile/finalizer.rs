@@ -18,12 +18,11 @@ use trainyard_api::runtime::{ClusterTrainingRuntime, RuntimeKind, TrainingRuntim
 use trainyard_api::trainjob::TrainJob;
 
 use crate::cache::Caches;
-use crate::cluster::{CallError, Cluster, set_through};
-use crate::lookup::{Lookup, kind_of};
-use crate::raw::Raw;
-use crate::watch::Subject;
+use crate::cache::{FOR_KUEUE, Lookup, kind_of};
+use crate::client::Raw;
+use crate::client::watch::Watch;
+use crate::client::{CallError, Cluster, set_through};
 
-const FOR_KUEUE: &str = "trainyard.dev/needed-by-kueue";
 const TRAINERS: &str = "trainer.kubeflow.org/resource-in-use";
 /// Kueue needs the runtime once more to note that a job has finished.
 const AFTER_THE_END: SignedDuration = SignedDuration::from_mins(1);
@@ -34,11 +33,6 @@ const LONGEST_RETRY: Duration = Duration::from_mins(5);
 
 fn has(runtime: &ObjectMeta, finalizer: &str) -> bool {
     runtime.finalizers.iter().flatten().any(|name| name == finalizer)
-}
-
-/// Whether the runtime was deleted and is still there for Kueue. No new job may use it.
-pub fn only_lingers(runtime: &ObjectMeta) -> bool {
-    runtime.deletion_timestamp.is_some() && has(runtime, FOR_KUEUE)
 }
 
 fn kueue_needs_runtime(job: &TrainJob) -> bool {
@@ -60,12 +54,12 @@ pub async fn hold_runtime(lookup: &Lookup, job: &TrainJob) -> Result<(), CallErr
 }
 
 pub async fn remove_from_runtimes(lookup: &Lookup) {
-    let kinds = [Subject::all::<TrainingRuntime>(), Subject::all::<ClusterTrainingRuntime>()];
+    let kinds = [Watch::all::<TrainingRuntime>(), Watch::all::<ClusterTrainingRuntime>()];
     // It goes by the metadata alone, so a runtime need not parse.
-    future::join_all(kinds.map(|kind| remove_from(lookup, Subject { is_bare: true, ..kind }))).await;
+    future::join_all(kinds.map(|kind| remove_from(lookup, Watch { metadata_only: true, ..kind }))).await;
 }
 
-async fn remove_from(lookup: &Lookup, subject: Subject) {
+async fn remove_from(lookup: &Lookup, subject: Watch) {
     let runtimes = subject.events(&lookup.cluster).applied_objects();
     let release = async |runtime: ObjectMeta| {
         if has(&runtime, TRAINERS) {

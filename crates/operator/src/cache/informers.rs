@@ -23,20 +23,20 @@ use trainyard_lifecycle::observed::{ChildJob, EventFacts, ServiceFacts};
 use trainyard_plan::config_map;
 
 use super::nodes::NodeHealth;
-use super::{Caches, StoredJob, Watermark, pods, trim};
-use crate::cluster::Cluster;
-use crate::panics;
-use crate::raw::Raw;
-use crate::watch::{self, Backoff, Subject};
+use super::{Caches, StoredJob, SyncState, pods, trim};
+use crate::client::Cluster;
+use crate::client::Raw;
+use crate::client::watch::{self, Backoff, Watch};
+use crate::process::panics;
 
 type JobRef = ObjectRef<StoredJob>;
 
 /// The writing end of the caches.
-pub struct Feed {
+pub struct Informers {
     trainjobs: Writer<StoredJob>,
 }
 
-impl Feed {
+impl Informers {
     pub(super) fn new(trainjobs: Writer<StoredJob>) -> Self {
         Self { trainjobs }
     }
@@ -63,11 +63,10 @@ impl Feed {
             due: _,
         } = caches;
         let watches = Watches { cluster, caches };
-        let our_snapshots =
-            Subject::all::<ConfigMap>().labels(&format!("{}={}", config_map::LABEL.0, config_map::LABEL.1));
-        let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|it| Subject::all::<CoreEvent>().fields(it));
+        let our_snapshots = Watch::all::<ConfigMap>().labels(&format!("{}={}", config_map::LABEL.0, config_map::LABEL.1));
+        let [all_warnings, all_pulls] = EventFacts::SELECTORS.map(|it| Watch::all::<CoreEvent>().fields(it));
         let [jobsets_jobs, jobsets_pods] =
-            [Subject::all::<Job>(), Subject::all::<Pod>()].map(|it| it.labels(jobset::NAME_LABEL));
+            [Watch::all::<Job>(), Watch::all::<Pod>()].map(|it| it.labels(jobset::NAME_LABEL));
         let namesake = |object: &ObjectMeta| beside(object, object.name.as_ref());
         let by_label = |job: &ObjectMeta| beside(job, job.labels.as_ref().and_then(|it| it.get(jobset::NAME_LABEL)));
         let is_ours = |pod: &Pod| by_label(&pod.metadata).iter().any(|job| caches.trainjobs.get(job).is_some());
@@ -82,47 +81,52 @@ impl Feed {
         let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
         let nobody = |_: &ObjectMeta| Vec::new();
         let of_any_job = [
-            watches.follow(Subject::all::<TrainJob>(), guarded, trainjobs_seen, store_trainjob, namesake),
+            watches.follow(Watch::all::<TrainJob>(), guarded, trainjobs_seen, store_trainjob, namesake),
             watches.follow(
-                Subject::all::<TrainingRuntime>(),
+                Watch::all::<TrainingRuntime>(),
                 guarded,
                 &runtimes.seen,
                 runtimes.writer(trim::runtime::<TrainingRuntime>),
                 users,
             ),
             watches.follow(
-                Subject::all::<ClusterTrainingRuntime>(),
+                Watch::all::<ClusterTrainingRuntime>(),
                 guarded,
                 &cluster_runtimes.seen,
                 cluster_runtimes.writer(trim::runtime::<ClusterTrainingRuntime>),
                 users,
             ),
             watches.follow(
-                Subject::all::<PartialObjectMeta<Namespace>>(),
-                Raw::tolerated,
+                Watch::all::<PartialObjectMeta<Namespace>>(),
+                Raw::parse_or_name,
                 &namespaces.seen,
                 namespaces.writer(trim::namespace),
                 nobody,
             ),
             watches.follow(
                 our_snapshots,
-                Raw::tolerated,
+                Raw::parse_or_name,
                 &snapshots.seen,
                 snapshots.selective_writer(|stored| config_map_contents.keep_if_a_jobs(stored)),
                 owner,
             ),
-            watches.follow(Subject::all::<JobSet>(), guarded, &jobsets.seen, jobset_writer(caches), namesake),
-            watches.fill(jobsets_jobs, Raw::tolerated, &jobs.seen, jobs.comparing_writer(job_facts, look_at_owners)),
+            watches.follow(Watch::all::<JobSet>(), guarded, &jobsets.seen, jobset_writer(caches), namesake),
+            watches.fill(
+                jobsets_jobs,
+                Raw::parse_or_name,
+                &jobs.seen,
+                jobs.comparing_writer(job_facts, look_at_owners),
+            ),
             watches.follow(
-                Subject::all::<Service>(),
-                Raw::tolerated::<Service>,
+                Watch::all::<Service>(),
+                Raw::parse_or_name::<Service>,
                 &services.seen,
                 services.writer(ServiceFacts::from),
                 |service| users_of_service(service, caches),
             ),
             watches.fill(
-                Subject::all::<NodeHealth>(),
-                Raw::tolerated,
+                Watch::all::<NodeHealth>(),
+                Raw::parse_or_name,
                 &lost_nodes.seen,
                 lost_nodes.comparing_writer(NodeHealth::if_lost, look_at_tenants),
             ),
@@ -130,14 +134,19 @@ impl Feed {
         ];
         // These keep only what concerns a TrainJob, so they need to know them all.
         let of_known_jobs = [
-            watches.follow(jobsets_pods, Raw::tolerated, &pods.seen, pods::writer(pods, is_ours), by_label),
+            watches.follow(jobsets_pods, Raw::parse_or_name, &pods.seen, pods::writer(pods, is_ours), by_label),
             watches.fill(
                 all_warnings,
-                Raw::tolerated,
+                Raw::parse_or_name,
                 &warnings.seen,
                 warnings.comparing_writer(event_facts, look_at_owners),
             ),
-            watches.fill(all_pulls, Raw::tolerated, &pulls.seen, pulls.comparing_writer(event_facts, look_at_owners)),
+            watches.fill(
+                all_pulls,
+                Raw::parse_or_name,
+                &pulls.seen,
+                pulls.comparing_writer(event_facts, look_at_owners),
+            ),
         ]
         .map(|watch| trainjobs_seen.reach(0).then(|()| watch).boxed_local());
         // Unlike a join, it polls only the watch that has news.
@@ -145,7 +154,7 @@ impl Feed {
     }
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "it stands where `Raw::tolerated` can")]
+#[expect(clippy::unnecessary_wraps, reason = "it stands where `Raw::parse_or_name` can")]
 fn guarded<K: DeserializeOwned>(raw: Raw) -> Option<DeserializeGuard<K>> {
     Some(raw.guarded())
 }
@@ -159,9 +168,9 @@ impl Watches<'_> {
     /// Brings a look at the jobs that each change concerns.
     pub(super) fn follow<'a, K: Resource + 'a>(
         &'a self,
-        subject: Subject,
+        subject: Watch,
         parse: fn(Raw) -> Option<K>,
-        seen: &'a Watermark,
+        seen: &'a SyncState,
         mut store: impl FnMut(Event<K>) + 'a,
         concerned: impl Fn(&ObjectMeta) -> Vec<JobRef> + 'a,
     ) -> LocalBoxFuture<'a, ()> {
@@ -170,16 +179,16 @@ impl Watches<'_> {
             let is_listed = matches!(event, Event::InitDone);
             store(event);
             // A list does not tell what was deleted while no watch ran.
-            if is_listed { self.caches.look_at_all() } else { self.caches.enqueue(due) }
+            if is_listed { self.caches.enqueue_all() } else { self.caches.enqueue(due) }
         })
     }
 
     /// For a `store` that brings the looks itself.
     fn fill<'a, K: Resource + 'a>(
         &'a self,
-        subject: Subject,
+        subject: Watch,
         parse: fn(Raw) -> Option<K>,
-        seen: &'a Watermark,
+        seen: &'a SyncState,
         mut store: impl FnMut(Event<K>) + 'a,
     ) -> LocalBoxFuture<'a, ()> {
         let apply = move |event| {
@@ -191,7 +200,7 @@ impl Watches<'_> {
     }
 
     /// A watch that has failed is not resumed, since nothing would tell when it has caught up. A list does.
-    async fn apply_each(&self, subject: Subject, seen: &Watermark, mut apply: Box<dyn FnMut(Event<Raw>) + '_>) {
+    async fn apply_each(&self, subject: Watch, seen: &SyncState, mut apply: Box<dyn FnMut(Event<Raw>) + '_>) {
         let (what, group, mut backoff) = (&subject.kind.kind, &subject.kind.group, Backoff::default());
         loop {
             let ((request, next_request), mut version) = (seen.request(), 0);
@@ -202,7 +211,7 @@ impl Watches<'_> {
                     end => break end.and_then(Result::err),
                 };
                 if let Event::Apply(it) | Event::Delete(it) | Event::InitApply(it) = &event {
-                    version = version.max(Watermark::version_of(it.meta()));
+                    version = version.max(SyncState::version_of(it.meta()));
                 }
                 let is_listed = matches!(event, Event::InitDone);
                 let is_change = matches!(event, Event::Apply(_) | Event::Delete(_));

@@ -5,7 +5,7 @@ use tokio::sync::watch;
 
 /// The resource version of the latest change in a cache; none until the first list is complete.
 #[derive(Default)]
-pub struct Watermark {
+pub struct SyncState {
     version: watch::Sender<Option<u64>>,
     /// How often a new list was asked for, and up to which of those requests one is complete.
     lists_wanted: watch::Sender<u64>,
@@ -14,7 +14,7 @@ pub struct Watermark {
     is_current: watch::Sender<bool>,
 }
 
-impl Watermark {
+impl SyncState {
     /// Within one kind, versions are integers that grow. Each write has a precondition too.
     pub fn version_of(object: &ObjectMeta) -> u64 {
         object.resource_version.as_ref().and_then(|version| version.parse().ok()).unwrap_or(0)

@@ -1,6 +1,7 @@
-//! What happens to each try of a call: it is counted, and a write is held to the lease.
+//! The middleware of the client. It retries requests, counts each try, and lets only the leader write.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::http::{Method, Request, Response, Uri};
 use futures::future::Either;
@@ -10,18 +11,23 @@ use kube::client::retry::RetryPolicy;
 use tokio::time::Instant;
 use tower::{BoxError, ServiceBuilder, ServiceExt};
 
-use crate::leader::Leadership;
 use crate::metrics::Metrics;
 
+/// Says whether this replica may write.
+pub trait WriteFence: Send + Sync {
+    /// Returns how long a write that starts now may take, if there is a limit, or an error if none may start.
+    fn time_to_write(&self) -> Result<Option<Duration>, BoxError>;
+}
+
 /// `connection` must not retry by itself, or a second try could pass the fence.
-pub fn client(connection: Client, metrics: Arc<Metrics>, fence: Option<Arc<Leadership>>) -> Client {
+pub fn client(connection: Client, metrics: Arc<Metrics>, fence: Option<Arc<dyn WriteFence>>) -> Client {
     let namespace = connection.default_namespace().to_owned();
     let send = move |request| {
         let (connection, metrics, fence) = (connection.clone(), Arc::clone(&metrics), fence.clone());
         async move { try_once(&connection, &metrics, fence.as_deref(), request).await }
     };
     let retrying = ServiceBuilder::new().retry(RetryPolicy::server_retry()).service_fn(send.clone());
-    // Behind retries, a watch that does not start would look like one with no news.
+    // Watches are not retried here, because one that fails to start would then look like a quiet one.
     let route = move |request: Request<Body>| {
         if is_watch(request.uri()) {
             Either::Left(send(request))
@@ -39,12 +45,14 @@ fn is_watch(uri: &Uri) -> bool {
 async fn try_once(
     connection: &Client,
     metrics: &Metrics,
-    fence: Option<&Leadership>,
+    fence: Option<&dyn WriteFence>,
     mut request: Request<Body>,
 ) -> Result<Response<Body>, BoxError> {
-    let fence = fence.filter(|_| request.method() != Method::GET);
-    if let Some(left) = fence.map(Leadership::permit).transpose()?.flatten() {
-        // So the API server gives up on a write that it is slow with, before another replica can lead.
+    if request.method() != Method::GET
+        && let Some(fence) = fence
+        && let Some(left) = fence.time_to_write()?
+    {
+        // The timeout makes the API server give up on a slow write before another replica can lead.
         let (path, query) = (request.uri().path(), request.uri().query().unwrap_or_default());
         *request.uri_mut() = format!("{path}?{query}&timeout={}ms", left.as_millis().max(1)).parse()?;
     }
@@ -55,7 +63,7 @@ async fn try_once(
     Ok(response)
 }
 
-/// Counted when it is dropped, as one that times out is.
+/// A request is counted when this is dropped, so that one which times out is counted too.
 struct Call<'a> {
     metrics: &'a Metrics,
     verb: &'static str,
@@ -70,7 +78,7 @@ impl Drop for Call<'_> {
     }
 }
 
-/// The verb and the resource, as RBAC names them. No name of an object gets into either.
+/// Returns the verb and the resource as RBAC names them. Neither contains the name of an object.
 fn describe(method: &Method, uri: &Uri) -> (&'static str, String) {
     let path: Vec<_> = uri.path().split('/').collect();
     let within_version = match &path[..] {
@@ -99,8 +107,6 @@ fn describe(method: &Method, uri: &Uri) -> (&'static str, String) {
 
 #[cfg(test)]
 mod tests {
-    use parking_lot::Mutex;
-
     use super::*;
 
     #[test]
@@ -117,32 +123,5 @@ mod tests {
             let (verb, resource) = describe(&method, &uri.parse().unwrap());
             assert_eq!(format!("{verb} {resource}"), expected);
         }
-    }
-
-    /// Of the tries of one call, those that reach a server which asks for each to be repeated in 4 s.
-    async fn tries(leadership: Leadership, method: Method) -> Vec<String> {
-        let sent = Arc::new(Mutex::new(Vec::new()));
-        let record = Arc::clone(&sent);
-        let server = tower::service_fn(move |request: Request<Body>| {
-            record.lock().push(request.uri().to_string());
-            async { Response::builder().status(429).header("Retry-After", 4).body(Body::empty()) }
-        });
-        let client = client(Client::new(server, ""), Arc::default(), Some(Arc::new(leadership)));
-        let _ = client.send(Request::builder().method(method).uri("/x?a=b").body(Body::empty()).unwrap()).await;
-        sent.lock().clone()
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn a_follower_can_read_and_not_write() {
-        for method in [Method::POST, Method::PUT, Method::PATCH, Method::DELETE] {
-            assert_eq!(tries(Leadership::new(true), method).await, [""; 0]);
-        }
-        assert_eq!(tries(Leadership::new(true), Method::GET).await[0], "/x?a=b");
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn each_try_of_a_write_ends_with_the_lease_and_none_begins_after_the_deadline() {
-        let expected = [15_000, 11_000, 7000].map(|left| format!("/x?a=b&timeout={left}ms"));
-        assert_eq!(tries(Leadership::renewed(), Method::POST).await, expected);
     }
 }

@@ -1,6 +1,5 @@
-//! Who and where this process is.
+//! The name and address of this replica.
 
-use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
 use std::{env, fs};
 
@@ -9,10 +8,10 @@ use trainyard_api::configuration::{Configuration, DEFAULT_NAMESPACE};
 const NAMESPACE_FILE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/namespace";
 
 pub struct Replica {
-    /// Its pod's name and a random part, since two processes can have one host name.
+    /// The pod's name and a random suffix, since two processes can have one host name.
     pub identity: String,
     pub namespace: String,
-    /// Where the other replicas reach its server of progress reports.
+    /// The address to which other replicas relay progress reports while this one leads.
     pub reports_address: Option<SocketAddr>,
 }
 
@@ -21,7 +20,7 @@ impl Replica {
         let host = env::var("HOSTNAME").unwrap_or_else(|_| "trainyard".into());
         let ip = env::var("POD_IP").ok().and_then(|text| text.parse().ok());
         Self {
-            identity: format!("{host}_{:016x}", RandomState::new().hash_one(())),
+            identity: format!("{host}_{:016x}", fastrand::u64(..)),
             namespace: fs::read_to_string(NAMESPACE_FILE).unwrap_or_else(|_| DEFAULT_NAMESPACE.into()),
             reports_address: ip.map(|ip| SocketAddr::new(ip, configuration.status_server.port.get())),
         }

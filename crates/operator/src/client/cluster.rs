@@ -1,4 +1,4 @@
-//! The way to the API server. No call waits for ever.
+//! Reads and writes single objects. Each update and deletion has a precondition.
 
 use std::fmt::Debug;
 use std::path::Path;
@@ -9,67 +9,27 @@ use anyhow::Context;
 use axum::http::header::USER_AGENT;
 use kube::api::{ApiResource, DeleteParams, ObjectMeta, Patch, PatchParams, PostParams, Preconditions};
 use kube::config::{KubeConfigOptions, Kubeconfig};
-use kube::core::{DeserializeGuard, DynamicResourceScope, NamespaceResourceScope, Request, Status};
+use kube::core::{DeserializeGuard, DynamicResourceScope, NamespaceResourceScope, Request};
 use kube::{Api, Client, Config, Resource, ResourceExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::leader::Leadership;
+use super::error::CallError;
+use super::raw::Raw;
+use super::transport::{self, WriteFence};
 use crate::metrics::Metrics;
-use crate::raw::Raw;
-use crate::transport;
 
 /// Our name in `managedFields` and in Events.
 pub const COMPONENT: &str = "trainyard";
 /// The server ends each watch after this long, so a connection that is silent for longer is dead.
 pub const WATCH_SECONDS: u32 = 60;
-/// Longer than an admission webhook's default of 10 s, so that the server can name a webhook that hangs.
+/// This is longer than an admission webhook's default of 10 s, so that the server can name a webhook that hangs.
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A namespaced kind that can be read.
 pub trait Kind: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug {}
 impl<K: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug> Kind for K {}
-
-/// Why a call to the API server failed.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum CallError {
-    /// The server refused it.
-    #[error("{}", .0.message)]
-    Answer(Box<Status>),
-    /// The server was not reached, or its answer does not parse.
-    #[error("{0:#}")]
-    Transport(anyhow::Error),
-    /// The server was silent for this long.
-    #[error("the API server did not answer within {0:?}")]
-    Timeout(Duration),
-}
-
-impl CallError {
-    pub(crate) fn code(&self) -> Option<u16> {
-        if let Self::Answer(status) = self { Some(status.code) } else { None }
-    }
-
-    /// A create can also meet a conflict in a quota's count.
-    pub(crate) fn is_already_there(&self) -> bool {
-        matches!(self, Self::Answer(status) if status.reason == "AlreadyExists")
-    }
-
-    /// Whether the object exists already, or has changed since it was read.
-    pub(crate) fn is_conflict(&self) -> bool {
-        self.code() == Some(409)
-    }
-}
-
-impl From<kube::Error> for CallError {
-    fn from(error: kube::Error) -> Self {
-        match error {
-            kube::Error::Api(status) => Self::Answer(status),
-            other => Self::Transport(other.into()),
-        }
-    }
-}
 
 pub async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, CallError> {
     call_within(CALL_TIMEOUT, request).await
@@ -83,20 +43,20 @@ pub async fn call_within<T>(timeout: Duration, request: impl Future<Output = kub
 #[derive(Clone)]
 pub struct Cluster(Client);
 
-/// Two ways that share their connections.
-pub struct Access {
-    /// For what each replica does.
+/// Two clients that share their connections.
+pub struct Clients {
+    /// This one is for the work that every replica does.
     pub direct: Cluster,
-    /// It writes only while this replica leads.
+    /// This one writes only while this replica leads.
     pub fenced: Cluster,
 }
 
-impl Access {
+impl Clients {
     pub async fn connect(
         kubeconfig: Option<&Path>,
         identity: &str,
         metrics: &Arc<Metrics>,
-        leadership: &Arc<Leadership>,
+        fence: Arc<dyn WriteFence>,
     ) -> anyhow::Result<Self> {
         let mut config = match kubeconfig {
             Some(path) => {
@@ -106,18 +66,18 @@ impl Access {
         };
         config.read_timeout = Some(Duration::from_secs(WATCH_SECONDS.into()) + CALL_TIMEOUT);
         config.default_retry = false;
-        // The audit log then tells the replicas apart.
+        // With the identity in the user agent, the audit log tells the replicas apart.
         config.headers.push((USER_AGENT, format!("{COMPONENT}/{} ({identity})", env!("CARGO_PKG_VERSION")).parse()?));
         let connection = Client::try_from(config)?;
         let cluster = |fence| Cluster(transport::client(connection.clone(), Arc::clone(metrics), fence));
-        Ok(Self { direct: cluster(None), fenced: cluster(Some(Arc::clone(leadership))) })
+        Ok(Self { direct: cluster(None), fenced: cluster(Some(fence)) })
     }
 }
 
 impl Cluster {
     #[cfg(test)]
-    pub fn through(connection: Client) -> Self {
-        Self(transport::client(connection, Arc::default(), None))
+    pub fn through(connection: Client, fence: Option<Arc<dyn WriteFence>>) -> Self {
+        Self(transport::client(connection, Arc::default(), fence))
     }
 
     pub fn all<K: Resource<DynamicType = ()>>(&self) -> Api<K> {
@@ -128,7 +88,7 @@ impl Cluster {
         Api::namespaced(self.0.clone(), namespace)
     }
 
-    /// For a kind of either scope.
+    /// Returns the API of a kind that is chosen at run time, whether namespaced or not.
     pub fn any<K>(&self, kind: &ApiResource, namespace: Option<&str>) -> Api<K>
     where
         K: Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>,
@@ -143,7 +103,7 @@ impl Cluster {
         self.any(&ApiResource::erase::<K>(&()), namespace)
     }
 
-    /// The object, or why it does not parse, if it exists.
+    /// Returns the object if it exists. One that does not parse comes with the reason.
     pub async fn find<K>(&self, namespace: Option<&str>, name: &str) -> Result<Option<DeserializeGuard<K>>, CallError>
     where
         K: Resource<DynamicType = ()> + DeserializeOwned,
@@ -151,12 +111,12 @@ impl Cluster {
         Ok(call(self.unparsed::<K>(namespace).get_opt(name)).await?.map(Raw::guarded))
     }
 
-    /// A field that the server does not know is an error, where it would otherwise be dropped.
+    /// Creates with strict validation, so that a field which the server does not know is an error and is not dropped.
     pub async fn create<K: Kind + Serialize>(&self, object: &K) -> Result<Raw, CallError> {
         self.create_as(&(), object).await
     }
 
-    /// The same, for a kind that is chosen at run time.
+    /// Does what [`Self::create`] does, for a kind that is chosen at run time.
     pub async fn create_as<K: Resource + Serialize>(
         &self,
         kind: &K::DynamicType,
@@ -166,12 +126,12 @@ impl Cluster {
     }
 
     /// Asks whether the object could be created.
-    pub async fn rehearse<K: Kind + Serialize>(&self, object: &K) -> Result<(), CallError> {
-        self.rehearse_as(&(), object).await
+    pub async fn dry_run_create<K: Kind + Serialize>(&self, object: &K) -> Result<(), CallError> {
+        self.dry_run_create_as(&(), object).await
     }
 
-    /// The same, for a kind that is chosen at run time.
-    pub async fn rehearse_as<K: Resource + Serialize>(
+    /// Does what [`Self::dry_run_create`] does, for a kind that is chosen at run time.
+    pub async fn dry_run_create_as<K: Resource + Serialize>(
         &self,
         kind: &K::DynamicType,
         object: &K,
@@ -193,7 +153,7 @@ impl Cluster {
         call(async {
             let params = PostParams { field_manager: Some(COMPONENT.into()), dry_run };
             let mut request = Request::new(path).create(&params, body).map_err(kube::Error::BuildRequest)?;
-            // `PostParams` has no field for it.
+            // `PostParams` has no field for the validation mode.
             let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
             *request.uri_mut() = strict.map_err(|error| kube::Error::Service(Box::new(error)))?;
             self.0.request(request).await
@@ -221,30 +181,30 @@ impl Cluster {
     }
 }
 
-/// For the few answers of which more than the version matters.
-#[expect(clippy::needless_pass_by_value, reason = "it stands in `and_then`")]
+/// Parses a response. Most callers need only its resource version, and skip this.
+#[expect(clippy::needless_pass_by_value, reason = "callers pass it to `and_then`")]
 pub fn parsed<K: DeserializeOwned>(answer: Raw) -> Result<K, CallError> {
     Ok(answer.parse().map_err(kube::Error::SerdeError)?)
 }
 
-/// As [`Cluster::delete`], for any kind and in any manner.
+/// Does what [`Cluster::delete`] does, for any kind and any propagation policy.
 pub async fn delete_through<K>(
     api: &Api<K>,
     name: &str,
     uid: &str,
-    manner: DeleteParams,
+    params: DeleteParams,
 ) -> Result<Option<K>, CallError>
 where
     K: Resource + Clone + DeserializeOwned + Debug,
 {
     let only_this = Preconditions { uid: Some(uid.into()), resource_version: None };
-    match call(api.delete(name, &manner.preconditions(only_this))).await {
+    match call(api.delete(name, &params.preconditions(only_this))).await {
         Err(error) if matches!(error.code(), Some(404 | 409)) => Ok(None),
         answer => Ok(answer?.left()),
     }
 }
 
-/// As [`Cluster::set`], for a kind of any scope.
+/// Does what [`Cluster::set`] does, for a kind of any scope.
 pub async fn set_through<K>(api: &Api<K>, read: &ObjectMeta, values: Vec<(String, Value)>) -> Result<K, CallError>
 where
     K: Resource + Clone + DeserializeOwned + Debug,
@@ -262,7 +222,7 @@ fn guarded_patch(read: &ObjectMeta, values: Vec<(String, Value)>) -> kube::Resul
     additions([guard].into_iter().chain(values)).map(Patch::Json).map_err(kube::Error::SerdeError)
 }
 
-/// A patch that sets the value at each JSON pointer.
+/// Returns a patch that sets the value at each JSON pointer.
 pub fn additions(values: impl IntoIterator<Item = (String, Value)>) -> serde_json::Result<json_patch::Patch> {
     let steps = values.into_iter().map(|(path, value)| json!({"op": "add", "path": path, "value": value}));
     serde_json::from_value(steps.collect())

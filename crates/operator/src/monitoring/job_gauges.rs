@@ -9,29 +9,29 @@ use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{Ownership, State, TrainJob};
 use trainyard_lifecycle::{Evidence, held_accelerators, is_managed};
 
-use super::Metrics;
 use crate::cache::Caches;
-use crate::panics;
+use crate::metrics::Metrics;
+use crate::process::panics;
 
 const INTERVAL: Duration = Duration::from_secs(5);
 
-/// The gauges are withdrawn when this is dropped.
+/// Updates the gauges periodically. They are reset when the future is dropped.
 pub async fn count_jobs(metrics: &Metrics, caches: &Caches) -> ! {
-    let census = Census(metrics);
-    // Not when the lease is won, so that a term which cannot begin raises the alert.
+    let gauges = JobGauges(metrics);
+    // This is not set when the lease is won, so that a leader which cannot start to reconcile raises the alert.
     metrics.leader.set(1);
     loop {
-        let (held, since) = (census.take(caches), Instant::now());
+        let (held, since) = (gauges.update(caches), Instant::now());
         sleep(INTERVAL).await;
         metrics.stalled_accelerator_seconds.inc_by(f64::from(held) * since.elapsed().as_secs_f64());
     }
 }
 
-struct Census<'a>(&'a Metrics);
+struct JobGauges<'a>(&'a Metrics);
 
-impl Census<'_> {
+impl JobGauges<'_> {
     /// Returns how many accelerators stalled jobs hold.
-    fn take(&self, caches: &Caches) -> u32 {
+    fn update(&self, caches: &Caches) -> u32 {
         let mut counts: Vec<_> = State::iter().map(|state| ((state, None), 0)).collect();
         let mut held = 0_u64;
         for stored in caches.trainjobs.state() {
@@ -59,7 +59,7 @@ impl Census<'_> {
     }
 }
 
-impl Drop for Census<'_> {
+impl Drop for JobGauges<'_> {
     fn drop(&mut self) {
         self.0.leader.set(0);
         self.0.jobs.clear();

@@ -1,7 +1,8 @@
-//! Watches that no single object can stop. All kinds share one watcher's code, which is large.
+//! Watches that yield unparsed objects, so that one object which does not parse cannot stop a watch.
 
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt, future};
 use kube::Resource;
@@ -10,32 +11,32 @@ use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Config, Event, watcher};
 use tokio::time::{Instant, sleep};
 
-use crate::cluster::{Cluster, WATCH_SECONDS};
-use crate::raw::Raw;
+use super::cluster::{Cluster, WATCH_SECONDS};
+use super::raw::Raw;
 
-/// A page is in memory three times over while it is read.
+/// Pages are small, because each is in memory three times over while it is read.
 const PAGE_SIZE: u32 = 200;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 /// What to watch.
-pub struct Subject {
+pub struct Watch {
     pub kind: ApiResource,
-    /// Without one, the whole cluster.
+    /// Without a namespace, the whole cluster is watched.
     pub namespace: Option<String>,
     /// Whether the objects' metadata is enough.
-    pub is_bare: bool,
+    pub metadata_only: bool,
     pub config: Config,
 }
 
-impl Subject {
+impl Watch {
     pub fn all<K: Resource<DynamicType = ()>>() -> Self {
         Self::all_of::<K>(&())
     }
 
     pub fn all_of<K: Resource>(kind: &K::DynamicType) -> Self {
         let config = Config::default().timeout(WATCH_SECONDS).page_size(PAGE_SIZE);
-        Self { kind: ApiResource::erase::<K>(kind), namespace: None, is_bare: K::metadata_api(), config }
+        Self { kind: ApiResource::erase::<K>(kind), namespace: None, metadata_only: K::metadata_api(), config }
     }
 
     pub fn labels(self, selector: &str) -> Self {
@@ -50,49 +51,65 @@ impl Subject {
         self.fields(&format!("metadata.name={name}"))
     }
 
-    /// It retries by itself, and its errors are only for the log.
+    /// The stream retries by itself, so its errors only need to be logged.
     pub fn events(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
         let events = self.events_with_no_backoff(cluster).default_backoff();
         events.filter(|event| future::ready(!event.as_ref().is_err_and(has_expired))).boxed()
     }
 
-    /// For a caller that drops the stream at its first error.
+    /// This is for a caller that drops the stream at its first error.
     pub fn events_with_no_backoff(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
-        if self.is_bare { self.events_as::<true>(cluster) } else { self.events_as::<false>(cluster) }
+        if self.metadata_only { self.events_as::<true>(cluster) } else { self.events_as::<false>(cluster) }
     }
 
-    fn events_as<const BARE: bool>(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
-        let events = watcher(cluster.any::<Raw<BARE>>(&self.kind, self.namespace.as_deref()), self.config.clone());
+    fn events_as<const METADATA_ONLY: bool>(
+        &self,
+        cluster: &Cluster,
+    ) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
+        let events =
+            watcher(cluster.any::<Raw<METADATA_ONLY>>(&self.kind, self.namespace.as_deref()), self.config.clone());
         events.try_filter_map(async |event| Ok(convert(event, |raw| Some(raw.into_plain())))).boxed()
     }
 }
 
-/// It is no fault, and a new list follows. A quiet watch of Events gets no bookmarks, so each compaction of etcd ends it.
+/// Whether the watch's resource version is too old, which is routine and leads to a new list. A quiet watch of Events
+/// gets no bookmarks, so each compaction of etcd ends it in this way.
 pub fn has_expired(error: &watcher::Error) -> bool {
     matches!(error, watcher::Error::WatchError(status) if status.code == 410)
 }
 
-/// The pauses between the tries of a watch that keeps failing. They are short, since all jobs wait for the watch.
-#[derive(Default)]
+/// Returns the pauses between the tries of a watch that keeps failing. They are short, since all jobs wait for it.
+fn pauses() -> ExponentialBackoff {
+    ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE).without_max_times().build()
+}
+
+/// The backoff of one watch. It starts again from the shortest pause once a watch has run for its full time.
 pub struct Backoff {
-    /// The latest pause, and when it ended.
-    latest: Option<(Duration, Instant)>,
+    pauses: ExponentialBackoff,
+    last_try: Instant,
+}
+
+impl Default for Backoff {
+    fn default() -> Self {
+        Self { pauses: pauses(), last_try: Instant::now() }
+    }
 }
 
 impl Backoff {
     pub fn reset(&mut self) {
-        self.latest = None;
+        self.pauses = pauses();
     }
 
     pub async fn pause(&mut self) {
-        let recent = self.latest.filter(|(_, ended)| ended.elapsed() < Duration::from_secs(WATCH_SECONDS.into()));
-        let pause = recent.map_or(FIRST_PAUSE, |(pause, _)| LONGEST_PAUSE.min(pause * 2));
-        sleep(pause).await;
-        self.latest = Some((pause, Instant::now()));
+        if self.last_try.elapsed() >= Duration::from_secs(WATCH_SECONDS.into()) {
+            self.reset();
+        }
+        sleep(self.pauses.next().unwrap_or(LONGEST_PAUSE)).await;
+        self.last_try = Instant::now();
     }
 }
 
-/// The same event about what is made of its object, unless that is nothing.
+/// Converts the event's object, and drops the event if `make` returns `None`.
 pub fn convert<A, B>(event: Event<A>, make: impl FnOnce(A) -> Option<B>) -> Option<Event<B>> {
     match event {
         Event::Apply(object) => make(object).map(Event::Apply),

@@ -10,8 +10,8 @@ use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use trainyard_api::trainjob::TrainJob;
 
-use crate::cluster::{Cluster, call};
-use crate::raw::Raw;
+use crate::client::Raw;
+use crate::client::{Cluster, call};
 
 pub async fn check(cluster: &Cluster) -> Result<()> {
     const OUR_CRDS: &str = "install Trainyard's CRDs with `kubectl apply -k config/crds`";

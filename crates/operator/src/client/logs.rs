@@ -10,20 +10,20 @@ use kube::api::LogParams;
 use trainyard_api::runtime::Step;
 use trainyard_lifecycle::{CrashLogRequest, LogTail, LogTailRequest};
 
-use crate::cluster::CallError;
+use super::error::CallError;
 
-/// The diagnosis waits for the log, and a node that is lost never answers.
+/// The timeout is short, because the diagnosis waits for the log and a lost node never answers.
 const TIMEOUT: Duration = Duration::from_secs(3);
-/// torchrun's account of eight workers takes a hundred.
+/// torchrun's summary of eight failed workers alone takes a hundred lines.
 const LINES: i64 = 300;
-/// A progress bar is one line of any length, and the server can only cut off a log's end. So the start is dropped here.
+/// A progress bar is one line of any length, and the server can only cut off a log's end, so the start is dropped here.
 const KEPT_BYTES: usize = 128 * 1024;
-/// Enough for a line's time, and to tell a launcher's retry.
+/// This much of a line holds its timestamp, and shows whether it is a launcher's retry.
 const LINE_BYTES: usize = 1024;
-/// More than a kubelet keeps in one file by default.
+/// This is more than a kubelet keeps in one file by default.
 const MAX_BYTES: usize = 16 * 1024 * 1024;
 
-/// The end of the log that a request names.
+/// Reads the end of the log that a request names.
 pub async fn read_log(pods: &Api<Pod>, request: &CrashLogRequest) -> Result<String> {
     let params = LogParams {
         container: Some(request.container.clone()),
@@ -34,7 +34,7 @@ pub async fn read_log(pods: &Api<Pod>, request: &CrashLogRequest) -> Result<Stri
     fetch(pods, &request.pod, &params).await
 }
 
-/// The last lines of a running container, with their times. It takes a second request only if they are long.
+/// Reads the last lines of a running container, with their times. It takes a second request only if they are long.
 pub async fn read_tail(pods: &Api<Pod>, check: &LogTailRequest) -> Result<LogTail> {
     let params = |lines: u8| LogParams {
         container: Some(check.container.clone()),
@@ -54,7 +54,7 @@ pub async fn read_tail(pods: &Api<Pod>, check: &LogTailRequest) -> Result<LogTai
     Ok(LogTail { text, last })
 }
 
-/// The last lines of a pod's training container.
+/// Reads the last lines of a pod's training container.
 pub async fn read_last_lines(pods: &Api<Pod>, pod: &str, lines: i64) -> Result<String> {
     let container = Some(Step::Trainer.container_name().into());
     fetch(pods, pod, &LogParams { container, tail_lines: Some(lines), ..LogParams::default() }).await

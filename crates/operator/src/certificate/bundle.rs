@@ -13,31 +13,35 @@ use rcgen::{
 use rustls::RootCertStore;
 use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::ServerCertVerifier;
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, UnixTime};
 use rustls::sign::CertifiedKey;
 
-use super::provider;
-
 const DAY: u64 = 24 * 60 * 60;
 const LIFETIME: Duration = Duration::from_secs(365 * DAY);
 const RENEW_BEFORE: Duration = Duration::from_secs(90 * DAY);
-/// The API server's clock may be behind ours.
+/// Certificates are backdated, because the API server's clock may be behind ours.
 const BACKDATING: Duration = Duration::from_secs(DAY);
 const KEYS: [&str; 3] = ["ca.crt", "tls.crt", "tls.key"];
 const PEM_END: &str = "-----END CERTIFICATE-----";
 
-/// Each in PEM. Times are durations since 1970.
+#[expect(deprecated, reason = "it lacks post-quantum key exchange, but kube's client uses it, and one is enough")]
+pub(super) fn provider() -> Arc<CryptoProvider> {
+    rustls::crypto::ring::default_provider().into()
+}
+
+/// The content of the Secret. Each field is in PEM. The methods take times as durations since 1970.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Identity {
-    /// The one that signed `certificate` comes first.
+pub(super) struct Bundle {
+    /// The authority that signed `certificate` comes first.
     pub authorities: String,
     certificate: String,
     key: String,
 }
 
-impl Identity {
-    /// What is missing is empty.
+impl Bundle {
+    /// A key that the Secret lacks gives an empty field.
     pub fn from_secret(data: Option<&BTreeMap<String, ByteString>>) -> Self {
         let text = |key| data.and_then(|data| data.get(key)).map(|it| String::from_utf8_lossy(&it.0).into_owned());
         let [authorities, certificate, key] = KEYS.map(|key| text(key).unwrap_or_default());
@@ -49,9 +53,9 @@ impl Identity {
         KEYS.into_iter().zip(values).collect()
     }
 
-    /// Each certificate has an authority of its own, whose key is not kept. This identity's stays trusted, because
+    /// Issues a certificate with a new authority, whose key is not kept. The old authority stays trusted, because
     /// its certificate is served until clients know the new one.
-    pub fn successor(&self, host: &str, now: Duration) -> Result<Self> {
+    pub fn renew(&self, host: &str, now: Duration) -> Result<Self> {
         let params = |names: &[String], common_name: &str| {
             let mut params = CertificateParams::new(names)?;
             params.distinguished_name.push(DnType::CommonName, common_name);
@@ -67,20 +71,23 @@ impl Identity {
         let (mut server, key) = (params(&[host.into()], "trainyard")?, KeyPair::generate()?);
         server.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         server.use_authority_key_identifier_extension = true;
-        let outgoing = self.authorities.split_once(PEM_END).filter(|_| self.is_trusted(&self.authorities, host, now));
+        let outgoing = match self.authorities.split_once(PEM_END) {
+            Some((first, _)) if self.is_trusted(&self.authorities, host, now) => format!("{first}{PEM_END}\n"),
+            _ => String::new(),
+        };
         Ok(Self {
-            authorities: authority.pem() + &outgoing.map_or(String::new(), |(first, _)| format!("{first}{PEM_END}\n")),
+            authorities: authority.pem() + &outgoing,
             certificate: server.signed_by(&key, &authority)?.pem(),
             key: key.serialize_pem(),
         })
     }
 
-    /// Whether it is unusable, or soon will be.
+    /// Whether the certificate is unusable, or soon will be.
     pub fn is_due(&self, host: &str, now: Duration) -> bool {
         [now, now + RENEW_BEFORE].into_iter().any(|time| !self.is_trusted(&self.authorities, host, time))
     }
 
-    /// Whether a client with these authorities would accept it.
+    /// Whether a client with these authorities would accept the certificate.
     pub fn is_trusted(&self, authorities: &str, host: &str, time: Duration) -> bool {
         let verify = || {
             let mut roots = RootCertStore::empty();
@@ -120,33 +127,30 @@ mod tests {
         Duration::from_secs((20_000 + number) * DAY)
     }
 
-    fn first() -> Identity {
-        Identity::default().successor(HOST, day(0)).unwrap()
+    fn first() -> Bundle {
+        Bundle::default().renew(HOST, day(0)).unwrap()
     }
 
     #[test]
     fn a_certificate_is_due_ninety_days_before_it_ends() {
-        let identity = first();
-        assert_eq!([0, 274, 276].map(|number| identity.is_due(HOST, day(number))), [false, false, true]);
-        assert_eq!(
-            [364, 366].map(|number| identity.is_trusted(&identity.authorities, HOST, day(number))),
-            [true, false]
-        );
+        let bundle = first();
+        assert_eq!([0, 274, 276].map(|number| bundle.is_due(HOST, day(number))), [false, false, true]);
+        assert_eq!([364, 366].map(|number| bundle.is_trusted(&bundle.authorities, HOST, day(number))), [true, false]);
     }
 
     #[test]
     fn one_that_is_empty_damaged_or_for_another_name_is_due() {
-        assert!(Identity::from_secret(None).is_due(HOST, day(0)));
-        assert!(Identity { key: first().key, ..first() }.is_due(HOST, day(0)));
-        assert!(Identity { authorities: first().authorities, ..first() }.is_due(HOST, day(0)));
+        assert!(Bundle::from_secret(None).is_due(HOST, day(0)));
+        assert!(Bundle { key: first().key, ..first() }.is_due(HOST, day(0)));
+        assert!(Bundle { authorities: first().authorities, ..first() }.is_due(HOST, day(0)));
         assert!(first().is_due("operator.other.svc", day(0)));
     }
 
     #[test]
     fn a_renewal_keeps_the_outgoing_certificate_trusted_and_no_older_one() {
         let first = first();
-        let second = first.successor(HOST, day(1)).unwrap();
-        let third = second.successor(HOST, day(2)).unwrap();
+        let second = first.renew(HOST, day(1)).unwrap();
+        let third = second.renew(HOST, day(2)).unwrap();
         let trusted = [&first, &second, &third].map(|it| it.is_trusted(&third.authorities, HOST, day(2)));
         assert_eq!(trusted, [false, true, true]);
     }

@@ -1,14 +1,14 @@
-//! A second thread, for the webhooks. A user waits for each review, so none waits for the reconciles.
+//! A second thread, for the webhooks. A user waits for each review, so reviews must not queue behind reconciles.
 
 use std::{io, thread};
 
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::oneshot;
 
-/// As the main thread's, since both render jobs.
+/// This equals the main thread's stack, since both threads render jobs.
 const STACK_BYTES: usize = 8 << 20;
 
-/// It ends when this is dropped, and so do the connections to the API server that its tasks have opened.
+/// Dropping this ends the thread, and closes the connections to the API server that its tasks have opened.
 pub struct SideThread {
     pub runtime: Handle,
     _alive: oneshot::Sender<()>,

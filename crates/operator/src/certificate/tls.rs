@@ -8,44 +8,45 @@ use rustls::version::{TLS12, TLS13};
 use rustls::{ServerConfig, SupportedCipherSuite, SupportedProtocolVersion};
 use trainyard_api::configuration::Tls;
 
-use crate::certificate::{Certificate, provider};
+use super::bundle::provider;
+use super::serving::Certificate;
 
-pub struct Offer {
+pub struct TlsOptions {
     provider: CryptoProvider,
     versions: Vec<&'static SupportedProtocolVersion>,
-    /// What was asked for and cannot be offered.
-    pub shortfalls: Vec<String>,
+    /// One sentence for each setting that cannot be honoured.
+    pub unsupported: Vec<String>,
 }
 
-impl Offer {
+impl TlsOptions {
     pub fn of(tls: &Tls) -> Result<Self> {
-        let (mut provider, mut shortfalls) = (Arc::unwrap_or_clone(provider()), Vec::new());
+        let (mut provider, mut unsupported) = (Arc::unwrap_or_clone(provider()), Vec::new());
         if !["", "1.2", "1.3"].contains(&tls.min_version.as_str()) {
-            shortfalls.push(format!("tls.minVersion {:?} has no effect: the oldest offered is 1.2", tls.min_version));
+            unsupported.push(format!("tls.minVersion {:?} has no effect: the oldest offered is 1.2", tls.min_version));
         }
         if !tls.cipher_suites.is_empty() {
-            // As in Go, the suites of TLS 1.3 are not for choosing.
+            // As in Go, the suites of TLS 1.3 cannot be configured.
             provider.cipher_suites.retain(|suite| suite.tls13().is_some() || is_among(*suite, &tls.cipher_suites));
             let is_offered = |name: &&String| provider.cipher_suites.iter().any(|it| is_among(*it, &[name]));
             let lacking = tls.cipher_suites.iter().filter(|name| !is_offered(name));
-            shortfalls.extend(lacking.map(|name| format!("tls.cipherSuites: {name:?} is not supported")));
+            unsupported.extend(lacking.map(|name| format!("tls.cipherSuites: {name:?} is not supported")));
         }
         if !tls.curve_preferences.is_empty() {
             let group = |number: &u16| provider.kx_groups.iter().copied().find(|it| u16::from(it.name()) == *number);
             let lacking = tls.curve_preferences.iter().filter(|number| group(number).is_none());
-            shortfalls.extend(lacking.map(|number| format!("tls.curvePreferences: {number} is not supported")));
+            unsupported.extend(lacking.map(|number| format!("tls.curvePreferences: {number} is not supported")));
             provider.kx_groups = tls.curve_preferences.iter().filter_map(group).collect();
             ensure!(!provider.kx_groups.is_empty(), "tls.curvePreferences needs one of 23, 24 and 29");
         }
         let protocols = tls.next_protos.iter().filter(|name| *name != "http/1.1");
-        shortfalls.extend(protocols.map(|name| format!("tls.nextProtos: {name:?} is not supported, only http/1.1")));
+        unsupported.extend(protocols.map(|name| format!("tls.nextProtos: {name:?} is not supported, only http/1.1")));
 
         let allows_older = tls.min_version != "1.3" && provider.cipher_suites.iter().any(|it| it.tls13().is_none());
         let versions = [&TLS13].into_iter().chain(allows_older.then_some(&TLS12)).collect();
-        Ok(Self { provider, versions, shortfalls })
+        Ok(Self { provider, versions, unsupported })
     }
 
-    pub fn with(self, certificate: Arc<Certificate>) -> Result<ServerConfig> {
+    pub fn server_config(self, certificate: Arc<Certificate>) -> Result<ServerConfig> {
         let builder = ServerConfig::builder_with_provider(self.provider.into());
         Ok(builder.with_protocol_versions(&self.versions)?.with_no_client_auth().with_cert_resolver(certificate))
     }
@@ -63,11 +64,11 @@ mod tests {
 
     use super::*;
 
-    fn offer(tls: Value) -> Result<Offer> {
-        Offer::of(&serde_json::from_value(tls).unwrap())
+    fn offer(tls: Value) -> Result<TlsOptions> {
+        TlsOptions::of(&serde_json::from_value(tls).unwrap())
     }
 
-    fn older_suites(offer: &Offer) -> Vec<&'static str> {
+    fn older_suites(offer: &TlsOptions) -> Vec<&'static str> {
         let older = offer.provider.cipher_suites.iter().filter(|it| it.tls13().is_none());
         older.filter_map(|it| it.suite().as_str()).collect()
     }
@@ -81,7 +82,7 @@ mod tests {
         let chosen = chosen.unwrap();
         assert_eq!(older_suites(&chosen), ["TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256"]);
         assert_eq!(chosen.provider.kx_groups.iter().map(|it| u16::from(it.name())).collect::<Vec<_>>(), [24, 23]);
-        assert_eq!(chosen.shortfalls, [""; 0]);
+        assert_eq!(chosen.unsupported, [""; 0]);
     }
 
     #[test]
@@ -90,10 +91,10 @@ mod tests {
         let tls =
             json!({"minVersion": "1.0", "cipherSuites": suites, "curvePreferences": [4588, 29], "nextProtos": ["h2"]});
         let lacking = offer(tls).unwrap();
-        let fields: Vec<_> = lacking.shortfalls.iter().filter_map(|it| it.split([' ', ':']).next()).collect();
+        let fields: Vec<_> = lacking.unsupported.iter().filter_map(|it| it.split([' ', ':']).next()).collect();
         assert_eq!(fields, ["tls.minVersion", "tls.cipherSuites", "tls.curvePreferences", "tls.nextProtos"]);
         assert_eq!(lacking.versions, [&TLS13]);
-        lacking.with(Arc::default()).unwrap();
+        lacking.server_config(Arc::default()).unwrap();
         assert!(offer(json!({"curvePreferences": [4588]})).err().unwrap().to_string().contains("23, 24 and 29"));
     }
 }

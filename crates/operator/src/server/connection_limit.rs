@@ -18,51 +18,59 @@ pub(super) struct Activity {
 }
 
 impl Activity {
-    pub fn note(&self) {
+    pub fn touch(&self) {
         *self.latest.lock() = Instant::now();
     }
 }
 
-struct Seat {
+struct Connection {
     activity: Activity,
     task: AbortHandle,
 }
 
-pub(super) struct Seats {
+pub(super) struct ConnectionLimit {
     capacity: usize,
-    taken: Vec<Seat>,
+    open: Vec<Connection>,
     tasks: JoinSet<()>,
 }
 
-impl Seats {
+impl ConnectionLimit {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, taken: Vec::new(), tasks: JoinSet::new() }
+        Self { capacity, open: Vec::new(), tasks: JoinSet::new() }
     }
 
-    /// Returns whether it had to close a connection.
+    /// Closes one connection if the server is full, and returns whether it did.
     pub async fn make_room(&mut self) -> bool {
         while self.tasks.try_join_next().is_some() {}
-        self.taken.retain(|seat| !seat.task.is_finished());
-        if self.taken.len() < self.capacity {
+        self.open.retain(|it| !it.task.is_finished());
+        if self.open.len() < self.capacity {
             return false;
         }
         let mut counts = HashMap::<IpAddr, usize>::new();
-        self.taken.iter().for_each(|seat| *counts.entry(seat.activity.client).or_default() += 1);
-        let least_missed =
-            self.taken.iter().min_by_key(|it| (Reverse(counts[&it.activity.client]), *it.activity.latest.lock()));
-        least_missed.inspect(|seat| seat.task.abort());
-        // Its socket closes only when its task is dropped.
+        for connection in &self.open {
+            *counts.entry(connection.activity.client).or_default() += 1;
+        }
+        let evicted =
+            self.open.iter().min_by_key(|it| (Reverse(counts[&it.activity.client]), *it.activity.latest.lock()));
+        if let Some(connection) = evicted {
+            connection.task.abort();
+        }
+        // The socket closes only when the aborted task is dropped, so this waits for that.
         self.tasks.join_next().await;
         true
     }
 
-    pub fn take<F: Future<Output = ()> + Send + 'static>(&mut self, client: IpAddr, serve: impl FnOnce(Activity) -> F) {
+    pub fn spawn<F: Future<Output = ()> + Send + 'static>(
+        &mut self,
+        client: IpAddr,
+        serve: impl FnOnce(Activity) -> F,
+    ) {
         let activity = Activity { client, latest: Arc::new(Instant::now().into()) };
         let task = self.tasks.spawn(serve(activity.clone()));
-        self.taken.push(Seat { activity, task });
+        self.open.push(Connection { activity, task });
     }
 
-    pub async fn emptied(self) {
+    pub async fn all_closed(self) {
         let mut tasks = self.tasks;
         while tasks.join_next().await.is_some() {}
     }
@@ -78,18 +86,18 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_greedy_client_loses_its_own_idle_connections_and_nobody_elses() {
-        let mut seats = Seats::new(4);
+        let mut limit = ConnectionLimit::new(4);
         let mut connections = Vec::new();
         for (index, client) in [1, 2, 2, 2, 2, 2, 3].into_iter().enumerate() {
-            assert_eq!(seats.make_room().await, index >= 4);
-            seats.take([10, 0, 0, client].into(), |activity| {
+            assert_eq!(limit.make_room().await, index >= 4);
+            limit.spawn([10, 0, 0, client].into(), |activity| {
                 connections.push(Arc::downgrade(&activity.latest));
                 future::pending()
             });
             tokio::time::advance(Duration::from_secs(1)).await;
-            seats.taken.get(1).inspect(|busy| busy.activity.note());
+            limit.open.get(1).inspect(|busy| busy.activity.touch());
         }
-        seats.taken.retain(|seat| !seat.task.is_finished());
+        limit.open.retain(|it| !it.task.is_finished());
         let open: Vec<_> = connections.iter().map(|activity| activity.strong_count() > 0).collect();
         assert_eq!(open, [true, true, false, false, false, true, true]);
     }

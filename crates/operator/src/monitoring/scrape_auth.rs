@@ -8,10 +8,9 @@ use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use k8s_openapi::api::authentication::v1::{TokenReview, TokenReviewSpec, UserInfo};
 use k8s_openapi::api::authorization::v1::{NonResourceAttributes, SubjectAccessReview, SubjectAccessReviewSpec};
 use kube::api::PostParams;
-use parking_lot::Mutex;
+use moka::sync::Cache;
 
-use crate::cluster::{CallError, Cluster, call};
-use crate::expiring::Expiring;
+use crate::client::{CallError, Cluster, call};
 
 pub(super) const PATH: &str = "/metrics";
 const TRUSTED_FOR: Duration = Duration::from_mins(1);
@@ -19,19 +18,19 @@ const NEW_TOKENS_PER_SECOND: NonZeroU32 = NonZeroU32::new(5).unwrap();
 
 pub(super) struct Scrapers {
     cluster: Cluster,
-    admitted: Mutex<Expiring<()>>,
-    /// Anyone who can reach the port can ask for a review.
+    admitted: Cache<String, ()>,
+    /// Reviews are limited, because anyone who can reach the port can cause one.
     limit: DefaultDirectRateLimiter,
 }
 
 impl Scrapers {
     pub fn new(cluster: &Cluster) -> Self {
         let limit = RateLimiter::direct(Quota::per_second(NEW_TOKENS_PER_SECOND));
-        Self { cluster: cluster.clone(), admitted: Mutex::default(), limit }
+        Self { cluster: cluster.clone(), admitted: Cache::builder().time_to_live(TRUSTED_FOR).build(), limit }
     }
 
     pub async fn admit(&self, token: &str) -> Result<(), StatusCode> {
-        if self.admitted.lock().get(token).is_some() {
+        if self.admitted.contains_key(token) {
             return Ok(());
         }
         self.limit.check().map_err(|_| StatusCode::TOO_MANY_REQUESTS)?;
@@ -43,7 +42,7 @@ impl Scrapers {
         if !self.may_scrape(user).await.map_err(unanswered)? {
             return Err(StatusCode::FORBIDDEN);
         }
-        self.admitted.lock().insert(token.into(), (), TRUSTED_FOR);
+        self.admitted.insert(token.into(), ());
         Ok(())
     }
 

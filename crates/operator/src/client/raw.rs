@@ -13,12 +13,12 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-/// With `BARE`, the API server is asked for its metadata alone.
+/// An object's JSON text. With `METADATA_ONLY`, the API server is asked for the metadata alone.
 #[derive(Clone, Debug)]
-pub struct Raw<const BARE: bool = false> {
-    /// Its namespace, its name and its version.
+pub struct Raw<const METADATA_ONLY: bool = false> {
+    /// This holds only the namespace, the name and the resource version.
     identity: ObjectMeta,
-    /// Without `managedFields`, which are half of its bytes and would be most of the work.
+    /// The text lacks `managedFields`, which are half of an object's bytes and would take most of the time to parse.
     text: String,
 }
 
@@ -43,7 +43,7 @@ struct Described {
     metadata: ObjectMeta,
 }
 
-impl<const BARE: bool> Raw<BARE> {
+impl<const METADATA_ONLY: bool> Raw<METADATA_ONLY> {
     fn new(text: &str) -> serde_json::Result<Self> {
         let Identity { namespace, name, resource_version, managed_fields } =
             serde_json::from_str::<Head>(text)?.metadata;
@@ -67,39 +67,39 @@ impl Raw {
         serde_json::from_str(&self.text)
     }
 
-    /// The object, or else nothing but its name, which concerns no job.
-    pub fn tolerated<K: DeserializeOwned>(self) -> Option<K> {
+    /// Parses the object. One that does not parse is reduced to its name, and so concerns no job.
+    pub fn parse_or_name<K: DeserializeOwned>(self) -> Option<K> {
         let object = self.parse().or_else(|error| {
             let kind = std::any::type_name::<K>();
-            tracing::warn!(%error, kind, namespace = self.namespace(), name = self.name_any(), "passed over an object");
+            tracing::warn!(%error, kind, namespace = self.namespace(), name = self.name_any(), "skipped an object that does not parse");
             serde_json::from_str(&json!({"metadata": self.identity}).to_string())
         });
         object.ok()
     }
 
-    /// The object, or else why it does not parse, with as much of its metadata as does.
+    /// Parses the object. One that does not parse yields the error, and as much of its metadata as does parse.
     pub fn guarded<K: DeserializeOwned>(self) -> DeserializeGuard<K> {
         let object = self.parse().or_else(|_| {
-            // Again, for the path of the field in place of a column in a text that nobody sees.
+            // The second parse names the bad field, where the first gives a column in a text that nobody sees.
             let value = self.parse::<Value>().map_err(|error| error.to_string())?;
             serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
         });
         DeserializeGuard(object.map_err(|error| InvalidObject { error, metadata: self.into_metadata() }))
     }
 
-    /// Or else only its identity.
+    /// Returns the metadata, or only the identity if the metadata does not parse.
     pub fn into_metadata(self) -> ObjectMeta {
         self.parse().map_or(self.identity, |Described { metadata }| metadata)
     }
 }
 
-impl<'de, const BARE: bool> Deserialize<'de> for Raw<BARE> {
+impl<'de, const METADATA_ONLY: bool> Deserialize<'de> for Raw<METADATA_ONLY> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Self::new(<&RawValue>::deserialize(input)?.get()).map_err(D::Error::custom)
     }
 }
 
-impl<const BARE: bool> Resource for Raw<BARE> {
+impl<const METADATA_ONLY: bool> Resource for Raw<METADATA_ONLY> {
     type DynamicType = ApiResource;
     type Scope = DynamicResourceScope;
 
@@ -120,7 +120,7 @@ impl<const BARE: bool> Resource for Raw<BARE> {
     }
 
     fn metadata_api() -> bool {
-        BARE
+        METADATA_ONLY
     }
 
     fn meta(&self) -> &ObjectMeta {
@@ -153,7 +153,7 @@ mod tests {
     fn as_much_of_an_object_is_kept_as_can_be_read() {
         let event = |applied: &str, seen: &str| -> Event {
             let metadata = json!({"name": "e", "resourceVersion": "7", "managedFields": [{"time": applied}]});
-            watched(&json!({"metadata": metadata, "reason": "Why", "firstTimestamp": seen})).tolerated().unwrap()
+            watched(&json!({"metadata": metadata, "reason": "Why", "firstTimestamp": seen})).parse_or_name().unwrap()
         };
         let kept = [event(FINE, FINE), event(LATE, FINE), event(FINE, LATE)];
         assert!(kept.iter().all(|it| it.metadata.resource_version.as_deref() == Some("7")));
@@ -164,7 +164,7 @@ mod tests {
     fn one_that_is_nested_too_deeply_keeps_its_name() {
         let fields = format!("{}1{}", r#"{"f": "#.repeat(500), "}".repeat(500));
         let bookkeeping = format!(r#"{{"metadata": {{"name": "e", "managedFields": [{{"fieldsV1": {fields}}}]}}}}"#);
-        assert_eq!(watched(&bookkeeping).tolerated::<Event>().unwrap().name_any(), "e");
+        assert_eq!(watched(&bookkeeping).parse_or_name::<Event>().unwrap().name_any(), "e");
         let job = watched(&format!(r#"{{"metadata": {{"name": "j", "uid": "u"}}, "spec": {fields}}}"#));
         assert_eq!(job.guarded::<TrainJob>().0.unwrap_err().metadata.uid.as_deref(), Some("u"));
     }

@@ -1,4 +1,4 @@
-//! The steps from a signal to the end. A pod's Service sends it requests for some seconds after its SIGTERM.
+//! The stages of a graceful shutdown. A Service still sends requests to a pod for some seconds after its SIGTERM.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use tokio::sync::watch;
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Stage {
     Running,
-    /// The leader hands over, and the servers send each client away after its answer.
+    /// The leader releases the lease, and the servers close each connection after its next response.
     Draining,
     /// The servers finish the requests that are under way.
     Closing,
@@ -19,10 +19,10 @@ pub enum Stage {
 pub struct Shutdown(watch::Receiver<Stage>);
 
 impl Shutdown {
-    /// A second signal cuts the delay short.
+    /// Starts draining at SIGTERM or SIGINT, and closing after `delay` or at a second signal.
     pub fn on_signal(delay: Duration) -> Result<Self> {
-        let listen = |kind| signal(kind).context("cannot listen for signals");
-        let (mut terminate, mut interrupt) = (listen(SignalKind::terminate())?, listen(SignalKind::interrupt())?);
+        let subscribe = |kind| signal(kind).context("cannot listen for signals");
+        let (mut terminate, mut interrupt) = (subscribe(SignalKind::terminate())?, subscribe(SignalKind::interrupt())?);
         let (stage, shutdown) = watch::channel(Stage::Running);
         tokio::spawn(async move {
             tokio::select! {
@@ -46,7 +46,7 @@ impl Shutdown {
     }
 
     pub async fn reach(&self, stage: Stage) {
-        // It fails only once the last stage is set.
+        // The wait fails only when the sender is gone, which happens after the last stage is set.
         let _ = self.0.clone().wait_for(|now| *now >= stage).await;
     }
 }
