@@ -13,7 +13,7 @@ use tokio::sync::Notify;
 use trainyard_api::configuration::Configuration;
 use trainyard_api::{API_VERSION, yaml};
 
-use crate::cache::{Caches, Lookup, Queue};
+use crate::cache::{Informers, Lookup, Queue};
 use crate::client::Cluster;
 
 /// The server's watches never bring a change. It records writes, and stores none.
@@ -111,7 +111,7 @@ impl FakeApi {
             }
         });
         let cluster = Cluster::through(Client::new(service, "a"), None);
-        let (caches, informers, queue) = Caches::new();
+        let (informers, caches, queue) = Informers::new();
         let lookup = Arc::new(Lookup::new(cluster.clone(), caches, Configuration::default().defaults_from("a")));
         tokio::select! {
             () = Box::pin(informers.run(&cluster, &lookup.caches)) => unreachable!(),

@@ -11,7 +11,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use trainyard_api::metadata::has_label;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob, controlling_trainjob};
+use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob};
 use trainyard_api::{StringMap, yaml};
 use trainyard_plan::config_map;
 use trainyard_plan::snapshot::{self, Unusable};
@@ -76,11 +76,6 @@ impl Contents {
         let new = Arc::new(data);
         recent.put(hash, Arc::downgrade(&new));
         new
-    }
-
-    /// Anyone can give one our label.
-    pub(super) fn keep_if_a_jobs(&self, stored: ConfigMap) -> Option<KeptConfigMap> {
-        controlling_trainjob(&stored.metadata).is_some().then(|| self.keep(stored))
     }
 
     /// Does what [`snapshot::read`] does, but parses equal snapshots once.

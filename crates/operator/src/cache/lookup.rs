@@ -16,24 +16,25 @@ use trainyard_api::syntax;
 use trainyard_api::trainjob::RuntimeRef;
 use trainyard_plan::{ClusterContext, NamespaceInfo};
 
+use super::caches::Caches;
+use super::config_maps::KeptConfigMap;
 use super::trim::{self, Parsed};
-use super::{Caches, KeptConfigMap};
 use crate::client::Raw;
 use crate::client::{CALL_TIMEOUT, CallError, Cluster, call};
 
-/// What the reconciler and the webhooks share.
+/// Reads from the caches, and from the API server where a cache cannot be trusted.
 pub struct Lookup {
     pub cluster: Cluster,
     pub caches: Caches,
     pub defaults: Defaults,
-    /// By the runtime's UID.
+    /// The recent reads of each runtime's resource version, by its UID.
     version_reads: Cache<String, Arc<VersionRead>>,
 }
 
 /// The jobs that ask for one runtime's version at the same time share one request.
 #[derive(Default)]
 struct VersionRead {
-    turn: tokio::sync::Mutex<()>,
+    in_flight: tokio::sync::Mutex<()>,
     /// When the latest request was sent, and the resource version that it found.
     latest: Mutex<Option<(Instant, Option<String>)>>,
 }
@@ -43,8 +44,8 @@ impl Lookup {
         Self { cluster, caches, defaults, version_reads: Cache::builder().time_to_idle(CALL_TIMEOUT).build() }
     }
 
-    /// The runtime as the API server had it no more than `max_age` ago. A job keeps it for life, and a watch can fall
-    /// silent with no sign of it, so the cached one is taken only if the server confirms its version.
+    /// Returns the runtime as the API server had it no more than `max_age` ago. A job keeps its runtime for life, and
+    /// a watch can fall silent with no sign of it, so the cached one is taken only if the server confirms its version.
     pub async fn runtime(
         &self,
         namespace: &str,
@@ -52,13 +53,13 @@ impl Lookup {
         max_age: Duration,
     ) -> Result<Option<Parsed<Runtime>>, CallError> {
         let found = match self.cached_runtime(namespace, wanted).as_deref() {
-            Some(Ok(cached)) if self.is_stored(cached, max_age).await? => Some(Ok(cached.clone())),
+            Some(Ok(cached)) if self.is_up_to_date(cached, max_age).await? => Some(Ok(cached.clone())),
             _ => self.stored_runtime(namespace, wanted).await?,
         };
         Ok(found.filter(|found| !found.as_ref().is_ok_and(|it| only_lingers(&it.metadata))))
     }
 
-    async fn is_stored(&self, cached: &Runtime, max_age: Duration) -> Result<bool, CallError> {
+    async fn is_up_to_date(&self, cached: &Runtime, max_age: Duration) -> Result<bool, CallError> {
         let (asked, metadata) = (Instant::now(), &cached.metadata);
         let read = self.version_reads.get_with(metadata.uid.clone().unwrap_or_default(), Arc::default);
         let known = || {
@@ -70,7 +71,7 @@ impl Lookup {
             return Ok(answer);
         }
         call(async {
-            let _turn = read.turn.lock().await;
+            let _guard = read.in_flight.lock().await;
             if let Some(answer) = known() {
                 return Ok(answer);
             }
@@ -98,7 +99,10 @@ impl Lookup {
     ) -> Result<Option<Parsed<Runtime>>, CallError> {
         let name = &wanted.name;
         // The name is free text, and must not steer a request to another path.
-        Ok(match wanted.known_kind().filter(|_| syntax::object_name(name).is_ok()) {
+        if syntax::object_name(name).is_err() {
+            return Ok(None);
+        }
+        Ok(match wanted.known_kind() {
             Some(RuntimeKind::TrainingRuntime) => {
                 self.cluster.find(Some(namespace), name).await?.map(trim::runtime::<TrainingRuntime>)
             }
@@ -109,9 +113,9 @@ impl Lookup {
         })
     }
 
-    /// The ConfigMap of a snapshot's name, whoever owns it.
-    pub async fn snapshot(&self, namespace: &str, name: &str) -> Result<Option<Arc<KeptConfigMap>>, CallError> {
-        if let Some(cached) = self.caches.snapshots.get_if_current(namespace, name) {
+    /// Returns the ConfigMap of this name, whoever owns it.
+    pub async fn config_map(&self, namespace: &str, name: &str) -> Result<Option<Arc<KeptConfigMap>>, CallError> {
+        if let Some(cached) = self.caches.config_maps.get_if_current(namespace, name) {
             return Ok(Some(cached));
         }
         let stored = call(self.cluster.within::<ConfigMap>(namespace).get_opt(name)).await?;

@@ -1,4 +1,4 @@
-//! The nodes that are not ready. The others take no room.
+//! Trims a Node to its health. Only the nodes that are not ready are cached.
 
 use k8s_openapi::api::core::v1::{Node, NodeCondition};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
@@ -6,7 +6,7 @@ use kube::{Resource, ResourceExt};
 use serde::Deserialize;
 use trainyard_lifecycle::observed::LostNode;
 
-/// Most of a Node is its list of images.
+/// This type skips the parsing of a Node's list of images, which is most of its size.
 #[derive(Clone, Debug, Deserialize, Resource)]
 #[resource(inherit = Node)]
 pub(super) struct NodeHealth {

@@ -9,12 +9,14 @@ use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use kube::runtime::watcher::Event;
 use tokio::time::Instant;
+use trainyard_api::jobset::{NAME_LABEL, UID_LABEL};
+use trainyard_api::metadata::controller_uid;
 use trainyard_lifecycle::observed::PodFacts;
 
-use super::table::{Rows, Table};
+use super::table::{Links, Row, Rows, Table};
 
 const KEPT_FOR: Duration = Duration::from_mins(1);
-/// Failures that are further apart than this are two in any case.
+/// Failures that are further apart than this count as separate ones in any case.
 const LONGEST_GRACE: Duration = Duration::from_hours(1);
 
 pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool) -> impl FnMut(Event<Pod>) {
@@ -22,41 +24,60 @@ pub(super) fn writer(table: &Table<PodFacts>, is_wanted: impl Fn(&Pod) -> bool) 
         Some(before) => PodFacts::from(pod).updated_from(&before, seen),
         None => pod.into(),
     };
-    let (mut listed, mut seen) = (Rows::new(), Timestamp::now());
-    let mut gone = BTreeSet::<(Instant, String, String)>::new();
+    let (mut listed, mut seen) = (Rows::default(), Timestamp::now());
+    // The deleted pods that are still kept, each with the time to drop it, its namespace and its name.
+    let mut deleted = BTreeSet::<(Instant, String, String)>::new();
     move |event| {
-        for (_, namespace, name) in gone.extract_if(..(Instant::now(), String::new(), String::new()), |_| true) {
-            table.remove(&namespace, &name);
+        for (_, namespace, name) in deleted.extract_if(..(Instant::now(), String::new(), String::new()), |_| true) {
+            table.set(&namespace, &name, None);
         }
-        // A list is in the order of names, which says nothing about what changed first.
+        // All pods of a list get one time, because its order says nothing about which changed first.
         if !matches!(event, Event::InitApply(_)) {
             seen = Timestamp::now();
         }
         match event {
             Event::Delete(pod) if is_wanted(&pod) => {
                 let (namespace, name) = (pod.namespace().unwrap_or_default(), pod.name_any());
-                let until = Instant::now() + KEPT_FOR + grace(&pod);
-                match facts(pod, seen).into_deleted(seen) {
-                    Some(remains) => table.insert(&namespace, &name, remains),
-                    None => return table.remove(&namespace, &name),
+                let (links, until) = (links(&pod), Instant::now() + KEPT_FOR + grace(&pod));
+                let row = facts(pod, seen).into_deleted(seen).map(|kept| Row::new(kept, links));
+                let is_kept = row.is_some();
+                table.set(&namespace, &name, row);
+                if is_kept {
+                    deleted.insert((until, namespace, name));
                 }
-                gone.insert((until, namespace, name));
             }
             Event::InitDone => {
-                // No list has the pods that are gone.
-                for (_, namespace, name) in &gone {
-                    if let Some(remains) = table.get(namespace, name) {
-                        listed.entry((namespace.clone(), name.clone())).or_insert(remains);
+                // The list lacks the deleted pods, so they are carried over.
+                for (_, namespace, name) in &deleted {
+                    if let Some(row) = table.row(namespace, name) {
+                        listed.insert_if_absent(namespace, name, row);
                     }
                 }
                 table.apply(Event::<Pod>::InitDone, &mut listed, |_| None);
             }
-            other => table.apply(other, &mut listed, |pod| is_wanted(&pod).then(|| facts(pod, seen))),
+            other => table.apply(other, &mut listed, |pod| {
+                if !is_wanted(&pod) {
+                    return None;
+                }
+                let links = links(&pod);
+                Some(Row::new(facts(pod, seen), links))
+            }),
         }
     }
 }
 
-/// Its peers may take this long to stop, and only then does their Job fail.
+/// A pod is indexed under its JobSet, so that it is still found once its Job is gone. Old releases of JobSet do not
+/// label pods with their UID, and then the pod is indexed under its Job.
+fn links(pod: &Pod) -> Links {
+    let label = |key| pod.labels().get(key).map(|value| value.as_str().into());
+    Links {
+        owner_uid: label(UID_LABEL).or_else(|| controller_uid(&pod.metadata).map(Into::into)),
+        uses: pod.spec.as_ref().and_then(|spec| spec.node_name.as_deref()).map(Into::into),
+        jobset: label(NAME_LABEL),
+    }
+}
+
+/// The pod's peers may take this long to stop, and only then does their Job fail.
 fn grace(pod: &Pod) -> Duration {
     let seconds = pod.spec.as_ref().and_then(|it| u64::try_from(it.termination_grace_period_seconds?).ok());
     Duration::from_secs(seconds.unwrap_or(0)).min(LONGEST_GRACE)
@@ -72,7 +93,7 @@ mod tests {
 
     fn pod(name: &str, phase: &str) -> Pod {
         let spec = json!({"terminationGracePeriodSeconds": GRACE.as_secs()});
-        from_value(json!({"metadata": {"namespace": "a", "name": name}, "spec": spec, "status": {"phase": phase}}))
+        from_value(json!({"metadata": {"namespace": "a", "name": name, "labels": {UID_LABEL: "jobset"}}, "spec": spec, "status": {"phase": phase}}))
             .unwrap()
     }
 
@@ -81,7 +102,7 @@ mod tests {
         let table = Table::default();
         let mut write = writer(&table, |pod| pod.name_any() != "other");
         let names =
-            || table.with_prefix("a", "").iter().map(|it| (it.name.clone(), it.is_active())).collect::<Vec<_>>();
+            || table.owned_by("a", ["jobset"]).iter().map(|it| (it.name.clone(), it.is_active())).collect::<Vec<_>>();
         for (name, phase) in [("done", "Succeeded"), ("lost", "Running"), ("other", "Failed")] {
             write(Event::Apply(pod(name, phase)));
             write(Event::Delete(pod(name, phase)));

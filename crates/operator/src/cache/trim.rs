@@ -24,7 +24,7 @@ pub(super) fn namespace(PartialObjectMeta { metadata, .. }: PartialObjectMeta<Na
     KeptNamespace { facts: NamespaceInfo::of(&metadata), is_terminating: metadata.deletion_timestamp.is_some() }
 }
 
-/// Of a JobSet that no TrainJob controls, only the name matters, and it need not parse.
+/// A JobSet that no TrainJob controls matters only for its name, and so need not parse.
 pub fn jobset(stored: DeserializeGuard<JobSet>) -> Parsed<JobSetFacts> {
     match stored.0 {
         Ok(jobset) if controlling_trainjob(&jobset.metadata).is_some() => Ok(JobSetFacts::from(&jobset)),

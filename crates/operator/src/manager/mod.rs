@@ -12,7 +12,7 @@ use k8s_openapi::jiff::SignedDuration;
 use tokio::runtime::Handle;
 use trainyard_api::configuration::Configuration;
 
-use crate::cache::{Caches, Lookup};
+use crate::cache::{Informers, Lookup};
 use crate::certificate::tls::TlsOptions;
 use crate::certificate::{Certificate, Rotator};
 use crate::client::{Clients, Cluster};
@@ -68,7 +68,7 @@ pub async fn run(options: &Options, configuration: Configuration) -> Result<()> 
         Clients::connect(options.kubeconfig.as_deref(), &replica.identity, &metrics, leadership.clone()).await?;
     preflight::check(&direct).await?;
 
-    let (caches, informers, queue) = Caches::new();
+    let (informers, caches, queue) = Informers::new();
     let manager = Manager {
         lookup: Arc::new(Lookup::new(fenced, caches, configuration.defaults_from(&replica.namespace))),
         certificate: Arc::default(),

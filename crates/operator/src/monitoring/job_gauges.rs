@@ -80,7 +80,7 @@ fn held_by(job: &TrainJob, caches: &Caches) -> u64 {
     let jobset = caches.jobsets.get(&namespace, &name);
     let own = jobset.as_deref().and_then(|it| it.as_ref().ok());
     own.filter(|it| job.ownership_of(&it.metadata) == Ownership::Own).map_or(0, |own| {
-        let pods = caches.pods.with_prefix(&namespace, &format!("{name}-"));
-        held_accelerators(&Evidence::for_jobset(own, &caches.children_of(own), pods, Vec::new()))
+        let children = caches.children_of(own);
+        held_accelerators(&Evidence::for_jobset(own, &children, caches.pods_of(own, &children), Vec::new()))
     })
 }

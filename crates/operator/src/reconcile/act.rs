@@ -63,7 +63,7 @@ impl Pass<'_> {
             }
         };
         tracing::debug!(suspend = written.is_suspended(), "wrote the JobSet");
-        self.expect_echo(&self.caches.jobsets.seen, &written);
+        self.expect_echo(&self.caches.jobsets.sync, &written);
         view.jobset = Some(Cow::Owned(JobSetFacts::from(&written)));
         Ok(())
     }
@@ -74,7 +74,7 @@ impl Pass<'_> {
             if let Some(job) =
                 self.cluster.delete::<Job>(self.namespace, &child.name, &child.uid).await.map_err(refused)?
             {
-                self.expect_echo(&self.caches.jobs.seen, &job);
+                self.expect_echo(&self.caches.jobs.sync, &job);
             }
         }
         Ok(())

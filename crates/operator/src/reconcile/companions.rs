@@ -94,7 +94,7 @@ impl Pass<'_> {
                         | Reason::NameConflict
                         | Reason::ClusterUnavailable
                 )
-            ) || self.caches.snapshots.get(self.namespace, &hostfile_name(job)).is_none()
+            ) || self.caches.config_maps.get(self.namespace, &hostfile_name(job)).is_none()
         };
         if !((is_mpi(jobset) && may_lack_files()) || self.lacks_pod_group(jobset)) {
             return Ok(());

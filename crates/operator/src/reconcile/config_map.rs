@@ -33,7 +33,7 @@ impl Pass<'_> {
         name: &str,
         content: Content,
     ) -> Result<Option<Arc<KeptConfigMap>>, Setback> {
-        let Some(stored) = self.lookup.snapshot(self.namespace, name).await? else { return Ok(None) };
+        let Some(stored) = self.lookup.config_map(self.namespace, name).await? else { return Ok(None) };
         let ownership = job.ownership_of(&stored.metadata);
         if ownership != Ownership::Own {
             return Err(Setback::Refused(Cause::name_taken("ConfigMap", name, ownership)));
@@ -54,7 +54,7 @@ impl Pass<'_> {
         content: Content,
     ) -> Result<(), Setback> {
         // A new job has none, so it is cheaper to try than to ask.
-        if self.caches.snapshots.get(self.namespace, &new.name_any()).is_none() {
+        if self.caches.config_maps.get(self.namespace, &new.name_any()).is_none() {
             match self.cluster.create(&new).await {
                 Err(error) if error.is_conflict() => {}
                 created => return self.wrote_config_map(created, content).map(drop),
@@ -73,7 +73,7 @@ impl Pass<'_> {
 
     fn wrote_config_map<K: Resource>(&mut self, written: Result<K, CallError>, content: Content) -> Result<K, Setback> {
         let refused = |error| Setback::of_write(content.if_refused, &format!("store {}", content.what), error);
-        written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.snapshots.seen, written))
+        written.map_err(refused).inspect(|written| self.expect_echo(&self.caches.config_maps.sync, written))
     }
 
     /// Lets pods that report their progress trust the operator. They cannot start without it, so it goes by the JobSet

@@ -10,7 +10,7 @@ use trainyard_api::trainjob::TrainJobStatus;
 use trainyard_lifecycle::Observed;
 
 use super::{Pass, Setback};
-use crate::cache::SyncState;
+use crate::cache::ResourceVersion;
 use crate::client::Raw;
 use crate::client::call;
 
@@ -30,12 +30,12 @@ impl Pass<'_> {
         let named = ListParams::default().fields(&format!("metadata.name={}", self.name));
         let labelled = ListParams::default().labels(&format!("{NAME_LABEL}={}", self.name));
         for (kind, selector, seen) in [
-            (ApiResource::erase::<JobSet>(&()), &named, &self.caches.jobsets.seen),
-            (ApiResource::erase::<Job>(&()), &labelled, &self.caches.jobs.seen),
-            (ApiResource::erase::<Pod>(&()), &labelled, &self.caches.pods.seen),
+            (ApiResource::erase::<JobSet>(&()), &named, &self.caches.jobsets.sync),
+            (ApiResource::erase::<Job>(&()), &labelled, &self.caches.jobs.sync),
+            (ApiResource::erase::<Pod>(&()), &labelled, &self.caches.pods.sync),
         ] {
             let stored = call(self.cluster.any::<Raw<true>>(&kind, Some(self.namespace)).list(selector)).await?;
-            if !stored.iter().all(|object| seen.has_reached(SyncState::version_of(object.meta()))) {
+            if !stored.iter().all(|object| seen.has_reached(ResourceVersion::of(object.meta()))) {
                 return Err(Setback::Outdated);
             }
         }

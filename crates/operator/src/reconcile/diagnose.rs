@@ -43,17 +43,15 @@ impl Pass<'_> {
 
     fn gather(&mut self, observed: &Observed) -> Evidence {
         let Some(jobset) = observed.own_jobset() else { return Evidence::default() };
-        let (caches, children) = (self.caches, format!("{}-", self.name));
-        let mut events = caches.warnings.with_prefix(self.namespace, &format!("{}.", self.name));
-        events
-            .extend([&caches.warnings, &caches.pulls].iter().flat_map(|it| it.with_prefix(self.namespace, &children)));
-        let pods = caches.pods.with_prefix(self.namespace, &children);
+        let caches = self.caches;
+        let pods = caches.pods_of(jobset, observed.children);
+        let events = caches.events_of(jobset, observed.children, &pods);
         let mut evidence = Evidence::for_jobset(jobset, observed.children, pods, events);
         self.pace.rest_after(evidence.pods.len());
         evidence.service = caches.services.get(self.namespace, &jobset.service_name);
         evidence.crash_logs.clone_from(&self.pace.memory().logs);
-        evidence.jobset_last_worked = *caches.jobset_last_worked.lock();
-        evidence.lost_nodes = caches.lost_nodes.with_prefix("", "");
+        evidence.jobset_last_worked = caches.jobset_controller.lock().last_worked;
+        evidence.lost_nodes = caches.lost_nodes_of(&evidence.pods);
         evidence.receives_reports_since = self.inbox.zip(observed.job.uid()).map(|(inbox, uid)| inbox.open_since(&uid));
         evidence
     }
@@ -85,7 +83,7 @@ impl Pass<'_> {
 
     /// From the caches alone. A job with no snapshot there follows its runtime as it is now.
     pub(super) fn settings(&mut self, job: &TrainJob) -> Settings {
-        let stored = self.caches.snapshots.get(self.namespace, &snapshot::name(job));
+        let stored = self.caches.config_maps.get(self.namespace, &snapshot::name(job));
         let version = stored.as_ref().and_then(|it| it.metadata.resource_version.clone()).unwrap_or_default();
         let known = &mut self.pace.memory().runtime;
         known.take_if(|(known, _)| *known != version);

@@ -42,7 +42,7 @@ use self::pacing::{Pace, Paces};
 use self::setback::Setback;
 pub use self::source::unrenderable;
 use crate::cache::Lookup;
-use crate::cache::{Caches, StoredJob, SyncState};
+use crate::cache::{Caches, ResourceVersion, StoredJob, SyncState};
 use crate::certificate::Certificate;
 use crate::client::Cluster;
 use crate::metrics::{Metrics, Outcome};
@@ -134,7 +134,7 @@ async fn reconcile(stored: &StoredJob, context: &Reconciler) -> controller::Acti
     }
     metrics.reconciled(pass.outcome, began.elapsed());
     // Otherwise the next look could start from a cache that lacks them, and repeat them.
-    let echoes = future::join_all(pass.echoes.iter().map(|(seen, version)| seen.reach(*version)));
+    let echoes = future::join_all(pass.echoes.iter().map(|(seen, version)| seen.wait_for(*version)));
     let _ = tokio::time::timeout(ECHO_TIMEOUT, echoes).await;
     context.paces.put(uid, pass.pace).map_or(controller::Action::await_change(), controller::Action::requeue)
 }
@@ -154,7 +154,7 @@ struct Pass<'a> {
     name: &'a str,
     pace: Pace,
     /// For each write, the cache that will show it and its resource version.
-    echoes: Vec<(&'a SyncState, u64)>,
+    echoes: Vec<(&'a SyncState, ResourceVersion)>,
     outcome: Outcome,
 }
 
@@ -239,6 +239,6 @@ impl<'a> Pass<'a> {
     }
 
     fn expect_echo(&mut self, seen: &'a SyncState, written: &impl Resource) {
-        self.echoes.push((seen, SyncState::version_of(written.meta())));
+        self.echoes.push((seen, ResourceVersion::of(written.meta())));
     }
 }

@@ -58,14 +58,14 @@ impl Pass<'_> {
             } else {
                 self.cluster.create_as(&kind, &group).await
             };
-            self.expect_echo(&self.caches.pod_groups.of(scheduler).seen, &written.map_err(refused)?);
+            self.expect_echo(&self.caches.pod_groups(scheduler).sync, &written.map_err(refused)?);
         }
         Ok(())
     }
 
     pub(super) fn lacks_pod_group(&self, jobset: &JobSetFacts) -> bool {
         named_groups(jobset)
-            .any(|(scheduler, name)| self.caches.pod_groups.of(scheduler).get(self.namespace, name).is_none())
+            .any(|(scheduler, name)| self.caches.pod_groups(scheduler).get(self.namespace, name).is_none())
     }
 
     /// Gives a suspended or finished job's share of its queue back.
@@ -73,7 +73,9 @@ impl Pass<'_> {
         let is_suspended = observed.job.spec.suspend && observed.own_jobset().is_none_or(JobSetFacts::is_suspended);
         let is_idle = is_suspended || observed.was_finished();
         for scheduler in Scheduler::ALL.into_iter().filter(|it| is_idle && it.reserves_for_idle_groups()) {
-            for group in self.caches.pod_groups.of(scheduler).with_prefix(self.namespace, self.name) {
+            for group in
+                self.caches.pod_groups(scheduler).owned_by(self.namespace, observed.job.metadata.uid.as_deref())
+            {
                 let is_due = observed.job.ownership_of(&group) == Ownership::Own && group.deletion_timestamp.is_none();
                 let Some((name, uid)) = group.name.as_ref().zip(group.uid.as_ref()).filter(|_| is_due) else {
                     continue;

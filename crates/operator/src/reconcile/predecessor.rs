@@ -33,7 +33,7 @@ impl Pass<'_> {
             .await
         {
             Err(error) if error.code() == Some(404) => {}
-            written => self.expect_echo(&self.caches.jobsets.seen, &written?),
+            written => self.expect_echo(&self.caches.jobsets.sync, &written?),
         }
         Ok(())
     }

@@ -20,11 +20,11 @@ impl Pass<'_> {
             return Ok(false);
         }
         let written = match self.cluster.set_status(self.stored, new).await {
-            Err(error) if error.code() == Some(404) => return Ok(false),
+            Err(error) if error.is_not_found() => return Ok(false),
             written => written?,
         };
         self.pace.wrote();
-        self.expect_echo(&self.caches.trainjobs_seen, &written);
+        self.expect_echo(&self.caches.trainjobs_sync, &written);
         if let Some(state) = new.state.filter(|_| old.state != new.state) {
             tracing::info!(cause = new.diagnosis.as_ref().map(|it| it.message.as_str()), "the job is {state}");
         }

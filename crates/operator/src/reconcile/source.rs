@@ -46,7 +46,7 @@ impl Pass<'_> {
     }
 
     async fn runtime_in_snapshot(&mut self, job: &TrainJob) -> Result<Option<Arc<Runtime>>, Setback> {
-        if waits_for_runtime(job) && self.caches.snapshots.get(self.namespace, &snapshot::name(job)).is_none() {
+        if waits_for_runtime(job) && self.caches.config_maps.get(self.namespace, &snapshot::name(job)).is_none() {
             return Ok(None);
         }
         let Some(stored) = self.own_config_map(job, &snapshot::name(job), CONTENT).await? else { return Ok(None) };

@@ -31,7 +31,7 @@ async fn with_reconciler(server: &Arc<FakeApi>, test: impl AsyncFnOnce(&Arc<Look
 async fn announce_jobs(server: &FakeApi, lookup: &Lookup) {
     *server.broken.lock() = "trainjobs";
     server.breakage.notify_waiters();
-    while lookup.caches.trainjobs_seen.is_current() {
+    while lookup.caches.trainjobs_sync.is_current() {
         sleep(Duration::from_millis(1)).await;
     }
     *server.broken.lock() = "";
@@ -68,7 +68,7 @@ async fn no_job_is_reconciled_while_a_watch_is_down() {
             server.breakage.notify_waiters();
             sleep(Duration::from_millis(1)).await;
             server.writes.lock().clear();
-            lookup.caches.enqueue_job("a", "j");
+            lookup.caches.enqueue("a", "j");
             sleep(A_WHILE).await;
             assert_eq!(*server.writes.lock(), [], "{resource}");
             *server.broken.lock() = "";

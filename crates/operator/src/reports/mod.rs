@@ -128,7 +128,7 @@ impl Server {
         let report = delivery.body.clone().and_then(|body| parse(&body));
         let content = report.as_ref().map(|report| report.trainer_status.clone());
         if !matches!(content, Ok(None)) && self.inbox.put(job_uid, content.ok().flatten()) {
-            self.lookup.caches.enqueue_job(&delivery.namespace, &delivery.job);
+            self.lookup.caches.enqueue(&delivery.namespace, &delivery.job);
         }
         report
     }

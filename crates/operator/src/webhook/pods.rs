@@ -9,12 +9,13 @@ use kube::api::ListParams;
 use serde_json::{Value, json};
 use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::syntax;
+use trainyard_api::trainjob::controlling_trainjob;
 use trainyard_lifecycle::disruption::{self, PodContext};
 use trainyard_lifecycle::observed::{JobSetFacts, PodFacts};
 
 use super::Request;
 use crate::cache::Lookup;
-use crate::cache::trim::{self, Parsed};
+use crate::cache::trim;
 use crate::client::logs::read_last_lines;
 use crate::client::{CallError, call};
 
@@ -28,11 +29,9 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
     let Some(job) = job.filter(|job| is_name(job) && is_name(&namespace) && is_name(&pod.name_any())) else {
         return Ok(Vec::new());
     };
-    if !belongs_to_trainjob(lookup, &namespace, job).await? {
-        return Ok(Vec::new());
-    }
+    let Some(jobset) = jobset_of_trainjob(lookup, &namespace, job).await? else { return Ok(Vec::new()) };
 
-    let mut pods = lookup.caches.pods.with_prefix(&namespace, job);
+    let mut pods = lookup.caches.pods_of(&jobset, &lookup.caches.children_of(&jobset));
     let mut log = String::new();
     if disruption::is_success_of_mpi_launcher(&pod, &before) {
         // Complete is final, so the pods are listed from the API server. The cache only adds those that are gone.
@@ -50,8 +49,8 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
         }
     }
     let is_lost = |node: &str| lookup.caches.lost_nodes.get_if_current("", node).is_some();
-    let surroundings = PodContext { pods: &pods, is_node_lost: &is_lost, launcher_log: &log };
-    let Some(status) = disruption::corrected_status(&pod, &before, &surroundings, Timestamp::now()) else {
+    let context = PodContext { pods: &pods, is_node_lost: &is_lost, launcher_log: &log };
+    let Some(status) = disruption::corrected_status(&pod, &before, &context, Timestamp::now()) else {
         return Ok(Vec::new());
     };
     tracing::info!(namespace, pod = pod.name_any(), "corrected the status with which a pod ended");
@@ -61,14 +60,11 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
     Ok(fields.filter_map(|field| Some((format!("/status/{field}"), status.get(field)?.clone()))).collect())
 }
 
-async fn belongs_to_trainjob(lookup: &Lookup, namespace: &str, jobset: &str) -> Result<bool, CallError> {
-    let is_owned = |jobset: &Parsed<JobSetFacts>| {
-        jobset
-            .as_ref()
-            .is_ok_and(|it| it.metadata.owner_references.iter().flatten().any(|owner| owner.kind == "TrainJob"))
+/// Returns the JobSet of this name, if a TrainJob controls it.
+async fn jobset_of_trainjob(lookup: &Lookup, namespace: &str, name: &str) -> Result<Option<JobSetFacts>, CallError> {
+    let jobset = match lookup.caches.jobsets.get(namespace, name) {
+        Some(cached) => Some(Arc::unwrap_or_clone(cached)),
+        None => lookup.cluster.find(Some(namespace), name).await?.map(trim::jobset),
     };
-    if let Some(cached) = lookup.caches.jobsets.get(namespace, jobset) {
-        return Ok(is_owned(&cached));
-    }
-    Ok(lookup.cluster.find(Some(namespace), jobset).await?.map(trim::jobset).is_some_and(|it| is_owned(&it)))
+    Ok(jobset.and_then(Result::ok).filter(|it| controlling_trainjob(&it.metadata).is_some()))
 }

@@ -132,7 +132,7 @@ async fn edited_job(lookup: &Lookup, namespace: &str, job: &TrainJob, old: &Trai
 }
 
 async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<Option<Arc<Runtime>>, CallError> {
-    let stored = lookup.snapshot(namespace, &snapshot::name(job)).await?;
+    let stored = lookup.config_map(namespace, &snapshot::name(job)).await?;
     match stored.and_then(|it| lookup.caches.config_map_contents.read_if_own(job, &it)) {
         Some(runtime) => Ok(Some(runtime)),
         None => Ok(lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.and_then(Result::ok).map(Arc::new)),
@@ -146,7 +146,7 @@ async fn has_active_pods(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Re
         own.is_some_and(JobSetFacts::has_active_jobs)
     };
     let jobsets = &lookup.caches.jobsets;
-    if jobsets.seen.is_current() && !jobsets.get(namespace, name).is_some_and(|cached| is_active(&cached)) {
+    if jobsets.sync.is_current() && !jobsets.get(namespace, name).is_some_and(|cached| is_active(&cached)) {
         return Ok(false);
     }
     let stored = lookup.cluster.find(Some(namespace), name).await?;
