@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::graph::{Crate, Imports};
 
-const CRATES: [&str; 3] = ["api", "cli", "plan"];
+const CRATES: [&str; 4] = ["api", "cli", "operator", "plan"];
 
 fn source_of(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src")

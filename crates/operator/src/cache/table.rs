@@ -55,7 +55,7 @@ impl<T> Clone for Row<T> {
 
 /// The rows of a table, or of a list that is still being read.
 pub(super) struct Rows<T> {
-    by_name: BTreeMap<Key, Row<T>>,
+    objects: BTreeMap<Key, Row<T>>,
     by_owner: Index<T>,
     by_use: Index<T>,
 }
@@ -64,14 +64,14 @@ type Index<T> = BTreeMap<(Arc<str>, Key), Arc<T>>;
 
 impl<T> Default for Rows<T> {
     fn default() -> Self {
-        Self { by_name: BTreeMap::new(), by_owner: Index::new(), by_use: Index::new() }
+        Self { objects: BTreeMap::new(), by_owner: Index::new(), by_use: Index::new() }
     }
 }
 
 impl<T> Rows<T> {
     /// Replaces or removes a row, and returns the old one.
     fn set(&mut self, key: Key, new: Option<Row<T>>) -> Option<Row<T>> {
-        let old = self.by_name.remove(&key);
+        let old = self.objects.remove(&key);
         if let Some(old) = &old {
             for (index, link) in self.indexes(&old.links) {
                 index.remove(&(link, Arc::clone(&key)));
@@ -81,7 +81,7 @@ impl<T> Rows<T> {
             for (index, link) in self.indexes(&new.links) {
                 index.insert((link, Arc::clone(&key)), Arc::clone(&new.value));
             }
-            self.by_name.insert(key, new);
+            self.objects.insert(key, new);
         }
         old
     }
@@ -94,7 +94,7 @@ impl<T> Rows<T> {
 
     pub fn insert_if_absent(&mut self, namespace: &str, name: &str, row: Row<T>) {
         let key = key(namespace, name);
-        if !self.by_name.contains_key(&key) {
+        if !self.objects.contains_key(&key) {
             self.set(key, Some(row));
         }
     }
@@ -135,7 +135,7 @@ impl<T> Table<T> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rows.read().by_name.is_empty()
+        self.rows.read().objects.is_empty()
     }
 
     /// Returns the objects that belong to any of these UIDs, in the order of their names. Anyone can write any UID
@@ -159,7 +159,7 @@ impl<T> Table<T> {
     }
 
     pub(super) fn row(&self, namespace: &str, name: &str) -> Option<Row<T>> {
-        self.rows.read().by_name.get(&(namespace.to_owned(), name.to_owned())).cloned()
+        self.rows.read().objects.get(&(namespace.to_owned(), name.to_owned())).cloned()
     }
 
     pub(super) fn set(&self, namespace: &str, name: &str, row: Option<Row<T>>) {
@@ -203,9 +203,9 @@ impl<T> Table<T> {
             }
             Event::Init | Event::InitApply(_) => write(event),
             Event::InitDone => {
-                let before = self.rows.read().by_name.clone();
+                let before = self.rows.read().objects.clone();
                 write(event);
-                let after = self.rows.read().by_name.clone();
+                let after = self.rows.read().objects.clone();
                 for key in before.keys().chain(after.keys().filter(|key| !before.contains_key(*key))) {
                     compare(key, before.get(key), after.get(key));
                 }
