@@ -10,19 +10,19 @@ use crate::framework::mpi;
 use crate::gang;
 use crate::jobs::layout;
 
-/// What a job has beside its snapshot and its JobSet. The job owns each.
+/// The objects that a job owns beside its snapshot and its JobSet.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OwnedObjects {
-    /// Under MPI, the Secret for the SSH keys. It has no data yet, since the keys are random.
+    /// The Secret for an MPI job's SSH keys. It has no data yet, because the keys are random.
     pub ssh_keys: Option<Secret>,
-    /// Under MPI, the ConfigMap of the hostfile.
+    /// The ConfigMap that holds an MPI job's hostfile.
     pub hostfile: Option<ConfigMap>,
-    /// Under a `podGroupPolicy`, a group for each set of pods that start together.
+    /// A group for each set of pods that start together, if the runtime has a `podGroupPolicy`.
     pub pod_groups: Vec<PodGroup>,
 }
 
-/// They follow the JobSet as it is, whichever release rendered it.
+/// The objects that this JobSet needs. They are derived from the JobSet as it is, whichever release rendered it.
 pub fn owned_objects(job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> OwnedObjects {
     let (ssh_keys, hostfile) = mpi::owned_objects(job, runtime, &jobset.spec).unzip();
     let pod_groups = if layout::is_too_large(runtime) { Vec::new() } else { gang::groups(job, runtime, jobset) };

@@ -1,11 +1,11 @@
-//! What is wrong, where, and what to do.
+//! A problem says what is wrong with the input, where, and what to do about it.
 
 use std::fmt::{self, Display};
 
 use trainyard_api::reason::Reason;
 use trainyard_api::syntax::BadValue;
 
-/// More than anyone reads. Finding the place and the fix of thousands would hold up the webhook.
+/// Nobody reads more problems than this, and finding the field and the fix of thousands would hold up the webhook.
 const MAX_PER_SEVERITY: usize = 100;
 
 /// How much a problem matters.
@@ -20,7 +20,8 @@ pub enum Severity {
 }
 
 impl Severity {
-    /// Of a field that has no effect. A job's author can remove it; a runtime may have to serve other operators too.
+    /// The severity of a field that has no effect. A job's author can remove it, but a runtime may also have to serve
+    /// other operators.
     pub(crate) fn of_ignored(subject: Subject) -> Self {
         if subject == Subject::TrainJob { Self::Policy } else { Self::Warning }
     }
@@ -29,18 +30,18 @@ impl Severity {
 /// The object that holds a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
-    /// The TrainJob.
+    /// The field is in the TrainJob.
     TrainJob,
-    /// Its runtime.
+    /// The field is in the job's runtime.
     Runtime,
 }
 
 /// A place in the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
-    /// The object.
+    /// The object that holds the field.
     pub subject: Subject,
-    /// The path within it, such as `spec.trainer.env[2].name`.
+    /// The path within that object, such as `spec.trainer.env[2].name`.
     pub path: String,
 }
 
@@ -71,11 +72,11 @@ impl Field {
 /// One finding about the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    /// How much it matters.
+    /// How much the problem matters.
     pub severity: Severity,
-    /// The diagnosis of a job that it stops.
+    /// The reason in the diagnosis of a job that this problem stops.
     pub reason: Reason,
-    /// Where it is.
+    /// The field that has the problem.
     pub field: Field,
     /// What is wrong.
     pub message: String,
@@ -92,7 +93,7 @@ impl Problem {
         Self { severity, reason, field, message, fix }
     }
 
-    /// Whether admission refuses the object for it.
+    /// Whether admission refuses an object that has this problem.
     pub fn refuses(&self) -> bool {
         self.severity != Severity::Warning
     }
@@ -109,23 +110,23 @@ impl Display for Problem {
 #[derive(Default)]
 pub(crate) struct Problems {
     found: Vec<Problem>,
-    /// By severity.
+    /// How many problems of each severity were found.
     counts: [usize; 3],
     is_runtime_alone: bool,
 }
 
 impl Problems {
-    /// For when a runtime is judged, with no real job.
+    /// A collector for the admission of a runtime, which is rendered with a placeholder job.
     pub(crate) fn of_runtime_alone() -> Self {
         Self { is_runtime_alone: true, ..Self::default() }
     }
 
-    /// The severity of what stops a job, but is no reason to refuse its runtime: a job may supply what is missing.
+    /// The severity of a problem that stops a job but does not refuse its runtime, as a job may supply what is missing.
     pub(crate) fn fatal_for_jobs(&self) -> Severity {
         if self.is_runtime_alone { Severity::Warning } else { Severity::Fatal }
     }
 
-    /// The severity of what a runtime is refused for, but a job on a runtime that exists can live with.
+    /// The severity of a problem that refuses a new runtime, but only warns a job on a runtime that is already stored.
     pub(crate) fn refused_in_runtimes(&self) -> Severity {
         if self.is_runtime_alone { Severity::Policy } else { Severity::Warning }
     }
@@ -134,7 +135,7 @@ impl Problems {
         self.counts[severity as usize] < MAX_PER_SEVERITY
     }
 
-    /// A setting that reaches several jobs is faulted once.
+    /// A duplicate is dropped, so a field that applies to several replicated jobs is reported once.
     fn push(&mut self, problem: Problem) {
         if self.has_room(problem.severity) && !self.found.contains(&problem) {
             self.counts[problem.severity as usize] += 1;
@@ -179,7 +180,7 @@ impl Problems {
     }
 
     pub(crate) fn into_sorted(mut self) -> Vec<Problem> {
-        // What an unsupported feature would have supplied shows up as other problems, so it leads.
+        // An unsupported feature comes first, because other problems can follow from its absence.
         self.found.sort_by_key(|problem| (problem.severity, problem.reason != Reason::FeatureNotSupported));
         self.found
     }

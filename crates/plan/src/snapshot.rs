@@ -12,7 +12,7 @@ use crate::config_map;
 use crate::jobs::names;
 
 const KEY: &str = "runtime";
-/// Well above the 1 MiB that a ConfigMap holds.
+/// The limit on a snapshot's size once its YAML aliases are expanded. It is well above the 1 MiB of a ConfigMap.
 const MAX_EXPANDED_BYTES: usize = 4 << 20;
 
 /// Why a snapshot cannot be used.
@@ -21,10 +21,10 @@ pub enum Unusable {
     /// The key is not there, or holds nothing.
     #[error("it has no runtime under the key {KEY:?}")]
     Empty,
-    /// The key holds something else.
+    /// The key holds something that is not a runtime.
     #[error("it does not parse: {0}")]
     Malformed(String),
-    /// It is a copy of another runtime than `runtimeRef` names.
+    /// The key holds another runtime than the one that `runtimeRef` names.
     #[error("it is a copy of {0}")]
     OtherRuntime(String),
 }
@@ -39,21 +39,24 @@ pub fn write(job: &TrainJob, runtime: &Runtime) -> Result<ConfigMap, yaml::Write
     Ok(with_text(job, text_of(runtime)?))
 }
 
-/// What each snapshot of this runtime holds.
+/// The YAML that a snapshot of this runtime holds.
 pub fn text_of(runtime: &Runtime) -> Result<String, yaml::WriteError> {
     let mut copy = runtime.clone();
     drop_bookkeeping(&mut copy.metadata);
     yaml::write(&copy)
 }
 
-/// The snapshot that holds what [`text_of`] gave.
+/// The job's snapshot, from a text that [`text_of`] returned.
 pub fn with_text(job: &TrainJob, text: String) -> ConfigMap {
     config_map::owned_by(job, name(job), [(KEY.into(), text)].into())
 }
 
-/// The runtime in a ConfigMap of the snapshot's name, if that is the job's own and can be used.
+/// The runtime in a ConfigMap that has the snapshot's name, if the job owns that ConfigMap and it can be used.
 pub fn read_if_own(job: &TrainJob, stored: &ConfigMap) -> Option<Runtime> {
-    (job.ownership_of(&stored.metadata) == Ownership::Own).then(|| read(job, stored).ok())?
+    if job.ownership_of(&stored.metadata) != Ownership::Own {
+        return None;
+    }
+    read(job, stored).ok()
 }
 
 /// Reads the runtime out of a snapshot that the job owns.

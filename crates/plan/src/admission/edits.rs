@@ -1,5 +1,5 @@
-//! Which edits of a TrainJob its JobSet can follow. The CRD freezes everything but `suspend`, the patches and the
-//! metadata.
+//! Refuses the edits of a TrainJob that its JobSet cannot follow. The CRD already makes everything immutable but
+//! `suspend`, the patches and the metadata.
 
 use std::collections::BTreeMap;
 
@@ -32,19 +32,23 @@ fn is_same(new: &RuntimePatch, old: &RuntimePatch) -> bool {
     new.manager == old.manager && new_spec == old_spec
 }
 
-/// The time to set on each patch that needs one, by the patch's index: that of its last change.
+/// The patches whose `time` is not that of their last change, by index, each with the time to set.
 pub fn patch_times(job: &TrainJob, old: Option<&TrainJob>, now: &Time) -> Vec<(usize, Time)> {
-    let time_of = |patch: &RuntimePatch| match old
-        .and_then(|old| old.spec.runtime_patches.iter().find(|before| before.manager == patch.manager))
-    {
-        Some(before) if is_same(patch, before) => before.time.clone(),
-        None if patch.time.is_some() => None,
-        _ => Some(now.clone()),
-    };
-    let patches = job.spec.runtime_patches.iter().enumerate();
-    patches
-        .filter_map(|(index, it)| Some((index, time_of(it).filter(|time| it.time.as_ref() != Some(time))?)))
-        .collect()
+    let old_patches = old.map_or(&[][..], |old| &old.spec.runtime_patches);
+    let mut times = Vec::new();
+    for (index, patch) in job.spec.runtime_patches.iter().enumerate() {
+        let last_change = match old_patches.iter().find(|before| before.manager == patch.manager) {
+            Some(before) if is_same(patch, before) => before.time.as_ref(),
+            Some(_) => Some(now),
+            None => Some(patch.time.as_ref().unwrap_or(now)),
+        };
+        if let Some(time) = last_change
+            && patch.time.as_ref() != Some(time)
+        {
+            times.push((index, time.clone()));
+        }
+    }
+    times
 }
 
 /// Compares the values in force, so that an edit may write or remove a value that the job has anyway.
@@ -66,24 +70,25 @@ pub(super) fn check_patches(job: &TrainJob, old: &TrainJob, has_active_pods: boo
         let fix = "suspend the job alone first, and wait until status.jobsStatus shows nothing active";
         problems.policy(Field::in_job(PATCHES), "patches cannot change while the job has pods", fix);
     }
-    check_frozen(job, old, problems);
+    check_immutable(job, old, problems);
 
     let jobset_metadata = |job: &TrainJob| {
         let all = job.spec.runtime_patches.iter().map(|patch| patch.training_runtime_spec.template.metadata.clone());
         all.filter(|metadata| !metadata.is_empty()).collect::<Vec<_>>()
     };
-    // Not refused, because a queue that tidies up its own patch would be stuck for good.
+    // This only warns, because a queue that removes its own patch would otherwise be stuck for good.
     if jobset_metadata(job) != jobset_metadata(old) {
         let message = "the JobSet keeps the labels and annotations that it was created with";
         problems.warning(Field::in_job(PATCHES), message, "change them on the JobSet itself");
     }
 }
 
-/// By replicated job and field, each value that the patches give it, in their order, and where.
-type Frozen<'a> = BTreeMap<(&'a str, String), Vec<(Value, Field)>>;
+/// For each replicated job and field path, the values that the patches give it, in order, with where each was written.
+type PatchedValues<'a> = BTreeMap<(&'a str, String), Vec<(Value, Field)>>;
 
-fn frozen(job: &TrainJob) -> Frozen<'_> {
-    let mut frozen = Frozen::new();
+/// The patched values of the fields that JobSet does not let change.
+fn immutable_values(job: &TrainJob) -> PatchedValues<'_> {
+    let mut values = PatchedValues::new();
     for (field, patch) in job_patches(job) {
         let pod = &patch.template.spec.template;
         let spec = PodSpecPatch {
@@ -101,27 +106,25 @@ fn frozen(job: &TrainJob) -> Frozen<'_> {
             for (name, value) in normalize(part).as_object().into_iter().flatten() {
                 let path = format!("{path}.{name}");
                 let place = field.child(&path);
-                frozen.entry((&patch.name, path)).or_default().push((value.clone(), place));
+                values.entry((&patch.name, path)).or_default().push((value.clone(), place));
             }
         }
     }
-    frozen
+    values
 }
 
-fn check_frozen(job: &TrainJob, old: &TrainJob, problems: &mut Problems) {
+fn check_immutable(job: &TrainJob, old: &TrainJob, problems: &mut Problems) {
     const RULE: &str =
         "JobSet lets only the pods' labels, annotations, nodeSelector, tolerations and schedulingGates change";
-    let mut before = frozen(old);
-    for (key, values) in frozen(job) {
+    let mut before = immutable_values(old);
+    for (key, values) in immutable_values(job) {
         let earlier = before.remove(&key).unwrap_or_default();
+        let (name, path) = key;
         let is_changed = |index: &usize| values.get(*index).map(|it| &it.0) != earlier.get(*index).map(|it| &it.0);
         if let Some(index) = (0..values.len().max(earlier.len())).find(is_changed) {
             let field = values.get(index).map_or(Field::in_job(PATCHES), |(_, field)| field.clone());
-            problems.policy(
-                field,
-                format!("{} of job {:?} cannot change: {RULE}", last_part(&key.1), key.0),
-                SUBMIT_AGAIN,
-            );
+            let message = format!("{} of job {name:?} cannot change: {RULE}", last_part(&path));
+            problems.policy(field, message, SUBMIT_AGAIN);
         }
     }
     for (name, path) in before.keys() {

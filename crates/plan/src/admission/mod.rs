@@ -1,4 +1,4 @@
-//! The verdicts of the webhooks and of `trainyard check`. Each renders, and so judges what would be created.
+//! The validation of the webhooks and of `trainyard check`. It renders the job, and so judges what would be created.
 
 mod edits;
 mod queue;
@@ -19,7 +19,7 @@ use crate::problem::{Field, Problem, Problems, Severity, Subject};
 use crate::render::render_spec;
 use crate::{patch, validate};
 
-/// Whether these problems refuse the object. If not, they are its warnings.
+/// Whether these problems refuse the object. If they do not, they are the response's warnings.
 pub fn refuses(problems: &[Problem]) -> bool {
     problems.iter().any(Problem::refuses)
 }
@@ -44,8 +44,8 @@ pub fn review_job(job: &TrainJob, runtime: Option<&Runtime>, cluster: &ClusterCo
     problems.into_sorted()
 }
 
-/// Judges an edit of a job by what it brings in. `runtime` is the job's snapshot, or else the live one, if either is
-/// left. `has_active_pods` is about its JobSet.
+/// Judges an update of a job, and reports only the problems that the update adds. `runtime` is the job's snapshot, or
+/// else the live runtime, if either still exists. `has_active_pods` says whether the job's JobSet has pods.
 pub fn review_job_update(
     job: &TrainJob,
     old: &TrainJob,
@@ -105,7 +105,8 @@ fn runtime_problems(runtime: &Runtime) -> Vec<Problem> {
     problems.into_sorted()
 }
 
-/// The problems of an object before an edit, counted. An edit can move a list's items, so indexes do not count.
+/// Counts the problems that an object had before an update. An update can move a list's items, so the indexes in a
+/// field's path are ignored.
 struct KnownProblems(HashMap<(bool, String, String), usize>);
 
 impl KnownProblems {
@@ -122,8 +123,14 @@ impl KnownProblems {
         (problem.refuses(), path, problem.message.clone())
     }
 
-    /// Whether the problem was there before. Each excuses one.
+    /// Whether the problem was there before. Each old problem excuses only one new one.
     fn take(&mut self, problem: &Problem) -> bool {
-        self.0.get_mut(&Self::key(problem)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        match self.0.get_mut(&Self::key(problem)) {
+            Some(left) if *left > 0 => {
+                *left -= 1;
+                true
+            }
+            _ => false,
+        }
     }
 }

@@ -1,5 +1,5 @@
-//! Kueue renders a job for itself, with the Kubeflow Trainer that it was built on. These warn where an older one
-//! goes wrong, since nothing tells which Kueue runs.
+//! Warns of the jobs that an older Kueue mishandles. Kueue renders a job by itself, with the version of Kubeflow
+//! Trainer that it was built on. These are only warnings, because nothing shows which Kueue the cluster runs.
 
 use std::collections::BTreeSet;
 
@@ -20,9 +20,12 @@ pub(super) fn check(job: &TrainJob, runtime: Option<&Runtime>, problems: &mut Pr
     check_unknown_fields(job, problems);
     if let Some(runtime) = runtime {
         check_counts(job, runtime, problems);
+        check_resources(job, runtime, problems);
     }
-    let own = job.spec.trainer.as_ref().and_then(|trainer| trainer.resources_per_node.as_ref());
-    let Some((own, runtime)) = own.zip(runtime) else { return };
+}
+
+fn check_resources(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
+    let Some(own) = job.spec.trainer.as_ref().and_then(|trainer| trainer.resources_per_node.as_ref()) else { return };
     let field = Field::in_job("spec.trainer.resourcesPerNode");
     if runtime.spec.ml_policy.is_none() {
         let message = "Kueue may not count these, as the runtime has no mlPolicy";

@@ -13,24 +13,27 @@ use crate::validate;
 
 struct Entry {
     variable: EnvVar,
-    /// Where a user wrote it.
+    /// Where a user wrote the variable. It is `None` for a managed variable or a default.
     field: Option<Field>,
-    /// Whether it took the place of an earlier variable.
+    /// Whether the variable replaced an earlier one of the same name.
     overrides: bool,
 }
 
 pub(crate) struct Environment<'a> {
     setup: Option<&'a TrainerSetup>,
     entries: Vec<Entry>,
+    /// The index in `entries` of each name.
     places: HashMap<String, usize>,
 }
 
 impl<'a> Environment<'a> {
-    /// The variables that are `withheld` are still not the user's to set.
+    /// Starts with the framework's variables. Those that are `withheld` are left out, but users still cannot set them.
     pub(crate) fn new(setup: Option<&'a TrainerSetup>, withheld: &[&str]) -> Self {
         let mut environment = Self { setup, entries: Vec::new(), places: HashMap::new() };
-        for variable in setup.iter().flat_map(|setup| &setup.env).filter(|it| !withheld.contains(&&*it.name)) {
-            environment.put(variable.clone(), None);
+        for variable in setup.iter().flat_map(|setup| &setup.env) {
+            if !withheld.contains(&variable.name.as_str()) {
+                environment.put(variable.clone(), None);
+            }
         }
         environment
     }
@@ -102,7 +105,8 @@ impl<'a> Environment<'a> {
         order.into_iter().map(|place| &self.entries[place]).map(|it| (it.variable.clone(), it.field.clone())).unzip()
     }
 
-    /// An override stands earlier than it was written, so what it refers to moves ahead of it.
+    /// The entries' indexes in their final order. An override takes the position of the variable that it replaces, so
+    /// the variables that it refers to must move ahead of it.
     fn order(&self) -> Vec<usize> {
         let mut order = Vec::with_capacity(self.entries.len());
         let mut seen = vec![false; self.entries.len()];
@@ -114,7 +118,7 @@ impl<'a> Environment<'a> {
                 order.push(root);
                 continue;
             }
-            // Not recursive: the length of a chain of references is the user's to choose.
+            // This walk does not recurse, because a user can write a chain of references of any length.
             let mut path = vec![(root, self.dependencies(root))];
             while let Some((place, dependencies)) = path.last_mut() {
                 if let Some(next) = dependencies.find(|&it| !seen[it]) {

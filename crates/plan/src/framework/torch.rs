@@ -20,7 +20,7 @@ impl Framework for TorchPolicy {
         let processes = match input.requested_processes {
             Some(processes) => processes.to_string(),
             None if has_devices => "auto".into(),
-            // Left to itself, torchrun would count the machine's CPUs, not the container's.
+            // With `auto`, torchrun would count the machine's CPUs and not the container's.
             None => hardware.cpus.max(1).to_string(),
         };
         let mut setup = TrainerSetup {

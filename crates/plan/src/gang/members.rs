@@ -8,26 +8,27 @@ use trainyard_api::runtime::Runtime;
 
 use crate::input::role::{self, Role};
 
-/// What a job waits for: other jobs by name, and the status of each.
+/// The jobs that this job waits for, each by its name and the status that it must reach.
 fn awaited<'a>(spec: &'a JobSetSpec, job: &'a ReplicatedJob) -> BTreeSet<(&'a str, &'a str)> {
     let earlier = spec.replicated_jobs.iter().take_while(|other| spec.starts_in_order() && other.name != job.name);
     let named = job.depends_on.iter().map(|it| (it.name.as_str(), it.status.as_str()));
     earlier.map(|other| (other.name.as_str(), Dependency::READY)).chain(named).collect()
 }
 
-/// The index of a launcher that needs a node's room, and asks for it only once its workers have theirs.
+/// The index of a launcher that runs ranks, and so needs a whole node, but starts only once its workers are ready.
 pub(super) fn late_launcher(runtime: &Runtime, spec: &JobSetSpec) -> Option<usize> {
     let (_, workers) = role::workers(runtime, spec).filter(|(_, workers)| workers.total_pods() > 0)?;
     let (index, launcher) = role::launcher_as_node(runtime, spec)?;
     awaited(spec, launcher).contains(&(&workers.name, Dependency::READY)).then_some(index)
 }
 
-/// For each job of the runtime. The nodes' group has the TrainJob's name, and any other that of its first job too.
+/// The name of each replicated job's PodGroup, in the runtime's order. The group of the training nodes has the
+/// TrainJob's name. Any other group adds a dot and the name of its first replicated job.
 pub(super) fn group_names(trainjob: &str, runtime: &Runtime) -> Vec<String> {
     let spec = &runtime.spec.template.spec;
     let nodes = role::workers(runtime, spec).or_else(|| role::jobs(runtime, spec, Role::runs_command).next());
     let nodes = nodes.map(|(_, job)| job).or(spec.replicated_jobs.last());
-    // Once it has finished, a pod of another job that has to be placed again would be short of its gang.
+    // A job that ends early gets a group of its own. In a shared group, a pod that is replaced later would wait for it.
     let ends_early = |job: &ReplicatedJob| {
         let mut dependencies = spec.replicated_jobs.iter().flat_map(|other| &other.depends_on);
         matches!(Role::of(runtime, job), Role::Initializer(_))
@@ -35,7 +36,7 @@ pub(super) fn group_names(trainjob: &str, runtime: &Runtime) -> Vec<String> {
     };
     let start_together = |a: &ReplicatedJob, b: &ReplicatedJob| awaited(spec, a) == awaited(spec, b);
     let is_with_nodes = |job: &ReplicatedJob, nodes: &ReplicatedJob| {
-        // One pod needs no gang of its own, and so its requests count in the nodes' `minResources`.
+        // A launcher is one pod and needs no gang. It joins the nodes' group, so that `minResources` has its requests.
         let launches =
             Role::of(runtime, job).runs_command() && awaited(spec, job).contains(&(&nodes.name, Dependency::READY));
         job.name == nodes.name || launches || (start_together(job, nodes) && !ends_early(job))
@@ -50,10 +51,10 @@ pub(super) fn group_names(trainjob: &str, runtime: &Runtime) -> Vec<String> {
     spec.replicated_jobs.iter().map(name).collect()
 }
 
-/// Of these members and their numbers of pods, the pods that are made first.
+/// The number of a group's pods that JobSet creates first. `members` holds each job with its number of unfinished pods.
 pub(super) fn first_wave(spec: &JobSetSpec, members: &[(&ReplicatedJob, i32)]) -> i32 {
     let unfinished = || members.iter().filter(|(_, pods)| *pods > 0);
-    // A job waits only for jobs before it, so the first waits for no other member.
+    // A job can wait only for earlier jobs, so the first member waits for no other member.
     let Some((first, _)) = unfinished().next() else { return 0 };
     let is_due = |job| awaited(spec, job).is_subset(&awaited(spec, first));
     unfinished().filter(|(job, _)| is_due(job)).fold(0, |sum, (_, pods)| sum.saturating_add(*pods))

@@ -14,6 +14,7 @@ use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
 
 use crate::input::sources::{self, POD_SPEC};
+use crate::jobs::layout::MAX_JOBS;
 use crate::jobs::names;
 use crate::problem::{Field, Problem, Problems, Severity};
 
@@ -51,7 +52,7 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
     check_one_scheduler(scheduler, spec, problems);
 }
 
-/// A scheduler sees only its own pods of a group, and would wait for the others.
+/// A scheduler sees only those pods of a group that name it, and would wait for the others for ever.
 fn check_one_scheduler(scheduler: Scheduler, spec: &JobSetSpec, problems: &mut Problems) {
     let mut by_group = BTreeMap::new();
     for (index, job) in spec.replicated_jobs.iter().enumerate() {
@@ -66,11 +67,7 @@ fn check_one_scheduler(scheduler: Scheduler, spec: &JobSetSpec, problems: &mut P
 }
 
 fn check_queue(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
-    let patched = job.spec.runtime_patches.iter().enumerate().rev();
-    let patched =
-        patched.map(|(index, it)| (sources::patch_template(index), &it.training_runtime_spec.template.metadata));
-    let mut layers = patched.chain([(Field::in_runtime("spec.template"), &runtime.spec.template.metadata)]);
-    let named = layers.find_map(|(field, it)| Some((field, it.annotations.get(QUEUE_ANNOTATION)?)));
+    let named = named_queue(job, runtime);
     let own = job.metadata.annotations.as_ref().and_then(|it| it.get(QUEUE_ANNOTATION));
     if own.is_some_and(|own| named.as_ref().is_none_or(|(_, queue)| *queue != own)) {
         let fix = "move it to trainingRuntimeSpec.template.metadata.annotations, in one of spec.runtimePatches";
@@ -86,6 +83,18 @@ fn check_queue(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
     }
 }
 
+/// The Volcano queue that the JobSet ends up with, and the template that names it.
+fn named_queue<'a>(job: &'a TrainJob, runtime: &'a Runtime) -> Option<(Field, &'a String)> {
+    for (index, patch) in job.spec.runtime_patches.iter().enumerate().rev() {
+        if let Some(queue) = patch.training_runtime_spec.template.metadata.annotations.get(QUEUE_ANNOTATION) {
+            return Some((sources::patch_template(index), queue));
+        }
+    }
+    let queue = runtime.spec.template.metadata.annotations.get(QUEUE_ANNOTATION)?;
+    Some((Field::in_runtime("spec.template"), queue))
+}
+
+/// Gives each pod template the label or annotation that names its PodGroup.
 pub(crate) fn mark_members(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec) {
     let Some(scheduler) = Scheduler::of(runtime) else { return };
     for (replicated, group) in spec.replicated_jobs.iter_mut().zip(members::group_names(names::of(job), runtime)) {
@@ -104,11 +113,13 @@ pub(crate) fn groups(job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> Vec<
         }
     }
     let group = |(name, members): (&str, Vec<_>)| {
-        let mut spec = settings(runtime, jobset);
+        let mut spec = shared_spec(runtime, jobset);
         spec.insert("minMember".into(), members::first_wave(&jobset.spec, &members).max(1).into());
-        // Volcano sets these aside at once. Were an initializer to ask for its own, it could wait behind the trainer.
-        let resources = Some(requests::of_all(&members)).filter(|it| name == names::of(job) && !it.is_empty());
-        spec.extend(resources.map(|it| ("minResources".into(), json!(it))));
+        // Volcano reserves these at once, so an initializer that asked for its own could wait behind the trainer.
+        let resources = requests::of_all(&members);
+        if name == names::of(job) && !resources.is_empty() {
+            spec.insert("minResources".into(), json!(resources));
+        }
         scheduler.pod_group(job.child_metadata(name.into()), &spec)
     };
     groups.into_iter().map(group).collect()
@@ -119,8 +130,8 @@ fn pods_left(jobset: &JobSet, job: &ReplicatedJob) -> i32 {
     job.replicas().saturating_sub(done).max(0).saturating_mul(job.parallelism())
 }
 
-/// What all of a job's groups have in common.
-fn settings(runtime: &Runtime, jobset: &JobSet) -> JsonObject {
+/// The fields of the spec that all of a job's groups share.
+fn shared_spec(runtime: &Runtime, jobset: &JobSet) -> JsonObject {
     let policy = runtime.spec.pod_group_policy.clone().unwrap_or_default();
     let fields = if let Some(volcano) = policy.volcano {
         vec![
@@ -139,16 +150,18 @@ fn priority_class(job: &ReplicatedJob) -> Option<&str> {
     job.pod().rest.get("priorityClassName").and_then(Value::as_str).filter(|name| !name.is_empty())
 }
 
-/// The priority classes that must exist for a job on this runtime, each with the problem if it does not.
+/// The priority classes that Volcano needs for a job on this runtime, each with the problem to report if it is missing.
 pub fn priority_classes(runtime: &Runtime) -> Vec<(&str, Problem)> {
-    let jobs = runtime.spec.template.spec.replicated_jobs.iter().enumerate().take(crate::jobs::layout::MAX_JOBS);
-    let named = jobs.filter_map(|(index, job)| Some((index, priority_class(job)?)));
-    let needed = named
-        .filter(|(_, name)| Scheduler::of(runtime) == Some(Scheduler::Volcano) && syntax::object_name(name).is_ok());
-    let if_missing = |(index, name)| {
+    if Scheduler::of(runtime) != Some(Scheduler::Volcano) {
+        return Vec::new();
+    }
+    let mut classes = Vec::new();
+    for (index, job) in runtime.spec.template.spec.replicated_jobs.iter().enumerate().take(MAX_JOBS) {
+        let Some(name) = priority_class(job).filter(|name| syntax::object_name(name).is_ok()) else { continue };
         let field = Field::runtime_job(index).child(POD_SPEC).child("priorityClassName");
         let message = format!("there is no PriorityClass {name:?}");
-        (name, Problem::new(Severity::Policy, field, message, "create it, or name one that exists".into()))
-    };
-    needed.map(if_missing).collect()
+        classes
+            .push((name, Problem::new(Severity::Policy, field, message, "create it, or name one that exists".into())));
+    }
+    classes
 }

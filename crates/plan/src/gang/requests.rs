@@ -1,4 +1,4 @@
-//! What a scheduler must find for some pods.
+//! The resources that a scheduler must find for a group of pods.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use trainyard_api::quantity::Amount;
 
 type Amounts = BTreeMap<String, Amount>;
 
-/// The sum over these jobs, each with this many pods.
+/// The total requests of these jobs, each of which comes with its number of pods.
 pub(super) fn of_all(members: &[(&ReplicatedJob, i32)]) -> BTreeMap<String, String> {
     let mut total = Amounts::new();
     for (job, pods) in members {
@@ -19,7 +19,8 @@ pub(super) fn of_all(members: &[(&ReplicatedJob, i32)]) -> BTreeMap<String, Stri
     total.into_iter().map(|(name, amount)| (name, amount.to_string())).collect()
 }
 
-/// Kubernetes' rule: the most that runs at any one time, unless the pod has requests of its own.
+/// A pod's requests as Kubernetes counts them: the most that its containers need at any one time, unless the pod has
+/// requests of its own.
 fn of_pod(pod: &PodSpec) -> Amounts {
     let of = |container: &Container| container.resources.as_ref().map(requested).unwrap_or_default();
     let (mut running, mut peak) = (Amounts::new(), Amounts::new());

@@ -7,9 +7,9 @@ pub(crate) struct Mesh {
     pub name: &'static str,
     /// The label or annotation by which a pod opts in or out.
     pod_key: &'static str,
-    /// How a pod opts out.
+    /// How a pod opts out, in words for a message.
     pub opt_out: &'static str,
-    /// The labels or annotations by which a namespace does. The first that is there decides.
+    /// The labels or annotations by which a namespace opts in or out. The first that is present decides.
     namespace_keys: &'static [&'static str],
 }
 

@@ -1,22 +1,22 @@
-//! What each of a runtime's jobs is for, and so which of the TrainJob's settings reach it.
+//! The role of each replicated job, which decides which of the TrainJob's fields apply to it.
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::runtime::{MpiPolicy, Runtime, Step};
 
-/// Under MPI, the job of the workers. It has no label, and is known by this name.
+/// The name of the replicated job that holds MPI's workers. It has no step label, so it is recognised by this name.
 pub(crate) const WORKERS: &str = "node";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// Runs the command on each node.
+    /// The trainer outside MPI, which runs the command on each node.
     Trainer,
-    /// Runs the command once, and that starts the ranks on the workers.
-    Launcher {
-        is_node: bool,
-    },
-    /// Waits for the launcher to start ranks on it.
+    /// MPI's launcher, which runs the command once to start the ranks. With `is_node`, it runs ranks itself too.
+    Launcher { is_node: bool },
+    /// MPI's workers, which wait for the launcher to start ranks on them.
     Worker,
+    /// The dataset or model initializer.
     Initializer(Step),
+    /// Any other job of the runtime.
     Helper,
 }
 
@@ -31,7 +31,7 @@ impl Role {
         }
     }
 
-    /// The step whose image, variables and scratch volumes its main container takes.
+    /// The step whose image, variables and scratch volumes the job's main container takes.
     pub(crate) fn step(self) -> Option<Step> {
         match self {
             Self::Trainer | Self::Launcher { .. } | Self::Worker => Some(Step::Trainer),
@@ -44,12 +44,12 @@ impl Role {
         self.step() == Some(Step::Trainer)
     }
 
-    /// Whether it takes the TrainJob's command, and the framework's variables.
+    /// Whether the job takes the TrainJob's command and the framework's variables.
     pub(crate) fn runs_command(self) -> bool {
         matches!(self, Self::Trainer | Self::Launcher { .. })
     }
 
-    /// Whether ranks run in it, so that it takes what the TrainJob asks for each node.
+    /// Whether ranks run in the job, so that it takes the resources and claims that the TrainJob asks for each node.
     pub(crate) fn is_node(self) -> bool {
         matches!(self, Self::Trainer | Self::Worker | Self::Launcher { is_node: true })
     }
@@ -79,7 +79,7 @@ pub(crate) fn launcher_as_node<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -
     jobs(runtime, spec, |role| role == Role::Launcher { is_node: true }).next()
 }
 
-/// The job of the workers, under MPI.
+/// The job of MPI's workers.
 pub(crate) fn workers<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -> Option<(usize, &'a ReplicatedJob)> {
     jobs(runtime, spec, |role| role == Role::Worker).next()
 }

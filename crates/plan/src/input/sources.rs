@@ -1,4 +1,4 @@
-//! Walks the containers of a JobSet, together with the parts of the TrainJob that speak about each.
+//! Walks a JobSet's replicated jobs and containers, and tells for each where in the inputs it was written.
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::pod::{Container, PodSpec};
@@ -44,45 +44,50 @@ impl ContainerList {
     }
 }
 
-/// Where a container stands.
+/// The parts of the runtime and the TrainJob that one container comes from.
 pub(crate) struct ContainerSource<'a> {
     pub job_name: &'a str,
-    /// Set on the one container that does its job's step.
+    /// The step of a trainer or initializer container. It is `None` for sidecars and init containers.
     pub step: Option<Step>,
-    /// That of its job.
+    /// The role of the container's replicated job.
     pub role: Role,
-    /// Whether it is in a training pod, and no init container.
+    /// True for each container of a training pod that is not an init container.
     pub is_regular_in_trainer: bool,
-    /// Its place in the runtime.
+    /// The container's field in the runtime.
     pub field: Field,
-    /// The patches that name it, in order.
+    /// The patches that name the container, in order.
     pub patches: Vec<(Field, &'a ContainerPatch)>,
 }
 
 impl ContainerSource<'_> {
-    /// Whether it takes the TrainJob's command, and the framework's variables.
+    /// Whether the container takes the image and the variables of `spec.trainer`.
+    pub(crate) fn is_trainer(&self) -> bool {
+        self.step == Some(Step::Trainer)
+    }
+
+    /// Whether the container takes the TrainJob's command and the framework's variables.
     pub(crate) fn runs_command(&self) -> bool {
         self.step.is_some() && self.role.runs_command()
     }
 
-    /// Whether it takes what the TrainJob asks for each node.
+    /// Whether the container takes the resources and claims that the TrainJob asks for each node.
     pub(crate) fn is_node(&self) -> bool {
         self.step.is_some() && self.role.is_node()
     }
 }
 
-/// Where a replicated job stands.
+/// The parts of the runtime and the TrainJob that one replicated job comes from.
 pub(crate) struct JobSource<'a> {
-    /// As the runtime has it.
+    /// The replicated job as the runtime has it.
     pub original: &'a ReplicatedJob,
-    /// Its place in the runtime.
+    /// The replicated job's field in the runtime.
     pub field: Field,
-    /// The patches that name it, in order.
+    /// The patches that name the replicated job, in order.
     pub patches: Vec<(Field, &'a ReplicatedJobPatch)>,
 }
 
 impl<'a> JobSource<'a> {
-    /// In the runtime's order, which is also the JobSet's.
+    /// One for each replicated job, in the runtime's order, which is also the JobSet's.
     pub(crate) fn all(job: &'a TrainJob, runtime: &'a Runtime) -> impl Iterator<Item = Self> {
         runtime.spec.template.spec.replicated_jobs.iter().enumerate().map(|(index, original)| Self {
             original,
@@ -111,7 +116,7 @@ impl<'a> JobSource<'a> {
         patches.iter().flat_map(|(_, patch)| &patch.volume_mounts).any(|mount| same_path(&mount.mount_path, path))
     }
 
-    /// The last place that names this volume.
+    /// The field of the last patch that names this volume, or else the runtime's.
     pub(crate) fn volume_field(&self, name: &str) -> Option<Field> {
         let patched = self.pod_patches().rev().map(|(field, pod)| (field, &pod.volumes));
         let mut lists = patched.chain([(self.field.child(POD_SPEC), &self.original.pod().volumes)]);
@@ -132,7 +137,7 @@ pub(crate) fn each_container(
             [(ContainerList::Init, &mut pod.init_containers), (ContainerList::Regular, &mut pod.containers)]
         {
             for container in containers {
-                // A patch can reorder containers.
+                // A patch can reorder the containers, so the runtime's is found by name.
                 let index = list.of(original.pod()).iter().position(|it| it.name == container.name).unwrap_or(0);
                 let is_main = |step: &Step| list == ContainerList::Regular && step.container_name() == container.name;
                 let source = ContainerSource {
@@ -162,7 +167,7 @@ pub(crate) fn job_patches(job: &TrainJob) -> impl Iterator<Item = (Field, &Repli
     })
 }
 
-/// The TrainJob's settings for an initializer step.
+/// What the TrainJob sets for an initializer step, and the field that holds it.
 pub(crate) fn initializer(job: &TrainJob, step: Step) -> Option<(Field, &Initializer)> {
     let all = job.spec.initializer.as_ref()?;
     let initializer = match step {
@@ -173,7 +178,7 @@ pub(crate) fn initializer(job: &TrainJob, step: Step) -> Option<(Field, &Initial
     Some((step_field(step), initializer?))
 }
 
-/// Where a TrainJob holds its settings for a step.
+/// The field in which a TrainJob describes a step.
 pub(crate) fn step_field(step: Step) -> Field {
     Field::in_job(match step {
         Step::DatasetInitializer => "spec.initializer.dataset",

@@ -10,6 +10,7 @@ use crate::problem::{Field, Problems, Severity};
 
 /// Kubernetes' limit on the parallelism of an Indexed Job.
 const MAX_COUNT: i32 = 100_000;
+const POLICY_NODES: &str = "spec.mlPolicy.numNodes";
 
 /// A number of nodes, and where it was written.
 #[derive(Clone)]
@@ -25,14 +26,15 @@ impl Nodes {
 
     pub(crate) fn by_default(runtime: &Runtime) -> Option<Self> {
         let count = runtime.spec.ml_policy.as_ref()?.num_nodes.unwrap_or(1).max(1);
-        Some(Self { count, field: Field::in_runtime("spec.mlPolicy.numNodes") })
+        Some(Self { count, field: Field::in_runtime(POLICY_NODES) })
     }
 }
 
-/// A policy's one node is no more than the default, so workers that were counted by hand stay so.
+/// The number of nodes that `mlPolicy` gives this job. Its `numNodes: 1` looks the same as the default, so it does not
+/// override the `parallelism` of MPI's workers.
 pub(crate) fn default_for(runtime: &Runtime, job: &ReplicatedJob) -> Option<Nodes> {
-    let is_by_hand = Role::of(runtime, job) == Role::Worker && job.template.spec.parallelism.is_some();
-    Nodes::by_default(runtime).filter(|nodes| nodes.count > 1 || !is_by_hand)
+    let has_own_size = Role::of(runtime, job) == Role::Worker && job.template.spec.parallelism.is_some();
+    Nodes::by_default(runtime).filter(|nodes| nodes.count > 1 || !has_own_size)
 }
 
 pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
@@ -42,14 +44,14 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
     }
     let processes = job.spec.trainer.as_ref().and_then(|trainer| trainer.num_proc_per_node);
     check_range(Field::in_job("spec.trainer.numProcPerNode"), processes, Severity::Fatal, problems);
-    if let Some((nodes, policy)) = Nodes::by_default(runtime).zip(runtime.spec.ml_policy.as_ref()) {
-        check_range(nodes.field, policy.num_nodes, Severity::Policy, problems);
+    if let Some(policy) = &runtime.spec.ml_policy {
+        check_range(Field::in_runtime(POLICY_NODES), policy.num_nodes, Severity::Policy, problems);
     }
     let launcher_is_node = role::launcher_as_node(runtime, spec).is_some();
 
     for (index, replicated) in spec.replicated_jobs.iter_mut().enumerate() {
         let (field, role) = (Field::runtime_job(index), Role::of(runtime, replicated));
-        // A helper job with no replicas harms nothing; a step with none never happens.
+        // A helper job with no replicas does no harm, but a step with none would never run.
         let without_replicas = if role == Role::Helper { Severity::Policy } else { Severity::Fatal };
         check_range(field.child("replicas"), replicated.replicas, without_replicas, problems);
 
@@ -73,7 +75,7 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
     }
 }
 
-/// Of a job that has all the nodes but those that are `elsewhere`.
+/// The pods in each Job of a trainer or of MPI's workers. `elsewhere` is 1 if MPI's launcher is one of the nodes.
 fn node_count(
     requested: Option<&Nodes>,
     runtime: &Runtime,
@@ -95,7 +97,7 @@ fn node_count(
     slices::share(nodes, elsewhere, job)
 }
 
-/// Of a job that its own `parallelism` sizes.
+/// The pods in each Job of a replicated job that is sized by its own `parallelism`.
 fn own_count(field: &Field, job: &ReplicatedJob, problems: &mut Problems) -> i32 {
     let (source, given) = (field.child("template.spec.parallelism"), job.template.spec.parallelism);
     let (count, fix) = (given.unwrap_or(1).max(1), format!("remove it, and set {}", source.path));
@@ -104,7 +106,7 @@ fn own_count(field: &Field, job: &ReplicatedJob, problems: &mut Problems) -> i32
     count
 }
 
-/// For a job that something else sizes. Returns `count`.
+/// Warns of a `parallelism` or `completions` that `count` replaces, and returns `count`.
 fn check_replaced(field: &Field, job: &ReplicatedJob, count: i32, fix: &str, problems: &mut Problems) -> i32 {
     let spec = &job.template.spec;
     for (name, written) in [("parallelism", spec.parallelism), ("completions", spec.completions)] {

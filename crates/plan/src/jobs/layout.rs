@@ -12,10 +12,10 @@ use crate::input::sources::{self, POD_SPEC};
 use crate::problem::{Field, Problems, Severity, quoted};
 
 const JOBS: &str = "spec.template.spec.replicatedJobs";
-/// As many as `status.jobsStatus` holds.
+/// `status.jobsStatus` holds no more replicated jobs than this.
 pub(crate) const MAX_JOBS: usize = 100;
 
-/// Some work grows with the cube of the jobs, so none is begun for more.
+/// Some of the work grows with the cube of the number of replicated jobs, so a runtime with too many is not rendered.
 pub(crate) fn is_too_large(runtime: &Runtime) -> bool {
     runtime.spec.template.spec.replicated_jobs.len() > MAX_JOBS
 }

@@ -37,7 +37,7 @@ pub(crate) fn check(job: &TrainJob, spec: &JobSetSpec, problems: &mut Problems) 
     problems.check(Severity::Fatal, field, spec.subdomain().map_or(Ok(()), host_label));
 }
 
-/// The longest name that fits, and what it has to fit in.
+/// The longest TrainJob name that fits, and what it has to fit in, in words for a message.
 type Room = (usize, String);
 
 fn room_beside_pods(job: &ReplicatedJob) -> Room {
@@ -52,7 +52,7 @@ fn room_beside_claims(spec: &JobSetSpec) -> impl Iterator<Item = Room> {
     names.map(|name| (MAX_LABEL.saturating_sub(name.len() + "-".len()), format!("the name of claim {name:?}")))
 }
 
-/// JobSet puts that address in a label.
+/// JobSet puts the coordinator's address in a label, so it must fit in a label's value.
 fn room_in_coordinator(spec: &JobSetSpec) -> Option<Room> {
     let coordinator = spec.coordinator.as_ref()?;
     let [job, pod] = [coordinator.job_index, coordinator.pod_index].map(Option::unwrap_or_default);

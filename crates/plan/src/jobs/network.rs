@@ -9,7 +9,7 @@ use crate::input::role::{self, Role};
 use crate::input::sources::POD_SPEC;
 use crate::problem::{Field, Problems, Severity};
 
-/// `has_coordinator` is whether a framework sends pods to each other's names.
+/// `has_coordinator` says whether the runtime has a framework, whose pods reach each other by their DNS names.
 pub(crate) fn check(
     runtime: &Runtime,
     spec: &JobSetSpec,
@@ -43,7 +43,10 @@ pub(crate) fn check(
                 "remove it, or set it to Indexed",
             );
         }
-        if let Some(field) = bypasses_cluster_dns(trainer).filter(|_| has_coordinator && is_multi_node) {
+        if has_coordinator
+            && is_multi_node
+            && let Some(field) = bypasses_cluster_dns(trainer)
+        {
             let message = "the training pods use their node's DNS, which does not know the first pod's name";
             problems.fatal(job.child(POD_SPEC).child(field), message, "set dnsPolicy to ClusterFirstWithHostNet");
         }
@@ -55,7 +58,7 @@ pub(crate) fn check(
             problems.warning(network_field.child("publishNotReadyAddresses"), message, "remove it, or set it to true");
         }
         let pod_metadata = &trainer.template.spec.template.metadata;
-        if let Some(mesh) = cluster.namespace.injection.for_pod(pod_metadata).filter(|_| is_multi_node) {
+        if is_multi_node && let Some(mesh) = cluster.namespace.injection.for_pod(pod_metadata) {
             let message =
                 format!("{} adds its proxy to these pods, which can block the ranks and outlive them", mesh.name);
             let fix = format!("give the pods {}, in the runtime or in a patch", mesh.opt_out);
@@ -64,7 +67,7 @@ pub(crate) fn check(
     }
 }
 
-/// The field by which the pods do, unless they name their own servers.
+/// The field that makes the pods use their node's DNS. It is `None` if none does, or if they name their own servers.
 fn bypasses_cluster_dns(job: &ReplicatedJob) -> Option<&'static str> {
     let pod = &job.pod().rest;
     match pod.get("dnsPolicy").and_then(Value::as_str) {

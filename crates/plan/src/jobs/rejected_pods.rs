@@ -1,10 +1,10 @@
-//! A pod that its kubelet rejects has not run, so its job has not failed. The Job replaces it, waiting longer each time.
+//! Makes a Job replace a pod that its kubelet rejected. Such a pod has not run, so it must not count as a failure.
 
 use serde_json::{Value, json};
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::REJECTED_CONDITION;
 
-/// Kubernetes refuses a policy with more.
+/// Kubernetes refuses a `podFailurePolicy` with more rules than this.
 const MAX_RULES: usize = 20;
 
 /// The rule comes last, so the runtime's own win and keep their indexes. A Job with no policy gets none, because having
@@ -14,8 +14,8 @@ pub(crate) fn add_failure_rule(spec: &mut JobSetSpec) {
         let policy = job.template.spec.rest.get_mut("podFailurePolicy");
         let rules = policy.and_then(|it| it.get_mut("rules")).and_then(Value::as_array_mut);
         if let Some(rules) = rules.filter(|rules| rules.len() < MAX_RULES) {
-            rules
-                .push(json!({"action": "Ignore", "onPodConditions": [{"type": REJECTED_CONDITION, "status": "True"}]}));
+            let condition = json!({"type": REJECTED_CONDITION, "status": "True"});
+            rules.push(json!({"action": "Ignore", "onPodConditions": [condition]}));
         }
     }
 }

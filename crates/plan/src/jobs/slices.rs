@@ -1,11 +1,11 @@
-//! A trainer of several replicas, such as one Job for each TPU slice. The nodes are shared out among them.
+//! Shares the nodes out among a trainer's replicas, such as one Job for each TPU slice.
 
 use trainyard_api::jobset::ReplicatedJob;
 
 use super::counts::Nodes;
 use crate::problem::{Problems, Severity, Subject};
 
-/// The pods in each Job of `job`, which has all the nodes but those that are `elsewhere`. Rounded up.
+/// The pods in each Job of `job`, rounded up. `elsewhere` is the number of nodes that another replicated job holds.
 pub(crate) fn share(nodes: &Nodes, elsewhere: i32, job: &ReplicatedJob) -> i32 {
     let (pods, replicas) = pods_and_replicas(nodes, elsewhere, job);
     pods / replicas + i32::from(pods % replicas > 0)

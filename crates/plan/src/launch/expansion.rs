@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Piece<'a> {
-    /// What the process gets: `$$` has become `$`.
+    /// Plain text as the process gets it, in which `$$` has become `$`.
     Text(&'a str),
-    /// The name between the parentheses. One that names no variable stays as written.
+    /// The name in a `$(NAME)`. The kubelet leaves a reference as written if there is no such variable.
     Reference(&'a str),
 }
 
 pub(crate) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
-    // Known ahead, or each of many `$(` with no `)` would scan to the end.
+    // This is computed once. Otherwise each of many `$(` with no `)` would scan to the end of the text.
     let unclosed_tail = text.rsplit(')').next().map_or(0, str::len);
     let mut rest = text;
     std::iter::from_fn(move || {
@@ -35,12 +35,12 @@ pub(crate) fn references(text: &str) -> impl Iterator<Item = &str> {
     pieces(text).filter_map(|piece| if let Piece::Reference(name) = piece { Some(name) } else { None })
 }
 
-/// The size of each variable's value. One that only the kubelet knows counts as empty.
+/// The size of each variable's value. A value from `valueFrom` is unknown here, and counts as empty.
 #[derive(Default)]
 pub(crate) struct Sizes(HashMap<String, usize>);
 
 impl Sizes {
-    /// Returns the size of the value, expanded with the variables defined before.
+    /// Adds a variable, and returns the size of its value once it is expanded with the variables before it.
     pub(crate) fn define(&mut self, name: &str, value: &str) -> usize {
         let size = self.of(value);
         self.0.insert(name.into(), size);

@@ -1,6 +1,7 @@
-//! A shell hands its process over to the last command of `-c`, which then gets SIGTERM, but not to that of an `eval`.
-//! So the last command of a long script stays in `-c`. The shell then decides, as it does for a short script, whether
-//! a trap, a pipe or a redirection makes it stay.
+//! Keeps the last command of a long shell script out of the `eval` that runs the rest.
+//!
+//! A shell replaces itself with the last command of `-c`, which then gets SIGTERM directly. It does not do that inside
+//! an `eval`. With the last command still in `-c`, the shell treats it exactly as it would in a short script.
 
 use std::ops::Range;
 
@@ -9,14 +10,14 @@ use super::expansion::{self, Piece, Sizes};
 use super::shell::{self, Boundary, Outline};
 use super::split::escape;
 
-/// This leaves room for the joiner, and for values that only the kubelet knows.
+/// This limit leaves room for the line that joins the parts, and for values that only the kubelet knows.
 const MAX_TAIL_BYTES: usize = MAX_STRING_BYTES - 4096;
 const MAX_TRAILING_COMMENT_BYTES: usize = 1024;
 const MAX_BLANK_LINES: usize = 32 * 1024;
-/// It carries `$?` out of the `eval`, which must itself succeed or `set -e` would end the script.
+/// This variable carries `$?` out of the `eval`, which must itself succeed or `set -e` would end the script.
 const STATUS: &str = "trainyard_status";
-/// These tell of the command before, and cannot be carried over.
-const LOOKING_BACK: [&str; 3] = ["PIPESTATUS", "$_", "${_"];
+/// These variables describe the previous command, and do not survive the `eval`. A command that uses one stays in it.
+const PREVIOUS_COMMAND_VARIABLES: [&str; 3] = ["PIPESTATUS", "$_", "${_"];
 
 /// Returns the text to `eval`, and the text to follow that `eval`. Both are written for the kubelet to expand.
 pub(super) fn set_apart(written: &str, sizes: &Sizes) -> Option<(String, String)> {
@@ -24,16 +25,20 @@ pub(super) fn set_apart(written: &str, sizes: &Sizes) -> Option<(String, String)
     let outline = shell::outline(&script.text)?;
     let ends = outline.boundaries.iter().skip(1).map(|next| next.at).chain([outline.end]);
     let usable: Vec<_> = (outline.boundaries.iter().zip(ends))
-        .filter(|(boundary, end)| !LOOKING_BACK.iter().any(|name| script.text[boundary.at..*end].contains(name)))
+        .filter(|(boundary, end)| {
+            !PREVIOUS_COMMAND_VARIABLES.iter().any(|name| script.text[boundary.at..*end].contains(name))
+        })
         .map(|(boundary, _)| *boundary)
         .collect();
-    [usable.iter().rfind(|it| !it.is_conditional), usable.last()].into_iter().flatten().find_map(|&boundary| {
+    // The whole last chain of `&&` and `||` is tried first, and then only its last command.
+    let candidates = [usable.iter().rfind(|it| !it.is_conditional), usable.last()];
+    candidates.into_iter().flatten().find_map(|&boundary| {
         let (head, tail) = script.divide(&outline, boundary);
         let room = MAX_TAIL_BYTES.checked_sub(sizes.of(&tail))?;
         // Blank lines keep the line numbers in the shell's errors.
         let lines = script.text[..boundary.at].matches('\n').count();
         let gap = "\n".repeat(if (1..=room.min(MAX_BLANK_LINES)).contains(&lines) { lines } else { 1 });
-        // With no status, the `eval` ended early, as on a syntax error.
+        // If the status is not set, the `eval` ended early, as it does on a syntax error.
         let check = format!(r#"; case ${{{STATUS}-}} in "") exit;; esac"#);
         let restore = format!(r#"eval "unset {STATUS}; (exit ${STATUS})""#);
         Some(if boundary.is_conditional {
@@ -68,7 +73,9 @@ impl Expanded {
 
     fn divide(&self, outline: &Outline, Boundary { at, is_conditional }: Boundary) -> (String, String) {
         let save = if is_conditional { format!(" && {STATUS}=0 || {STATUS}=$?\n") } else { format!("{STATUS}=$?\n") };
-        let (mut head, mut tail, mut from) = (self.written(0..at) + &save, String::new(), at);
+        let mut head = self.written(0..at) + &save;
+        let mut tail = String::new();
+        let mut from = at;
         // In `cat <<EOF >file && python file`, the first command's lines come after the second command.
         for document in outline.here_documents.iter().filter(|it| it.operator < at && at < it.body.start) {
             tail += &self.written(from..document.body.start);
@@ -80,7 +87,7 @@ impl Expanded {
         (head, tail + &self.written(from..end))
     }
 
-    /// What the kubelet expands to this stretch of the text.
+    /// This range of the script, escaped again so that the kubelet expands it to the same text.
     fn written(&self, Range { start, end }: Range<usize>) -> String {
         let (mut written, mut from) = (String::new(), start);
         let first = self.references.partition_point(|it| it.start < start);

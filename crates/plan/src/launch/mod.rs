@@ -14,21 +14,21 @@ use crate::problem::{Field, Problems};
 
 /// The most that Linux takes in one argument or one `NAME=value`.
 pub(crate) const MAX_STRING_BYTES: usize = 131_071;
-/// Over all containers. A process gets 2 MiB by default, but etcd stores no JobSet above 1.5 MiB.
+/// The most for all containers together. A process may get 2 MiB, but etcd stores no JobSet above 1.5 MiB.
 const MAX_TOTAL_BYTES: usize = 1_400_000;
 const MOVE_IT: &str = "put the data in a ConfigMap, a volume or the image, and pass its path";
 
 /// Where a container's strings were written.
 pub(crate) struct Origins {
-    /// What holds `command`.
+    /// The field that holds `command`: `spec.trainer`, or the runtime's container.
     pub command: Field,
-    /// What holds `args`.
+    /// The field that holds `args`.
     pub args: Field,
-    /// Of each variable that is not ours.
+    /// The field of each variable, in order. It is `None` for a variable that Trainyard added.
     pub env: Vec<Option<Field>>,
 }
 
-/// Adds up the strings of one JobSet.
+/// Checks the size of each command, argument and variable of one JobSet, and their total.
 #[derive(Default)]
 pub(crate) struct SizeCheck {
     total: usize,
@@ -69,7 +69,7 @@ impl SizeCheck {
         }
     }
 
-    /// Returns whether the string is too long.
+    /// Adds a string to the total, and returns whether it is too long on its own.
     fn count(&mut self, text: &str, size: usize, field: &Field, problems: &mut Problems) -> bool {
         if text.contains('\0') {
             problems.fatal(field.clone(), "holds a NUL character, which no process can be given", "remove it");
@@ -83,7 +83,9 @@ impl SizeCheck {
     }
 
     pub(crate) fn check_total(self, problems: &mut Problems) {
-        if let Some((size, field)) = self.largest.filter(|_| self.total > MAX_TOTAL_BYTES) {
+        if self.total > MAX_TOTAL_BYTES
+            && let Some((size, field)) = self.largest
+        {
             let message = format!(
                 "the job's commands and variables take {} bytes, {size} of them here, and the limit is {MAX_TOTAL_BYTES}",
                 self.total
@@ -93,7 +95,7 @@ impl SizeCheck {
     }
 }
 
-/// In the JSON that the API server stores.
+/// The text's size in the JSON that the API server stores, with its escapes.
 fn stored_size(text: &str) -> usize {
     let size = |byte| match byte {
         b'"' | b'\\' | b'\n' | b'\r' | b'\t' => r"\n".len(),
@@ -109,7 +111,7 @@ pub(crate) fn refuse_oversized(what: &str, size: usize, field: Field, problems: 
     problems.fatal(field, message, MOVE_IT);
 }
 
-/// `command`, followed by `args`.
+/// The container's `command`, followed by its `args`.
 pub(crate) fn words_of(container: &Container) -> Vec<&str> {
     container.command.iter().chain(&container.args).map(String::as_str).collect()
 }

@@ -14,9 +14,9 @@ pub(crate) enum Language {
 #[derive(Clone, Copy)]
 pub(crate) struct Script {
     pub language: Language,
-    /// The interpreter's place among the words.
+    /// The index of the interpreter among the words of the command.
     pub interpreter: usize,
-    /// The script's place.
+    /// The index of the script among the words of the command.
     pub index: usize,
     pub behind_mpi: bool,
 }
@@ -31,7 +31,10 @@ impl Script {
             .find_map(|at| Some((at, language(program(words[at]))?)))?;
         let options = &words[interpreter + 1..];
         let offset = if language == Language::Shell { shell_script(options) } else { python_script(options) };
-        let index = Some(interpreter + 1 + offset?).filter(|index| *index < words.len())?;
+        let index = interpreter + 1 + offset?;
+        if index >= words.len() {
+            return None;
+        }
         Some(Self { language, interpreter, index, behind_mpi })
     }
 }
@@ -41,8 +44,11 @@ pub(crate) fn program(word: &str) -> &str {
 }
 
 pub(crate) fn language(program: &str) -> Option<Language> {
-    let is_python = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') == "python";
-    SHELLS.contains(&program).then_some(Language::Shell).or(is_python.then_some(Language::Python))
+    if SHELLS.contains(&program) {
+        return Some(Language::Shell);
+    }
+    let without_version = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    (without_version == "python").then_some(Language::Python)
 }
 
 /// A shell's `-c` takes no value: the script is the first word after all options.
@@ -66,7 +72,7 @@ fn python_script(words: &[&str]) -> Option<usize> {
     loop {
         let letters = words.get(at)?.strip_prefix('-')?;
         at += 1;
-        // The first of these takes the rest of the word as its value, or else the next word.
+        // These options take a value: the rest of the word, or else the next word.
         match letters.find(['c', 'm', 'W', 'X']).map(|start| &letters[start..]) {
             Some("c") => return Some(at),
             Some("W" | "X") => at += 1,

@@ -1,11 +1,11 @@
 //! Finds where the outermost commands of a shell script begin. It knows enough of the grammar of sh and bash to skip
-//! what is nested, and gives up on anything that does not add up.
+//! what is nested, and returns `None` for a script that it cannot parse.
 
 use std::ops::Range;
 
-/// The scanner recurses, and the depth of a script is its author's to choose.
+/// The scanner recurses, so it gives up on deeper nesting before the stack overflows.
 const MAX_DEPTH: usize = 64;
-/// The longest come first.
+/// The longest operators come first, so that `;;` is not read as `;`.
 const OPERATORS: [&str; 19] =
     [";;&", "<<<", "<<-", ";;", ";&", "&&", "||", "|&", "<<", "<&", ">&", ">|", ";", "&", "|", "<", ">", "(", ")"];
 
@@ -19,9 +19,9 @@ pub(super) struct Boundary {
 }
 
 pub(super) struct HereDocument {
-    /// The offset of its `<<`.
+    /// The offset of the `<<`.
     pub operator: usize,
-    /// Its lines, with the one that ends it.
+    /// The document's lines, including the delimiter that ends it.
     pub body: Range<usize>,
 }
 
@@ -49,7 +49,7 @@ enum Token<'a> {
 /// A compound command that has not ended yet.
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
-    /// It ends with this word or operator.
+    /// A command that ends with this word or operator.
     Until(&'static [u8]),
     CaseSubject,
     CasePattern,
@@ -132,7 +132,10 @@ impl<'a> Scanner<'a> {
     fn commands(&mut self, is_nested: bool) -> Option<Outline> {
         let mut outline = Outline::default();
         let mut position = Position { open: Vec::new(), takes_keyword: true, is_unfinished: false };
-        let (mut previous, mut is_between, mut unread) = (Token::Newline, true, Vec::new());
+        let mut previous = Token::Newline;
+        let mut is_between = true;
+        // The here-documents whose bodies start after the next newline.
+        let mut unread = Vec::new();
         while self.skip_blanks() {
             let (start, token) = (self.at, self.token()?);
             let is_outermost = position.open.is_empty();
@@ -163,7 +166,7 @@ impl<'a> Scanner<'a> {
                 }
                 Token::Operator(";") => is_between = is_outermost,
                 Token::Operator("&") if is_outermost && self.peek() != Some(b'>') => {
-                    // It puts the whole chain of `&&` and `||` before it into the background.
+                    // `&` puts the whole chain of `&&` and `||` before it into the background, so that chain cannot be cut.
                     while outline.boundaries.pop_if(|it| it.is_conditional).is_some() {}
                     is_between = true;
                 }
@@ -172,7 +175,8 @@ impl<'a> Scanner<'a> {
             position.advance(token, previous)?;
             (previous, outline.end) = (token, self.at);
         }
-        (!is_nested && position.open.is_empty() && !position.is_unfinished && unread.is_empty()).then_some(outline)
+        let is_complete = position.open.is_empty() && !position.is_unfinished && unread.is_empty();
+        (is_complete && !is_nested).then_some(outline)
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -200,7 +204,7 @@ impl<'a> Scanner<'a> {
         line
     }
 
-    /// Skips a comment too, and returns whether anything is left.
+    /// Skips blanks and a comment, and returns whether any text is left.
     fn skip_blanks(&mut self) -> bool {
         while self.eat(" ") || self.eat("\t") || self.eat("\\\n") {}
         if self.eat("#") {
@@ -224,7 +228,7 @@ impl<'a> Scanner<'a> {
         }
         while self.peek().is_some_and(|byte| !b" \t\n;&|<>()".contains(&byte)) {
             match self.next()? {
-                // These open an array and an extended pattern.
+                // `=(` opens an array, and the others open an extended glob pattern.
                 b'=' if self.eat("(") => _ = self.nested(|it| it.commands(true))?,
                 b'?' | b'*' | b'+' | b'@' | b'!' if self.eat("(") => self.parentheses(1)?,
                 byte => self.unquoted(byte)?,
@@ -283,13 +287,20 @@ impl<'a> Scanner<'a> {
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.depth = Some(self.depth + 1).filter(|depth| *depth <= MAX_DEPTH)?;
-        read(self).inspect(|_| self.depth -= 1)
+        if self.depth == MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let result = read(self)?;
+        self.depth -= 1;
+        Some(result)
     }
 
     fn here_document(&mut self, delimiter: &[u8], strips_tabs: bool) -> Option<Range<usize>> {
         let last_line: Vec<_> = delimiter.iter().copied().filter(|byte| !b"'\"\\".contains(byte)).collect();
-        let (start, is_quoted, mut is_continued) = (self.at, last_line.len() < delimiter.len(), false);
+        let start = self.at;
+        let is_quoted = last_line.len() < delimiter.len();
+        let mut is_continued = false;
         while self.peek().is_some() {
             let line = self.line();
             self.eat("\n");

@@ -7,9 +7,9 @@ use super::expansion::{self, Piece, Sizes};
 use super::script::{Language, Script};
 use super::{last_command, list_of};
 
-/// Half the limit, which leaves room for values that only the kubelet knows.
+/// A part has half of Linux's limit, which leaves room for values that only the kubelet knows.
 const PART_BYTES: usize = 64 * 1024;
-/// A longer `$(...)` is the shell's, and may be cut like any text.
+/// A longer `$(...)` is a command substitution and not a variable's name, so it may be cut like any text.
 const MAX_NAME_BYTES: usize = 1024;
 /// Open MPI sends each variable with this prefix to every rank.
 const PART_VARIABLE: &str = "OMPI_TRAINYARD_SCRIPT";
@@ -18,11 +18,14 @@ const JOB_INDEX: &str = "JOB_COMPLETION_INDEX";
 pub(super) fn apply(container: &mut Container, script: Script, sizes: &Sizes) {
     let (list, at) = list_of(container, script.index);
     let text = std::mem::take(&mut list[at]);
-    let divided = (script.language == Language::Shell).then(|| last_command::set_apart(&text, sizes)).flatten();
+    let divided = match script.language {
+        Language::Shell => last_command::set_apart(&text, sizes),
+        Language::Python => None,
+    };
     let (text, tail) = divided.unwrap_or((text, String::new()));
     let parts = cut(&text, sizes);
     let joiner = if script.behind_mpi {
-        // Kubernetes defines it after all others, too late for a variable to refer to.
+        // Kubernetes defines this variable after all others, which is too late for a part to refer to it.
         if expansion::references(&text).any(|it| it == JOB_INDEX) && container.env.iter().all(|it| it.name != JOB_INDEX)
         {
             container.env.push(EnvVar::completion_index(JOB_INDEX));
@@ -57,7 +60,7 @@ fn pass_as_arguments(container: &mut Container, script: Script, mut parts: Vec<S
     joiner
 }
 
-/// Open MPI joins a rank's arguments into one variable, which would be too long again.
+/// Open MPI joins a rank's arguments into one variable, which would be too long again, so each part gets its own.
 fn pass_as_variables(container: &mut Container, language: Language, parts: Vec<String>) -> String {
     let names: Vec<_> = (1..=parts.len()).map(|number| format!("{PART_VARIABLE}_{number}")).collect();
     container.env.extend(names.iter().zip(parts).map(|(name, part)| EnvVar::literal(name, part)));
@@ -101,7 +104,7 @@ pub(super) fn escape(text: &str) -> String {
 struct Parts {
     full: Vec<String>,
     current: String,
-    /// Of `current`, once expanded.
+    /// The size of `current` once the kubelet has expanded it.
     size: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Gives the trainer the probe of [`trainyard_api::line_ends`], where someone has asked for a verdict on its silence.
+//! Gives the trainer the probe of [`trainyard_api::line_ends`], if the settings make a quiet log count as a stall.
 
 use serde_json::json;
 use trainyard_api::jobset::JobSetSpec;
@@ -11,7 +11,7 @@ use crate::input::cluster::ClusterContext;
 use crate::input::role::Role;
 use crate::input::settings::settings_in_force;
 
-/// With either of these, process 1 is not the container's.
+/// With either of these fields, process 1 does not belong to the container, so the probe would write to another's log.
 const SHARED_PROCESSES: [&str; 2] = ["hostPID", "shareProcessNamespace"];
 
 /// The probe adds empty lines to the log, so a job with the default settings does without it.
@@ -20,14 +20,15 @@ pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, cluster: &ClusterCont
     let Timeout::After(timeout) = settings.progress_timeout.unwrap_or(Timeout::After(DEFAULT_PROGRESS_TIMEOUT)) else {
         return;
     };
-    let acts = matches!(settings.on_stall, Some(OnStall::Restart | OnStall::Fail));
-    if !cluster.defaults.read_logs || !(acts || timeout != DEFAULT_PROGRESS_TIMEOUT) {
+    let acts_on_stall = matches!(settings.on_stall, Some(OnStall::Restart | OnStall::Fail));
+    let is_wanted = acts_on_stall || timeout != DEFAULT_PROGRESS_TIMEOUT;
+    if !is_wanted || !cluster.defaults.read_logs {
         return;
     }
     for job in spec.replicated_jobs.iter_mut().filter(|job| Role::of(runtime, job).step() == Some(Step::Trainer)) {
         let pod = &mut job.template.spec.template.spec;
         let is_shared = SHARED_PROCESSES.iter().any(|field| pod.rest.get(*field) == Some(&json!(true)));
-        if let Some(index) = pod.main_index().filter(|_| !is_shared) {
+        if !is_shared && let Some(index) = pod.main_index() {
             pod.containers[index].rest.entry("livenessProbe").or_insert_with(|| json!(probe(timeout)));
         }
     }

@@ -20,7 +20,7 @@ fn audience_of(job: &TrainJob) -> String {
     audience(job.metadata.namespace.as_deref().unwrap_or("default"), names::of(job))
 }
 
-/// For each regular container of the training pods.
+/// The variables for each container of a training pod that is not an init container.
 pub(crate) fn variables(job: &TrainJob, cluster: &ClusterContext) -> Vec<EnvVar> {
     let Some(server) = cluster.defaults.status_server() else { return Vec::new() };
     vec![
@@ -30,10 +30,12 @@ pub(crate) fn variables(job: &TrainJob, cluster: &ClusterContext) -> Vec<EnvVar>
     ]
 }
 
-/// On MPI's workers too, since the first rank may be on one.
+/// Mounts the token and the CA in the training pods. MPI's workers get them too, because rank 0 may run on one.
 pub(crate) fn mount(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
-    let training = spec.replicated_jobs.iter_mut().filter(|it| Role::of(runtime, it).trains());
-    for replicated in training.filter(|_| cluster.defaults.status_server().is_some()) {
+    if cluster.defaults.status_server().is_none() {
+        return;
+    }
+    for replicated in spec.replicated_jobs.iter_mut().filter(|it| Role::of(runtime, it).trains()) {
         mount_in(job, &mut replicated.template.spec.template.spec);
     }
 }

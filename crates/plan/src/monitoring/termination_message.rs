@@ -7,9 +7,12 @@ use trainyard_api::runtime::Runtime;
 use crate::input::cluster::ClusterContext;
 use crate::input::role::Role;
 
-/// For each step's container, and the init containers before it, unless they have a policy of their own.
+/// Sets `terminationMessagePolicy` on each step's container and on its pod's init containers, unless they have one.
 pub(crate) fn fall_back_to_logs(runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
-    for job in spec.replicated_jobs.iter_mut().filter(|_| cluster.defaults.read_logs) {
+    if !cluster.defaults.read_logs {
+        return;
+    }
+    for job in &mut spec.replicated_jobs {
         let Some(step) = Role::of(runtime, job).step() else { continue };
         let pod = &mut job.template.spec.template.spec;
         let main = pod.containers.iter_mut().filter(|container| container.name == step.container_name());

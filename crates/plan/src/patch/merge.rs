@@ -3,7 +3,7 @@
 use serde_json::Value;
 use trainyard_api::JsonObject;
 
-/// Objects whose other fields only make sense with their `type`.
+/// The other fields of these objects depend on their `type`, so a patch with another type replaces the object.
 const TYPED_UNIONS: [&str; 2] = ["seccompProfile", "appArmorProfile"];
 
 pub(super) fn scalar<T: Clone>(value: &mut Option<T>, patch: Option<&T>) {
@@ -47,7 +47,10 @@ pub(super) fn list<T, P>(
     let mut merged = Vec::new();
     for patch in patches {
         let place = old.iter().position(|item| item.as_ref().is_some_and(|item| matches(item, patch)));
-        merged.extend(combine(place.and_then(|place| old[place].take()), patch).map(|item| (place, item)));
+        let matched = place.and_then(|place| old[place].take());
+        if let Some(item) = combine(matched, patch) {
+            merged.push((place, item));
+        }
     }
     for (place, item) in merged {
         items.extend(old[..place.unwrap_or(0)].iter_mut().filter_map(Option::take));

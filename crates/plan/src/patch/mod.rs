@@ -1,5 +1,5 @@
 //! `runtimePatches`: checks what they name, and merges them in. Variables, resources and claims have rules of
-//! their own, in `env`, `resources` and `claims`.
+//! their own, in `containers` and `resources`.
 
 mod merge;
 
@@ -70,7 +70,7 @@ pub(crate) fn merge_metadata(metadata: &mut Metadata, patch: &Metadata) {
 }
 
 fn merge_pod(pod: &mut PodSpec, patch: &PodSpecPatch) {
-    // No `..`: a new field in the API must not compile until it is handled here.
+    // This pattern has no `..`, so that a new field in the API does not compile until it is handled here.
     let PodSpecPatch {
         service_account_name,
         volumes,
@@ -98,7 +98,7 @@ fn merge_pod(pod: &mut PodSpec, patch: &PodSpecPatch) {
     for (list, patches) in [(&mut pod.init_containers, init_containers), (&mut pod.containers, containers)] {
         merge::list(list, patches, |a, b| a.name == b.name, |old, new| Some(merge_container(old?, new)));
     }
-    // Added, not replaced: a queue's tolerations must not cost the pod its own.
+    // Tolerations are added and not replaced, so that a queue's patch does not remove the pod's own.
     for toleration in tolerations {
         if !pod.tolerations.contains(toleration) {
             pod.tolerations.push(toleration.clone());
@@ -122,7 +122,7 @@ fn merge_volume(old: Option<Volume>, patch: &Volume) -> Volume {
     volume
 }
 
-/// A `subPath` or `readOnly` that was written for one volume says nothing about another.
+/// A patch that names another volume replaces the mount, because its `subPath` and `readOnly` were meant for the old one.
 fn merge_mount(old: Option<VolumeMount>, patch: &VolumeMount) -> VolumeMount {
     let Some(mut mount) = old.filter(|old| old.name == patch.name) else { return patch.clone() };
     merge::object(&mut mount.rest, &patch.rest);

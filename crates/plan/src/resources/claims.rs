@@ -24,12 +24,17 @@ fn of_patch(container: &ContainerPatch) -> Option<&Vec<ResourceClaim>> {
     container.resources.as_ref()?.claims.as_ref().filter(|claims| !claims.is_empty())
 }
 
-/// Each field in which the TrainJob has claims.
+/// The fields in which the TrainJob has claims.
 pub(crate) fn fields(job: &TrainJob) -> Vec<Field> {
-    let mut fields = Vec::from_iter(per_node(job).first().map(|_| Field::in_job(PER_NODE)));
+    let mut fields = Vec::new();
+    if !per_node(job).is_empty() {
+        fields.push(Field::in_job(PER_NODE));
+    }
     for (field, patch) in sources::job_patches(job) {
         let (field, pod) = (field.child(POD_SPEC), &patch.template.spec.template.spec);
-        fields.extend(pod.resource_claims.first().map(|_| field.child("resourceClaims")));
+        if !pod.resource_claims.is_empty() {
+            fields.push(field.child("resourceClaims"));
+        }
         for list in ContainerList::BOTH {
             let claiming = list.of_patch(pod).iter().enumerate().filter(|(_, it)| of_patch(it).is_some());
             fields.extend(claiming.map(|(index, _)| field.item(list.field_name(), index).child("resources.claims")));
@@ -38,7 +43,7 @@ pub(crate) fn fields(job: &TrainJob) -> Vec<Field> {
     fields
 }
 
-/// The runtime's come first, then each patch's, then `resourceClaimsPerNode`.
+/// Merges the claims of the runtime, of each patch and of `resourceClaimsPerNode`, in that order.
 pub(crate) fn apply(
     job: &TrainJob,
     runtime: &Runtime,
@@ -50,20 +55,17 @@ pub(crate) fn apply(
     if fields.is_empty() {
         return;
     }
-    // Not fatal, so that a job which was admitted outlives the gate.
-    for field in fields.into_iter().filter(|_| !cluster.defaults.allows_device_claims()) {
-        let message = format!("device claims in a TrainJob need the feature gate {DEVICE_CLAIMS_GATE}, which is off");
-        problems.policy(
-            field,
-            message,
-            "switch it on in the operator's Configuration, or declare the claim in the runtime",
-        );
+    if !cluster.defaults.allows_device_claims() {
+        report_closed_gate(fields, problems);
     }
     sources::each_container(job, runtime, spec, |source, container| {
         if let Some(claims) = source.patches.iter().rev().find_map(|(_, patch)| of_patch(patch)) {
             claims_of(container).clone_from(claims);
         }
-        for NodeResourceClaim { name, .. } in per_node(job).iter().filter(|_| source.is_node()) {
+        if !source.is_node() {
+            return;
+        }
+        for NodeResourceClaim { name, .. } in per_node(job) {
             let claims = claims_of(container);
             claims.retain(|claim| claim.name != *name);
             claims.push(ResourceClaim { name: name.clone(), request: None });
@@ -76,8 +78,10 @@ pub(crate) fn apply(
                 declare(field.item("resourceClaims", index), claim, pod, problems);
             }
         }
-        for (index, claim) in per_node(job).iter().enumerate().filter(|_| Role::of(runtime, source.original).is_node())
-        {
+        if !Role::of(runtime, source.original).is_node() {
+            continue;
+        }
+        for (index, claim) in per_node(job).iter().enumerate() {
             let claim = PodResourceClaim {
                 name: claim.name.clone(),
                 resource_claim_name: None,
@@ -88,11 +92,20 @@ pub(crate) fn apply(
     }
 }
 
+/// The problem is not fatal, so that a job which was admitted keeps running if the gate is switched off later.
+fn report_closed_gate(fields: Vec<Field>, problems: &mut Problems) {
+    for field in fields {
+        let message = format!("device claims in a TrainJob need the feature gate {DEVICE_CLAIMS_GATE}, which is off");
+        let fix = "switch it on in the operator's Configuration, or declare the claim in the runtime";
+        problems.policy(field, message, fix);
+    }
+}
+
 fn claims_of(container: &mut Container) -> &mut Vec<ResourceClaim> {
     container.resources.get_or_insert_default().claims.get_or_insert_default()
 }
 
-/// A claim has one source, so it takes the place of its namesake whole.
+/// Adds a claim to the pod. A claim has only one source, so it replaces one of the same name and is not merged with it.
 fn declare(field: Field, claim: &PodResourceClaim, pod: &mut PodSpec, problems: &mut Problems) {
     problems.check(Severity::Fatal, || field.child("name"), syntax::dns_label(&claim.name));
     let sources = [
@@ -102,15 +115,14 @@ fn declare(field: Field, claim: &PodResourceClaim, pod: &mut PodSpec, problems: 
     for (source, name) in sources {
         problems.check(Severity::Fatal, || field.child(source), name.as_deref().map_or(Ok(()), syntax::object_name));
     }
-    let mut used = pod.all_containers().filter_map(|it| it.resources.as_ref()?.claims.as_ref()).flatten();
-    if !used.any(|it| it.name == claim.name) {
+    let claims_in_use = pod.all_containers().filter_map(|it| it.resources.as_ref()?.claims.as_ref());
+    if claims_in_use.flatten().all(|it| it.name != claim.name) {
         let message = format!("claim {:?} would hold devices that no container can see", claim.name);
         problems.warning(field, message, "name it in a container's resources.claims");
     }
-    drop(used);
     if let Value::Array(claims) = pod.rest.entry("resourceClaims").or_insert(json!([])) {
         match claims.iter_mut().find(|it| it["name"] == claim.name) {
-            Some(namesake) => *namesake = json!(claim),
+            Some(existing) => *existing = json!(claim),
             None => claims.push(json!(claim)),
         }
     }

@@ -1,4 +1,4 @@
-//! What one training container has to compute with.
+//! Counts the devices and CPUs of one training container.
 
 use std::collections::BTreeMap;
 
@@ -12,9 +12,9 @@ use crate::input::role;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hardware {
-    /// Whole devices and MIG slices.
+    /// The number of whole devices and MIG slices.
     pub accelerators: u64,
-    /// Whether it has devices whose number only the node knows.
+    /// Whether the container has claimed or time-sliced devices, whose number only the node knows.
     pub uncounted_accelerators: bool,
     /// Whether any of its accelerators is a TPU.
     pub has_tpus: bool,
@@ -27,7 +27,7 @@ fn resources_of(job: &ReplicatedJob) -> Option<&ResourceRequirements> {
     job.pod().containers[job.pod().main_index()?].resources.as_ref()
 }
 
-/// Those of a training node. Under MPI that is a worker, if there is one.
+/// The resources of a training node. Under MPI that is a worker, if there is one.
 pub(crate) fn resources_of_node<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -> Option<&'a ResourceRequirements> {
     let workers = role::workers(runtime, spec).map(|(_, job)| job).filter(|job| job.total_pods() > 0);
     resources_of(workers.or_else(|| spec.job_for(Step::Trainer))?)
@@ -56,10 +56,16 @@ impl Hardware {
     }
 }
 
-/// A claim, or a resource that looks like part of a GPU, in a container that has no countable device.
+/// The name of a claim, or of a resource that looks like part of a GPU, in a container that has no countable device.
 pub(crate) fn uncountable(resources: &ResourceRequirements) -> Option<String> {
+    if device::count(resources) > 0 {
+        return None;
+    }
     let mut limits = resources.limits.iter().flatten();
-    let share = limits.find(|(name, quantity)| name.to_lowercase().contains("gpu") && units(quantity) > 0);
-    let claim = || resources.claims.iter().flatten().next().map(|claim| format!("claim {:?}", claim.name));
-    share.map(|(name, _)| name.clone()).or_else(claim).filter(|_| Hardware::of(resources).accelerators == 0)
+    if let Some((name, _)) = limits.find(|(name, quantity)| name.to_lowercase().contains("gpu") && units(quantity) > 0)
+    {
+        return Some(name.clone());
+    }
+    let claim = resources.claims.as_ref()?.first()?;
+    Some(format!("claim {:?}", claim.name))
 }

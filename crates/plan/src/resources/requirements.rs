@@ -17,7 +17,7 @@ use crate::problem::{Field, Problems, Severity, Subject};
 const MIN_MEMORY_BYTES: u64 = 1 << 20;
 const HUGE_PAGES: &str = "hugepages-";
 
-/// The last word on one request or limit.
+/// The request or limit that is in force for one resource, and where it was written.
 struct Entry<'a> {
     quantity: &'a Quantity,
     field: Field,
@@ -25,7 +25,7 @@ struct Entry<'a> {
 
 type Merged<'a> = BTreeMap<&'a str, Entry<'a>>;
 
-/// The runtime's come first, then each patch's, then `resourcesPerNode`; the later wins, key by key.
+/// Merges the resources of the runtime, of each patch and of `resourcesPerNode`. The later wins, key by key.
 pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
     let per_node = job.spec.trainer.as_ref().and_then(|trainer| trainer.resources_per_node.as_ref());
     each_container(job, runtime, spec, |source, container| {
@@ -73,7 +73,7 @@ fn check(requests: &Merged, limits: &Merged, problems: &mut Problems) {
         }
     }
     let limit_amounts: BTreeMap<_, _> = limits.iter().map(|(name, it)| (name, parse(name, it, problems))).collect();
-    if let Some((limit, Some(amount))) = limits.get("memory").zip(limit_amounts.get(&"memory"))
+    if let (Some(limit), Some(Some(amount))) = (limits.get("memory"), limit_amounts.get(&"memory"))
         && (1..MIN_MEMORY_BYTES).contains(&amount.ceil())
     {
         let message = format!("a limit of {} is less than a mebibyte, in which no process starts", limit.quantity.0);
@@ -97,14 +97,15 @@ fn check(requests: &Merged, limits: &Merged, problems: &mut Problems) {
     }
 }
 
-/// A job that asks for devices of another kind hardly wants the runtime's too.
+/// Warns a job that asks for one kind of device and also inherits another from the runtime, which is rarely meant.
 fn check_inherited_devices(limits: &Merged, has_claims: bool, problems: &mut Problems) {
     let devices = |subject| {
         limits.iter().filter(move |(name, it)| it.field.subject == subject && is_device(name) && units(it.quantity) > 0)
     };
-    let own = devices(Subject::TrainJob).next().map(|(_, entry)| entry.field.clone());
-    let Some(field) = own.or_else(|| has_claims.then(|| Field::in_job("spec.trainer.resourceClaimsPerNode"))) else {
-        return;
+    let field = match devices(Subject::TrainJob).next() {
+        Some((_, entry)) => entry.field.clone(),
+        None if has_claims => Field::in_job("spec.trainer.resourceClaimsPerNode"),
+        None => return,
     };
     for (name, entry) in devices(Subject::Runtime) {
         let message = format!("the pods also get the runtime's {} of {name}", entry.quantity.0);
@@ -139,7 +140,7 @@ fn parse(name: &str, entry: &Entry, problems: &mut Problems) -> Option<Amount> {
     None
 }
 
-/// Points at the TrainJob's side of the clash, if it has one.
+/// Reports a request and a limit that do not fit together, at the TrainJob's field if either is in the TrainJob.
 fn report_clash(request: &Entry, limit: &Entry, relation: &str, fix: &str, problems: &mut Problems) {
     let blamed = if limit.field.subject == Subject::TrainJob && request.field.subject == Subject::Runtime {
         limit

@@ -17,7 +17,7 @@ const KNOWN_PREFIX: &str = "nvidia.com/mig-";
 /// request and evade a LimitRange, and one on `nvidia.com/gpu` can make the pod tolerate the taint of GPU nodes.
 const NO_DEVICE: &str = "nvidia.com/mig-none";
 
-/// The SDK reads no runtime without this label, and none of its jobs.
+/// The SDK ignores a runtime that lacks the framework label, and the jobs on it.
 fn is_for_the_sdk(runtime: &Runtime) -> bool {
     runtime.metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(FRAMEWORK_LABEL))
 }
@@ -44,6 +44,7 @@ pub(crate) fn check(runtime: &Runtime, problems: &mut Problems) {
     }
 }
 
+/// Adds a limit that the SDK knows to each step's container that has only limits which it does not know.
 pub(crate) fn make_readable(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec) {
     each_container(job, runtime, spec, |source, container| {
         if is_for_the_sdk(runtime) && source.step.is_some() && has_only_unknown_limits(container) {

@@ -65,7 +65,7 @@ fn has_volume(pod: &PodSpec, name: &str) -> bool {
     pod.volumes.iter().any(|volume| volume.name == name)
 }
 
-/// It has a number if the wanted one is taken.
+/// The wanted name, with a number added if the pod already has a volume of that name.
 pub(crate) fn free_volume_name(pod: &PodSpec, wanted: &str) -> String {
     let mut name = wanted.to_owned();
     for number in 2.. {

@@ -7,10 +7,10 @@ use super::HOME;
 use crate::launch::script::Script;
 use crate::launch::{list_of, words_of};
 
-/// Begins the line that writes the file. One more line follows, which runs it.
+/// The start of the line that writes the file. One more line follows it, which runs the file.
 const WRITE: &str = "\nEOM\nprintf \"%s\" \"$SCRIPT\" > ";
 
-/// The file's quoted name.
+/// The quoted name of the file that the script writes, if it is the SDK's script.
 fn file_of(script: &str) -> Option<&str> {
     let (file, last) = script.rsplit_once(WRITE)?.1.split_once('\n')?;
     (!last.is_empty() && !last.contains('\n')).then_some(file)

@@ -20,7 +20,7 @@ pub(super) fn mount(
     let size = match &settings.values.shared_memory {
         SharedMemory::Never => return,
         SharedMemory::Size(size) => Some(size.as_str()),
-        // Its pages count as the memory of the container that writes them.
+        // The volume's pages count towards the memory limit of the container that writes them.
         SharedMemory::Auto if has_memory_limit(pod, trainer) => None,
         SharedMemory::Auto => Some(cluster.defaults.shared_memory_limit.as_str()),
     };

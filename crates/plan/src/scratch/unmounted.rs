@@ -1,4 +1,5 @@
-//! Volumes that no container uses. kubeflow-mcp sends such `emptyDir`s, whose names say where they were meant to go.
+//! Warns of volumes that no container mounts. kubeflow-mcp sends `emptyDir`s with no mounts, so those are mounted at the
+//! paths that their names stand for.
 
 use std::collections::BTreeSet;
 
@@ -24,14 +25,17 @@ pub(super) fn mount_or_report(
 ) {
     let is_from_mcp = job.metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(MCP_LABEL));
     let under_mpi = mpi_policy(runtime).is_some();
-    // A volume whose mount was replaced on purpose is no surprise.
+    // The runtime's original mounts count too, so that a mount which the job replaced on purpose draws no warning.
     let containers = pod.all_containers().chain(source.original.pod().all_containers());
     let used: BTreeSet<String> = containers.flat_map(volumes_of).map(str::to_owned).collect();
     for volume in pod.volumes.iter().filter(|volume| !used.contains(&volume.name)) {
         let Some(field) = source.volume_field(&volume.name) else { continue };
         let (name, path) = (&volume.name, intended_path(&volume.name, under_mpi));
-        let is_meant = is_from_mcp && field.subject == Subject::TrainJob && is_empty_dir(volume);
-        if let Some(trainer) = trainer.filter(|&it| is_meant && !is_mounted(&pod.containers[it], &path)) {
+        let should_mount = is_from_mcp && field.subject == Subject::TrainJob && is_empty_dir(volume);
+        if should_mount
+            && let Some(trainer) = trainer
+            && !is_mounted(&pod.containers[trainer], &path)
+        {
             add_mount(&mut pod.containers[trainer], name, &path);
             let message = format!("nothing mounts volume {name:?}, so it is mounted at {path}");
             problems.warning(field, message, "add a volumeMount to choose the path");
@@ -48,7 +52,7 @@ fn volumes_of(container: &Container) -> impl Iterator<Item = &str> {
     mounts.chain(devices.filter_map(|device| device["name"].as_str()))
 }
 
-/// Kubernetes makes one of a volume with no source, which is how kubeflow-mcp's arrive.
+/// Kubernetes turns a volume with no source into an `emptyDir`, and kubeflow-mcp's volumes arrive like that.
 fn is_empty_dir(volume: &Volume) -> bool {
     volume.source.keys().all(|kind| kind == "emptyDir")
 }

@@ -1,4 +1,4 @@
-//! Walks a rendered object as JSON, and traces what is wrong in it back to the input that said it.
+//! Walks a rendered object as JSON, and traces each problem back to the field of the input that caused it.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -17,7 +17,7 @@ enum Segment<'a> {
     Item(&'a Value),
 }
 
-/// A value, and the way to it.
+/// A value within the rendered object, and its path from the root.
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
     pub value: &'a Value,
@@ -82,7 +82,7 @@ impl<'a> Cursor<'a> {
         !value.is_null() && value != "" && value.as_array().is_none_or(|items| !items.is_empty())
     }
 
-    /// How many segments of the path a layer has, and the field that they lead to.
+    /// Follows this cursor's path in one layer. Returns how many segments the layer has, and the field they lead to.
     fn follow(&self, (field, layer): &Layer) -> (usize, Field) {
         let (mut value, mut field) = (layer, field.clone());
         for (depth, segment) in self.path.iter().enumerate() {
@@ -100,7 +100,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Merging moves items and adds to them, so one is known by its key.
+/// The index of an item in a layer's list. Merging moves items and adds fields to them, so it may be found by its key.
 fn place_of(item: &Value, list: &Value) -> Option<usize> {
     let list = list.as_array()?;
     list.iter().position(|other| other == item).or_else(|| {
@@ -109,23 +109,23 @@ fn place_of(item: &Value, list: &Value) -> Option<usize> {
     })
 }
 
-/// One of the inputs that an object was merged from, and where it stands.
+/// One of the inputs that an object was merged from, and the field that holds it.
 pub(super) type Layer = (Field, Value);
 type Layers<'a> = LazyCell<Vec<Layer>, Box<dyn FnOnce() -> Vec<Layer> + 'a>>;
 
-/// Collects the faults of one object.
+/// Applies rules to one object, and collects the problems.
 pub(super) struct Report<'a> {
     layers: Layers<'a>,
     pub problems: &'a mut Problems,
 }
 
 impl<'a> Report<'a> {
-    /// The layers are in the order of merging, and are built only once there is a fault.
+    /// `layers` returns the inputs in the order of merging. It is called only once there is a problem.
     pub fn new(layers: impl FnOnce() -> Vec<Layer> + 'a, problems: &'a mut Problems) -> Self {
         Self { layers: LazyCell::new(Box::new(layers)), problems }
     }
 
-    /// The last layer that has the cursor is the one that said it.
+    /// The field of the input that a value came from. That is in the last layer that has most of the value's path.
     pub fn field_of(&self, cursor: &Cursor) -> Field {
         let deepest = self.layers.iter().map(|layer| cursor.follow(layer)).max_by_key(|(depth, _)| *depth);
         deepest.map_or_else(|| Field::in_job("spec"), |(_, field)| field)
@@ -147,7 +147,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Holds each text at a path to a rule.
+    /// Checks each text at a path with a rule.
     pub fn texts(&mut self, base: &Cursor, pattern: &str, rule: impl Fn(&str) -> Result<(), BadValue>) {
         for cursor in base.select(pattern) {
             self.check(&cursor, rule(cursor.text()));
@@ -184,7 +184,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Each text at a path must be among `known`, which are things of this kind.
+    /// Each text at a path must be among the `known` names. `kind` says in a message what they name.
     pub fn references(&mut self, base: &Cursor, pattern: &str, kind: &str, known: &[&str]) {
         for cursor in base.select(pattern) {
             self.reference(Severity::Fatal, &cursor, kind, known);

@@ -1,5 +1,5 @@
-//! What the API server or JobSet would refuse only later: a JobSet is stored without a look at its pods, and then
-//! waits for ever for Jobs that cannot be made.
+//! Applies the rules that the API server and JobSet would apply only later. A JobSet is stored without a check of its
+//! pod templates, and then waits for ever for Jobs that cannot be created.
 
 mod cursor;
 mod jobset;
@@ -83,7 +83,7 @@ pub(crate) fn own_metadata(subject: Subject, metadata: &ObjectMeta, problems: &m
     check_unmerged(root, &object, problems, |it, report| placement::metadata(it, "metadata", report));
 }
 
-/// Checks a value that has one source.
+/// Checks a value that was written in one place, and not merged from several.
 fn check_unmerged(field: Field, value: &Value, problems: &mut Problems, check: impl FnOnce(&Cursor, &mut Report)) {
     check(&Cursor::root(value), &mut Report::new(|| vec![(field, value.clone())], problems));
 }

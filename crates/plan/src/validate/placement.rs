@@ -49,7 +49,9 @@ pub(super) fn metadata(base: &Cursor, path: &str, report: &mut Report) {
             report.check(&annotation, syntax::qualified_name(&key.to_lowercase()));
             size += key.len() + annotation.text().len();
         }
-        for annotations in metadata.select("annotations").iter().filter(|_| size > MAX_ANNOTATION_BYTES) {
+        if size > MAX_ANNOTATION_BYTES
+            && let Some(annotations) = metadata.select("annotations").first()
+        {
             let message = format!("they have {size} bytes, and the limit is {MAX_ANNOTATION_BYTES}");
             report.fatal(annotations, message, "put the data in a ConfigMap");
         }

@@ -39,10 +39,12 @@ pub(super) fn check_job(replicated: &Cursor, report: &mut Report) {
                 report.fatal(policy, "it cannot be used with a podFailurePolicy", "use Failed");
             }
         }
-        for limit in job.select("maxFailedIndexes").iter().filter(|_| !job.has("backoffLimitPerIndex")) {
+        if !job.has("backoffLimitPerIndex")
+            && let Some(limit) = job.select("maxFailedIndexes").first()
+        {
             report.fatal(limit, "it needs backoffLimitPerIndex", "set that too");
         }
-        // JobSet's default is OnFailure.
+        // JobSet gives a pod with no restartPolicy the value OnFailure.
         if matches!(job.texts("template.spec.restartPolicy").as_slice(), [] | ["OnFailure"]) {
             for policy in job.select("podFailurePolicy") {
                 report.fatal(&policy, "it needs pods that are not restarted", "set the pod's restartPolicy to Never");
@@ -56,10 +58,9 @@ pub(super) fn check(pod: &Cursor, report: &mut Report) {
     report.choice(pod, "dnsPolicy", &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]);
     report.texts(pod, "serviceAccountName|priorityClassName|runtimeClassName|nodeName", syntax::object_name);
     report.range(pod, "activeDeadlineSeconds", 1..=i32::MAX);
-    for policy in pod
-        .select("dnsPolicy")
-        .iter()
-        .filter(|it| it.text() == "None" && pod.select("dnsConfig.nameservers").is_empty())
+    if let Some(policy) = pod.select("dnsPolicy").first()
+        && policy.text() == "None"
+        && pod.select("dnsConfig.nameservers").is_empty()
     {
         report.fatal(policy, "the policy None needs name servers", "add dnsConfig.nameservers");
     }
@@ -71,9 +72,11 @@ pub(super) fn check(pod: &Cursor, report: &mut Report) {
         report.fatal(&container, "a pod cannot start with an ephemeral container", "remove it");
     }
 
-    for port in pod.select("containers.ports").iter().filter(|_| pod.value["hostNetwork"] == true) {
-        if port.value["hostPort"].as_i64().is_some_and(|host| host != 0 && port.value["containerPort"] != host) {
-            report.fatal(port, "on the host's network, hostPort must equal containerPort", "remove hostPort");
+    let has_host_network = pod.value["hostNetwork"] == true;
+    for port in pod.select("containers.ports") {
+        let host_port = port.value["hostPort"].as_i64().unwrap_or(0);
+        if has_host_network && host_port != 0 && port.value["containerPort"] != host_port {
+            report.fatal(&port, "on the host's network, hostPort must equal containerPort", "remove hostPort");
         }
     }
     report.required(pod, CONTAINERS, &["name"]);

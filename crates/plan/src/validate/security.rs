@@ -33,7 +33,7 @@ pub(super) fn check(pod: &Cursor, report: &mut Report) {
     }
 }
 
-/// Only a warning, because the cluster may exempt the pods, or another webhook may complete them.
+/// This only warns, because the cluster may exempt the pods, or another webhook may add what they lack.
 pub(super) fn check_restricted(pod: &Cursor, report: &mut Report) {
     let is_restricted = |container: &Cursor| {
         let value = |field| effective(pod, container, field).map(|cursor| cursor.value);

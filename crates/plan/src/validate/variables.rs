@@ -1,4 +1,4 @@
-//! A variable's name and source. Whether its Secret or ConfigMap exists is not asked, since it may come later.
+//! Checks a variable's name and source. Its Secret or ConfigMap need not exist, because it may be created later.
 
 use trainyard_api::syntax::{self, BadValue};
 

@@ -1,4 +1,4 @@
-//! Volumes and mounts. Whether a claim, Secret or ConfigMap exists is not asked, since it may come later.
+//! Checks volumes and mounts. A claim, Secret or ConfigMap need not exist, because it may be created later.
 
 use std::collections::BTreeSet;
 

@@ -15,40 +15,39 @@ fn own_hook(pod: &PodSpec) -> &Value {
     lifecycle.map_or(&Value::Null, |lifecycle| &lifecycle["postStart"])
 }
 
-/// A container has one such hook, and only a command can run after ours.
+/// A container has only one `postStart` hook, so the user's can be chained after ours only if it is a command.
 pub(super) fn can_save(workers: &PodSpec) -> bool {
     let hook = own_hook(workers);
     hook.is_null() || hook["exec"]["command"].is_array()
 }
 
-/// For the launcher.
+/// The launcher's variables that make Open MPI's daemon on each worker read the saved file.
 pub(super) fn launch_agents() -> [EnvVar; 3] {
     [
         EnvVar::literal("OMPI_MCA_orte_launch_agent", format!(". {DIRECTORY}/env; orted")),
         EnvVar::literal("PRTE_MCA_prte_launch_agent", format!(". {DIRECTORY}/env; prted")),
-        // Its daemons are not known to start one another through such an agent, so the launcher starts them all.
+        // Open MPI 5's daemons are not known to start each other through such an agent, so the launcher starts them all.
         EnvVar::literal("PRTE_MCA_plm_ssh_no_tree_spawn", "1"),
     ]
 }
 
-/// A pod is not ready before its hook has ended.
+/// Adds the hook to a worker. A pod is not ready until its hook has ended, so the file is there when ranks start.
 pub(super) fn save_for_ranks(pod: &mut Pod) {
     if !can_save(pod.spec) {
         let message = "the workers have a postStart hook that is no command, so their variables do not reach the ranks";
         return pod.problems.warning(pod.field.clone(), message, "make it an exec hook, or pass each with mpirun -x");
     }
     let save = format!("export -p >{DIRECTORY}/env");
-    let command: Value = match own_hook(pod.spec)["exec"]["command"].as_array() {
-        Some(own) => ["/bin/sh", "-c", &format!("{save} && exec \"$@\""), "sh"]
-            .map(Value::from)
-            .into_iter()
-            .chain(own.clone())
-            .collect(),
+    let command = match own_hook(pod.spec)["exec"]["command"].as_array() {
+        Some(own) => {
+            let save_then_run = ["/bin/sh", "-c", &format!("{save} && exec \"$@\""), "sh"].map(Value::from);
+            json!([save_then_run.as_slice(), own].concat())
+        }
         None => json!(["/bin/sh", "-c", save]),
     };
     if let Value::Object(lifecycle) = pod.spec.containers[pod.main].rest.entry("lifecycle").or_insert(json!({})) {
         lifecycle.insert("postStart".into(), json!({"exec": {"command": command}}));
     }
-    // In memory, since variables hold secrets.
+    // The volume is in memory, because variables can hold secrets.
     pod.mount("trainyard-mpi", ("emptyDir", json!({"medium": "Memory"})), DIRECTORY, "a place for its variables");
 }

@@ -18,7 +18,7 @@ pub(super) const PATH: &str = "/etc/mpi/hostfile";
 const DIRECTORY: &str = "/etc/mpi";
 const KEY: &str = "hostfile";
 const LOOPBACK: &str = "127.0.0.1";
-/// What a ConfigMap holds.
+/// The most that a ConfigMap holds.
 const MAX_BYTES: usize = 1 << 20;
 
 /// The name of the ConfigMap that holds an MPI job's hostfile.
@@ -26,7 +26,7 @@ pub fn name(job: &TrainJob) -> String {
     format!("{}-mpi-hostfile", names::of(job))
 }
 
-/// The policy's one slot is no more than the default, so devices count before it.
+/// The ranks on each node. The policy's `numProcPerNode: 1` is also the CRD's default, so the node's devices beat it.
 pub(super) fn slots(policy: &MpiPolicy, requested: Option<i32>, hardware: Hardware) -> u64 {
     let given = requested.or(policy.num_proc_per_node.filter(|slots| *slots > 1));
     given.map_or(hardware.accelerators, |slots| slots.unsigned_abs().into()).max(1)
@@ -48,47 +48,52 @@ fn lines<'a>(
 }
 
 pub(super) fn config_map(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec) -> ConfigMap {
-    // A JobSet that was not rendered here can have any size. One line too many has the API server refuse the file.
-    let (mut text, mut lines) = (String::new(), lines(job, policy, runtime, spec));
-    while let Some(line) = lines.next().filter(|_| text.len() <= MAX_BYTES) {
+    // A JobSet that Trainyard did not render can have any size. The file stops one line past the limit, so that the API
+    // server refuses it and no job trains on a part of its nodes.
+    let mut text = String::new();
+    for line in lines(job, policy, runtime, spec) {
+        if text.len() > MAX_BYTES {
+            break;
+        }
         text += &line;
     }
     config_map::owned_by(job, name(job), [(KEY.into(), text)].into())
 }
 
 pub(super) fn check(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {
+    check_size(job, policy, runtime, spec, problems);
+    check_equal_devices(runtime, spec, problems);
+}
+
+fn check_size(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {
     let mut size = KEY.len();
     let first_too_many = lines(job, policy, runtime, spec).position(|line| {
         size += line.len();
         size > MAX_BYTES
     });
-    if let Some((most, nodes)) = first_too_many.zip(Nodes::requested(job).or_else(|| Nodes::by_default(runtime))) {
-        let message = "the hostfile would not fit in a ConfigMap, which holds 1 MiB";
-        problems.add(
-            problems.fatal_for_jobs(),
-            nodes.field,
-            message,
-            format!("use at most {most} nodes, or a shorter name"),
-        );
-    }
+    let Some(most) = first_too_many else { return };
+    let Some(nodes) = Nodes::requested(job).or_else(|| Nodes::by_default(runtime)) else { return };
+    let message = "the hostfile would not fit in a ConfigMap, which holds 1 MiB";
+    let fix = format!("use at most {most} nodes, or a shorter name");
+    problems.add(problems.fatal_for_jobs(), nodes.field, message, fix);
+}
+
+/// Every line has the same number of slots, so a launcher that runs ranks should have as many devices as a worker.
+fn check_equal_devices(runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {
     let mut nodes = role::jobs(runtime, spec, Role::is_node).filter(|(_, job)| job.total_pods() > 0);
-    if let Some(((index, a), (_, b))) = nodes.next().zip(nodes.next()) {
-        let [here, there] = [a, b].map(|job| Hardware::of_job(job).accelerators);
-        if here != there {
-            let message = format!(
-                "all nodes get the same ranks, but {:?} has {here} devices and {:?} has {there}",
-                a.name, b.name
-            );
-            problems.warning(
-                Field::runtime_job(index),
-                message,
-                "give both the same, as spec.trainer.resourcesPerNode does",
-            );
-        }
+    let (Some((index, first)), Some((_, second))) = (nodes.next(), nodes.next()) else { return };
+    let [here, there] = [first, second].map(|job| Hardware::of_job(job).accelerators);
+    if here != there {
+        let (first, second) = (&first.name, &second.name);
+        let message =
+            format!("all nodes get the same ranks, but {first:?} has {here} devices and {second:?} has {there}");
+        let fix = "give both the same, as spec.trainer.resourcesPerNode does";
+        problems.warning(Field::runtime_job(index), message, fix);
     }
 }
 
-/// Open MPI 4 knows its own line by resolving the name, and the cluster's DNS learns of a pod only after its start.
+/// Open MPI 4 finds the launcher's own line by resolving each name, but the cluster's DNS learns of a pod only after it
+/// has started. A host alias makes the launcher's name resolve at once.
 pub(super) fn resolve_own_name(host: &str, pod: &mut Pod) {
     if let Value::Array(aliases) = pod.spec.rest.entry("hostAliases").or_insert(json!([])) {
         match aliases.iter_mut().find(|it| it["ip"] == LOOPBACK).and_then(|it| it["hostnames"].as_array_mut()) {

@@ -28,13 +28,14 @@ fn directory(policy: &MpiPolicy) -> &str {
     policy.ssh_auth_mount_path.as_deref().unwrap_or(ROOTS_DIRECTORY)
 }
 
-/// Where the image chooses the user, the place of the keys tells whose they are.
+/// Whether the pod runs as root. If it sets no `runAsUser`, the directory of the keys shows who the image's user is.
 pub(super) fn is_root(policy: &MpiPolicy, pod: &PodSpec) -> bool {
     let user = pod.main_index().and_then(|main| pod.user_of(&pod.containers[main]));
     user.map_or(directory(policy).starts_with("/root/"), |user| user == 0)
 }
 
-/// The files belong to root. ssh refuses a key of its user's own that others can read, and needs to read any other.
+/// The mounted files belong to root. ssh refuses a key that its user owns and others can read, so root needs a private
+/// mode. Any other user needs a mode that lets it read root's file.
 pub(super) fn mount(job: &TrainJob, policy: &MpiPolicy, pod: &mut Pod) {
     let has_group = pod.spec.security_context.as_ref().is_some_and(|context| context.contains_key("fsGroup"));
     let is_root = is_root(policy, pod.spec);

@@ -12,7 +12,7 @@ use crate::problem::{Field, Problems, quoted};
 
 const LAUNCHER: &str = "launcher";
 
-/// No runtime is refused for these, since it may be stored already, and serve another operator.
+/// These problems stop a job but never refuse a runtime, which may be stored already and serve another operator.
 pub(super) fn check(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, problems: &mut Problems) {
     let (spec, severity) = (&runtime.spec.template.spec, problems.fatal_for_jobs());
     let field = Field::in_runtime("spec.mlPolicy.mpi");
@@ -57,10 +57,11 @@ pub(super) fn check(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, probl
 
 /// An SSH server never exits, so a JobSet that waited for its workers would never complete.
 pub(super) fn succeed_with_launcher(runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
-    let Some((launcher, (_, workers))) = spec.job_for(Step::Trainer).zip(role::workers(runtime, spec)) else { return };
-    let (launcher, has_workers) = (launcher.name.clone(), workers.total_pods() > 0);
-    // What follows the launcher, such as an upload, must get its turn.
-    let mut targets = vec![launcher];
+    let Some(launcher) = spec.job_for(Step::Trainer) else { return };
+    let Some((_, workers)) = role::workers(runtime, spec) else { return };
+    let has_workers = workers.total_pods() > 0;
+    // A job that runs after the launcher, such as an upload, must also finish.
+    let mut targets = vec![launcher.name.clone()];
     for job in &spec.replicated_jobs {
         if job.depends_on.iter().any(|it| it.status == Dependency::COMPLETE && targets.contains(&it.name)) {
             targets.push(job.name.clone());
@@ -68,7 +69,7 @@ pub(super) fn succeed_with_launcher(runtime: &Runtime, spec: &mut JobSetSpec, pr
     }
     let policy =
         spec.success_policy.get_or_insert(SuccessPolicy { operator: "All".into(), target_replicated_jobs: Vec::new() });
-    // A Job of no pods is complete at once.
+    // A Job with no pods is complete at once, so as a target it would end the JobSet before training starts.
     policy.target_replicated_jobs.retain(|name| has_workers || name != WORKERS);
     if policy.target_replicated_jobs.is_empty() {
         policy.target_replicated_jobs = targets;

@@ -101,17 +101,17 @@ pub(crate) fn owned_objects(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec
     Some((keys::secret(job), hosts::config_map(job, policy, runtime, spec)))
 }
 
-/// The launcher's or a worker's.
+/// The pod of the launcher or of a worker, while it is being edited.
 struct Pod<'a> {
     spec: &'a mut PodSpec,
-    /// The index of its container `node`.
+    /// The index of the container `node`.
     main: usize,
     field: Field,
     problems: &'a mut Problems,
 }
 
 impl Pod<'_> {
-    /// A user's own mount at the path wins. `content` is for the warning.
+    /// Mounts a new volume, unless the user has a mount at the path. `content` describes the volume for the warning.
     fn mount(&mut self, name: &str, (kind, source): (&str, serde_json::Value), path: &str, content: &str) {
         if is_mounted(&self.spec.containers[self.main], path) {
             let message = format!("the pod has a mount of its own at {path}, and does not get {content}");

@@ -1,4 +1,5 @@
-//! A patch names one job, and under any other policy `node` is all the nodes.
+//! Warns of a patch that misses the launcher. Under every other policy a patch of `node` reaches all nodes, but under
+//! MPI it reaches only the workers.
 
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::TrainJob;

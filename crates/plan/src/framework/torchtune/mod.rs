@@ -3,6 +3,7 @@
 mod overrides;
 
 use trainyard_api::runtime::Step;
+use trainyard_api::syntax::BadValue;
 
 use super::{COORDINATOR_PORT, TrainerInput, TrainerSetup};
 use crate::problem::{Field, Problems};
@@ -31,7 +32,7 @@ impl Scale {
         let hardware = input.hardware;
         let has_one = match input.requested_processes {
             Some(processes) => processes == 1,
-            // The distributed recipes run on any number.
+            // The number of devices is unknown, and the distributed recipes run on any number.
             None if hardware.uncounted_accelerators => false,
             None if hardware.accelerators > 0 => hardware.accelerators == 1,
             None => hardware.cpus <= 1,
@@ -43,7 +44,7 @@ impl Scale {
         }
     }
 
-    /// The end of a config's name, and the scale in words.
+    /// The suffix of a config's name at this scale, and the scale in words for a message.
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::OneProcess => ("_single_device", "in one process"),
@@ -53,13 +54,15 @@ impl Scale {
     }
 }
 
-/// Changes Torch's setup, if the job has the bare command.
+/// Puts the completed command into Torch's setup, if the job has the bare command.
 pub(super) fn complete(input: &TrainerInput, setup: &mut TrainerSetup, problems: &mut Problems) {
     let TrainerInput { job, runtime, .. } = input;
     let template = runtime.spec.template.spec.job_for(Step::Trainer).and_then(|it| it.step_container());
-    let Some((trainer, template)) = job.spec.trainer.as_ref().zip(template) else { return };
-    let (arguments, field) = (trainer.args.as_ref().unwrap_or(&template.args), Field::in_job("spec.trainer"));
-    let (method, scale) = (overrides::method(arguments), Scale::of(input));
+    let (Some(trainer), Some(template)) = (&job.spec.trainer, template) else { return };
+    let field = Field::in_job("spec.trainer");
+    let arguments = trainer.args.as_ref().unwrap_or(&template.args);
+    let method = overrides::method(arguments);
+    let scale = Scale::of(input);
     if trainer.command.is_none()
         && method != "full"
         && template.command.iter().any(|it| it.starts_with("full_finetune_"))
@@ -72,14 +75,16 @@ pub(super) fn complete(input: &TrainerInput, setup: &mut TrainerSetup, problems:
     }
     overrides::check(trainer.args.as_deref().unwrap_or_default(), method, problems);
     let devices = input.hardware.accelerators;
-    if let Some(processes) = input.requested_processes.filter(|it| (1..u64::from(it.unsigned_abs())).contains(&devices))
+    if let Some(processes) = input.requested_processes
+        && devices > 0
+        && devices < u64::from(processes.unsigned_abs())
     {
         let message = format!("each of torchtune's {processes} processes needs a device, and a node has {devices}");
         problems.warning(field.child("numProcPerNode"), message, "remove it, for one process on each device");
     }
     let config = match config(&model(&job.spec.runtime_ref.name), method, scale) {
         Ok(config) => config,
-        Err((message, fix)) => return problems.fatal(field.child("command"), message, fix),
+        Err(BadValue { message, fix }) => return problems.fatal(field.child("command"), message, fix),
     };
 
     let mut command = BARE_COMMAND.map(String::from).to_vec();
@@ -95,7 +100,7 @@ pub(super) fn complete(input: &TrainerInput, setup: &mut TrainerSetup, problems:
     setup.withheld = &["PET_MASTER_ADDR", "PET_MASTER_PORT"];
 }
 
-/// `torchtune-llama3.2-1b` is for `llama3_2/1B`.
+/// The model that a runtime is named for, such as `llama3_2/1B` for `torchtune-llama3.2-1b`.
 fn model(runtime: &str) -> String {
     match runtime.split('-').collect::<Vec<_>>()[..] {
         [_, family, size] => format!("{}/{}", family.replace('.', "_"), size.to_uppercase()),
@@ -103,28 +108,28 @@ fn model(runtime: &str) -> String {
     }
 }
 
-/// Or what is wrong, and the fix.
-fn config(model: &str, method: &str, scale: Scale) -> Result<String, (String, String)> {
+/// The name of torchtune's config for this model, method and scale.
+fn config(model: &str, method: &str, scale: Scale) -> Result<String, BadValue> {
     const OWN_COMMAND: &str = "write the whole command, with its recipe and --config";
     let Some((_, configs)) = MODELS.iter().find(|(known, _)| *known == model) else {
         let names =
             MODELS.map(|(model, _)| format!("torchtune-{}", model.replace('_', ".").replace('/', "-").to_lowercase()));
         let message = "torchtune's config is chosen by the runtime's name, and this one names no model that is known";
-        return Err((
-            message.into(),
-            format!(
-                "use a runtime named {}, or so with another first word and no more dashes; or {OWN_COMMAND}",
-                names.join(", ")
-            ),
-        ));
+        let names = names.join(", ");
+        let fix =
+            format!("use a runtime named {names}, or so with another first word and no more dashes; or {OWN_COMMAND}");
+        return Err(BadValue::new(message, fix));
     };
-    let variant =
-        |scale: Scale| Some(format!("{method}{}", scale.names().0)).filter(|it| configs.contains(&it.as_str()));
-    variant(scale).map(|variant| format!("{model}_{variant}")).ok_or_else(|| {
-        let others: Vec<_> =
-            Scale::ALL.into_iter().filter(|it| variant(*it).is_some()).map(|it| it.names().1).collect();
-        let resize = format!("set numNodes and the GPUs so that it runs {}; or ", others.join(", or "));
-        let fix = format!("{}{OWN_COMMAND}", if others.is_empty() { "" } else { &resize });
-        (format!("torchtune has no {method} config for {model} {}", scale.names().1), fix)
-    })
+    let variant = |scale: Scale| format!("{method}{}", scale.names().0);
+    let exists = |scale: Scale| configs.contains(&variant(scale).as_str());
+    if exists(scale) {
+        return Ok(format!("{model}_{}", variant(scale)));
+    }
+    let other_scales: Vec<_> = Scale::ALL.into_iter().filter(|it| exists(*it)).map(|it| it.names().1).collect();
+    let fix = if other_scales.is_empty() {
+        OWN_COMMAND.to_owned()
+    } else {
+        format!("set numNodes and the GPUs so that it runs {}; or {OWN_COMMAND}", other_scales.join(", or "))
+    };
+    Err(BadValue::new(format!("torchtune has no {method} config for {model} {}", scale.names().1), fix))
 }

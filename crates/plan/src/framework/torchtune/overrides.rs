@@ -2,29 +2,32 @@
 
 use crate::problem::{Field, Problems};
 
-/// Where things are on the shared claim, which only the runtime knows.
+/// The keys that hold paths on the runtime's shared claim, which only the runtime knows.
 const PATHS: [&str; 4] = ["output_dir", "tokenizer.path", "tokenizer.merges_file", "checkpointer.checkpoint_dir"];
 const LORA_SWITCH: &str = "model.lora_attn_modules";
-/// The model of a full config takes no argument that begins so.
+/// The prefixes of the keys that only a LoRA config accepts.
 const OF_LORA: [&str; 4] = ["model.lora_", "model.apply_lora_", "model.use_dora", "model.quantize_base"];
 
 fn key(argument: &str) -> &str {
     argument.split('=').next().unwrap_or(argument)
 }
 
+/// The method of fine-tuning that the arguments ask for, as it appears in the names of torchtune's configs.
 pub(super) fn method(arguments: &[String]) -> &'static str {
     let is_on = |name| {
         let given = arguments.iter().rev().find_map(|it| it.split_once('=').filter(|(key, _)| *key == name));
         given.is_some_and(|(_, value)| value.eq_ignore_ascii_case("true"))
     };
-    match () {
-        () if is_on("model.quantize_base") && !is_on("model.use_dora") => "qlora",
-        () if arguments.iter().any(|it| key(it) == LORA_SWITCH) => "lora",
-        () => "full",
+    if is_on("model.quantize_base") && !is_on("model.use_dora") {
+        "qlora"
+    } else if arguments.iter().any(|it| key(it) == LORA_SWITCH) {
+        "lora"
+    } else {
+        "full"
     }
 }
 
-/// `arguments` are the job's own, and `method` the one that was chosen.
+/// Checks the TrainJob's own arguments against the method that was chosen.
 pub(super) fn check(arguments: &[String], method: &str, problems: &mut Problems) {
     for (index, argument) in arguments.iter().enumerate() {
         let (field, name) = (Field::in_job("spec.trainer").item("args", index), key(argument));
@@ -42,7 +45,8 @@ pub(super) fn check(arguments: &[String], method: &str, problems: &mut Problems)
     }
 }
 
-/// What stays of the runtime's command: its paths, and its dataset unless the job has chosen otherwise.
+/// The arguments of the runtime's command that the completed command keeps: its paths, and its dataset unless the job
+/// has chosen another.
 pub(super) fn kept(template: &[String], arguments: &[String], problems: &mut Problems) -> Vec<String> {
     let is_given = |name: &str| arguments.iter().any(|it| key(it) == name);
     let has_other_dataset = arguments.iter().any(|it| key(it) == "dataset" && !template.contains(it));
