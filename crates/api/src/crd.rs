@@ -16,7 +16,7 @@ pub fn all() -> serde_json::Result<[Value; 3]> {
 fn finish(crd: CustomResourceDefinition) -> serde_json::Result<Value> {
     let mut crd = serde_json::to_value(crd)?;
     let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
-    // Kubeflow Trainer stores objects that have no spec.
+    // `spec` is not required, because Kubeflow Trainer's CRDs allow an object without one.
     root.as_object_mut().map(|root| root.remove("required"));
     root["properties"]["apiVersion"] = json!({"type": "string", "description": crate::API_VERSION});
     root["properties"]["kind"] = json!({"type": "string", "description": "The kind of this object."});

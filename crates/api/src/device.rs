@@ -14,9 +14,9 @@ const DEVICE_NAMES: [&str; 6] = [
     "aliyun.com/gpu-count",
 ];
 const DEVICE_PREFIXES: [&str; 2] = ["nvidia.com/mig-", "cloud-tpus.google.com/"];
-/// Named like a device, but measured in hundredths of one.
+/// These resources are named like a device, but are measured in hundredths of one.
 const PERCENTAGES: [&str; 2] = ["koordinator.sh/gpu", "kubernetes.io/gpu"];
-/// Several of these may be one and the same GPU.
+/// The suffix of a time-sliced resource, several units of which may be one and the same GPU.
 pub const TIME_SLICED_SUFFIX: &str = ".shared";
 
 /// Whether this resource counts whole devices or MIG slices.
@@ -27,7 +27,7 @@ pub fn is_device(name: &str) -> bool {
     counted && !PERCENTAGES.contains(&name) && !name.ends_with(TIME_SLICED_SUFFIX)
 }
 
-/// Rounded up, and zero if it does not parse.
+/// A quantity in whole units, rounded up. It is zero if the quantity does not parse.
 pub fn units(quantity: &Quantity) -> u64 {
     quantity.0.parse().map_or(0, Amount::ceil)
 }

@@ -7,7 +7,8 @@ pub fn has_label(metadata: &ObjectMeta, (key, value): (&str, &str)) -> bool {
     metadata.labels.as_ref().and_then(|labels| labels.get(key)).is_some_and(|its| its == value)
 }
 
-/// Drops what appliers keep for themselves. It only repeats the spec, and would triple the size of a copy.
+/// Drops `managedFields` and kubectl's last applied configuration. They only repeat the spec, and would triple the size
+/// of a copy.
 pub fn drop_bookkeeping(metadata: &mut ObjectMeta) {
     metadata.managed_fields = None;
     if let Some(annotations) = &mut metadata.annotations {

@@ -138,7 +138,7 @@ impl EnvVar {
 #[schemars(with = "Builtin<core::Volume>")]
 pub struct Volume {
     pub name: String,
-    // One entry, such as `emptyDir` or `secret`.
+    // This holds one entry, such as `emptyDir` or `secret`.
     #[serde(flatten)]
     pub source: JsonObject,
 }

@@ -20,16 +20,20 @@ pub enum Scheduler {
 }
 
 impl Scheduler {
-    /// Both.
+    /// Every gang scheduler that Trainyard supports.
     pub const ALL: [Self; 2] = [Self::Coscheduling, Self::Volcano];
 
-    /// The one that a runtime asks for.
+    /// The gang scheduler that a runtime asks for.
     pub fn of(runtime: &Runtime) -> Option<Self> {
         let policy = runtime.spec.pod_group_policy.as_ref()?;
-        policy.volcano.as_ref().map(|_| Self::Volcano).or(policy.coscheduling.as_ref().map(|_| Self::Coscheduling))
+        match (&policy.volcano, &policy.coscheduling) {
+            (Some(_), _) => Some(Self::Volcano),
+            (None, Some(_)) => Some(Self::Coscheduling),
+            (None, None) => None,
+        }
     }
 
-    /// Its kind of PodGroup.
+    /// The scheduler's kind of PodGroup.
     pub fn resource(self) -> ApiResource {
         let (group, version) = match self {
             Self::Coscheduling => ("scheduling.x-k8s.io", "v1alpha1"),
@@ -38,7 +42,7 @@ impl Scheduler {
         ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, "PodGroup"))
     }
 
-    /// The name of that kind's CRD.
+    /// The name of the CRD of the scheduler's PodGroups.
     pub fn crd_name(self) -> String {
         let ApiResource { plural, group, .. } = self.resource();
         format!("{plural}.{group}")
@@ -69,7 +73,7 @@ impl Scheduler {
         self == Self::Volcano
     }
 
-    /// A group of its kind.
+    /// A PodGroup of the scheduler's kind.
     pub fn pod_group(self, metadata: ObjectMeta, spec: &JsonObject) -> PodGroup {
         PodGroup { metadata, ..PodGroup::new("", &self.resource()).data(json!({"spec": spec})) }
     }

@@ -15,13 +15,13 @@ pub struct Amount {
 /// Why a text is not an [`Amount`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AmountError {
-    /// Not a number with an optional suffix.
+    /// The text is not a number with an optional suffix.
     #[error("is not a quantity")]
     Malformed,
-    /// Below zero.
+    /// The number is below zero.
     #[error("is negative")]
     Negative,
-    /// Beyond 64 bits, or written with too many digits.
+    /// The number does not fit in 64 bits, or is written with too many digits.
     #[error("is out of range")]
     OutOfRange,
 }
@@ -37,20 +37,20 @@ impl Amount {
         self.nanos.is_multiple_of(NANOS_PER_UNIT)
     }
 
-    /// The sum.
+    /// Adds two amounts, and stops at the largest.
     #[must_use]
     pub fn saturating_add(self, other: Self) -> Self {
         Self { nanos: self.nanos.saturating_add(other.nanos) }
     }
 
-    /// The multiple.
+    /// Multiplies the amount, and stops at the largest.
     #[must_use]
     pub fn times(self, factor: u32) -> Self {
         Self { nanos: self.nanos.saturating_mul(factor.into()) }
     }
 }
 
-/// As a quantity, rounded up to a thousandth.
+/// Writes the amount as a quantity, rounded up to a thousandth.
 impl Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let units = self.nanos / NANOS_PER_UNIT;

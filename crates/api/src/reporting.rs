@@ -7,36 +7,36 @@ use serde_with::skip_serializing_none;
 use crate::API_VERSION;
 use crate::trainjob::TrainerStatus;
 
-/// The volume with a pod's token and the server's authority. It has a number if the name was taken.
+/// The name of the volume with a pod's token and the server's CA. A number is added if the name is taken.
 pub const VOLUME: &str = "kubeflow-trainer-token";
-/// The authority's key in its ConfigMap, and its file in that volume.
+/// The key of the CA certificate in its ConfigMap, and its file name in the volume.
 pub const AUTHORITY_KEY: &str = "ca.crt";
 
 const MAX_METRICS: usize = 256;
 const MAX_METRIC_CHARACTERS: usize = 64;
 
-/// What a job's tokens are good for. It is also the path of its reports, below `/apis`.
+/// The audience of a job's tokens. It is also the path of the job's reports, below `/apis`.
 pub fn audience(namespace: &str, job: &str) -> String {
     format!("{API_VERSION}/namespaces/{namespace}/trainjobs/{job}/status")
 }
 
-/// The name of the ConfigMap that gives a job's pods the server's authority.
+/// The name of the ConfigMap that gives a job's pods the server's CA certificate.
 pub fn authority_name(job: &str) -> String {
     format!("{job}-tls-config")
 }
 
-/// The body of a request, and of its answer.
+/// The body of a request, and of its response.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// Without it, nothing is stored.
+    /// The job's progress. A report without it stores nothing.
     pub trainer_status: Option<TrainerStatus>,
 }
 
 impl Report {
-    /// Applies the schema's rules. A report is stored later, where one that broke them would take the whole status
-    /// with it.
+    /// Applies the CRD's rules at once. A report is stored later as part of the status, and an invalid one would make
+    /// the API server refuse that whole write.
     pub fn check(&self) -> Result<(), &'static str> {
         let Some(status) = &self.trainer_status else { return Ok(()) };
         let fits = |text: &String| (1..=MAX_METRIC_CHARACTERS).contains(&text.chars().count());
@@ -54,6 +54,9 @@ impl Report {
                 "a metric's name and value must each have 1 to 64 characters",
             ),
         ];
-        rules.into_iter().try_for_each(|(holds, fault)| holds.then_some(()).ok_or(fault))
+        match rules.into_iter().find(|(holds, _)| !holds) {
+            Some((_, fault)) => Err(fault),
+            None => Ok(()),
+        }
     }
 }

@@ -104,7 +104,7 @@ const TEMPLATE_METADATA: [&str; 5] = ["annotations", "finalizers", "labels", "na
 
 /// Restores the markers that Kubernetes has on its types and `k8s-openapi` leaves out.
 fn adapt_builtin(field: &str, schema: &mut JsonObject) {
-    // One pod template's descriptions alone exceed what `kubectl apply` can store.
+    // The descriptions are dropped, because those of one pod template alone exceed what `kubectl apply` can store.
     schema.remove("description");
 
     if schema.contains_key("x-kubernetes-int-or-string") {

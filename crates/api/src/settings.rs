@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use strum::VariantNames;
 
+use crate::JsonObject;
 use crate::quantity::Amount;
 use crate::spelling::suggestion;
 use crate::syntax::{self, BadValue};
-use crate::{JsonObject, yaml};
+use crate::yaml::{self, as_text};
 
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
@@ -48,7 +49,7 @@ pub const DEFAULT_MAX_STALL_RESTARTS: u16 = 3;
 
 /// The value that leaves a setting to the operator's judgement.
 const AUTO: &str = "auto";
-/// What Kubernetes allows for all annotations of an object.
+/// The most that Kubernetes allows for all annotations of an object.
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const MAX_EMPTY_DIRS: usize = 128;
 const EMPTY_DIR_FIELDS: [&str; 4] = ["mountPath", "name", "medium", "sizeLimit"];
@@ -97,24 +98,24 @@ impl Default for Settings {
 /// One item of `empty-dirs`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EmptyDir {
-    /// An absolute path.
+    /// The absolute path at which the training container mounts the volume.
     pub mount_path: String,
     /// The volume's name.
     pub name: Option<String>,
-    /// As in a pod's volume.
+    /// The `medium` of the `emptyDir`.
     pub medium: Option<String>,
-    /// As in a pod's volume.
+    /// The `sizeLimit` of the `emptyDir`.
     pub size_limit: Option<String>,
 }
 
 /// A value of `shared-memory`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SharedMemory {
-    /// As much as the memory limit allows.
+    /// `/dev/shm` may use all of the memory limit, or the Configuration's `sharedMemoryLimit` if there is none.
     Auto,
-    /// This quantity.
+    /// `/dev/shm` has this size.
     Size(String),
-    /// The container runtime's 64 MB.
+    /// `/dev/shm` stays the container runtime's, which has 64 MB.
     Never,
 }
 
@@ -122,11 +123,11 @@ pub enum SharedMemory {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum WritableHome {
-    /// Where the image's home cannot be written to.
+    /// A container gets one if it probably cannot write to its image's home.
     Auto,
-    /// For every job.
+    /// Every job gets one.
     Always,
-    /// For none.
+    /// No job gets one.
     Never,
 }
 
@@ -134,20 +135,20 @@ pub enum WritableHome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum OnStall {
-    /// It keeps trying.
+    /// The job is only reported as `Stalled`, and keeps running.
     Report,
-    /// All its ranks are restarted together.
+    /// All of the job's ranks are restarted together.
     Restart,
-    /// It fails, and its pods are stopped.
+    /// The job fails, and its pods are stopped.
     Fail,
 }
 
 /// The value of a timeout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Timeout {
-    /// This many whole seconds.
+    /// The timeout is this many whole seconds.
     After(SignedDuration),
-    /// There is none.
+    /// There is no timeout.
     Never,
 }
 
@@ -196,12 +197,7 @@ impl TryFrom<JsonObject> for Settings {
     }
 }
 
-/// A text as it is, and any other value as JSON, for fields where YAML lets people leave out the quotes.
-pub fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// Checks a volume's size, which zero would leave without a limit.
+/// Checks a volume's size. Zero is refused, because Kubernetes reads it as no limit.
 pub(crate) fn size(text: &str) -> Result<(), BadValue> {
     let message = match text.parse::<Amount>() {
         Ok(amount) if amount > Amount::default() && !text.ends_with('m') => return Ok(()),
@@ -239,6 +235,7 @@ fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {
 }
 
 fn time_to_live(text: &str) -> Result<Timeout, BadValue> {
+    // Unlike a timeout, this may be zero.
     if text.parse().is_ok_and(Span::is_zero) { Ok(Timeout::After(SignedDuration::ZERO)) } else { timeout(text) }
 }
 

@@ -1,24 +1,36 @@
 //! Finds what a misspelt name was meant to be.
 
-/// Longer than any name that we know, and comparing costs the product of the lengths.
+/// No known name is longer than this. Comparing two names costs the product of their lengths.
 const MAX_LENGTH: usize = 253;
-/// The sum of those products. The known names can be a user's too, and so as many and as long as they like.
+/// The search stops once those products add up to this, because the known names can come from a user too.
 const MAX_COST: usize = 250_000;
+/// Less similar names, on a scale from 0 to 1, are not suggested.
+const MIN_SIMILARITY: f64 = 0.5;
 
 /// The known name that is closest to `written`, if any is close.
 pub fn nearest<T: AsRef<str>>(written: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
-    let written = Some(written).filter(|it| it.len() <= MAX_LENGTH)?.to_lowercase();
-    let likeness = |name: &T| strsim::normalized_damerau_levenshtein(&written, &name.as_ref().to_lowercase());
+    if written.len() > MAX_LENGTH {
+        return None;
+    }
+    let written = written.to_lowercase();
     let mut cost = 0;
-    let affordable = known.into_iter().filter(|name| name.as_ref().len() <= 2 * MAX_LENGTH).take_while(|name| {
+    let mut best = None;
+    let mut best_similarity = MIN_SIMILARITY;
+    for name in known.into_iter().filter(|name| name.as_ref().len() <= 2 * MAX_LENGTH) {
         cost += written.len() * name.as_ref().len();
-        cost <= MAX_COST
-    });
-    let close = affordable.map(|name| (likeness(&name), name)).filter(|(likeness, _)| *likeness >= 0.5);
-    close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+        if cost > MAX_COST {
+            break;
+        }
+        let similarity = strsim::normalized_damerau_levenshtein(&written, &name.as_ref().to_lowercase());
+        if similarity >= best_similarity {
+            best = Some(name);
+            best_similarity = similarity;
+        }
+    }
+    best
 }
 
-/// A fix for a name that is not among `known`: the nearest of them, or else all.
+/// A fix for a name that is not among `known`. It suggests the nearest of them, or else lists them all.
 pub fn suggestion(written: &str, known: &[impl AsRef<str>]) -> String {
     match nearest(written, known) {
         Some(name) => format!("did you mean {:?}?", name.as_ref()),

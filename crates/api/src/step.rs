@@ -7,11 +7,11 @@ pub const STEP_LABEL: &str = "trainer.kubeflow.org/trainjob-ancestor-step";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Step {
-    /// Fetches the dataset.
+    /// This step fetches the dataset.
     DatasetInitializer,
-    /// Fetches the model.
+    /// This step fetches the model.
     ModelInitializer,
-    /// Trains.
+    /// This step runs the training.
     Trainer,
 }
 

@@ -1,4 +1,4 @@
-//! Kubernetes' rules for names, labels and paths.
+//! Kubernetes' rules for names, labels and paths. Each public check returns what is wrong and how to fix it.
 
 use crate::spelling::suggestion;
 
@@ -17,7 +17,7 @@ pub struct BadValue {
 }
 
 impl BadValue {
-    /// From the two texts.
+    /// An error with this message and this fix.
     pub fn new(message: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { message: message.into(), fix: fix.into() }
     }
@@ -37,26 +37,26 @@ fn is_dns_word(text: &str) -> bool {
     is_word(text, "-") && !text.contains(|c: char| c.is_ascii_uppercase())
 }
 
-/// The name of a container or a volume.
+/// Checks the name of a container or a volume.
 pub fn dns_label(text: &str) -> Result<(), BadValue> {
     let fix = "use at most 63 of a-z, 0-9 and '-', and start and end with a letter or digit";
     require(text.len() <= MAX_LABEL && is_dns_word(text), text, "is not a valid name", fix)
 }
 
-/// The name of a Service, or the start of a host name.
+/// Checks the name of a Service, or the start of a host name.
 pub fn host_label(text: &str) -> Result<(), BadValue> {
     let fix = "start with a letter, end with a letter or digit, and use at most 63 of a-z, 0-9 and '-'";
     let holds = dns_label(text).is_ok() && text.starts_with(|c: char| c.is_ascii_lowercase());
     require(holds, text, "cannot be part of a host name", fix)
 }
 
-/// The name of most objects, such as a Secret or a runtime.
+/// Checks the name of most kinds of object, such as a Secret or a runtime.
 pub fn object_name(text: &str) -> Result<(), BadValue> {
     let fix = "use at most 253 of a-z, 0-9, '-' and '.', and start and end with a letter or digit";
     require(text.len() <= MAX_SUBDOMAIN && text.split('.').all(is_dns_word), text, "is not a valid name", fix)
 }
 
-/// The key of a label, or the name of a resource or a scheduling gate.
+/// Checks the key of a label, or the name of a resource or a scheduling gate.
 pub fn qualified_name(text: &str) -> Result<(), BadValue> {
     let (domain, name) = text.split_once('/').unwrap_or(("local", text));
     let fix = "use at most 63 letters, digits, '-', '_' and '.', after an optional prefix such as example.com/";
@@ -68,13 +68,13 @@ pub fn qualified_name(text: &str) -> Result<(), BadValue> {
     )
 }
 
-/// The value of a label.
+/// Checks the value of a label.
 pub fn label_value(text: &str) -> Result<(), BadValue> {
     let fix = "use at most 63 letters, digits, '-', '_' and '.', and start and end with a letter or digit";
     require(text.is_empty() || (text.len() <= MAX_LABEL && is_word(text, "-_.")), text, "is not a label value", fix)
 }
 
-/// The name of a controller or of a patch's manager.
+/// Checks the name of a controller or of a patch's manager.
 pub fn domain_and_path(text: &str) -> Result<(), BadValue> {
     let is_path = |path: &str| path.chars().all(|c| c.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(c));
     let holds = text
@@ -83,20 +83,20 @@ pub fn domain_and_path(text: &str) -> Result<(), BadValue> {
     require(holds, text, "is not a domain and a path", "write it like example.com/team")
 }
 
-/// A key of a Secret or a ConfigMap.
+/// Checks a key of a Secret or a ConfigMap.
 pub fn data_key(text: &str) -> Result<(), BadValue> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let holds = text.len() <= MAX_SUBDOMAIN && text.chars().all(is_allowed) && text != "." && !text.starts_with("..");
     require(holds, text, "is not a valid key", "use letters, digits, '-', '_' and '.'")
 }
 
-/// The name of an environment variable.
+/// Checks the name of an environment variable.
 pub fn variable_name(text: &str) -> Result<(), BadValue> {
     let holds = !text.is_empty() && text.chars().all(|c| matches!(c, ' '..='~') && c != '=');
     require(holds, text, "cannot name a variable", "use printable ASCII without '='")
 }
 
-/// The name of an image, such as `registry.example.com:5000/team/train:1.0`.
+/// Checks the name of an image, such as `registry.example.com:5000/team/train:1.0`.
 pub fn image(text: &str) -> Result<(), BadValue> {
     require(!text.contains(char::is_whitespace), text, "holds white space", "remove it from the image's name")?;
     require(!text.contains("://"), text, "is a URL", "name the image without a scheme")?;
@@ -119,23 +119,23 @@ pub fn image(text: &str) -> Result<(), BadValue> {
     require(holds, text, "is not the name of an image", "write it like registry.example.com/team/train:1.0")
 }
 
-/// A path from the root.
+/// Checks that a path is absolute.
 pub fn absolute_path(text: &str) -> Result<(), BadValue> {
     require(text.starts_with('/'), text, "is not an absolute path", "start it with '/'")
 }
 
-/// A path that never goes up.
+/// Checks that a path has no `..`.
 pub fn descending_path(text: &str) -> Result<(), BadValue> {
     require(text.split('/').all(|part| part != ".."), text, "goes up a directory", "write it without '..'")
 }
 
-/// A path within a volume.
+/// Checks that a path stays within its volume.
 pub fn relative_path(text: &str) -> Result<(), BadValue> {
     require(!text.starts_with('/'), text, "is not a path within the volume", "drop the leading '/'")?;
     descending_path(text)
 }
 
-/// Where a volume can be mounted.
+/// Checks that a volume can be mounted at this path.
 pub fn mount_path(text: &str) -> Result<(), BadValue> {
     require(!same_path(text, "/"), text, "would hide the whole image", "mount the volume at a directory")
 }
@@ -150,12 +150,12 @@ pub fn directories(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|part| !matches!(*part, "" | "."))
 }
 
-/// What backs an `emptyDir`.
+/// Checks the `medium` of an `emptyDir`.
 pub fn medium(text: &str) -> Result<(), BadValue> {
     if text.is_empty() || text.starts_with("HugePages-") { Ok(()) } else { one_of(text, &["Memory", "HugePages"]) }
 }
 
-/// One of a few words.
+/// Checks that a text is one of a few choices.
 pub fn one_of(text: &str, choices: &[&str]) -> Result<(), BadValue> {
     if choices.contains(&text) { Ok(()) } else { Err(unknown_choice(text, choices)) }
 }

@@ -12,9 +12,9 @@ pub fn read(input: impl std::io::Read) -> Result<Vec<Value>, ReadError> {
     read_as(input).map(without_nulls)
 }
 
-/// As [`read`], for a text that any user of a cluster can write. Its aliases expand to at most this many bytes.
+/// Like [`read`], for a text that any user of a cluster can write. Its aliases may expand to at most `bytes`.
 pub fn read_within(text: &str, bytes: usize) -> Result<Vec<Value>, ReadError> {
-    // The other limits count for each document anew.
+    // The other limits apply to each document anew, so the number of documents needs a limit too.
     let budget = serde_saphyr::budget! {
         max_documents: 4,
         max_total_scalar_bytes: bytes,
@@ -33,16 +33,21 @@ fn without_nulls(mut documents: Vec<Value>) -> Vec<Value> {
 
 /// Reads every document into a type of the caller's.
 pub fn read_as<T: DeserializeOwned>(mut input: impl std::io::Read) -> Result<Vec<T>, ReadError> {
-    // A sweep is many small documents, or many aliases of one anchor. The limits on what aliases expand to remain.
+    // A hyperparameter sweep has many documents or many aliases of one anchor. The limits on expansion still apply.
     let budget = serde_saphyr::budget! { max_documents: usize::MAX, enforce_alias_anchor_ratio: false };
     // `defaultMode: 0644` is octal to kubectl.
     let options = serde_saphyr::options! { legacy_octal_numbers: true, budget: budget };
     serde_saphyr::read_with_options(&mut input, options).collect()
 }
 
-/// What is wrong, in one line and in a user's terms.
+/// Describes an error in one line and in a user's terms.
 pub fn explain(error: &ReadError) -> String {
     error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter)
+}
+
+/// A string as it is, and any other value as JSON. This is for fields in which YAML lets users leave out the quotes.
+pub fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Writes one document.

@@ -9,8 +9,8 @@ fn read(fields: &str) -> Result<Configuration, String> {
     serde_json::from_value(yaml::read(text.as_bytes()).unwrap().remove(0)).map_err(|error| error.to_string())
 }
 
-/// The subject of each sentence.
-fn lacking(configuration: &Configuration) -> Vec<String> {
+/// What each warning says has no effect.
+fn ignored(configuration: &Configuration) -> Vec<String> {
     configuration.warnings().iter().map(|it| it.split(" has no effect").next().unwrap().into()).collect()
 }
 
@@ -49,9 +49,9 @@ leaderElection: {leaderElect: true, resourceName: lease, leaseDuration: 15s}
 clientConnection: {qps: 50, burst: 100}
 featureGates: {OptimizationJob: true, TrainJobStatus: true}";
     let expected = ["clientConnection", "the feature gate OptimizationJob"];
-    assert_eq!(lacking(&read(asked).unwrap()), expected);
+    assert_eq!(ignored(&read(asked).unwrap()), expected);
     let off = "metrics: {bindAddress: '0'}\nleaderElection: {leaderElect: false}\nfeatureGates: {OptimizationJob: no}";
-    assert_eq!(lacking(&read(off).unwrap()), [""; 0]);
+    assert_eq!(ignored(&read(off).unwrap()), [""; 0]);
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn unsafe_lease_times_and_a_bad_metrics_address_are_named_and_not_used() {
     let times = with("leaseDuration: 1m30s, renewDeadline: 1m, retryPeriod: 500ms").leader_election.times();
     assert_eq!([times.lease, times.renew_deadline, times.retry].map(|it| it.as_millis()), [90_000, 60_000, 500]);
     for bad in ["leaseDuration: 10s", "retryPeriod: 10s", "retryPeriod: -1s", "leaseDuration: 2h", "retryPeriod: x"] {
-        assert_eq!(lacking(&with(bad)), ["the timing of leaderElection"], "{bad}");
+        assert_eq!(ignored(&with(bad)), ["the timing of leaderElection"], "{bad}");
         assert_eq!(with(bad).leader_election.times(), with("").leader_election.times());
     }
     let named = read("metrics: {bindAddress: 'example.com:8443'}").unwrap();
-    assert_eq!((named.metrics.address(), lacking(&named)), (None, vec!["metrics".into()]));
+    assert_eq!((named.metrics.address(), ignored(&named)), (None, vec!["metrics".into()]));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_gate_that_is_named_beats_all_alpha_in_any_order() {
     for flags in [["AllAlpha=true", "TrainJobStatus=0"], ["TrainJobStatus = False", "AllAlpha=T"]] {
         let mut configuration = read("").unwrap();
         flags.iter().try_for_each(|flag| configuration.feature_gates.set(flag)).unwrap();
-        assert_eq!((configuration.feature_gates.train_job_status, lacking(&configuration).len()), (false, 2));
+        assert_eq!((configuration.feature_gates.train_job_status, ignored(&configuration).len()), (false, 2));
         assert!(configuration.defaults_from("ops").allows_device_claims());
     }
     let is_on = |gates| read(&format!("featureGates: {gates}")).unwrap().feature_gates.train_job_status;

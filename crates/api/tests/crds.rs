@@ -16,6 +16,18 @@ fn the_checked_in_crds_are_current() {
 }
 
 #[test]
+fn the_rule_that_allows_one_framework_names_each_of_them() {
+    let [_, runtime, _] = crd::all().unwrap();
+    let schema = &runtime["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    let policy = &schema["properties"]["spec"]["properties"]["mlPolicy"];
+    let rule = &policy["x-kubernetes-validations"][0];
+    for name in policy["properties"].as_object().unwrap().keys().filter(|name| *name != "numNodes") {
+        let [expression, message] = ["rule", "message"].map(|key| rule[key].as_str().unwrap());
+        assert!(expression.contains(&format!("has(self.{name})")) && message.contains(name), "{rule} lacks {name}");
+    }
+}
+
+#[test]
 fn each_crd_fits_the_annotation_that_kubectl_apply_stores() {
     for crd in crd::all().unwrap() {
         let size = crd.to_string().len();

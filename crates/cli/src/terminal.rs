@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-/// Writes to standard output, whose reader may have seen enough.
+/// Writes to standard output. A closed pipe is no error, because a reader such as `head` may stop early.
 pub fn output(text: &str) -> Result<()> {
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
@@ -14,7 +14,7 @@ pub fn output(text: &str) -> Result<()> {
 }
 
 pub fn error(error: &anyhow::Error) {
-    // All its lines alike, so that an excerpt keeps its columns.
+    // Every further line gets the same indent, so that an excerpt keeps its columns.
     print(&format!("error: {error:#}").replace('\n', "\n "));
 }
 
@@ -38,13 +38,13 @@ pub fn indented(text: &str) -> String {
     text.lines().enumerate().map(indent).collect::<Vec<_>>().join("\n")
 }
 
-/// JSON lets these stand as they are in a string, and a terminal would obey them.
+/// Formats a value as JSON. It also escapes the characters that JSON allows in a string but a terminal would obey.
 pub fn json(value: &impl Serialize) -> Result<String> {
     Ok(escaped(&serde_json::to_string_pretty(value)?, |it| format!("\\u{:04x}", u32::from(it))) + "\n")
 }
 
-/// The control characters, and those that reorder a line.
-fn steers_terminal(character: char) -> bool {
+/// True for the control characters, and for those that change the direction of text.
+fn controls_terminal(character: char) -> bool {
     (character.is_control() && character != '\n')
         || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -54,7 +54,7 @@ pub fn clip(text: &str, characters: usize) -> String {
     text.char_indices().nth(characters).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
-/// Messages quote the user's files, whose control characters must not reach the terminal.
+/// Escapes control characters. Messages quote the user's files, which must not be able to control the terminal.
 pub fn printable(text: &str) -> String {
     escaped(text, |it| it.escape_default().collect())
 }
@@ -62,7 +62,7 @@ pub fn printable(text: &str) -> String {
 fn escaped(text: &str, escape: impl Fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        if steers_terminal(character) {
+        if controls_terminal(character) {
             safe += &escape(character);
         } else {
             safe.push(character);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use trainyard_api::quantity::Amount;
-use trainyard_api::settings::as_text;
+use trainyard_api::yaml::as_text;
 use trainyard_e2e::{Json, Kind, Lab};
 
 use crate::cases::{Case, seeded};

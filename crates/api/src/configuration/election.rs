@@ -27,9 +27,9 @@ pub struct LeaderElection {
 pub struct LeaseTimes {
     /// How long the others wait for a leader that does not renew.
     pub lease: Duration,
-    /// How long that leader goes on writing.
+    /// How long a leader that cannot renew goes on writing.
     pub renew_deadline: Duration,
-    /// Between two tries to get or renew the lease.
+    /// The time between two tries to get or renew the lease.
     pub retry: Duration,
 }
 
@@ -40,7 +40,7 @@ impl Default for LeaseTimes {
 }
 
 impl LeaderElection {
-    /// Unlike Kubeflow Trainer's, it is on by default, so that a file which is silent suits the two shipped replicas.
+    /// Unlike in Kubeflow Trainer, the election is on by default, because the shipped Deployment has two replicas.
     pub fn is_enabled(&self) -> bool {
         self.leader_elect.unwrap_or(true)
     }
@@ -55,7 +55,7 @@ impl LeaderElection {
         Some(self.resource_namespace.as_str()).filter(|name| !name.is_empty())
     }
 
-    /// The defaults stand in for times that would not be safe.
+    /// The times in the file, or the defaults if those would not be safe.
     pub fn times(&self) -> LeaseTimes {
         self.written_times().unwrap_or_default()
     }
@@ -73,18 +73,20 @@ impl LeaderElection {
         is_safe.then_some(LeaseTimes { lease, renew_deadline, retry })
     }
 
-    pub(super) fn warnings(&self) -> impl Iterator<Item = &'static str> {
-        let faults = [
-            (
-                self.written_times().is_none(),
+    pub(super) fn warnings(&self) -> Vec<&'static str> {
+        let mut warnings = Vec::new();
+        if !self.is_enabled() {
+            return warnings;
+        }
+        if self.written_times().is_none() {
+            warnings.push(
                 "the timing of leaderElection has no effect: write durations with 1h >= leaseDuration > renewDeadline \
                  > retryPeriod",
-            ),
-            (
-                !["", "leases"].contains(&self.resource_lock.as_str()),
-                "leaderElection.resourceLock has no effect: the lock is always a Lease",
-            ),
-        ];
-        faults.into_iter().filter_map(|(applies, fault)| (applies && self.is_enabled()).then_some(fault))
+            );
+        }
+        if !["", "leases"].contains(&self.resource_lock.as_str()) {
+            warnings.push("leaderElection.resourceLock has no effect: the lock is always a Lease");
+        }
+        warnings
     }
 }

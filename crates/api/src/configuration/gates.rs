@@ -9,10 +9,8 @@ use crate::spelling::suggestion;
 const STATUS: &str = "TrainJobStatus";
 /// The gate that lets a TrainJob claim devices.
 pub const DEVICE_CLAIMS_GATE: &str = "TrainJobDynamicResourceAllocation";
-/// Go's library of gates adds these two. All of Kubeflow Trainer's are alpha.
-const GROUPS: [&str; 2] = ["AllAlpha", "AllBeta"];
-/// Those that switch on something which Trainyard lacks, and what follows from that.
-const LACKING: [(&str, &str); 2] = [
+/// The gates of features that Trainyard does not support, each with what follows from that.
+const UNSUPPORTED: [(&str, &str); 2] = [
     ("OptimizationJob", "OptimizationJobs are not supported, and none is run"),
     ("TrainJobWorkloadAwareScheduling", "a runtime with `scheduling` is refused"),
 ];
@@ -26,8 +24,9 @@ pub struct FeatureGates {
     pub train_job_status: bool,
     /// Whether a TrainJob can have device claims of its own.
     pub device_claims: bool,
-    switched_on: BTreeSet<&'static str>,
-    /// Those that were set by name, which beats `AllAlpha`.
+    /// The [`UNSUPPORTED`] gates that are on.
+    unsupported: BTreeSet<&'static str>,
+    /// The gates that were set by name, which beats `AllAlpha`.
     named: BTreeSet<&'static str>,
 }
 
@@ -52,28 +51,39 @@ impl FeatureGates {
     }
 
     fn set_by_name(&mut self, name: &str, value: bool) -> Result<(), String> {
-        let mut gates: Vec<_> = [STATUS, DEVICE_CLAIMS_GATE].into_iter().chain(LACKING.map(|(gate, _)| gate)).collect();
-        if let Some(&gate) = gates.iter().find(|gate| **gate == name) {
-            self.named.insert(gate);
-            gates = vec![gate];
-        } else if GROUPS.contains(&name) {
-            gates.retain(|gate| name == GROUPS[0] && !self.named.contains(gate));
-        } else {
-            return Err(format!("{name:?} is no feature gate; {}", suggestion(name, &gates)));
-        }
-        for gate in gates {
-            match (gate, value) {
-                (STATUS, _) => self.train_job_status = value,
-                (DEVICE_CLAIMS_GATE, _) => self.device_claims = value,
-                (_, true) => _ = self.switched_on.insert(gate),
-                (_, false) => _ = self.switched_on.remove(gate),
+        let gates: Vec<_> = [STATUS, DEVICE_CLAIMS_GATE].into_iter().chain(UNSUPPORTED.map(|(gate, _)| gate)).collect();
+        match name {
+            // Kubernetes' library of gates adds these two groups. All of Kubeflow Trainer's gates are alpha.
+            "AllBeta" => {}
+            "AllAlpha" => {
+                for gate in gates {
+                    if !self.named.contains(gate) {
+                        self.switch(gate, value);
+                    }
+                }
+            }
+            _ => {
+                let Some(&gate) = gates.iter().find(|gate| **gate == name) else {
+                    return Err(format!("{name:?} is no feature gate; {}", suggestion(name, &gates)));
+                };
+                self.named.insert(gate);
+                self.switch(gate, value);
             }
         }
         Ok(())
     }
 
+    fn switch(&mut self, gate: &'static str, is_on: bool) {
+        match gate {
+            STATUS => self.train_job_status = is_on,
+            DEVICE_CLAIMS_GATE => self.device_claims = is_on,
+            _ if is_on => _ = self.unsupported.insert(gate),
+            _ => _ = self.unsupported.remove(gate),
+        }
+    }
+
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
-        let wanted = LACKING.iter().filter(|(gate, _)| self.switched_on.contains(gate));
+        let wanted = UNSUPPORTED.iter().filter(|(gate, _)| self.unsupported.contains(gate));
         wanted.map(|(gate, result)| format!("the feature gate {gate} has no effect: {result}"))
     }
 }

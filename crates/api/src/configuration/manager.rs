@@ -38,17 +38,17 @@ struct MetricsAuth {
 }
 
 impl Metrics {
-    /// The one interface that it listens on, if not all, and the port. Without them it is off.
+    /// The server's interface, or `None` for all, and its port. The whole is `None` if the server is off.
     pub fn address(&self) -> Option<(Option<IpAddr>, u16)> {
         self.written_address().ok().filter(|(_, port)| *port != 0)
     }
 
-    /// Whether the file gives that address.
+    /// Whether the file gives an address.
     pub fn is_asked_for(&self) -> bool {
         !self.bind_address.is_empty()
     }
 
-    /// Whether it speaks TLS.
+    /// Whether the server uses TLS.
     pub fn is_secure(&self) -> bool {
         self.secure_serving.unwrap_or(true)
     }

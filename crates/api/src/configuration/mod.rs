@@ -14,6 +14,7 @@ use self::manager::ClientConnection;
 pub use self::manager::{Controller, Metrics};
 pub use self::servers::{CertManagement, Health, StatusServer, Tls, Webhook};
 use crate::settings::{self, Settings};
+use crate::yaml;
 
 /// The operator's Service, unless the file names another.
 pub const SERVICE: &str = "kubeflow-trainer-controller-manager";
@@ -52,7 +53,7 @@ pub struct Configuration {
     #[serde(default, deserialize_with = "unless_null")]
     pub leader_election: LeaderElection,
     client_connection: Option<ClientConnection>,
-    /// What is switched on.
+    /// The optional features that are switched on.
     #[serde(default)]
     pub feature_gates: FeatureGates,
     /// What jobs get unless they or their runtimes say otherwise.
@@ -61,7 +62,7 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    /// The defaults for jobs, from an operator that runs in this namespace.
+    /// The defaults for jobs under an operator that runs in this namespace.
     pub fn defaults_from(&self, namespace: &str) -> Defaults {
         let server = format!("https://{}:{}", self.service_host(namespace), self.status_server.port);
         let FeatureGates { train_job_status, device_claims, .. } = self.feature_gates;
@@ -73,11 +74,13 @@ impl Configuration {
         format!("{}.{namespace}.svc", self.cert_management.service())
     }
 
-    /// What the file asks for and Trainyard lacks, a sentence each. Jobs run all the same.
+    /// A warning for each thing that the file asks for and Trainyard ignores. None of them stops the operator.
     pub fn warnings(&self) -> Vec<String> {
-        let of_client = self.client_connection.as_ref().and_then(ClientConnection::warning);
-        let of_manager = self.leader_election.warnings().chain(of_client).map(String::from);
-        self.metrics.warning().into_iter().chain(of_manager).chain(self.feature_gates.warnings()).collect()
+        let mut warnings = Vec::from_iter(self.metrics.warning());
+        warnings.extend(self.leader_election.warnings().into_iter().map(String::from));
+        warnings.extend(self.client_connection.as_ref().and_then(ClientConnection::warning).map(String::from));
+        warnings.extend(self.feature_gates.warnings());
+        warnings
     }
 }
 
@@ -137,7 +140,7 @@ impl Default for Defaults {
 }
 
 fn size<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
-    let text = settings::as_text(&serde_json::Value::deserialize(input)?);
+    let text = yaml::as_text(&serde_json::Value::deserialize(input)?);
     settings::size(&text).map_err(serde::de::Error::custom)?;
     Ok(text)
 }
@@ -146,11 +149,14 @@ fn unless_null<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: 
     DefaultOnNull::<Same>::deserialize_as(input)
 }
 
-/// To Kubeflow Trainer, an empty text stands for the default.
+/// Parses a string unless it is empty, which to Kubeflow Trainer means the default.
 fn unless_empty<'de, D: Deserializer<'de>, T>(
     input: D,
     parse: impl FnOnce(&str) -> Result<T, String>,
 ) -> Result<Option<T>, D::Error> {
     let text = String::deserialize(input)?;
-    (!text.is_empty()).then(|| parse(&text)).transpose().map_err(serde::de::Error::custom)
+    if text.is_empty() {
+        return Ok(None);
+    }
+    parse(&text).map(Some).map_err(serde::de::Error::custom)
 }

@@ -20,12 +20,12 @@ pub struct Webhook {
 }
 
 impl Webhook {
-    /// Where it listens.
+    /// The server's port.
     pub fn port(&self) -> u16 {
         self.port.map_or(9443, NonZeroU16::get)
     }
 
-    /// The one interface that it listens on, if not all.
+    /// The server's interface, or `None` for all.
     pub fn host(&self) -> Option<IpAddr> {
         self.host
     }
@@ -36,11 +36,11 @@ impl Webhook {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StatusServer {
-    /// Where it listens, and the port of the Service.
+    /// The server's port, which is also the Service's.
     pub port: NonZeroU16,
-    /// How many tokens it may have reviewed in a second; 0 stands for the default.
+    /// How many tokens the server may have reviewed in a second; 0 stands for the default.
     pub qps: f64,
-    /// How many at once, after a pause; 0 stands for the default.
+    /// How many tokens the server may have reviewed at once after a pause; 0 stands for the default.
     pub burst: u32,
 }
 
@@ -63,22 +63,22 @@ pub struct Health {
 }
 
 impl Health {
-    /// Where it listens; 0 turns it off.
+    /// The server's port; 0 turns the server off.
     pub fn port(&self) -> u16 {
         self.address.map_or(8081, |(_, port)| port)
     }
 
-    /// The one interface that it listens on, if not all.
+    /// The server's interface, or `None` for all.
     pub fn host(&self) -> Option<IpAddr> {
         self.address?.0
     }
 
-    /// The paths of the readiness probe. The default stays, since Kubeflow Trainer v2.3 serves no other.
+    /// The paths of the readiness probe. The default is always served, because Kubeflow Trainer v2.3 serves no other.
     pub fn readiness_paths(&self) -> [&str; 2] {
         ["readyz", self.readiness_endpoint_name.as_deref().unwrap_or("readyz")]
     }
 
-    /// The same, of the liveness probe.
+    /// The paths of the liveness probe, among which is always the default.
     pub fn liveness_paths(&self) -> [&str; 2] {
         ["healthz", self.liveness_endpoint_name.as_deref().unwrap_or("healthz")]
     }
@@ -96,7 +96,7 @@ pub struct CertManagement {
 }
 
 impl CertManagement {
-    /// Whether the operator issues it. If not, someone else fills the Secret and the webhooks' `caBundle`.
+    /// Whether the operator issues the certificate. If not, someone else fills the Secret and the webhooks' `caBundle`.
     pub fn is_enabled(&self) -> bool {
         self.enable.unwrap_or(true)
     }
@@ -106,7 +106,7 @@ impl CertManagement {
         self.service_name.as_deref().unwrap_or(SERVICE)
     }
 
-    /// The Secret that holds it.
+    /// The Secret that holds the certificate.
     pub fn secret(&self) -> &str {
         self.secret_name.as_deref().unwrap_or(SECRET)
     }
@@ -117,13 +117,13 @@ impl CertManagement {
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tls {
-    /// From `1.0` to `1.3`, or empty.
+    /// The oldest version of TLS, from `1.0` to `1.3`. Empty means the default.
     pub min_version: String,
     /// The suites for TLS 1.2, by their IANA names. Empty means all.
     pub cipher_suites: Vec<String>,
     /// The groups for the key exchange, by their IANA numbers. Empty means all.
     pub curve_preferences: Vec<u16>,
-    /// The protocols within.
+    /// The application protocols that are offered through ALPN.
     pub next_protos: Vec<String>,
 }
 
@@ -142,11 +142,14 @@ fn address<'de, D: Deserializer<'de>>(input: D) -> Result<Option<(Option<IpAddr>
 }
 
 pub(super) fn parse_address(text: &str) -> Result<(Option<IpAddr>, u16), String> {
-    let parts = text.rsplit_once(':').or((text == "0").then_some(("", text)));
-    let parts = parts.and_then(|(host, port)| Some((host, port.parse().ok()?)));
-    let (host, port) =
-        parts.ok_or(format!("{text:?} is no address; write one such as \":8081\", or \"0\" for none"))?;
-    Ok(((!host.is_empty()).then(|| parse_host(host)).transpose()?, port))
+    if text == "0" {
+        return Ok((None, 0));
+    }
+    let no_address = || format!("{text:?} is no address; write one such as \":8081\", or \"0\" for none");
+    let (host, port) = text.rsplit_once(':').ok_or_else(no_address)?;
+    let port = port.parse().map_err(|_| no_address())?;
+    let host = if host.is_empty() { None } else { Some(parse_host(host)?) };
+    Ok((host, port))
 }
 
 fn endpoint<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {

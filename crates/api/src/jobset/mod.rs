@@ -30,7 +30,7 @@ pub const ATTEMPT_LABEL: &str = "jobset.sigs.k8s.io/restart-attempt";
 /// Holds the runtime's `ttlSecondsAfterFinished` until the job's result is stored. Otherwise the JobSet could
 /// delete itself before its result is read.
 pub const WITHHELD_TTL_ANNOTATION: &str = "trainyard.dev/withheld-ttl-seconds";
-/// On the JobSet of an MPI job, the jobs that ranks run in, with commas between them.
+/// On the JobSet of an MPI job, this annotation lists the jobs that ranks run in, with commas between them.
 pub const NODE_JOBS_ANNOTATION: &str = "trainyard.dev/node-jobs";
 
 /// Whether JobSet or Kubernetes puts this label or annotation on a Job's pod template.

@@ -19,9 +19,9 @@ pub struct Dependency {
 }
 
 impl Dependency {
-    /// The status that is awaited of a job which goes on running.
+    /// The status of a job whose pods are all ready.
     pub const READY: &str = "Ready";
-    /// The status of one that has succeeded.
+    /// The status of a job that has succeeded.
     pub const COMPLETE: &str = "Complete";
 }
 

@@ -26,9 +26,9 @@ pub const UNCHECKED_LABEL: (&str, &str) = ("trainer.kubeflow.org/webhook-validat
 /// The two kinds of runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
 pub enum RuntimeKind {
-    /// Serves one namespace.
+    /// This kind serves one namespace.
     TrainingRuntime,
-    /// Serves every namespace.
+    /// This kind serves every namespace.
     ClusterTrainingRuntime,
 }
 
@@ -38,11 +38,11 @@ pub enum RuntimeKind {
 pub struct Runtime {
     /// The group and version.
     pub api_version: String,
-    /// Which of the two it is.
+    /// The runtime's kind.
     pub kind: RuntimeKind,
-    /// Its name, labels and so on.
+    /// The runtime's metadata.
     pub metadata: ObjectMeta,
-    /// Its content.
+    /// The runtime's spec.
     pub spec: RuntimeSpec,
 }
 
@@ -94,7 +94,7 @@ pub struct RuntimeSpec {
 }
 
 impl RuntimeSpec {
-    /// Whether a job on it needs SSH keys and a hostfile, or PodGroups.
+    /// Whether a job on this runtime needs SSH keys and a hostfile, or PodGroups.
     pub fn needs_owned_objects(&self) -> bool {
         self.pod_group_policy.is_some() || self.ml_policy.as_ref().is_some_and(|policy| policy.mpi.is_some())
     }

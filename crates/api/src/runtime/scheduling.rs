@@ -32,7 +32,7 @@ pub(super) fn runtime_limits(scheduling: &mut Schema) {
     }
 }
 
-/// What else a runtime that sets `scheduling` may not set.
+/// Adds the rules on the fields that a runtime may not set together with `scheduling`.
 pub(super) fn runtime_exclusions(runtime: &mut Schema) {
     const APPLIES: &str = "!has(self.scheduling) || !has(self.template) || !has(self.template.spec)";
     rule("!(has(self.scheduling) && has(self.podGroupPolicy))", "set either scheduling or podGroupPolicy")(runtime);

@@ -77,14 +77,14 @@ fn controller_name() -> String {
     CONTROLLER_NAME.into()
 }
 
-/// Whose an object is that has the name of one of a job's own.
+/// Who owns an existing object that has the name of one of a job's objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ownership {
-    /// The job's.
+    /// The job owns it.
     Own,
-    /// That of a deleted TrainJob of the same name. The garbage collector will remove it.
+    /// A deleted TrainJob of the same name owns it, so the garbage collector will remove it.
     Predecessor,
-    /// Someone else's.
+    /// Something else owns it, or nothing does.
     Foreign,
 }
 
@@ -101,17 +101,17 @@ impl TrainJob {
         }
     }
 
-    /// The Kueue queue that it was submitted to.
+    /// The Kueue queue that the job was submitted to.
     pub fn queue(&self) -> Option<&str> {
         self.metadata.labels.as_ref()?.get(QUEUE_LABEL).map(String::as_str).filter(|name| !name.is_empty())
     }
 
-    /// Whether Kueue's webhook has seen it. That gives each new job an empty patch, whether it is queued or not.
+    /// Whether Kueue's webhook has seen the job. It gives every new job an empty patch, whether it is queued or not.
     pub fn is_known_to_kueue(&self) -> bool {
         self.kueues_patch().is_some()
     }
 
-    /// Whether Kueue holds quota for it, or may be about to. Kueue can be told to manage jobs that name no queue.
+    /// Whether Kueue holds quota for the job, or may be about to. Kueue can also manage jobs that name no queue.
     pub fn may_have_quota(&self) -> bool {
         let is_admitted = |patch: &RuntimePatch| !patch.training_runtime_spec.template.spec.replicated_jobs.is_empty();
         self.queue().is_some() || self.kueues_patch().is_some_and(|patch| self.spec.suspend || is_admitted(patch))
@@ -121,7 +121,7 @@ impl TrainJob {
         self.spec.runtime_patches.iter().find(|patch| patch.manager == "kueue.x-k8s.io/manager")
     }
 
-    /// Whose the object with this metadata is.
+    /// Who owns the object with this metadata.
     pub fn ownership_of(&self, object: &ObjectMeta) -> Ownership {
         match controlling_trainjob(object) {
             Some(owner) if Some(&owner.uid) == self.metadata.uid.as_ref() => Ownership::Own,
@@ -163,19 +163,19 @@ fn cluster_kind() -> String {
 }
 
 impl RuntimeRef {
-    /// The kind that it names, if that is one of ours.
+    /// The kind of runtime that this names, if Trainyard knows that kind and its group.
     pub fn known_kind(&self) -> Option<RuntimeKind> {
-        self.kind.parse().ok().filter(|_| self.api_group == crate::GROUP)
+        if self.api_group == crate::GROUP { self.kind.parse().ok() } else { None }
     }
 
-    /// What to say when the runtime does not exist.
+    /// The message for a runtime that does not exist.
     pub fn not_found_message(&self) -> String {
         let place =
             if self.known_kind() == Some(RuntimeKind::TrainingRuntime) { " in the job's namespace" } else { "" };
         format!("there is no {} {:?}{place}", self.kind, self.name)
     }
 
-    /// What to say when it has no [`known_kind`](Self::known_kind).
+    /// The message for a reference that has no [`known_kind`](Self::known_kind).
     pub fn unknown_kind_message(&self) -> String {
         format!("{:?} of group {:?} is not a kind of runtime", self.kind, self.api_group)
     }

@@ -15,7 +15,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, mut command: Command) -> Result<ExitCode> {
-    // The generator panics on a closed pipe.
+    // The script goes through a buffer, because the generator panics on a closed pipe.
     let mut script = Vec::new();
     generate(options.shell, &mut command, "trainyard", &mut script);
     terminal::output(&String::from_utf8(script)?)?;

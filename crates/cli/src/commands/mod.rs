@@ -19,8 +19,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 pub use self::run_only::run_or_delegate;
 use crate::terminal;
 
-/// The exit code that clap gives too.
-const BAD_CALL: u8 = 2;
+/// The exit code for a wrong command line, which is also clap's.
+const USAGE_ERROR: u8 = 2;
 
 /// Runs TrainJobs on Kubernetes. A job trains, or says why not.
 #[derive(Parser)]
@@ -48,14 +48,14 @@ enum Command {
     Completions(completions::Options),
 }
 
-/// As a plugin, its help shows the words that the user typed.
 fn parse(mut arguments: Vec<OsString>) -> Cli {
-    if let Some(program) =
-        arguments.first_mut().filter(|it| Path::new(it).file_stem() == Some("kubectl-trainyard".as_ref()))
+    // When kubectl runs this as a plugin, the help should show the words that the user typed.
+    if let Some(program) = arguments.first_mut()
+        && Path::new(program).file_stem() == Some("kubectl-trainyard".as_ref())
     {
         *program = "kubectl trainyard".into();
     }
-    Cli::parse_from(run::in_own_spelling(arguments))
+    Cli::parse_from(run::normalize_arguments(arguments))
 }
 
 /// Runs the command that the process's arguments name.
@@ -63,16 +63,16 @@ pub fn any_command() -> ExitCode {
     let (result, on_error) = match parse(std::env::args_os().collect()).command {
         Command::Run(options) => (run::run(options), ExitCode::FAILURE),
         Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
-        Command::Check(options) => (check::run(&options), ExitCode::from(BAD_CALL)),
+        Command::Check(options) => (check::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
         Command::Convert(options) => (convert::run(&options), ExitCode::FAILURE),
-        Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(BAD_CALL)),
+        Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),
     };
-    conclude(result, on_error)
+    exit_code(result, on_error)
 }
 
-fn conclude(result: Result<ExitCode>, on_error: ExitCode) -> ExitCode {
+fn exit_code(result: Result<ExitCode>, on_error: ExitCode) -> ExitCode {
     result.unwrap_or_else(|error| {
         terminal::error(&error);
         on_error

@@ -49,22 +49,22 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             Ok(None) | Err(_) => refused = true,
         }
     }
-    // Second, since rendering has the better words for what both find.
-    if refused || !fit_the_crds(written)? {
+    // The schema is checked second, because rendering has the better message for a problem that both find.
+    if refused || !passes_schema(written)? {
         return Ok(ExitCode::FAILURE);
     }
     terminal::output(&format(&objects, options.output)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Also returns each job and runtime as it was written.
+/// Reads the inputs, and also returns each job and runtime as it was written, for the check against the schema.
 fn read(files: &Files) -> Result<(Inputs, Vec<(Origin, Value)>)> {
     let (mut inputs, mut written) = (Inputs::default(), Vec::new());
     for source in files.read()? {
         for document in source.documents().map_err(|error| error.into_error(&source))? {
             let origin = document.origin.clone();
             let unreadable = |fault: Fault| anyhow!("{origin}: {}", fault.message);
-            let Some(document) = inputs.sort_out(document).map_err(unreadable)? else { continue };
+            let Some(document) = inputs.select(document).map_err(unreadable)? else { continue };
             written.push((origin.clone(), document.value.clone()));
             inputs.add(document).map_err(unreadable)?;
         }
@@ -72,8 +72,8 @@ fn read(files: &Files) -> Result<(Inputs, Vec<(Origin, Value)>)> {
     Ok((inputs, written))
 }
 
-/// Reports what the API server would refuse.
-fn fit_the_crds(written: Vec<(Origin, Value)>) -> Result<bool> {
+/// Reports what the API server would refuse, and returns whether there was nothing.
+fn passes_schema(written: Vec<(Origin, Value)>) -> Result<bool> {
     let mut schemas = Schemas::default();
     let mut fit = true;
     for (origin, mut value) in written {
@@ -96,7 +96,10 @@ fn render(job: &Loaded<TrainJob>, runtimes: &Runtimes, cluster: &ClusterContext)
             Subject::Runtime => print_problem(problem, &runtime.origin, Some(&job.origin)),
         }
     }
-    let Some(jobset) = plan.jobset.filter(|_| !admission::refuses(&plan.problems)) else { return Ok(None) };
+    if admission::refuses(&plan.problems) {
+        return Ok(None);
+    }
+    let Some(jobset) = plan.jobset else { return Ok(None) };
     let owned_objects = trainyard_plan::owned_objects(&job.object, &runtime.object, &jobset);
     let mut objects = vec![json!(snapshot::write(&job.object, &runtime.object)?)];
     objects.extend(owned_objects.pod_groups.iter().map(|group| json!(group)));

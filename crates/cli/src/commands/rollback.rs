@@ -26,7 +26,7 @@ pub struct Options {
     connection: Connection,
 }
 
-/// By namespace and name.
+/// Objects by their namespace and name.
 type Objects<K> = BTreeMap<(String, String), K>;
 
 pub fn run(options: &Options) -> Result<ExitCode> {
@@ -38,7 +38,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     Ok(if harmed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// How many jobs there are, and each risk with its job.
+/// Returns the number of jobs, and a line for each risk with the name of its job.
 async fn examine(client: &Client) -> Result<(usize, Vec<(String, String)>)> {
     let jobs = all::<DeserializeGuard<TrainJob>>(client).await?;
     let jobsets = all::<DeserializeGuard<JobSet>>(client).await?;
@@ -67,8 +67,9 @@ async fn examine(client: &Client) -> Result<(usize, Vec<(String, String)>)> {
 }
 
 async fn all<K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug>(client: &Client) -> Result<Objects<K>> {
-    let (api, mut params, mut objects) =
-        (Api::<K>::all(client.clone()), ListParams::default().limit(PAGE), Objects::new());
+    let api = Api::<K>::all(client.clone());
+    let mut params = ListParams::default().limit(PAGE);
+    let mut objects = Objects::new();
     loop {
         let page = call(api.list(&params)).await.with_context(|| format!("cannot list {}", K::plural(&())))?;
         objects.extend(page.items.into_iter().map(|it| ((it.namespace().unwrap_or_default(), it.name_any()), it)));

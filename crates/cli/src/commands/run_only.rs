@@ -9,7 +9,7 @@ use std::{env, io};
 use anyhow::Error;
 use clap::Parser;
 
-use super::{BAD_CALL, conclude, run};
+use super::{USAGE_ERROR, exit_code, run};
 
 #[derive(Parser)]
 #[command(name = "trainyard", bin_name = "trainyard")]
@@ -20,18 +20,20 @@ enum OnlyRun {
 
 /// Runs the operator, and leaves any other command to the `trainyard` beside this program.
 pub fn run_or_delegate() -> ExitCode {
-    let arguments = run::in_own_spelling(env::args_os().collect());
+    let arguments = run::normalize_arguments(env::args_os().collect());
     if arguments.get(1).is_none_or(|command| command != "run") {
-        let error = Error::new(become_trainyard(arguments.into_iter().skip(1)));
+        let error = Error::new(exec_trainyard(arguments.into_iter().skip(1)));
         let error = error.context("cannot start the trainyard beside this program, which has the other commands");
-        return conclude(Err(error), ExitCode::from(BAD_CALL));
+        return exit_code(Err(error), ExitCode::from(USAGE_ERROR));
     }
     let OnlyRun::Run(options) = OnlyRun::parse_from(arguments);
-    conclude(run::run(options), ExitCode::FAILURE)
+    exit_code(run::run(options), ExitCode::FAILURE)
 }
 
-/// Returns only if it cannot.
-fn become_trainyard(arguments: impl Iterator<Item = OsString>) -> io::Error {
-    env::current_exe()
-        .map_or_else(|error| error, |own| Command::new(own.with_file_name("trainyard")).args(arguments).exec())
+/// Replaces this process with `trainyard`, and so returns only on an error.
+fn exec_trainyard(arguments: impl Iterator<Item = OsString>) -> io::Error {
+    match env::current_exe() {
+        Ok(own) => Command::new(own.with_file_name("trainyard")).args(arguments).exec(),
+        Err(error) => error,
+    }
 }

@@ -29,7 +29,7 @@ impl ConfigFile {
         Ok(configuration)
     }
 
-    /// Those of an operator in the shipped manifests' namespace. It warns as that operator would.
+    /// The defaults of an operator in the shipped manifests' namespace. This prints the warnings that it would log.
     pub fn defaults(&self) -> Result<Defaults> {
         let configuration = self.load()?;
         for warning in trainyard_operator::unsupported_settings(&configuration)? {

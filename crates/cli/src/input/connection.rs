@@ -1,4 +1,4 @@
-//! The way to a cluster, for the commands that read one with the caller's own credentials.
+//! The connection to a cluster, for the commands that read one with the caller's own credentials.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -22,13 +22,13 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Does some work with the cluster.
+    /// Loads the kubeconfig, and runs `work` with it on a new async runtime.
     pub fn with<T>(&self, work: impl AsyncFnOnce(Config) -> Result<T>) -> Result<T> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async { work(self.config().await?).await })
     }
 
-    /// kube's errors quote their sources already, so the chain is left out.
+    /// kube's errors already include their sources, so they are flattened here, or each source would be printed twice.
     async fn config(&self) -> Result<Config> {
         let choice = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
         let kubeconfig = match (&self.kubeconfig, &self.context) {

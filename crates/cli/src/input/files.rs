@@ -44,11 +44,14 @@ impl Files {
     fn files_in(&self, directory: &Path) -> io::Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for entry in fs::read_dir(directory)? {
-            let (entry, is_known) = (entry?, |it: &_| EXTENSIONS.iter().any(|known| it == *known));
-            if !entry.file_type()?.is_dir() {
-                files.extend(Some(entry.path()).filter(|file| file.extension().is_some_and(is_known)));
-            } else if self.recursive {
-                files.extend(self.files_in(&entry.path())?);
+            let entry = entry?;
+            let path = entry.path();
+            if entry.file_type()?.is_dir() {
+                if self.recursive {
+                    files.extend(self.files_in(&path)?);
+                }
+            } else if path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known)) {
+                files.push(path);
             }
         }
         files.sort();
@@ -64,7 +67,7 @@ pub struct Source {
     is_misencoded: bool,
 }
 
-/// Why a file has no objects.
+/// Why no objects can be read from a file.
 pub struct Unreadable {
     pub message: String,
     pub fix: &'static str,
@@ -141,7 +144,7 @@ pub struct Document {
 #[derive(Clone)]
 pub struct Origin {
     pub source: Rc<Source>,
-    /// Its path from the file's list of documents, such as `[0].items[2]`.
+    /// The object's path from the file's list of documents, such as `[0].items[2]`.
     pub place: String,
     pub kind: String,
     pub name: String,

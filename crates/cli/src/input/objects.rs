@@ -15,7 +15,7 @@ use crate::input::files::{Document, Origin};
 const KINDS: [&str; 3] = ["TrainJob", "TrainingRuntime", "ClusterTrainingRuntime"];
 /// Stands for the five random characters that the API server adds to `generateName`.
 const GENERATED_SUFFIX: &str = "xxxxx";
-/// What the API server keeps of a `generateName`.
+/// The API server keeps this many characters of a `generateName`.
 const MAX_GENERATED_PREFIX: usize = 58;
 
 pub struct Loaded<T> {
@@ -23,7 +23,7 @@ pub struct Loaded<T> {
     pub origin: Origin,
 }
 
-/// What is wrong with one field, short of rendering.
+/// A problem with one field that is found before rendering, such as a wrong type.
 pub struct Fault {
     pub field: String,
     pub message: String,
@@ -44,8 +44,9 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Returns the document if it is a TrainJob or a runtime, named as the API server would name it.
-    pub fn sort_out(&mut self, mut document: Document) -> Result<Option<Document>, Fault> {
+    /// Returns the document if it is a TrainJob or a runtime, with the name that the API server would give it. A
+    /// Namespace is remembered, and any other kind is ignored.
+    pub fn select(&mut self, mut document: Document) -> Result<Option<Document>, Fault> {
         let Document { value, api_version, origin: Origin { kind, name, .. } } = &mut document;
         if kind == "Namespace" && api_version == "v1" {
             let metadata = serde_json::from_value(value["metadata"].take()).unwrap_or_default();
@@ -76,7 +77,7 @@ impl Inputs {
         Ok(Some(document))
     }
 
-    /// Adds a document that was sorted out.
+    /// Parses and adds a document that [`Self::select`] returned.
     pub fn add(&mut self, document: Document) -> Result<(), Fault> {
         if document.origin.kind == "TrainJob" {
             self.jobs.push(parse(document)?);
@@ -86,17 +87,18 @@ impl Inputs {
         Ok(())
     }
 
-    /// A job with no namespace is taken to go into the one that the files hold, if they hold just one.
+    /// A job with no namespace is assumed to go into the Namespace in the files, if they hold exactly one.
     pub fn cluster(&self, job: &TrainJob, defaults: &Defaults) -> ClusterContext {
         let namespace = match &job.metadata.namespace {
             Some(name) => self.namespaces.get(name),
-            None => self.namespaces.values().next().filter(|_| self.namespaces.len() == 1),
+            None if self.namespaces.len() == 1 => self.namespaces.values().next(),
+            None => None,
         };
         ClusterContext::new(namespace.copied().unwrap_or_default(), defaults.clone())
     }
 }
 
-/// Refuses a field that would be dropped, as kubectl does.
+/// Parses a document, and refuses an unknown field as kubectl does.
 pub fn parse<T: DeserializeOwned>(Document { value, origin, .. }: Document) -> Result<Loaded<T>, Fault> {
     let mut unknown = Vec::new();
     let mut note = |path: serde_ignored::Path| unknown.push(field_path(&path));

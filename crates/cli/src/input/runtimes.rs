@@ -12,10 +12,11 @@ use crate::input::objects::{self, Fault, Loaded};
 
 macro_rules! embed {
     ($($file:literal),*) => {
-        [$((concat!("shipped ", $file), include_str!(concat!("../../../../manifests/runtimes/", $file)))),*]
+        &[$((concat!("shipped ", $file), include_str!(concat!("../../../../manifests/runtimes/", $file)))),*]
     };
 }
-const SHIPPED: [(&str, &str); 8] = embed!(
+/// Each shipped runtime's file, by the name that messages give it.
+const SHIPPED: &[(&str, &str)] = embed!(
     "deepspeed-distributed.yaml",
     "jax-distributed.yaml",
     "mlx-distributed.yaml",
@@ -99,7 +100,9 @@ mod tests {
 
     #[test]
     fn the_webhooks_name_each_shipped_runtime_so_that_it_can_be_applied_with_the_operator() {
-        let names = SHIPPED.map(|(file, _)| format!("'{}'", &file["shipped ".len()..file.len() - ".yaml".len()]));
+        let quoted_name =
+            |(file, _): &(&str, &str)| format!("'{}'", &file["shipped ".len()..file.len() - ".yaml".len()]);
+        let names: Vec<_> = SHIPPED.iter().map(quoted_name).collect();
         let webhooks: String = include_str!("../../../../config/webhooks.yaml").split_whitespace().collect();
         assert_eq!(webhooks.matches(&format!("[{}]", names.join(","))).count(), 2);
     }

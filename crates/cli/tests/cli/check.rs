@@ -64,7 +64,7 @@ fn json_gives_each_part_of_a_finding() {
 }
 
 #[test]
-fn a_warning_exits_with_0_and_a_bad_call_with_2() {
+fn a_warning_exits_with_0_and_a_wrong_command_line_with_2() {
     assert_finds(format!("{JOB}    env: [{{name: A, value: $(A)}}]"), 0, "10 warning spec.trainer.env[0]", "itself");
     for arguments in [&["check"][..], &["check", "-f", "absent.yaml"], &["check", "-f", "-", "--config", "README.md"]] {
         let run = trainyard(arguments, "");

@@ -14,14 +14,14 @@ fn documents(text: &str) -> Vec<Value> {
     yaml::read(text.as_bytes()).unwrap()
 }
 
-/// A v1 job of a Master and two Workers, or under JAX of three Workers, that needs no note.
+/// A v1 job that converts with no warning. It has a Master and two Workers, or under JAX three Workers.
 #[derive(Clone)]
-struct Old {
+struct V1Job {
     job: Value,
     specs: &'static str,
 }
 
-impl Old {
+impl V1Job {
     fn of(kind: &str) -> Self {
         let (specs, container) = match kind {
             "PyTorchJob" => ("pytorchReplicaSpecs", "pytorch"),
@@ -70,22 +70,22 @@ impl Old {
     }
 
     #[track_caller]
-    fn converted(&self) -> New {
+    fn converted(&self) -> Converted {
         let run = self.run();
         assert_eq!(run.code, 0, "{}", run.errors);
         let jobset = documents(&trainyard(&["render", "-f", "-"], run.output.as_str()).output).pop().unwrap();
         let notes = run.errors.lines().filter_map(|line| line.strip_prefix("warning: ")).map(String::from);
-        New { objects: documents(&run.output), jobset, notes: notes.collect() }
+        Converted { objects: documents(&run.output), jobset, notes: notes.collect() }
     }
 }
 
-struct New {
+struct Converted {
     objects: Vec<Value>,
     jobset: Value,
     notes: Vec<String>,
 }
 
-impl New {
+impl Converted {
     fn job(&self, index: usize) -> &Value {
         &self.jobset["spec"]["replicatedJobs"][index]
     }
@@ -124,19 +124,19 @@ fn each_kind_becomes_one_trainjob_whose_pods_have_v1s_variables() {
         ("XGBoostJob", "xgboost-distributed", V1_VARIABLES),
         ("JAXJob", "jax-distributed", "PROCESS_ID NUM_PROCESSES COORDINATOR_ADDRESS COORDINATOR_PORT"),
     ] {
-        let new = Old::of(kind).converted();
+        let new = V1Job::of(kind).converted();
         assert_eq!((new.objects.len(), &new.notes[..]), (1, &[][..]), "{kind}");
         assert_eq!(new.objects[0]["spec"]["runtimeRef"], json!({"name": runtime}));
         assert_eq!(new.job(0)["template"]["spec"]["parallelism"], 3);
         assert_eq!(new.seen(0, 2, names), "2 3 old-node-0-0.old 29500");
     }
-    let workers = Old::of("XGBoostJob").converted().seen(0, 0, "WORKER_ADDRS");
+    let workers = V1Job::of("XGBoostJob").converted().seen(0, 0, "WORKER_ADDRS");
     assert_eq!(workers, "old-node-0-1.old,old-node-0-2.old");
 }
 
 #[test]
 fn the_users_variables_volumes_resources_and_run_policy_are_kept() {
-    let old = Old::torch()
+    let old = V1Job::torch()
         .pods("containers.0.env", "[{name: PYTHONUNBUFFERED, value: '0'}, {name: SHARD, value: 'no: $(RANK)'}]")
         .pods("containers.0.resources", "{limits: {nvidia.com/gpu: 2}, requests: {cpu: 500m}}")
         .pods("containers.0.volumeMounts", "[{name: data, mountPath: /data, readOnly: true}]")
@@ -146,7 +146,7 @@ fn the_users_variables_volumes_resources_and_run_policy_are_kept() {
             "spec.runPolicy",
             "{backoffLimit: 3, activeDeadlineSeconds: 60, suspend: true, ttlSecondsAfterFinished: 0}",
         );
-    // The second has a field that no patch can hold.
+    // The second job has a field that no patch can hold, and so needs a runtime of its own.
     for (old, objects) in [(old.clone(), 1), (old.pods("containers.0.workingDir", "/code"), 2)] {
         let new = old.converted();
         assert_eq!((new.objects.len(), &new.notes[..]), (objects, &[][..]));
@@ -166,21 +166,24 @@ fn the_users_variables_volumes_resources_and_run_policy_are_kept() {
 }
 
 #[test]
-fn the_world_counts_processes_as_v1_does() {
-    let new = Old::torch().with("spec.nprocPerNode", "'2'").converted();
+fn the_world_size_counts_processes_as_v1_does() {
+    let new = V1Job::torch().with("spec.nprocPerNode", "'2'").converted();
     assert_eq!(new.seen(0, 1, "WORLD_SIZE PET_NNODES PET_NPROC_PER_NODE"), "6 3 2");
 }
 
 #[test]
 fn the_restart_policy_and_the_backoff_limit_become_the_number_of_restarts() {
-    let restarts = |old: Old| old.converted().jobset["spec"]["failurePolicy"]["maxRestarts"].as_u64().unwrap_or(0);
-    let never = Old::torch().group("Master", "restartPolicy", "Never").group("Worker", "restartPolicy", "Never");
-    assert_eq!([never, Old::torch().with("spec.runPolicy.backoffLimit", "7"), Old::torch()].map(restarts), [0, 7, 3]);
+    let restarts = |old: V1Job| old.converted().jobset["spec"]["failurePolicy"]["maxRestarts"].as_u64().unwrap_or(0);
+    let never = V1Job::torch().group("Master", "restartPolicy", "Never").group("Worker", "restartPolicy", "Never");
+    assert_eq!(
+        [never, V1Job::torch().with("spec.runPolicy.backoffLimit", "7"), V1Job::torch()].map(restarts),
+        [0, 7, 3]
+    );
 }
 
 #[test]
 fn workers_that_differ_from_the_master_keep_their_own_template_and_go_on_counting() {
-    let new = Old::torch().group("Worker", "template.spec.containers.0.resources", "limits: {cpu: 4}").converted();
+    let new = V1Job::torch().group("Worker", "template.spec.containers.0.resources", "limits: {cpu: 4}").converted();
     assert_eq!(new.noted_fields(), ["spec.pytorchReplicaSpecs.Worker.template.spec.containers[0].resources"]);
     assert_eq!([&new.job(1)["name"], &new.job(1)["replicas"]], [&json!("worker"), &json!(2)]);
     assert_eq!(new.pod(0)["containers"][0]["resources"], Value::Null);
@@ -192,7 +195,7 @@ fn workers_that_differ_from_the_master_keep_their_own_template_and_go_on_countin
 #[test]
 fn a_runtime_is_named_for_what_it_holds() {
     let name = |directory| {
-        let new = Old::torch().pods("containers.0.workingDir", directory).converted();
+        let new = V1Job::torch().pods("containers.0.workingDir", directory).converted();
         assert_eq!(new.objects[0].pointer(&format!("{JOBS}/0{POD}/containers/0/workingDir")).unwrap(), directory);
         assert_eq!(new.objects[0]["metadata"]["name"], new.objects[1]["spec"]["runtimeRef"]["name"]);
         new.objects[0]["metadata"]["name"].clone()
@@ -203,7 +206,7 @@ fn a_runtime_is_named_for_what_it_holds() {
 
 #[test]
 fn every_field_that_is_not_carried_over_is_named() {
-    let new = Old::torch()
+    let new = V1Job::torch()
         .with("metadata.finalizers", "[example.com/a]")
         .with("spec.elasticPolicy", "{minReplicas: 1, rdzvBackend: c10d}")
         .with("spec.runPolicy", "{cleanPodPolicy: None, schedulingPolicy: {queue: a}, backofLimit: 1}")
@@ -226,24 +229,24 @@ fn every_field_that_is_not_carried_over_is_named() {
     assert_eq!(BTreeSet::from_iter(new.noted_fields()), expected.into());
     assert_eq!(new.seen(0, 2, "RANK"), "2");
 
-    let pointing = Old::torch().pods("containers.0.args", "[--host=old-master-0]").converted();
+    let pointing = V1Job::torch().pods("containers.0.args", "[--host=old-master-0]").converted();
     assert!(pointing.notes[0].contains("old-master-0, which is now old-node-0-0.old"), "{:?}", pointing.notes);
 }
 
 #[test]
 fn what_the_result_needs_of_the_cluster_is_said() {
-    assert!(Old::torch().run().errors.starts_with("note: the restarts come from torch-distributed"));
-    assert!(Old::torch().pods("priorityClassName", "high").run().errors.contains("takes the role admin"));
+    assert!(V1Job::torch().run().errors.starts_with("note: the restarts come from torch-distributed"));
+    assert!(V1Job::torch().pods("priorityClassName", "high").run().errors.contains("takes the role admin"));
 }
 
 #[test]
-fn a_job_that_kueue_had_admitted_loses_its_marks_and_keeps_the_users_requests() {
-    let admitted = |old: Old, group: &str| {
+fn a_job_that_kueue_had_admitted_loses_that_admission_and_keeps_the_users_requests() {
+    let admitted = |old: V1Job, group: &str| {
         let annotations = "{kueue.x-k8s.io/workload: w, kueue.x-k8s.io/podset-required-topology: rack}";
         let metadata = format!("{{labels: {{kueue.x-k8s.io/podset: {group}}}, annotations: {annotations}}}");
         old.group(group, "template.metadata", &metadata)
     };
-    let old = Old::torch().pods("schedulingGates", "[{name: kueue.x-k8s.io/topology}]");
+    let old = V1Job::torch().pods("schedulingGates", "[{name: kueue.x-k8s.io/topology}]");
     let new = ["Master", "Worker"].into_iter().fold(old, admitted).converted();
     assert!(new.notes.len() == 2 && new.notes.iter().all(|note| note.contains("that flavor's nodeSelector")));
     let template = new.job(0)["template"].to_string();
@@ -254,7 +257,7 @@ fn a_job_that_kueue_had_admitted_loses_its_marks_and_keeps_the_users_requests() 
 #[test]
 fn what_names_the_training_container_follows_it_or_is_named() {
     let annotations = "{container.apparmor.security.beta.kubernetes.io/jax: unconfined, example.com/into: 'a, jax'}";
-    let new = Old::of("JAXJob").group("Worker", "template.metadata.annotations", annotations).converted();
+    let new = V1Job::of("JAXJob").group("Worker", "template.metadata.annotations", annotations).converted();
     let kept =
         json!({"container.apparmor.security.beta.kubernetes.io/node": "unconfined", "example.com/into": "a, jax"});
     assert_eq!(new.job(0)["template"]["spec"]["template"]["metadata"]["annotations"], kept);
@@ -267,7 +270,7 @@ fn what_names_the_training_container_follows_it_or_is_named() {
 #[test]
 fn no_variable_of_the_users_can_spoil_the_address() {
     let env = "[{name: TRAINJOB_NAME, value: mine}, {name: TRAINYARD_JOB_NAME, value: mine}]";
-    let new = Old::of("XGBoostJob").pods("containers.0.env", env).converted();
+    let new = V1Job::of("XGBoostJob").pods("containers.0.env", env).converted();
     assert_eq!((new.seen(0, 1, "TRAINJOB_NAME MASTER_ADDR").as_str(), new.notes.len()), ("mine old-node-0-0.old", 1));
 }
 
@@ -275,7 +278,7 @@ fn no_variable_of_the_users_can_spoil_the_address() {
 fn a_chosen_port_is_kept_and_the_one_that_the_training_operator_added_is_not() {
     let port = |number: u16| {
         let ports = format!("[{{name: pytorchjob-port, containerPort: {number}}}]");
-        Old::torch().pods("containers.0.ports", &ports).converted().seen(0, 0, "MASTER_PORT")
+        V1Job::torch().pods("containers.0.ports", &ports).converted().seen(0, 0, "MASTER_PORT")
     };
     assert_eq!([23456, 4000].map(port), ["29500", "4000"]);
 }
@@ -283,18 +286,18 @@ fn a_chosen_port_is_kept_and_the_one_that_the_training_operator_added_is_not() {
 #[test]
 fn what_cannot_be_converted_is_refused_with_its_cause_and_nothing_is_printed() {
     for (old, words) in [
-        (Old::torch().with("kind", "TFJob"), "cannot be converted, only PyTorchJob, XGBoostJob, JAXJob"),
-        (Old::torch().with("kind", "MPIJob").with("apiVersion", "kubeflow.org/v2beta1"), "cannot be converted"),
-        (Old::torch().with("apiVersion", "kubeflow.org/v1beta1"), "apiVersion must be kubeflow.org/v1"),
-        (Old::torch().group("Master", "replicas", "2"), "only one Master"),
-        (Old::torch().group("Worker", "replicas", "two"), "spec.pytorchReplicaSpecs.Worker.replicas"),
-        (Old::torch().group("Worker", "replicas", "4000000000"), "too many"),
-        (Old::torch().pods("containers.0.name", "main"), "no container named \"pytorch\""),
-        (Old::torch().with("spec.pytorchReplicaSpecs", "{}"), "has no replica"),
-        (Old::torch().with("metadata.name", &"a".repeat(60)), "use a name of at most"),
-        (Old::torch().pods("containers.0.volumeMounts", "[{name: absent, mountPath: /a}]"), "absent"),
+        (V1Job::torch().with("kind", "TFJob"), "cannot be converted, only PyTorchJob, XGBoostJob, JAXJob"),
+        (V1Job::torch().with("kind", "MPIJob").with("apiVersion", "kubeflow.org/v2beta1"), "cannot be converted"),
+        (V1Job::torch().with("apiVersion", "kubeflow.org/v1beta1"), "apiVersion must be kubeflow.org/v1"),
+        (V1Job::torch().group("Master", "replicas", "2"), "only one Master"),
+        (V1Job::torch().group("Worker", "replicas", "two"), "spec.pytorchReplicaSpecs.Worker.replicas"),
+        (V1Job::torch().group("Worker", "replicas", "4000000000"), "too many"),
+        (V1Job::torch().pods("containers.0.name", "main"), "no container named \"pytorch\""),
+        (V1Job::torch().with("spec.pytorchReplicaSpecs", "{}"), "has no replica"),
+        (V1Job::torch().with("metadata.name", &"a".repeat(60)), "use a name of at most"),
+        (V1Job::torch().pods("containers.0.volumeMounts", "[{name: absent, mountPath: /a}]"), "absent"),
     ] {
-        let run = trainyard(&["convert", "-f", "-"], format!("{}\n---\n{}", Old::of("JAXJob").job, old.job));
+        let run = trainyard(&["convert", "-f", "-"], format!("{}\n---\n{}", V1Job::of("JAXJob").job, old.job));
         assert_eq!((run.code, run.output.as_str()), (1, ""), "{words}");
         assert!(run.errors.contains(words), "{words:?} is not in {}", run.errors);
     }

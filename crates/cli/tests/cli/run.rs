@@ -26,7 +26,7 @@ fn kubeflow_trainers_flags_are_taken_as_they_are() {
 }
 
 #[test]
-fn what_a_configuration_asks_for_in_vain_is_logged_and_check_tells_it_beforehand() {
+fn an_ignored_part_of_the_configuration_draws_a_warning_from_run_and_from_check() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let head = "apiVersion: config.trainer.kubeflow.org/v1alpha1\nkind: Configuration";
     fs::write(&file, format!("{head}\ntls: {{nextProtos: [h2]}}")).unwrap();

@@ -5,7 +5,7 @@
 
 use serde_json::{Value, json};
 use trainyard_api::quantity::Amount;
-use trainyard_api::settings::as_text;
+use trainyard_api::yaml::as_text;
 
 use crate::framework::torchtune::BARE_COMMAND;
 

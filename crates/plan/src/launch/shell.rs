@@ -166,7 +166,7 @@ impl<'a> Scanner<'a> {
                 }
                 Token::Operator(";") => is_between = is_outermost,
                 Token::Operator("&") if is_outermost && self.peek() != Some(b'>') => {
-                    // `&` puts the whole chain of `&&` and `||` before it into the background, so that chain cannot be cut.
+                    // `&` puts the whole chain of `&&` and `||` before it into the background, so that stays whole.
                     while outline.boundaries.pop_if(|it| it.is_conditional).is_some() {}
                     is_between = true;
                 }

@@ -47,8 +47,8 @@ pub(super) fn list<T, P>(
     let mut merged = Vec::new();
     for patch in patches {
         let place = old.iter().position(|item| item.as_ref().is_some_and(|item| matches(item, patch)));
-        let matched = place.and_then(|place| old[place].take());
-        if let Some(item) = combine(matched, patch) {
+        let existing = place.and_then(|place| old[place].take());
+        if let Some(item) = combine(existing, patch) {
             merged.push((place, item));
         }
     }

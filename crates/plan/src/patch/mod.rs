@@ -122,7 +122,7 @@ fn merge_volume(old: Option<Volume>, patch: &Volume) -> Volume {
     volume
 }
 
-/// A patch that names another volume replaces the mount, because its `subPath` and `readOnly` were meant for the old one.
+/// A patch that names another volume replaces the mount, whose `subPath` and `readOnly` were meant for the old one.
 fn merge_mount(old: Option<VolumeMount>, patch: &VolumeMount) -> VolumeMount {
     let Some(mut mount) = old.filter(|old| old.name == patch.name) else { return patch.clone() };
     merge::object(&mut mount.rest, &patch.rest);

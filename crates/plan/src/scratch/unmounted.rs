@@ -1,5 +1,5 @@
-//! Warns of volumes that no container mounts. kubeflow-mcp sends `emptyDir`s with no mounts, so those are mounted at the
-//! paths that their names stand for.
+//! Warns of volumes that no container mounts. kubeflow-mcp sends `emptyDir`s with no mounts, so those are mounted at
+//! the paths that their names stand for.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! The verdicts on new jobs, and on runtimes.
+//! The admission of new jobs and of runtimes.
 
 use trainyard_api::runtime::RuntimeKind;
 use trainyard_plan::Problem;

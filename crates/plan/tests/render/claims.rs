@@ -52,7 +52,7 @@ fn a_pods_claims_merge_by_name_and_a_patch_replaces_a_containers_list() {
 }
 
 #[test]
-fn they_go_where_ranks_run() {
+fn claims_go_where_ranks_run() {
     let mpi =
         || claiming(Case::mpi().extra_job("helper", None)).trainer("numNodes", "2").trainer("numProcPerNode", "8");
     let claimed = |case: Case| [0, 1, 2].map(|job| claims(&case.rendered(), job).map(Value::is_array));

@@ -21,7 +21,7 @@ fn timeout(case: &Case, configured: Value) -> Option<Timeout> {
 }
 
 #[test]
-fn the_trainer_and_its_init_containers_keep_their_last_words_unless_told_otherwise() {
+fn the_trainer_and_its_init_containers_keep_the_end_of_their_log_in_the_status_unless_told_otherwise() {
     let case = Case::plain()
         .pod("initContainers", "[{name: a, image: a}, {name: b, image: b, terminationMessagePolicy: File}]")
         .pod("containers", "[{name: node, image: base}, {name: proxy, image: proxy}]");
@@ -35,7 +35,7 @@ fn the_trainer_and_its_init_containers_keep_their_last_words_unless_told_otherwi
 }
 
 #[test]
-fn the_trainers_lines_are_ended_only_for_a_verdict_on_silence_and_only_in_its_own_process() {
+fn the_trainer_gets_the_line_end_probe_only_if_a_quiet_log_counts_and_process_1_is_its_own() {
     let period = |case: Case| case.rendered().pod(0)["containers"][0]["livenessProbe"]["periodSeconds"].as_i64();
     let acting = || Case::plain().setting("on-stall", "fail");
     assert_eq!(period(acting()), Some(360));

@@ -1,4 +1,4 @@
-//! The verdicts on edits of a job, and the times of its patches.
+//! The admission of updates to a job, and the times of its patches.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde_json::{from_value, json};

@@ -13,7 +13,7 @@ const TORCH: [&str; 5] = [
 ];
 
 #[test]
-fn each_framework_is_wired_even_without_spec_trainer() {
+fn each_framework_gets_its_variables_even_without_spec_trainer() {
     let jax = ["JAX_NUM_PROCESSES=2", "JAX_PROCESS_ID=<index>", "JAX_COORDINATOR_ADDRESS=demo-node-0-0.demo:29500"];
     let xgboost =
         ["DMLC_TRACKER_URI=demo-node-0-0.demo", "DMLC_TRACKER_PORT=29500", "DMLC_TASK_ID=<index>", "DMLC_NUM_WORKER=2"];

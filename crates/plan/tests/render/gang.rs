@@ -14,7 +14,7 @@ use crate::support::{Case, JOBS, POD, assert_one, value};
 
 const QUEUE: &str = "scheduling.volcano.sh/queue-name";
 
-fn ganged(mut case: Case, scheduler: &str) -> Case {
+fn with_gang(mut case: Case, scheduler: &str) -> Case {
     for index in 0..case.objects().1.spec.template.spec.replicated_jobs.len() {
         case = case.runtime(&format!("{JOBS}.{index}.{POD}.schedulerName"), "gang");
     }
@@ -26,7 +26,7 @@ fn specs(case: &Case) -> BTreeMap<String, Value> {
 }
 
 fn sizes(case: Case) -> Value {
-    specs(&ganged(case, "volcano")).into_iter().map(|(name, spec)| (name, spec["minMember"].clone())).collect()
+    specs(&with_gang(case, "volcano")).into_iter().map(|(name, spec)| (name, spec["minMember"].clone())).collect()
 }
 
 fn after(case: Case, job: usize, dependencies: &str) -> Case {
@@ -35,7 +35,7 @@ fn after(case: Case, job: usize, dependencies: &str) -> Case {
 
 #[test]
 fn each_scheduler_gets_its_own_kind_its_own_mark_and_its_own_settings() {
-    let case = ganged(Case::with("torch"), "coscheduling");
+    let case = with_gang(Case::with("torch"), "coscheduling");
     let group = json!(case.owned_objects().pod_groups[0]);
     assert_eq!(group["apiVersion"], "scheduling.x-k8s.io/v1alpha1");
     assert_eq!(group["metadata"]["ownerReferences"][0]["uid"], "uid-1");
@@ -43,7 +43,7 @@ fn each_scheduler_gets_its_own_kind_its_own_mark_and_its_own_settings() {
     let marks = |case: &Case| case.rendered().job(0)["template"]["spec"]["template"]["metadata"].clone();
     assert_eq!(marks(&case), value("labels: {scheduling.x-k8s.io/pod-group: demo}"));
 
-    let case = ganged(Case::with("torch"), "volcano")
+    let case = with_gang(Case::with("torch"), "volcano")
         .runtime("spec.podGroupPolicy.volcano.networkTopology", "{mode: hard, highestTierAllowed: 2}")
         .runtime("spec.template.metadata.annotations", &format!("{QUEUE}: all"))
         .patch_template(&format!("metadata: {{annotations: {{{QUEUE}: team}}}}"))
@@ -79,7 +79,7 @@ fn only_pods_that_start_together_are_a_gang() {
 
 #[test]
 fn a_job_that_has_finished_is_not_waited_for_after_a_resume() {
-    let case = ganged(Case::with("jax").extra_job("warm-up", None), "coscheduling");
+    let case = with_gang(Case::with("jax").extra_job("warm-up", None), "coscheduling");
     let ((job, runtime), mut jobset) = (case.objects(), case.plan().jobset.unwrap());
     let counts = "replicatedJobsStatus: [{name: warm-up, succeeded: 1, ready: 0, active: 0, failed: 0, suspended: 0}]";
     jobset.status = serde_json::from_value(value(counts)).unwrap();
@@ -88,7 +88,7 @@ fn a_job_that_has_finished_is_not_waited_for_after_a_resume() {
 
 #[test]
 fn the_resources_are_what_kubernetes_would_count_and_include_a_launcher_that_comes_later() {
-    let asked = |case: Case| specs(&ganged(case, "volcano"))["demo"]["minResources"].clone();
+    let asked = |case: Case| specs(&with_gang(case, "volcano"))["demo"]["minResources"].clone();
     let main = "{requests: {cpu: 750m}, limits: {cpu: 4, memory: 1Gi, nvidia.com/gpu: 8}}";
     let case = || Case::with("torch").trainer("resourcesPerNode", main);
     assert_eq!(asked(case()), value("{cpu: 1500m, memory: 2Gi, nvidia.com/gpu: '16'}"));
@@ -103,7 +103,7 @@ fn the_resources_are_what_kubernetes_would_count_and_include_a_launcher_that_com
     let mpi = Case::mpi().runtime("spec.mlPolicy.mpi.runLauncherAsNode", "true").trainer("numNodes", "3");
     assert_eq!(asked(mpi.trainer("resourcesPerNode", main))["nvidia.com/gpu"], "24");
     let fetched = case().extra_job("fetch", None).runtime(&format!("{JOBS}.1.{POD}.containers.0.resources"), main);
-    let fetched = ganged(after(fetched, 1, "[{name: node, status: Complete}]"), "volcano");
+    let fetched = with_gang(after(fetched, 1, "[{name: node, status: Complete}]"), "volcano");
     assert_eq!(specs(&fetched)["demo.fetch"], value("minMember: 1"));
 }
 
@@ -117,7 +117,7 @@ fn what_would_undo_the_gang_is_named() {
     let path = format!("spec.runtimePatches[1].trainingRuntimeSpec.template.metadata.annotations[{QUEUE}]");
     case().patch_template(&format!("metadata: {{annotations: {{{QUEUE}: ''}}}}")).refused(&path, "is empty");
 
-    let as_node = ganged(Case::mpi(), "coscheduling").runtime("spec.mlPolicy.mpi.runLauncherAsNode", "true");
+    let as_node = with_gang(Case::mpi(), "coscheduling").runtime("spec.mlPolicy.mpi.runLauncherAsNode", "true");
     as_node.rendered();
     as_node.trainer("numNodes", "2").rendered_despite(Warning, &format!("{JOBS}[1]"), "starts after the gang");
 
@@ -128,7 +128,7 @@ fn what_would_undo_the_gang_is_named() {
     assert_one(&problems[1..], Policy, &format!("{JOBS}[1].{POD}.priorityClassName"), "no PriorityClass");
 }
 
-/// A job's replicas, and what it awaits of each earlier job.
+/// A job's replicas, and whether it waits for each earlier job to complete (true) or to be ready (false).
 type Layout = (i32, Vec<Option<bool>>);
 
 /// A layout for each job after the first.
@@ -139,7 +139,7 @@ fn layouts() -> impl Strategy<Value = (bool, Vec<Layout>)> {
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-    /// Plays JobSet and a scheduler with endless room, in which each job that is awaited to complete does so at once.
+    /// Simulates JobSet and a scheduler with unlimited room. A job that another waits for completes at once.
     #[test]
     fn every_layout_gets_all_its_pods_placed((is_mpi, layout) in layouts()) {
         let mut case = if is_mpi { Case::mpi() } else { Case::plain() }.trainer("numNodes", "3");
@@ -152,7 +152,7 @@ proptest! {
             case = after(case.extra_job(&names[index], None), index, &dependencies);
             case = case.runtime(&format!("{JOBS}.{index}.replicas"), &replicas.to_string());
         }
-        let case = ganged(case, "coscheduling");
+        let case = with_gang(case, "coscheduling");
         let (groups, jobs) = (specs(&case), case.plan().jobset.unwrap().spec.replicated_jobs);
         let group_of = |index: usize| Scheduler::Coscheduling.group_of(&jobs[index].template.spec.template.metadata).unwrap();
         let mut placed = vec![false; jobs.len()];
@@ -175,9 +175,9 @@ proptest! {
 
 #[test]
 fn two_schedulers_in_a_group_a_misplaced_queue_and_jobsets_own_scheduling_draw_a_warning() {
-    let split = ganged(Case::mpi(), "volcano").runtime(&format!("{JOBS}.1.{POD}.schedulerName"), "other");
+    let split = with_gang(Case::mpi(), "volcano").runtime(&format!("{JOBS}.1.{POD}.schedulerName"), "other");
     split.rendered_despite(Warning, &format!("{JOBS}[1].{POD}.schedulerName"), "name scheduler \"gang\"");
-    let queued = ganged(Case::with("torch"), "volcano").job("metadata.annotations", &format!("{QUEUE}: team"));
+    let queued = with_gang(Case::with("torch"), "volcano").job("metadata.annotations", &format!("{QUEUE}: team"));
     queued.rendered_despite(Warning, &format!("metadata.annotations[{QUEUE}]"), "no effect here");
     queued.runtime("spec.template.metadata.annotations", &format!("{QUEUE}: team")).rendered();
     let own = Case::with("torch").runtime("spec.template.spec.scheduling", "{}");

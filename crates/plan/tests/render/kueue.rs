@@ -66,7 +66,7 @@ fn a_torchtune_command_that_kueue_has_completed_is_put_back_but_no_other_edit() 
         ("{command: [tune, run, a, --config, b]}", "example.com/b", false),
     ] {
         let old = job("command: [tune, run]", manager);
-        assert_eq!(amended(job(written, manager), &old) == old, is_undone, "{written}");
+        assert_eq!(with_stored_spellings(job(written, manager), &old) == old, is_undone, "{written}");
     }
 }
 
@@ -108,7 +108,7 @@ fn spelt(fields: &[(usize, usize)]) -> Value {
     with_pod(&trainer, &pod, "kueue.x-k8s.io/manager")
 }
 
-fn amended(mut job: Value, old: &Value) -> Value {
+fn with_stored_spellings(mut job: Value, old: &Value) -> Value {
     for (pointer, stored) in stored_spellings(&job, old) {
         let (parent, field) = pointer.rsplit_once('/').unwrap();
         job.pointer_mut(parent).unwrap()[field] = stored;
@@ -126,9 +126,9 @@ proptest! {
     ) {
         let all = |spelling| fields.iter().map(|field| (*field, spelling)).collect::<Vec<_>>();
         let (old, mut written_back) = (spelt(&all(0)), all(1));
-        prop_assert_eq!(&amended(spelt(&written_back), &old), &old);
+        prop_assert_eq!(&with_stored_spellings(spelt(&written_back), &old), &old);
         edited.get_mut(&mut written_back).1 = 2;
-        prop_assert_ne!(amended(spelt(&written_back), &old), old);
+        prop_assert_ne!(with_stored_spellings(spelt(&written_back), &old), old);
     }
 }
 
@@ -142,7 +142,7 @@ fn adding_an_empty_initializer_is_a_real_edit() {
 fn a_scheduler_that_kueue_has_lost_is_put_back_but_not_one_that_a_user_takes_out() {
     for (manager, kept) in [("kueue.x-k8s.io/manager", json!("mine")), ("example.com/b", Value::Null)] {
         let old = with_pod(&json!({}), &json!({"schedulerName": "mine"}), manager);
-        let job = amended(with_pod(&json!({}), &json!({}), manager), &old);
+        let job = with_stored_spellings(with_pod(&json!({}), &json!({}), manager), &old);
         assert_eq!(job.pointer(PATCHED_POD).unwrap()["schedulerName"], kept);
     }
 }

@@ -9,7 +9,8 @@ use crate::support::Case;
 /// The start of each script. `parent` prints who started it.
 const PROLOGUE: &str = "parent='echo parent=$PPID'\n";
 
-/// The exit code and the output, with `PAD` as this many bytes. `LAST` says whether it took the shell's place.
+/// Runs a script and returns its exit code and output. `PAD` stands for this many bytes, and `LAST` for a command that
+/// prints whether it replaced the shell.
 fn run(launcher: &[&str], script: &str, bytes: usize) -> (Option<i32>, String) {
     let script = [PROLOGUE, script].concat().replace("LAST", "sh -c \"$parent\"").replace("PAD", &"x".repeat(bytes));
     let script = script.replace('$', "$$");
@@ -124,7 +125,7 @@ fn traps_statuses_arguments_and_errors_are_those_of_a_short_script() {
 fn the_kubelet_expands_the_last_command_as_it_would_have() {
     let script = format!("# $( {}\ntrain $(NAME) $$(NAME) $(NAME) $$$$", "x".repeat(200_000));
     let rendered = Case::plain().job_value("spec.trainer.command", json!(["bash", "-c", script])).rendered();
-    // The first belongs to the `$(` in the comment, which names no variable.
+    // The first `$(NAME)` closes the `$(` in the comment, so the kubelet does not expand it.
     assert!(rendered.trainer()["command"][2].as_str().unwrap().ends_with("\ntrain $$(NAME) $$(NAME) $(NAME) $$$$"));
 }
 

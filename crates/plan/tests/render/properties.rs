@@ -12,7 +12,7 @@ use trainyard_plan::{Severity, admission, settings_in_force};
 
 use crate::support::{Case, Rendered};
 
-/// Few names, so that overrides, chains and cycles are common.
+/// The variables share a few names, so that overrides, chains and cycles are common.
 fn variables() -> impl Strategy<Value = Vec<(String, String)>> {
     vec(("[A-E]|PYTHONUNBUFFERED", r"(x|\$\([A-E]\)){0,2}"), 0..6)
 }
@@ -32,15 +32,15 @@ fn count() -> impl Strategy<Value = String> {
     prop_oneof![8 => 1..4, 1 => select(vec![i32::MIN, 0, 100_000, i32::MAX])].prop_map(|count: i32| count.to_string())
 }
 
-/// Text with all that names, paths, quantities and references are made of.
+/// Text that mixes the characters of names, paths, quantities and references.
 const TEXT: &str = r"([a-c]|[/.$() -]|\$\(A\)|/tmp|/dev/shm|dot-|1Gi|never|\PC){0,5}";
 
 /// Some fields that users can set, with any text in them.
-fn oddities() -> impl Strategy<Value = Vec<(usize, String, String)>> {
+fn arbitrary_fields() -> impl Strategy<Value = Vec<(usize, String, String)>> {
     vec((0..9_usize, TEXT, TEXT), 0..4)
 }
 
-fn with_oddity(case: Case, (kind, a, b): &(usize, String, String)) -> Case {
+fn with_arbitrary_field(case: Case, (kind, a, b): &(usize, String, String)) -> Case {
     let patch = |pod: Value| case.clone().patch("node", &pod.to_string());
     match kind {
         0 => case.setting("empty-dirs", &json!([{"mountPath": a, "name": b}]).to_string()),
@@ -65,7 +65,7 @@ prop_compose! {
         with_resources in any::<bool>(),
         patched in select(vec!["node", "node", "helper", "missing"]),
         zone in "[a-z]{1,3}",
-        oddities in oddities(),
+        arbitrary_fields in arbitrary_fields(),
     ) -> Case {
         let case = Case::with(framework)
             .extra_job("helper", None)
@@ -76,7 +76,7 @@ prop_compose! {
             .container("env", &as_env(&env[0]))
             .trainer("env", &as_env(&env[1]))
             .patch(patched, &json!({"nodeSelector": {"zone": zone}, "tolerations": [{"key": zone}]}).to_string());
-        let case = oddities.iter().fold(case, with_oddity);
+        let case = arbitrary_fields.iter().fold(case, with_arbitrary_field);
         if with_resources {
             case.container("resources", &resources[0]).trainer("resourcesPerNode", &resources[1])
         } else {

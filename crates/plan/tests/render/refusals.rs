@@ -1,4 +1,4 @@
-//! What cannot work, and what is not built.
+//! Input that cannot work, and features that are not supported.
 
 use trainyard_api::reason::Reason;
 use trainyard_plan::Severity::{self, Policy};

@@ -47,7 +47,7 @@ pub struct Case {
 }
 
 impl Case {
-    /// With no `mlPolicy`.
+    /// A job on a runtime with no `mlPolicy`.
     pub fn plain() -> Self {
         Self {
             job: json!({
@@ -65,12 +65,12 @@ impl Case {
         }
     }
 
-    /// With this framework's policy, and two nodes.
+    /// A job on a runtime with this framework's policy and two nodes.
     pub fn with(framework: &str) -> Self {
         Self::plain().runtime("spec.mlPolicy", &format!("{{numNodes: 2, {framework}: {{}}}}"))
     }
 
-    /// With the workers, `node`, as the first job, and a launcher that waits for them.
+    /// An MPI job. Its first replicated job is the workers, `node`, and its second is a launcher that waits for them.
     pub fn mpi() -> Self {
         let mut launcher = replicated_job("launcher", Some("trainer"), "node");
         launcher["dependsOn"] = value("[{name: node, status: Ready}]");
@@ -108,7 +108,7 @@ impl Case {
         &self.defaults
     }
 
-    /// So that the pod holds only the volumes that the test wrote.
+    /// Turns `/dev/shm` off, so that the pod holds only the volumes that the test wrote.
     pub fn without_shared_memory(self) -> Self {
         self.setting("shared-memory", "never")
     }
@@ -121,7 +121,7 @@ impl Case {
         Self { defaults: serde_json::from_value(value(defaults)).unwrap(), ..self }
     }
 
-    /// Under an operator in the namespace `ops` that takes progress reports.
+    /// Puts the job under an operator in the namespace `ops` that takes progress reports.
     pub fn reporting(self) -> Self {
         let mut configuration = Configuration::default();
         configuration.feature_gates.train_job_status = true;

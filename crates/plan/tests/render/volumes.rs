@@ -118,7 +118,7 @@ fn shared_memory_has_a_size_limit_only_where_memory_has_none() {
 }
 
 #[test]
-fn every_container_of_a_training_pod_shares_it_and_no_other_pod_has_it() {
+fn every_container_of_a_training_pod_shares_dev_shm_and_no_other_pod_has_it() {
     let rendered = Case::plain()
         .pod("initContainers", "[{name: fetch, image: base}]")
         .pod("containers", "[{name: node, image: base}, {name: side, image: base}]")

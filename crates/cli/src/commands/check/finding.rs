@@ -1,4 +1,4 @@
-//! What `trainyard check` found, and its two ways of showing that.
+//! What `trainyard check` found, and how it is shown as text and as JSON.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -12,9 +12,9 @@ use crate::input::files::{Origin, Source, Unreadable};
 use crate::input::objects::Fault;
 use crate::terminal;
 
-/// A message can quote a user's text, which can have a megabyte.
+/// A longer message is cut, because it can quote a megabyte of a user's text.
 const MAX_MESSAGE_BYTES: usize = 1024;
-/// A file of JSON can be one line.
+/// A longer line is not shown, because a whole JSON file can be one line.
 const MAX_LINE_BYTES: usize = 4096;
 
 struct Finding {
@@ -26,7 +26,7 @@ struct Finding {
     width: usize,
     object: Option<Origin>,
     fault: Fault,
-    /// The job for which a runtime's field is wrong.
+    /// The job that was being rendered, if the field is in its runtime.
     job: Option<Origin>,
 }
 
@@ -34,8 +34,9 @@ struct Finding {
 pub(super) struct Findings {
     all: Vec<Finding>,
     outlines: HashMap<*const Source, Outline>,
-    /// Of each object: what has been said of it, and whether as an error.
-    said: BTreeSet<(*const Source, String, String, String, bool)>,
+    /// What was reported of each object on its own: the file, the object's place, the field, the message, and whether
+    /// it was an error.
+    reported: BTreeSet<(*const Source, String, String, String, bool)>,
 }
 
 impl Findings {
@@ -57,12 +58,12 @@ impl Findings {
         let key = |is_error| {
             (Rc::as_ptr(&source), object.place.clone(), fault.field.clone(), fault.message.clone(), is_error)
         };
-        // Each job on a runtime would repeat what was said of the runtime.
-        if job.is_some() && (self.said.contains(&key(true)) || self.said.contains(&key(is_error))) {
+        // Each job on a runtime would otherwise repeat what was reported of the runtime itself.
+        if job.is_some() && (self.reported.contains(&key(true)) || self.reported.contains(&key(is_error))) {
             return;
         }
         if job.is_none() {
-            self.said.insert(key(is_error));
+            self.reported.insert(key(is_error));
         }
         let outline = self.outlines.entry(Rc::as_ptr(&source)).or_insert_with(|| Outline::of(&source.text));
         let (position, width) = outline.find(&format!("{}.{}", object.place, fault.field)).unzip();
@@ -113,7 +114,10 @@ impl Finding {
             group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
         } else {
             let file = annotate_snippets::Origin::path(&self.source.name);
-            group.element(self.position.iter().fold(file, |file, &(line, column)| file.line(line).char_column(column)))
+            group.element(match self.position {
+                Some((line, column)) => file.line(line).char_column(column),
+                None => file,
+            })
         };
         let place = self.object.as_ref().map(|it| format!("{} {:?}, {}", it.kind, it.name, self.fault.field));
         let notes =

@@ -1,4 +1,4 @@
-//! `trainyard check`: the verdicts of the API server and the webhooks, with no cluster.
+//! `trainyard check` validates files as the API server and the webhooks would, with no cluster.
 
 mod finding;
 mod outline;
@@ -40,7 +40,7 @@ enum Format {
     Json,
 }
 
-/// An error is a bad call; what is wrong inside a file is a finding.
+/// Returns an error only for a wrong command line. What is wrong inside a file is a finding.
 pub fn run(options: &Options) -> Result<ExitCode> {
     let defaults = options.config.defaults()?;
     let check = Check::of(&options.files.read()?, &defaults)?;
@@ -52,7 +52,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     Ok(if check.findings.errors() > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// Tells what it finds, if anything, on standard error.
+/// Whether these files have no errors. Any findings go to standard error.
 pub fn passes(sources: &[Rc<Source>], defaults: &Defaults) -> Result<bool> {
     let check = Check::of(sources, defaults)?;
     if !check.findings.is_empty() {
@@ -67,7 +67,7 @@ struct Check {
     inputs: Inputs,
     findings: Findings,
     /// The objects that the API server would refuse before any webhook saw them.
-    unfit: Vec<Origin>,
+    rejected: Vec<Origin>,
 }
 
 impl Check {
@@ -79,19 +79,20 @@ impl Check {
                 Err(error) => check.findings.unreadable(source, error),
             }
         }
-        check.review(defaults)?;
+        check.review_runtimes();
+        check.review_jobs(defaults)?;
         Ok(check)
     }
 
     fn objects(&self) -> usize {
-        self.inputs.jobs.len() + self.inputs.runtimes.len() + self.unfit.len()
+        self.inputs.jobs.len() + self.inputs.runtimes.len() + self.rejected.len()
     }
 
     fn read(&mut self, document: Document) -> Result<()> {
         let origin = document.origin.clone();
         let faults = self.load(document)?;
         if !faults.is_empty() {
-            self.unfit.push(origin.clone());
+            self.rejected.push(origin.clone());
         }
         for fault in faults {
             self.findings.add(true, &origin, fault, None);
@@ -101,7 +102,7 @@ impl Check {
 
     /// Adds a document to the inputs, or returns the faults for which the API server would refuse it.
     fn load(&mut self, document: Document) -> Result<Vec<Fault>> {
-        let mut document = match self.inputs.sort_out(document) {
+        let mut document = match self.inputs.select(document) {
             Ok(Some(document)) => document,
             Ok(None) => return Ok(Vec::new()),
             Err(fault) => return Ok(vec![fault]),
@@ -113,7 +114,8 @@ impl Check {
         Ok(Vec::from_iter(self.inputs.add(document).err()))
     }
 
-    fn review(&mut self, defaults: &Defaults) -> Result<()> {
+    /// Applies the rules of the runtimes' webhook.
+    fn review_runtimes(&mut self) {
         for runtime in &self.inputs.runtimes {
             let metadata = &runtime.object.metadata;
             let has_framework = metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(FRAMEWORK_LABEL));
@@ -125,12 +127,16 @@ impl Check {
                 self.findings.add(problem.refuses(), &runtime.origin, fault(problem), None);
             }
         }
+    }
+
+    /// Applies the rules of the TrainJobs' webhook.
+    fn review_jobs(&mut self, defaults: &Defaults) -> Result<()> {
         let runtimes = Runtimes::new(&self.inputs.runtimes)?;
         for job in &self.inputs.jobs {
             let wanted = &job.object.spec.runtime_ref;
-            let runtime = match self.unfit.iter().find(|it| it.kind == wanted.kind && it.name == wanted.name) {
-                Some(unfit) => {
-                    Err(Fault::new("spec.runtimeRef.name", "its runtime is refused", format!("mend {unfit}")))
+            let runtime = match self.rejected.iter().find(|it| it.kind == wanted.kind && it.name == wanted.name) {
+                Some(rejected) => {
+                    Err(Fault::new("spec.runtimeRef.name", "its runtime is refused", format!("mend {rejected}")))
                 }
                 None => runtimes.find(&job.object),
             };

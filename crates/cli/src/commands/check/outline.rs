@@ -15,14 +15,14 @@ pub(super) enum Outline {
 }
 
 impl Outline {
-    /// The list of a file's documents, without the empty ones.
+    /// The outline of a file: a list of its documents, without the empty ones.
     pub fn of(text: &str) -> Self {
         let mut documents: Vec<Spanned<Self>> = yaml::read_as(text.as_bytes()).unwrap_or_default();
         documents.retain(|document| !matches!(document.value, Self::Null));
         Self::List(documents)
     }
 
-    /// The line and the column of a field, and its width. For one that is not there, those of what would hold it.
+    /// The line, the column and the width of a field. For a missing field, they are those of its nearest parent.
     pub fn find(&self, path: &str) -> Option<((usize, usize), usize)> {
         let (mut outline, mut found) = (self, None);
         for step in steps(path) {

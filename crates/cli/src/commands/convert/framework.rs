@@ -18,9 +18,9 @@ pub(super) struct Framework {
     pub port: (&'static str, u16),
     /// The `restartPolicy` of a replica that names none.
     pub restart_policy: &'static str,
-    /// The shipped runtime.
+    /// The shipped runtime that a converted job uses.
     pub runtime: &'static str,
-    /// What that runtime's policy sets.
+    /// The variables that the shipped runtime's policy sets.
     pub managed: &'static [&'static str],
 }
 

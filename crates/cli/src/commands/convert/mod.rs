@@ -1,10 +1,10 @@
 //! `trainyard convert`: Training Operator v1 jobs become TrainJobs.
 
 mod framework;
-mod leftovers;
 mod pod;
 mod run_policy;
-mod shape;
+mod template_cleanup;
+mod trainjob;
 mod v1;
 mod variables;
 
@@ -31,7 +31,7 @@ pub struct Options {
     files: Files,
 }
 
-/// What does not carry over as it is.
+/// The warnings about fields that are dropped or changed.
 #[derive(Default)]
 struct Notes(Vec<String>);
 
@@ -40,7 +40,7 @@ impl Notes {
         self.0.push(format!("{field}: {message}"));
     }
 
-    /// Names each of the fields below `parent`.
+    /// Notes that each of these fields below `parent` is dropped.
     fn drop_all<'a>(&mut self, parent: &str, fields: impl IntoIterator<Item = &'a String>, why: &str) {
         for field in fields {
             self.add(format!("{parent}.{field}").trim_start_matches('.'), &format!("is dropped: {why}"));
@@ -50,8 +50,10 @@ impl Notes {
 
 /// Prints nothing unless every job converts, so that a pipe never gets half of them.
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let (mut output, mut converted, mut is_refused) = (Vec::new(), Vec::new(), false);
-    let mut needs = BTreeSet::new();
+    let mut output = Vec::new();
+    let mut converted = Vec::new();
+    let mut is_refused = false;
+    let mut requirements = BTreeSet::new();
     for source in options.files.read()? {
         for document in source.documents().map_err(|error| error.into_error(&source))? {
             let origin = document.origin.clone();
@@ -68,7 +70,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             for note in notes.0 {
                 terminal::warning(&format!("{note}\n   in: {origin}"));
             }
-            needs.insert(need_of(&objects[0]));
+            requirements.insert(requirement_of(&objects[0]));
             let text = objects.iter().map(yaml::write).collect::<Result<Vec<_>, _>>()?.join("---\n");
             converted.push(Source::read(&format!("{origin}, converted"), text.as_bytes())?);
             output.push(text);
@@ -78,15 +80,15 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if !check::passes(&converted, &Defaults::default())? || is_refused {
         return Ok(ExitCode::FAILURE);
     }
-    for need in needs {
-        terminal::note(&need);
+    for requirement in requirements {
+        terminal::note(&requirement);
     }
     terminal::output(&output.join("---\n"))?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// What the cluster must have for a converted job, of which this is the first object.
-fn need_of(first: &Value) -> String {
+/// What the cluster must have for a converted job. `first` is its runtime if it has its own, and else the TrainJob.
+fn requirement_of(first: &Value) -> String {
     match first["spec"]["runtimeRef"]["name"].as_str() {
         Some(runtime) => {
             format!("the restarts come from {runtime}, which must be Trainyard's and not Kubeflow Trainer's")
@@ -95,7 +97,7 @@ fn need_of(first: &Value) -> String {
     }
 }
 
-/// The group also has notebooks and the like, which pass through.
+/// The API group also has kinds that are not jobs, such as notebooks, and those pass through unchanged.
 fn is_v1_job(document: &Document) -> bool {
     let kind = &document.origin.kind;
     let is_in_group = document.api_version.split('/').next() == Some(GROUP);
@@ -109,5 +111,5 @@ fn convert(Document { value, api_version, origin }: Document, notes: &mut Notes)
     };
     ensure!(api_version == format!("{GROUP}/v1"), "apiVersion must be {GROUP}/v1, not {api_version:?}");
     ensure!(!origin.name.is_empty(), "metadata.name is missing, or is not text");
-    shape::objects(&v1::Job::read(framework, value, notes)?, notes)
+    trainjob::objects(&v1::Job::read(framework, value, notes)?, notes)
 }

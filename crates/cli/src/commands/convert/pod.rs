@@ -8,18 +8,18 @@ use trainyard_api::JsonObject;
 use trainyard_api::runtime::Step;
 
 use super::framework::Framework;
-use super::{Notes, leftovers};
+use super::{Notes, template_cleanup};
 
 /// The name of a TrainJob's training container.
 pub(super) const CONTAINER: &str = Step::Trainer.container_name();
 
 pub(super) struct Pod {
-    /// Less the training container.
+    /// The template without the training container.
     pub template: Value,
-    /// The training container, less its variables.
+    /// The training container without its variables.
     pub container: JsonObject,
     pub env: Vec<Value>,
-    /// Where the first pod listens, if the user has chosen that.
+    /// The port on which the first pod listens, if the user has chosen one.
     pub port: Option<u64>,
 }
 
@@ -30,8 +30,8 @@ pub(super) fn items(list: &Value) -> &[Value] {
 impl Pod {
     pub fn read(framework: &Framework, template: JsonObject, field: &str, notes: &mut Notes) -> Result<Self> {
         let mut template = Value::Object(template);
-        leftovers::follow_the_renaming(&mut template, framework.container, field, notes);
-        leftovers::drop_kueues_marks(&mut template, field, notes);
+        template_cleanup::rename_container(&mut template, framework.container, field, notes);
+        template_cleanup::drop_kueue_admission(&mut template, field, notes);
         let missing = || format!("it has no container named {:?}", framework.container);
         let containers =
             template.pointer_mut("/spec/containers").and_then(Value::as_array_mut).with_context(missing)?;
@@ -60,7 +60,7 @@ impl Pod {
         template
     }
 
-    /// The first field in which the two differ.
+    /// The path of the first field in which the two templates differ.
     pub fn difference(&self, other: &Self) -> Option<String> {
         difference(&self.assemble(&self.env), &other.assemble(&other.env)).map(|path| format!("template{path}"))
     }
@@ -91,7 +91,7 @@ fn take_default_port(container: &mut JsonObject, (name, default): (&str, u16)) -
     chosen
 }
 
-/// A pod may set a variable twice, and a TrainJob may not. The later one is what the process saw.
+/// A pod may set a variable twice, but a TrainJob may not. This keeps the later one, which is what the process saw.
 fn last_of_each(env: &[Value], field: &str, notes: &mut Notes) -> Vec<Value> {
     let (mut seen, mut kept) = (BTreeSet::new(), Vec::new());
     for variable in env.iter().rev() {

@@ -1,4 +1,4 @@
-//! When a job restarts, ends and is removed.
+//! Converts `runPolicy`, which says when a job restarts, ends and is removed.
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
@@ -27,7 +27,7 @@ pub(super) struct RunPolicy {
 }
 
 impl RunPolicy {
-    /// Writes what belongs in the TrainJob.
+    /// Sets the TrainJob's matching fields, and notes those that have no match.
     pub fn apply(&self, trainjob: &mut Value, notes: &mut Notes) {
         if let Some(seconds) = self.active_deadline_seconds {
             trainjob["spec"]["activeDeadlineSeconds"] = json!(seconds);
@@ -51,8 +51,8 @@ impl RunPolicy {
     }
 }
 
-/// How often all pods may be restarted together. `usual` is the shipped runtime's.
-pub(super) fn max_restarts(job: &Job, usual: u64, notes: &mut Notes) -> Result<u64> {
+/// How often all pods may be restarted together. `shipped_limit` is the `maxRestarts` of the shipped runtime.
+pub(super) fn max_restarts(job: &Job, shipped_limit: u64, notes: &mut Notes) -> Result<u64> {
     let first = &job.groups[0];
     for group in &job.groups {
         let (field, policy) = (format!("{}.restartPolicy", group.field), group.restart_policy.as_str());
@@ -77,8 +77,11 @@ pub(super) fn max_restarts(job: &Job, usual: u64, notes: &mut Notes) -> Result<u
         }
         (false, Some(limit)) => limit.into(),
         (false, None) => {
-            notes.add(&field, &format!("is not set, so the job fails after {usual} restarts, where v1 tried for ever"));
-            usual
+            notes.add(
+                &field,
+                &format!("is not set, so the job fails after {shipped_limit} restarts, where v1 tried for ever"),
+            );
+            shipped_limit
         }
     })
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use trainyard_api::JsonObject;
 use trainyard_api::metadata::drop_bookkeeping;
-use trainyard_api::settings::as_text;
+use trainyard_api::yaml::as_text;
 
 use super::Notes;
 use super::framework::{Framework, Policy};
@@ -19,7 +19,7 @@ use super::run_policy::RunPolicy;
 pub(super) const UNKNOWN: &str = "this kind has no such field";
 /// Kubernetes' limit on an Indexed Job.
 const MAX_PODS: u32 = 100_000;
-/// What the API server writes into a stored object.
+/// The fields of the metadata that the API server writes into a stored object.
 const SERVER_FIELDS: [&str; 6] =
     ["creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"];
 const KEPT_FIELDS: [&str; 5] = ["annotations", "generateName", "labels", "name", "namespace"];
@@ -30,14 +30,14 @@ pub(super) struct Job {
     pub run_policy: RunPolicy,
     /// The Master, if there is one, and then the Workers, if there are any.
     pub groups: Vec<Group>,
-    /// A number, or one of torchrun's words.
+    /// The processes on each node: a number, `cpu` or `gpu`.
     pub processes: Option<String>,
 }
 
 /// The Master or the Workers.
 pub(super) struct Group {
     pub is_master: bool,
-    /// Its place in the v1 job.
+    /// The path of the replica spec in the v1 job.
     pub field: String,
     pub replicas: u32,
     pub restart_policy: String,
@@ -54,7 +54,7 @@ struct ReplicaSpec {
     rest: JsonObject,
 }
 
-/// Takes a field out of an object. `parent` is the path to that, with its dot.
+/// Removes a field from an object and parses it. `parent` is the object's path for messages, with a trailing dot.
 fn take<T: DeserializeOwned + Default>(object: &mut JsonObject, parent: &str, field: &str) -> Result<T> {
     object.remove(field).map_or_else(|| Ok(T::default()), |value| parse(&format!("{parent}{field}"), value))
 }
@@ -93,7 +93,7 @@ impl Job {
         self.groups[0].is_master
     }
 
-    /// The number of processes on each node, if it is one.
+    /// The processes on each node, if they are given as a number.
     pub fn process_count(&self) -> Option<i32> {
         self.processes.as_ref()?.parse().ok()
     }

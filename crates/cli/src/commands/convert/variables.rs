@@ -6,10 +6,10 @@ use trainyard_plan::COORDINATOR_PORT;
 
 use super::Notes;
 use super::framework::Policy;
-use super::shape::{Layout, WORKERS};
+use super::trainjob::{Layout, WORKERS};
 use super::v1::{Group, Job};
 
-/// The addresses follow it, so the job can be renamed.
+/// The variable that holds the job's name. The pods' addresses refer to it, so that the job can be renamed.
 const NAME: &str = "TRAINYARD_JOB_NAME";
 
 fn literal(name: &str, value: impl Into<String>) -> Value {
@@ -23,7 +23,7 @@ fn from_label(name: &str, label: &str) -> Value {
 /// The DNS name of a rank, in a job of this name.
 fn host(name: &str, layout: Layout, rank: u32) -> String {
     match (layout, rank) {
-        (Layout::Apart, 1..) => format!("{name}-{WORKERS}-{}-0.{name}", rank - 1),
+        (Layout::SeparateWorkers, 1..) => format!("{name}-{WORKERS}-{}-0.{name}", rank - 1),
         _ => format!("{name}-node-0-{rank}.{name}"),
     }
 }
@@ -32,20 +32,23 @@ fn port_of(group: &Group) -> String {
     group.pod.port.map_or(COORDINATOR_PORT.to_string(), |chosen| chosen.to_string())
 }
 
-/// Those that the Training Operator would have set.
-fn supplied(job: &Job, layout: Layout) -> Vec<Value> {
-    let (policy, is_together) = (job.framework.policy, layout == Layout::Together);
+/// The variables that the Training Operator would have set.
+fn v1_variables(job: &Job, layout: Layout) -> Vec<Value> {
+    let (policy, is_one_job) = (job.framework.policy, layout == Layout::OneJob);
     let host = |rank| host(&format!("$({NAME})"), layout, rank);
     let port = port_of(&job.groups[0]);
-    // Apart, each pod is a Job of its own, and JobSet counts them through from the Master's.
+    // With separate Workers, each pod is a Job of its own, so its rank is JobSet's global index of that Job.
     let rank = |name, managed: &str| match layout {
-        Layout::Together => literal(name, format!("$({managed})")),
-        Layout::Apart => from_label(name, "jobset.sigs.k8s.io/job-global-index"),
+        Layout::OneJob => literal(name, format!("$({managed})")),
+        Layout::SeparateWorkers => from_label(name, "jobset.sigs.k8s.io/job-global-index"),
     };
-    let mut env = Vec::from_iter((policy != Policy::Torch || !is_together).then(|| from_label(NAME, NAME_LABEL)));
+    let mut env = Vec::new();
+    if policy != Policy::Torch || !is_one_job {
+        env.push(from_label(NAME, NAME_LABEL));
+    }
     match policy {
         Policy::Torch => {
-            if !is_together {
+            if !is_one_job {
                 env.extend([
                     literal("PET_NNODES", job.size().to_string()),
                     literal("PET_NPROC_PER_NODE", job.processes.as_deref().unwrap_or("auto")),
@@ -70,7 +73,7 @@ fn supplied(job: &Job, layout: Layout) -> Vec<Value> {
                 literal("MASTER_ADDR", host(0)),
                 literal("MASTER_PORT", port),
             ]);
-            // For LightGBM.
+            // LightGBM, which also runs as an XGBoostJob, reads these.
             if let Some(workers) = job.groups.get(1) {
                 env.push(literal("WORKER_ADDRS", (1..job.size()).map(host).collect::<Vec<_>>().join(",")));
                 env.push(literal("WORKER_PORT", port_of(workers)));
@@ -86,18 +89,21 @@ fn supplied(job: &Job, layout: Layout) -> Vec<Value> {
     env
 }
 
-/// The training container's variables: v1's, and then the user's, which can so refer to them.
+/// The training container's variables. Those of v1 come first, so that the user's can refer to them.
 pub(super) fn of(job: &Job, group: &Group, layout: Layout, notes: &mut Notes) -> Vec<Value> {
-    let (mut env, own) = (supplied(job, layout), &group.pod.env);
+    let (mut env, own) = (v1_variables(job, layout), &group.pod.env);
     let is_users = |name: &Value| own.iter().any(|variable| variable["name"] == *name);
-    // To a PyTorchJob with no Master, v1 gave no rank and no address, so the user's stand.
-    let yields = job.framework.policy == Policy::Torch && !job.has_master();
-    env.retain(|variable| !(yields && is_users(&variable["name"])));
+    // v1 gave no rank and no address to a PyTorchJob with no Master, so there the user's own values win.
+    if job.framework.policy == Policy::Torch && !job.has_master() {
+        env.retain(|variable| !is_users(&variable["name"]));
+    }
     let mut taken: Vec<Value> = env.iter().map(|variable| variable["name"].clone()).collect();
-    taken.extend(job.framework.managed.iter().filter(|_| layout == Layout::Together).map(|name| json!(name)));
-    // Only the trainer job gets this by itself.
+    if layout == Layout::OneJob {
+        taken.extend(job.framework.managed.iter().map(|name| json!(name)));
+    }
+    // Rendering sets this variable only in the trainer, so separate Workers need it written.
     let unbuffered = literal("PYTHONUNBUFFERED", "1");
-    let is_helper = layout == Layout::Apart && !group.is_master;
+    let is_helper = layout == Layout::SeparateWorkers && !group.is_master;
     if is_helper && !is_users(&unbuffered["name"]) && !group.pod.container.contains_key("envFrom") {
         env.push(unbuffered);
     }
@@ -111,7 +117,7 @@ pub(super) fn of(job: &Job, group: &Group, layout: Layout, notes: &mut Notes) ->
     env
 }
 
-/// Names what still points at v1's pods. It is not rewritten, since the same text could be a path.
+/// Notes any text that still names a v1 pod or label. It is not rewritten, because the same text could be a path.
 pub(super) fn note_old_names(job: &Job, layout: Layout, notes: &mut Notes) {
     let name = job.metadata.name.as_deref().unwrap_or_default();
     for group in &job.groups {

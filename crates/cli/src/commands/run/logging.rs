@@ -15,7 +15,7 @@ use tracing_subscriber::fmt::time::FormatTime;
 
 use crate::terminal::printable;
 
-const OWN_DETAIL: &str = "info,trainyard_operator=debug";
+const OPERATOR_DEBUG: &str = "info,trainyard_operator=debug";
 
 #[derive(Args)]
 #[command(next_help_heading = "Logging")]
@@ -57,12 +57,12 @@ enum Clock {
     Rfc3339nano,
 }
 
-/// Kubeflow Trainer ships with 2, so that is the ordinary level.
+/// The filter for a `--zap-log-level`. Kubeflow Trainer's manifests set 2, so that counts as `info`.
 fn filter_for(level: &str) -> Result<&'static str, &'static str> {
     match (level.to_lowercase().as_str(), level.parse().map(NonZeroU8::get)) {
         ("error" | "panic", _) => Ok("error"),
         ("info", _) | (_, Ok(..=2)) => Ok("info"),
-        ("debug", _) | (_, Ok(3..=5)) => Ok(OWN_DETAIL),
+        ("debug", _) | (_, Ok(3..=5)) => Ok(OPERATOR_DEBUG),
         (_, Ok(_)) => Ok("debug"),
         _ => Err("use debug, info, error, panic, or a number from 1"),
     }
@@ -82,7 +82,7 @@ impl FormatTime for Clock {
     }
 }
 
-/// A message or an error can quote a user's text, which must neither start a line nor steer a terminal.
+/// A field can quote a user's text. It is escaped, so that it can neither start a new line nor control a terminal.
 fn write_field(out: &mut Writer<'_>, field: &Field, value: &dyn fmt::Debug) -> fmt::Result {
     if field.name() != "message" {
         write!(out, "{field}=")?;
@@ -92,10 +92,10 @@ fn write_field(out: &mut Writer<'_>, field: &Field, value: &dyn fmt::Debug) -> f
 
 impl Logging {
     pub fn start(&self) -> Result<()> {
-        let by_flags = self.zap_log_level.unwrap_or(if self.zap_devel == Some(true) { OWN_DETAIL } else { "info" });
+        let by_flags = self.zap_log_level.unwrap_or(if self.zap_devel == Some(true) { OPERATOR_DEBUG } else { "info" });
         let filter = env::var(EnvFilter::DEFAULT_ENV).ok().filter(|it| !it.is_empty());
         let filter = EnvFilter::try_new(filter.as_deref().unwrap_or(by_flags)).context("RUST_LOG does not parse")?;
-        // Its span would name the job a second time on each line.
+        // The controller's own span would name the job a second time on each line.
         let filter = filter.add_directive("kube_runtime::controller=warn".parse()?);
         let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
         let log = log.with_timer(self.zap_time_encoding);

@@ -37,8 +37,8 @@ fn duration(text: &str) -> Result<Duration> {
     Ok(text.parse::<SignedDuration>()?.try_into()?)
 }
 
-/// Kubeflow Trainer's command line has no `run`, and its flags may have one dash.
-pub fn in_own_spelling(mut arguments: Vec<OsString>) -> Vec<OsString> {
+/// Accepts Kubeflow Trainer's command line, which has no `run` and whose flags may have one dash.
+pub fn normalize_arguments(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let command = Options::augment_args(Command::new("run"));
     let flag = |argument: &OsString| {
         let bare = argument.to_str()?.strip_prefix('-')?.trim_start_matches('-');

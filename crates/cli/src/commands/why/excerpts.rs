@@ -1,4 +1,4 @@
-//! The lines that a diagnosis rests on. Unlike a status, they may come from a log.
+//! Excerpts of the Events and logs that a diagnosis rests on. Unlike the status, they may hold a log's own text.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +21,7 @@ pub(super) struct Excerpt {
     pub lines: Vec<String>,
 }
 
-/// The log of the container that failed first, while its pod exists.
+/// The request for the log of the container that failed first, if its pod still exists.
 pub(super) fn culprit(analysis: &Analysis) -> Option<CrashLogRequest> {
     let failure = analysis.status.last_failure.as_ref()?;
     let pod = analysis.evidence.pods.iter().find(|pod| pod.name == failure.pod)?;
@@ -42,7 +42,7 @@ pub(super) fn of(objects: &JobObjects, analysis: &mut Analysis) -> Vec<Excerpt> 
     let named = analysis.status.diagnosis.as_ref().and_then(|it| it.pods.first());
     if let Some((pod, tail)) = named.and_then(|pod| objects.tails.get_key_value(pod)) {
         let log = if tail.last.is_empty() { &tail.text } else { &tail.last };
-        // An empty line has only its time.
+        // An empty line of the log has only its timestamp, and is left out.
         let lines: Vec<_> = shown_lines(log).filter(|line| line.contains(' ') || !line.ends_with('Z')).collect();
         excerpts.push(Excerpt { source: format!("end of the log of pod {pod}"), lines: last_of(&lines) });
     }
@@ -51,14 +51,14 @@ pub(super) fn of(objects: &JobObjects, analysis: &mut Analysis) -> Vec<Excerpt> 
         let log = log.map(|log| ("log", log.as_str()));
         let pod = objects.pods.iter().find(|pod| pod.metadata.name.as_ref() == Some(&request.pod));
         let message = pod.and_then(|pod| termination_message(pod, &request)).map(|text| ("termination message", text));
-        // A node that has removed the container answers with a line of its own.
+        // A node that has removed the container returns an error as its log, so the text with the cause is preferred.
         let best = log.into_iter().chain(message).min_by_key(|(_, text)| clue_in(text, &request).is_none());
         excerpts.extend(best.map(|(kind, text)| Excerpt {
             source: format!("{kind} of container {} in pod {}", request.container, request.pod),
             lines: lines_up_to_cause(text, &request),
         }));
     } else if let Some(failure) = analysis.status.last_failure.as_ref().filter(|it| it.container.is_some())
-        && !objects.gaps.contains_key("Pods")
+        && !objects.read_errors.contains_key("Pods")
     {
         analysis.notes.push(format!("the log of the failure in pod {} is gone", failure.pod));
     }
@@ -87,7 +87,7 @@ fn clue_in(log: &str, request: &CrashLogRequest) -> Option<LogMatch> {
     LogMatch::in_log(log).filter(|clue| clue.explains(request.exit_code))
 }
 
-/// The lines up to the one that shows the cause, or else the last.
+/// The lines up to the one that shows the cause, or the log's last lines if none does.
 fn lines_up_to_cause(log: &str, request: &CrashLogRequest) -> Vec<String> {
     let lines: Vec<_> = shown_lines(log.trim_end()).collect();
     let end = clue_in(log, request).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));

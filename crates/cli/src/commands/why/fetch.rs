@@ -1,4 +1,4 @@
-//! Reads a job's objects. What the caller may not read becomes a note, and the rest is still told.
+//! Reads a job's objects from the cluster. What the caller may not read becomes a note, and the rest is still shown.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,14 +23,14 @@ use super::excerpts::culprit;
 use super::objects::{JobObjects, log_key};
 use crate::input::connection::call;
 
-/// How many nodes, and how many logs of running pods, are enough for one summary.
+/// One summary reads at most this many nodes, and this many logs of running pods.
 const MAX_NODES: usize = 16;
 const MAX_TAILS: usize = 64;
 
 struct Reader<'a> {
     client: Client,
     namespace: &'a str,
-    gaps: BTreeMap<String, String>,
+    read_errors: BTreeMap<String, String>,
 }
 
 pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now: Timestamp) -> Result<JobObjects> {
@@ -39,7 +39,7 @@ pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now
     let Some(job) = call(trainjobs.get_opt(name)).await.context("cannot read the TrainJob")? else {
         bail!("there is no TrainJob {name:?} in namespace {namespace:?}; give another with -n");
     };
-    let mut reader = Reader { client, namespace, gaps: BTreeMap::new() };
+    let mut reader = Reader { client, namespace, read_errors: BTreeMap::new() };
     let of_job = ListParams::default().labels(&format!("{NAME_LABEL}={name}"));
     let jobset: Option<JobSet> = reader.get(name).await;
     let mut objects = JobObjects {
@@ -58,7 +58,7 @@ pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now
         tails: BTreeMap::new(),
         nodes: Vec::new(),
         workloads: Vec::new(),
-        gaps: BTreeMap::new(),
+        read_errors: BTreeMap::new(),
     };
     if let Ok(job) = objects.parsed_job() {
         objects.runtime = reader.runtime(&job, objects.jobset.is_some()).await;
@@ -66,13 +66,13 @@ pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now
             objects.workloads = reader.workloads(&job).await;
         }
     }
-    objects.gaps.append(&mut reader.gaps);
+    objects.read_errors.append(&mut reader.read_errors);
     objects.nodes = reader.nodes(&objects.pods).await;
     let suspects = objects.analyze().unread_logs;
     reader.logs(suspects, &mut objects).await;
     let culprit = culprit(&objects.analyze()).filter(|request| !objects.logs.contains_key(&log_key(request)));
     reader.logs(Vec::from_iter(culprit), &mut objects).await;
-    while !objects.gaps.contains_key("logs") {
+    while !objects.read_errors.contains_key("logs") {
         let unread_tails = objects.analyze().unread_tails;
         if unread_tails.is_empty() {
             break;
@@ -88,7 +88,7 @@ impl Reader<'_> {
     }
 
     fn note<T>(&mut self, kind: &str, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.gaps.insert(kind.into(), format!("{error:#}"))).ok()
+        result.map_err(|error| self.read_errors.insert(kind.into(), format!("{error:#}"))).ok()
     }
 
     async fn get<K: Kind>(&mut self, name: &str) -> Option<K> {
@@ -110,14 +110,15 @@ impl Reader<'_> {
         events
     }
 
-    /// Once there is a JobSet the runtime only gives settings, which are not worth a note.
+    /// Once there is a JobSet, the runtime is needed only for its settings, so an error in reading it draws no note.
     async fn runtime(&mut self, job: &TrainJob, has_jobset: bool) -> Option<Runtime> {
         let stored = call(self.api::<ConfigMap>().get_opt(&snapshot::name(job))).await.ok().flatten();
         if let Some(pinned) = stored.and_then(|it| snapshot::read_if_own(job, &it)) {
             return Some(pinned);
         }
         let wanted = &job.spec.runtime_ref;
-        let found = match wanted.known_kind().filter(|_| syntax::object_name(&wanted.name).is_ok())? {
+        syntax::object_name(&wanted.name).ok()?;
+        let found = match wanted.known_kind()? {
             RuntimeKind::TrainingRuntime => {
                 call(self.api::<TrainingRuntime>().get_opt(&wanted.name)).await.map(|it| it.map(Into::into))
             }
@@ -137,7 +138,7 @@ impl Reader<'_> {
         self.note("Kueue's Workloads", found).into_iter().flatten().map(|it| serde_json::json!(it)).collect()
     }
 
-    /// Few users may read nodes, so that is not worth a note.
+    /// The nodes of the pods that are not ready. Few users may read nodes, so an error draws no note.
     async fn nodes(&self, pods: &[Pod]) -> Vec<Node> {
         let is_ready = |pod: &Pod| {
             let mut conditions = pod.status.iter().flat_map(|status| status.conditions.iter().flatten());
@@ -151,8 +152,8 @@ impl Reader<'_> {
 
     async fn tails(&self, checks: Vec<LogTailRequest>, objects: &mut JobObjects) {
         if objects.tails.len() >= MAX_TAILS {
-            let gap = format!("those of {} pods show no progress, and no more are read", objects.tails.len());
-            objects.gaps.insert("logs".into(), gap);
+            let message = format!("those of {} pods show no progress, and no more are read", objects.tails.len());
+            objects.read_errors.insert("logs".into(), message);
             return;
         }
         let pods = self.api();
@@ -160,7 +161,7 @@ impl Reader<'_> {
         for (check, tail) in checks.into_iter().zip(tails) {
             match tail {
                 Ok(tail) => drop(objects.tails.insert(check.pod, tail)),
-                Err(error) => drop(objects.gaps.insert("logs".into(), format!("{error:#}"))),
+                Err(error) => drop(objects.read_errors.insert("logs".into(), format!("{error:#}"))),
             }
         }
     }
@@ -171,7 +172,7 @@ impl Reader<'_> {
         for (request, log) in requests.iter().zip(logs) {
             match log {
                 Ok(log) => objects.logs.insert(log_key(request), log),
-                Err(error) => objects.gaps.insert("logs".into(), format!("{error:#}")),
+                Err(error) => objects.read_errors.insert("logs".into(), format!("{error:#}")),
             };
         }
     }

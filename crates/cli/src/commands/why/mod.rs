@@ -43,9 +43,11 @@ enum Format {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    // As `kubectl get -o name` prints it.
-    let name = options.name.split_once('/').filter(|(kind, _)| kind.starts_with("trainjob"));
-    let name = name.map_or(options.name.as_str(), |(_, name)| name);
+    // `kubectl get -o name` prints the kind and a slash before the name.
+    let name = match options.name.split_once('/') {
+        Some((kind, name)) if kind.starts_with("trainjob") => name,
+        _ => &options.name,
+    };
     syntax::object_name(name).context("this is no TrainJob's name")?;
     let summary = options.connection.with(async |config| {
         let namespace = options.namespace.clone().unwrap_or_else(|| config.default_namespace.clone());

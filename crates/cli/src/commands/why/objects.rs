@@ -1,4 +1,4 @@
-//! A job's objects as the cluster has them, and what the operator's own rules make of them.
+//! A job's objects as the cluster has them, and the diagnosis that the operator's own rules derive from them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,14 +21,14 @@ use trainyard_lifecycle::{
 };
 use trainyard_operator::unrenderable;
 
-/// Kubeflow Trainer's only word on a JobSet that it cannot make.
+/// The reason of the Event that is Kubeflow Trainer's only report of a JobSet that it cannot create.
 const UPSTREAM_REFUSAL: &str = "TrainJobResourcesCreationFailed";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct JobObjects {
     pub time: Time,
-    /// It may have passed the schema and still not parse.
+    /// The TrainJob stays JSON, because it may have passed the schema and still not parse.
     pub job: Value,
     pub runtime: Option<Runtime>,
     pub jobset: Option<JobSet>,
@@ -36,34 +36,34 @@ pub(super) struct JobObjects {
     pub jobs: Vec<Job>,
     pub pods: Vec<Pod>,
     pub events: Vec<Event>,
-    /// By `pod/container`, the end of the log of its latest run that failed.
+    /// The end of the log of each container's latest failed run, by `pod/container`.
     pub logs: BTreeMap<String, String>,
-    /// By pod, the end of its running container's log.
+    /// The end of the log of each pod's running container, by the pod's name.
     #[serde(default)]
     pub tails: BTreeMap<String, LogTail>,
-    /// Those of the pods that are not ready.
+    /// The nodes of the pods that are not ready.
     #[serde(default)]
     pub nodes: Vec<Node>,
-    /// Kueue's, of a job that waits for its queue.
+    /// Kueue's Workloads, if the job waits in a queue.
     #[serde(default)]
     pub workloads: Vec<Value>,
-    /// By kind, why it could not be read.
+    /// The error for each kind of object that could not be read.
     #[serde(default)]
-    pub gaps: BTreeMap<String, String>,
+    pub read_errors: BTreeMap<String, String>,
 }
 
 pub(super) fn log_key(request: &CrashLogRequest) -> String {
     format!("{}/{}", request.pod, request.container)
 }
 
-/// What follows from a objects.
+/// What the operator's rules derive from a job's objects.
 pub(super) struct Analysis {
     pub metadata: ObjectMeta,
     pub status: TrainJobStatus,
     pub evidence: Evidence,
-    /// The logs that are worth reading and that the objects lacks.
+    /// The logs of crashed containers that the diagnosis asks for, and that have not been read yet.
     pub unread_logs: Vec<CrashLogRequest>,
-    /// The same, of running pods.
+    /// The logs of running pods that the diagnosis asks for, and that have not been read yet.
     pub unread_tails: Vec<LogTailRequest>,
     pub notes: Vec<String>,
 }
@@ -80,7 +80,7 @@ impl JobObjects {
             evidence: Evidence::default(),
             unread_logs: Vec::new(),
             unread_tails: Vec::new(),
-            notes: self.gaps.iter().map(|(kind, error)| format!("cannot read {kind}: {error}")).collect(),
+            notes: self.read_errors.iter().map(|(kind, error)| format!("cannot read {kind}: {error}")).collect(),
         };
         match self.parsed_job() {
             Ok(job) if is_managed(&job) => self.analyze_job(&job, &mut analysis),
@@ -101,7 +101,7 @@ impl JobObjects {
         let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
         let runtime = self.runtime.as_ref().map(|it| &it.metadata);
         evidence.settings = trainyard_plan::settings_in_force(job, runtime, &Defaults::default());
-        // This tells what is, and not what an operator would do about it.
+        // `why` shows the job as it is, and not as it would be after a restart or a failure for a stall.
         evidence.settings.on_stall = evidence.settings.on_stall.and(Some(OnStall::Report));
         let obstacle = self.obstacle(job);
         let observed = Observed {
@@ -119,17 +119,21 @@ impl JobObjects {
         }
         analysis.unread_tails = self.read_tails(&observed, &mut evidence);
         // An object that could not be read would look like one that is missing.
-        if ["JobSets", "Jobs", "Pods"].iter().all(|kind| !self.gaps.contains_key(*kind)) {
+        if ["JobSets", "Jobs", "Pods"].iter().all(|kind| !self.read_errors.contains_key(*kind)) {
             analysis.adopt(decide_with(&observed, &evidence, self.time.0).status);
         }
-        if self.jobset.is_none() && job.status.is_none() && analysis.status.diagnosis.is_none() && self.gaps.is_empty()
+        if self.jobset.is_none()
+            && job.status.is_none()
+            && analysis.status.diagnosis.is_none()
+            && self.read_errors.is_empty()
         {
             analysis.notes.push("no operator has acted on this job yet; if this lasts, check that one runs".into());
         }
         analysis.evidence = evidence;
     }
 
-    /// Returns the logs that are due and that the objects lacks. An operator that sees no hang has listened already.
+    /// Adds the logs of running pods to the evidence, and returns those that are still needed. None are needed if
+    /// Trainyard has stored a status with no hang, because it has read them itself.
     fn read_tails(&self, observed: &Observed, evidence: &mut Evidence) -> Vec<LogTailRequest> {
         let stored = observed.job.status.as_ref().filter(|status| status.state.is_some());
         evidence.reads_logs = stored.is_none_or(|status| is_hang(status.diagnosis.as_ref()));
@@ -161,7 +165,7 @@ impl JobObjects {
         if self.jobset.is_some() {
             return None;
         }
-        if self.runtime.is_none() && !self.gaps.contains_key("runtimes") {
+        if self.runtime.is_none() && !self.read_errors.contains_key("runtimes") {
             return Some(Cause::runtime_not_found(&job.spec.runtime_ref));
         }
         let is_refusal =
@@ -170,11 +174,11 @@ impl JobObjects {
             return Some(Cause::plain(Reason::JobSetRefused, event.message.clone().unwrap_or_default()));
         }
         let plan = trainyard_plan::render(job, self.runtime.as_ref()?, &trainyard_plan::ClusterContext::default());
-        // The cluster's operator may have what we lack.
-        plan.jobset
-            .is_none()
-            .then(|| unrenderable(&plan.problems))
-            .filter(|it| it.reason() != Reason::FeatureNotSupported)
+        if plan.jobset.is_some() {
+            return None;
+        }
+        // The cluster's operator may support a feature that this release lacks.
+        Some(unrenderable(&plan.problems)).filter(|cause| cause.reason() != Reason::FeatureNotSupported)
     }
 }
 
@@ -183,12 +187,13 @@ fn is_hang(diagnosis: Option<&Diagnosis>) -> bool {
 }
 
 impl Analysis {
-    /// Only Trainyard stores a state. It has watched, and knows its configuration, so its word stands unless the
-    /// objects tell more, as when it is down or may not read logs.
+    /// Chooses between the stored status and the one derived here. Only Trainyard stores a `state`, and it has watched
+    /// the job and knows its own configuration. So its status wins unless the objects show more, as they do when it is
+    /// down or may not read logs.
     fn adopt(&mut self, derived: TrainJobStatus) {
         let is_vague = |reason| matches!(reason, Reason::ContainerFailed | Reason::JobSetFailed);
         let stored = self.status.diagnosis.as_ref();
-        // A hang rests on timeouts, which the operator's configuration may have changed.
+        // A derived hang is not trusted, because the operator's configuration may have other timeouts.
         let tells_more = derived.diagnosis.is_some() && !is_hang(derived.diagnosis.as_ref());
         if self.status.state.is_none() || (stored.is_none_or(|it| is_vague(it.reason)) && tells_more) {
             self.status = derived;

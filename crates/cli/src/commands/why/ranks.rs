@@ -1,4 +1,4 @@
-//! Where each of a job's pods stands.
+//! The table of a job's pods and their states.
 
 use serde::Serialize;
 use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, JobSetFacts, Phase, PodFacts};
@@ -8,15 +8,15 @@ use super::objects::{Analysis, JobObjects};
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct PodRow {
-    /// The runtime's job.
+    /// The name of the pod's replicated job.
     pub job: String,
-    /// The pod's place in that job, counted across its replicas.
+    /// The pod's index in its replicated job, counted across the replicas.
     pub rank: i32,
     pub pod: String,
     pub node: Option<String>,
     pub status: String,
     pub restarts: i32,
-    /// Whether the diagnosis or the last failure names it.
+    /// Whether the diagnosis or the last failure names the pod.
     pub is_named: bool,
 }
 

@@ -1,4 +1,4 @@
-//! What `trainyard why` tells. Its fields are those of `-o json`.
+//! The output of `trainyard why`. Its fields are those of `-o json`.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::Serialize;
@@ -24,7 +24,7 @@ pub(super) struct Summary {
     pub timeline: Vec<Entry>,
     pub ranks: Vec<PodRow>,
     pub evidence: Vec<Excerpt>,
-    /// What limits the summary.
+    /// What the summary may lack, such as objects that could not be read.
     pub notes: Vec<String>,
 }
 

@@ -11,7 +11,7 @@ use super::objects::JobObjects;
 use super::summary::Summary;
 use super::text;
 
-/// These rest on what the operator did, or chose not to do.
+/// These diagnoses depend on what the operator did or chose not to do, so the objects alone do not show them.
 const ONLY_THE_OPERATOR_SEES: [&str; 11] = [
     "ClusterUnavailable",
     "CompanionRefused",
@@ -61,11 +61,11 @@ fn every_reason_was_captured_and_is_told_with_its_cause_and_fix() {
         let diagnosis = summary.diagnosis.as_ref().unwrap_or_else(|| panic!("{label}"));
         assert_eq!(diagnosis.reason, reason, "{label}");
         assert!(diagnosis.message.len() < 400 && !diagnosis.hint.is_empty(), "{label}");
-        let told = text::render(&summary);
+        let text = text::render(&summary);
         assert!(
-            told.contains(&format!("\nCause\n  {reason}: "))
-                && told.ends_with(&format!("\nFix\n  {}\n", diagnosis.hint)),
-            "{told}"
+            text.contains(&format!("\nCause\n  {reason}: "))
+                && text.ends_with(&format!("\nFix\n  {}\n", diagnosis.hint)),
+            "{text}"
         );
     }
 }
@@ -78,7 +78,7 @@ fn each_cause_is_found_again_from_the_objects_alone() {
         forget_diagnosis(&mut objects);
         let found = Summary::of(&objects).diagnosis.map(|it| (it.reason, it.message, it.pods));
         let is_same = found.as_ref().is_some_and(|(its, message, pods)| {
-            // The operator words an ending when it happens.
+            // The operator writes the message of an ending at the time, so only its reason can be found again.
             *its == reason && (reason.class() == Class::Ending || (message, pods) == (&stored.message, &stored.pods))
         });
         if is_same == ONLY_THE_OPERATOR_SEES.contains(&label.as_str()) {
@@ -92,7 +92,7 @@ fn each_cause_is_found_again_from_the_objects_alone() {
 fn objects_that_may_not_be_read_are_not_taken_for_missing_ones() {
     let mut objects = capture("PeerLost");
     forget_diagnosis(&mut objects);
-    (objects.jobset, objects.gaps) = (None, [("JobSets".into(), "forbidden".into())].into());
+    (objects.jobset, objects.read_errors) = (None, [("JobSets".into(), "forbidden".into())].into());
     let summary = Summary::of(&objects);
     assert_eq!((summary.diagnosis, summary.notes), (None, vec!["cannot read JobSets: forbidden".into()]));
 }
@@ -130,8 +130,8 @@ fn a_large_job_shows_ten_ranks_and_the_first_to_fail_is_among_them() {
         pod["status"] = json!({"phase": "Running"});
         objects.pods.push(serde_json::from_value(pod).unwrap());
     }
-    let told = text::render(&Summary::of(&objects));
-    assert!(told.contains("(failed first)\n  (230 more with -o json)") && told.lines().count() < 30, "{told}");
+    let text = text::render(&Summary::of(&objects));
+    assert!(text.contains("(failed first)\n  (230 more with -o json)") && text.lines().count() < 30, "{text}");
 }
 
 #[test]

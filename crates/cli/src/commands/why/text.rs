@@ -1,4 +1,4 @@
-//! The summary for a person. What matters most comes last, where the terminal shows it.
+//! Formats the summary as text. What matters most comes last, where it stays on the screen.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 
@@ -8,7 +8,7 @@ use crate::terminal::clip;
 const MAX_ENTRIES: usize = 12;
 const MAX_WIDTH: usize = 253;
 const MAX_RANKS: usize = 10;
-/// The cause has the whole text.
+/// A message in the timeline is cut to this length. The section "Cause" shows the diagnosis in full.
 const ENTRY_CHARACTERS: usize = 100;
 
 pub(super) fn render(summary: &Summary) -> String {
@@ -16,45 +16,46 @@ pub(super) fn render(summary: &Summary) -> String {
         [format!("{}:", excerpt.source)].into_iter().chain(excerpt.lines.iter().map(|line| format!("| {line}")))
     });
     let diagnosis = summary.diagnosis.as_ref();
-    let failure =
-        summary.last_failure.as_ref().filter(|it| diagnosis.is_none_or(|cause| !cause.message.contains(&it.message)));
     let sections = [
         ("Timeline", timeline(summary)),
         ("Ranks", ranks(summary)),
         ("Evidence", excerpts.collect()),
         ("Notes", summary.notes.clone()),
-        (
-            "Last failure",
-            failure
-                .map(|it| vec![format!("{}: {}", it.reason, it.message), format!("Fix: {}", it.hint)])
-                .unwrap_or_default(),
-        ),
+        ("Last failure", last_failure(summary)),
         ("Cause", Vec::from_iter(diagnosis.map(|it| format!("{}: {}", it.reason, it.message)))),
         ("Fix", Vec::from_iter(diagnosis.map(|it| it.hint.clone()))),
     ];
     let mut lines = vec![headline(summary)];
     for (title, body) in sections.into_iter().filter(|(_, body)| !body.is_empty()) {
         lines.extend([String::new(), title.into()]);
-        // No text from the cluster may start a line, where it could pass for ours.
+        // Every line is indented, so that no text from the cluster can pass for a heading.
         lines.extend(body.iter().flat_map(|text| text.lines()).map(|line| format!("  {line}").trim_end().to_owned()));
     }
     lines.join("\n") + "\n"
 }
 
-fn headline(summary: &Summary) -> String {
-    let state = summary.state.map_or("in an unknown state".into(), |state| state.to_string());
-    let nodes =
-        summary.ready_nodes.zip(summary.total_nodes).map(|(ready, total)| format!("; nodes ready: {ready} of {total}"));
-    let restarts = summary.restarts.filter(|count| *count > 0).map(|count| format!("; restarts: {count}"));
-    format!(
-        "TrainJob {}/{} is {state}{}{}",
-        summary.namespace,
-        summary.name,
-        nodes.unwrap_or_default(),
-        restarts.unwrap_or_default()
-    )
+/// The section is empty if the diagnosis already includes the failure's message.
+fn last_failure(summary: &Summary) -> Vec<String> {
+    let Some(failure) = &summary.last_failure else { return Vec::new() };
+    if summary.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.message.contains(&failure.message)) {
+        return Vec::new();
+    }
+    vec![format!("{}: {}", failure.reason, failure.message), format!("Fix: {}", failure.hint)]
 }
 
+fn headline(summary: &Summary) -> String {
+    let state = summary.state.map_or("in an unknown state".into(), |state| state.to_string());
+    let mut parts = vec![format!("TrainJob {}/{} is {state}", summary.namespace, summary.name)];
+    if let (Some(ready), Some(total)) = (summary.ready_nodes, summary.total_nodes) {
+        parts.push(format!("nodes ready: {ready} of {total}"));
+    }
+    if let Some(restarts @ 1..) = summary.restarts {
+        parts.push(format!("restarts: {restarts}"));
+    }
+    parts.join("; ")
+}
+
+/// Shows the first entry and the latest ones.
 fn timeline(summary: &Summary) -> Vec<String> {
     let left_out = summary.timeline.len().saturating_sub(MAX_ENTRIES);
     let rows = summary.timeline.iter().take(1).chain(summary.timeline.iter().skip(1 + left_out)).map(|entry| {
@@ -68,7 +69,11 @@ fn timeline(summary: &Summary) -> Vec<String> {
     lines
 }
 
+/// Shows the pods that the diagnosis names and those in trouble before any healthy one is given a row.
 fn ranks(summary: &Summary) -> Vec<String> {
+    if summary.ranks.is_empty() {
+        return Vec::new();
+    }
     let mut shown: Vec<_> = summary.ranks.iter().enumerate().collect();
     shown.sort_by_key(|(_, rank)| (!rank.is_named, matches!(&*rank.status, "Running" | "Succeeded")));
     shown.truncate(MAX_RANKS);
@@ -78,7 +83,7 @@ fn ranks(summary: &Summary) -> Vec<String> {
         vec![it.job.clone(), it.rank.to_string(), it.pod.clone(), node, it.restarts.to_string(), it.status.clone()]
     });
     let head = ["JOB", "RANK", "POD", "NODE", "RESTARTS", "STATUS"].map(str::to_owned).to_vec();
-    let rows: Vec<_> = (!shown.is_empty()).then_some(head).into_iter().chain(rows).collect();
+    let rows: Vec<_> = [head].into_iter().chain(rows).collect();
     table(&rows).into_iter().chain(more(summary.ranks.len() - shown.len())).collect()
 }
 
@@ -87,7 +92,7 @@ fn more(count: usize) -> Option<String> {
 }
 
 fn table(rows: &[Vec<String>]) -> Vec<String> {
-    // An Event's reason can have any length.
+    // The width has a limit, because an Event's reason can have any length.
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_WIDTH);
     let line = |row: &Vec<String>| {
         let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));

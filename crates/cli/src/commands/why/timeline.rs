@@ -1,9 +1,10 @@
 //! What happened to a job, in order. Events expire after an hour, so the status fills in for them.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use k8s_openapi::api::core::v1::Event;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use serde::Serialize;
 use trainyard_api::reason::Class;
-use trainyard_api::trainjob::ConditionType;
+use trainyard_api::trainjob::{ConditionType, TrainJobStatus};
 
 use super::objects::{Analysis, JobObjects};
 
@@ -14,41 +15,67 @@ pub(super) struct Entry {
     pub message: String,
 }
 
-pub(super) fn of(objects: &JobObjects, Analysis { metadata, status, .. }: &Analysis) -> Vec<Entry> {
-    let entry = |time: &Time, reason: &str, message: &str| Entry {
-        time: time.clone(),
-        reason: reason.into(),
-        message: message.split(". Fix: ").next().unwrap_or(message).into(),
-    };
-    let mut events: Vec<_> = objects.events.iter().filter(|event| event.involved_object.uid == metadata.uid).collect();
-    // Times have whole seconds.
-    events.sort_by_key(|event| event.metadata.resource_version.as_ref().and_then(|it| it.parse::<u64>().ok()));
-    let events = events.iter().filter_map(|event| {
-        let time = event.first_timestamp.as_ref().or(event.metadata.creation_timestamp.as_ref())?;
-        Some(entry(time, event.reason.as_deref()?, event.message.as_deref()?))
-    });
-    let mut entries: Vec<_> =
-        metadata.creation_timestamp.iter().map(|time| entry(time, "Submitted", "")).chain(events).collect();
+impl Entry {
+    /// An Event's message ends with its fix, which the timeline leaves out.
+    fn new(time: &Time, reason: &str, message: &str) -> Self {
+        let message = message.split_once(". Fix: ").map_or(message, |(message, _)| message);
+        Self { time: time.clone(), reason: reason.into(), message: message.into() }
+    }
+}
 
-    let failure = status.last_failure.iter().map(|it| entry(&it.time, &it.reason.to_string(), &it.message));
-    let waiting = status.diagnosis.iter().filter(|it| !matches!(it.reason.class(), Class::Crash | Class::Ending));
-    let waiting = waiting.map(|it| entry(&it.since, &it.reason.to_string(), &it.message));
-    let resumed = status.last_resume_time.iter().map(|time| entry(time, "Resumed", ""));
-    let milestones = [ConditionType::Suspended, ConditionType::Stalled, ConditionType::Complete, ConditionType::Failed];
-    let milestones =
-        milestones.into_iter().filter(|type_| status.is(*type_)).filter_map(|type_| status.condition(type_));
-    let milestones = milestones.map(|it| entry(&it.last_transition_time, &it.type_, &it.reason));
-    for known in resumed.chain(failure).chain(waiting).chain(milestones) {
-        if entries.iter().all(|told| told.reason != known.reason) {
-            entries.push(known);
+pub(super) fn of(objects: &JobObjects, Analysis { metadata, status, .. }: &Analysis) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    if let Some(time) = &metadata.creation_timestamp {
+        entries.push(Entry::new(time, "Submitted", ""));
+    }
+    entries.extend(from_events(&objects.events, metadata));
+    for entry in from_status(status) {
+        if entries.iter().all(|earlier| earlier.reason != entry.reason) {
+            entries.push(entry);
         }
     }
     // An Event has the time when the operator saw the change, which can be after the job's end.
-    let end = entries.iter().find(|entry| is_end(entry)).map(|entry| entry.time.clone());
-    for entry in &mut entries {
-        entry.time = end.iter().fold(&entry.time, Ord::min).clone();
+    if let Some(end) = entries.iter().find(|entry| is_end(entry)).map(|entry| entry.time.0) {
+        for entry in &mut entries {
+            entry.time.0 = entry.time.0.min(end);
+        }
     }
     entries.sort_by_key(|entry| (is_end(entry), entry.time.0));
+    entries
+}
+
+fn from_events(events: &[Event], job: &ObjectMeta) -> Vec<Entry> {
+    let mut events: Vec<_> = events.iter().filter(|event| event.involved_object.uid == job.uid).collect();
+    // Timestamps have only whole seconds, so the resource version orders the Events within one.
+    events.sort_by_key(|event| event.metadata.resource_version.as_ref().and_then(|it| it.parse::<u64>().ok()));
+    let entry = |event: &Event| {
+        let time = event.first_timestamp.as_ref().or(event.metadata.creation_timestamp.as_ref())?;
+        Some(Entry::new(time, event.reason.as_deref()?, event.message.as_deref()?))
+    };
+    events.into_iter().filter_map(entry).collect()
+}
+
+fn from_status(status: &TrainJobStatus) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    if let Some(time) = &status.last_resume_time {
+        entries.push(Entry::new(time, "Resumed", ""));
+    }
+    if let Some(failure) = &status.last_failure {
+        entries.push(Entry::new(&failure.time, &failure.reason.to_string(), &failure.message));
+    }
+    // The last failure and the conditions already cover a crash and an ending.
+    if let Some(diagnosis) = &status.diagnosis
+        && !matches!(diagnosis.reason.class(), Class::Crash | Class::Ending)
+    {
+        entries.push(Entry::new(&diagnosis.since, &diagnosis.reason.to_string(), &diagnosis.message));
+    }
+    for type_ in [ConditionType::Suspended, ConditionType::Stalled, ConditionType::Complete, ConditionType::Failed] {
+        if status.is(type_)
+            && let Some(condition) = status.condition(type_)
+        {
+            entries.push(Entry::new(&condition.last_transition_time, &condition.type_, &condition.reason));
+        }
+    }
     entries
 }
 

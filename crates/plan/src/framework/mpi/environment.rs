@@ -26,7 +26,7 @@ pub(super) fn launch_agents() -> [EnvVar; 3] {
     [
         EnvVar::literal("OMPI_MCA_orte_launch_agent", format!(". {DIRECTORY}/env; orted")),
         EnvVar::literal("PRTE_MCA_prte_launch_agent", format!(". {DIRECTORY}/env; prted")),
-        // Open MPI 5's daemons are not known to start each other through such an agent, so the launcher starts them all.
+        // Open MPI 5's daemons may not start each other through such an agent, so the launcher starts them all.
         EnvVar::literal("PRTE_MCA_plm_ssh_no_tree_spawn", "1"),
     ]
 }

@@ -5,7 +5,7 @@ use crate::problem::{Field, Problems};
 /// The keys that hold paths on the runtime's shared claim, which only the runtime knows.
 const PATHS: [&str; 4] = ["output_dir", "tokenizer.path", "tokenizer.merges_file", "checkpointer.checkpoint_dir"];
 const LORA_SWITCH: &str = "model.lora_attn_modules";
-/// The prefixes of the keys that only a LoRA config accepts.
+/// The prefixes of the keys that only the `lora` and `qlora` configs accept.
 const OF_LORA: [&str; 4] = ["model.lora_", "model.apply_lora_", "model.use_dora", "model.quantize_base"];
 
 fn key(argument: &str) -> &str {

@@ -21,7 +21,7 @@ const MAX_RESTARTS: &str = "/spec/template/spec/failurePolicy/maxRestarts";
 const TRAINER_FIELDS: [(&str, &str); 4] =
     [("args", "args"), ("command", "command"), ("image", "image"), ("resources", "resourcesPerNode")];
 const CONTAINER_PATCH_FIELDS: [&str; 3] = ["name", "securityContext", "volumeMounts"];
-/// Less `schedulerName`, which Kubeflow Trainer v2.3 and Kueue do not know.
+/// `schedulerName` is left out, because Kubeflow Trainer v2.3 and Kueue do not know it in a patch.
 const POD_PATCH_FIELDS: [&str; 10] = [
     "affinity",
     "containers",
@@ -34,33 +34,34 @@ const POD_PATCH_FIELDS: [&str; 10] = [
     "tolerations",
     "volumes",
 ];
-/// The lowest of the TrainJob's limits on the lengths of lists.
+/// The CRD limits the lengths of a TrainJob's lists. The short ones hold at least this many items.
 const SHORT_LIST: usize = 16;
 const LONG_LIST: usize = 128;
 
 /// How the ranks are laid out in jobs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layout {
-    /// All are the trainer's pods.
-    Together,
+    /// All ranks are pods of the trainer.
+    OneJob,
     /// The Master is the trainer, and the Workers, whose template differs, are another job.
-    Apart,
+    SeparateWorkers,
 }
 
 pub(super) fn objects(job: &Job, notes: &mut Notes) -> Result<Vec<Value>> {
     let (first, layout) = (&job.groups[0], layout(job, notes));
     variables::note_old_names(job, layout, notes);
     let mut runtime = runtimes::shipped(job.framework.runtime)?;
-    let usual = runtime.pointer(MAX_RESTARTS).and_then(Value::as_u64).context("the shipped runtime never restarts")?;
-    let max_restarts = run_policy::max_restarts(job, usual, notes)?;
+    let shipped_limit =
+        runtime.pointer(MAX_RESTARTS).and_then(Value::as_u64).context("the shipped runtime never restarts")?;
+    let max_restarts = run_policy::max_restarts(job, shipped_limit, notes)?;
     let mut trainjob = json!({"apiVersion": API_VERSION, "kind": "TrainJob", "metadata": job.metadata, "spec": {}});
     job.run_policy.apply(&mut trainjob, notes);
     let env = variables::of(job, first, layout, notes);
-    if layout == Layout::Together {
+    if layout == Layout::OneJob {
         trainjob["spec"]["trainer"] = counts(job, notes);
-        // A TrainJob may not fix what torchrun sets.
+        // A TrainJob may not give a fixed value to a variable that torchrun sets, but a runtime may.
         let fixes_a_rank = job.framework.policy == Policy::Torch && env.iter().any(is_fixed_rank);
-        if max_restarts == usual && !fixes_a_rank && fits_a_patch(&first.pod, &env) {
+        if max_restarts == shipped_limit && !fixes_a_rank && fits_a_patch(&first.pod, &env) {
             trainjob["spec"]["runtimeRef"] = json!({"name": job.framework.runtime});
             put_in_trainjob(&first.pod, &env, &mut trainjob["spec"]);
             return Ok(vec![trainjob]);
@@ -71,7 +72,7 @@ pub(super) fn objects(job: &Job, notes: &mut Notes) -> Result<Vec<Value>> {
     jobset["failurePolicy"]["maxRestarts"] = json!(max_restarts);
     let shipped = jobset["replicatedJobs"][0].take();
     jobset["replicatedJobs"] = json!([with_pod(&shipped, &first.pod, &env)]);
-    if layout == Layout::Apart {
+    if layout == Layout::SeparateWorkers {
         let group = &job.groups[1];
         let mut workers = with_pod(&shipped, &group.pod, &variables::of(job, group, layout, notes));
         (workers["name"], workers["replicas"]) = (json!(WORKERS), json!(group.replicas));
@@ -80,18 +81,18 @@ pub(super) fn objects(job: &Job, notes: &mut Notes) -> Result<Vec<Value>> {
         jobset["replicatedJobs"] = json!([jobset["replicatedJobs"][0], workers]);
         runtime["spec"]["mlPolicy"] = json!({"numNodes": 1});
     }
-    make_own(job, &mut runtime);
+    make_namespaced(job, &mut runtime);
     trainjob["spec"]["runtimeRef"] = json!({"kind": runtime["kind"], "name": runtime["metadata"]["name"]});
     Ok(vec![runtime, trainjob])
 }
 
 fn layout(job: &Job, notes: &mut Notes) -> Layout {
-    let [master, workers] = &job.groups[..] else { return Layout::Together };
-    let Some(field) = master.pod.difference(&workers.pod) else { return Layout::Together };
+    let [master, workers] = &job.groups[..] else { return Layout::OneJob };
+    let Some(field) = master.pod.difference(&workers.pod) else { return Layout::OneJob };
     let message = "differs from the Master's, so the Workers are a job of their own, which the Kubeflow SDK and the \
                    search for hangs pass over; to avoid that, make the two templates equal";
     notes.add(&format!("{}.{field}", workers.field), message);
-    Layout::Apart
+    Layout::SeparateWorkers
 }
 
 fn counts(job: &Job, notes: &mut Notes) -> Value {
@@ -121,7 +122,7 @@ fn fits_a_patch(pod: &Pod, env: &[Value]) -> bool {
         && container["resources"].get("claims").is_none()
         && spec.as_object().into_iter().flat_map(JsonObject::keys).all(|name| is_among(name, &POD_PATCH_FIELDS))
         && items(&spec["containers"]).is_empty()
-        // A patch mounts each volume once.
+        // A patch can mount each volume only once.
         && mounts.iter().map(|mount| mount["name"].to_string()).collect::<BTreeSet<_>>().len() == mounts.len()
         && long_lists.map(items).iter().chain([&env]).all(|list| list.len() <= LONG_LIST)
         && [&spec["imagePullSecrets"], &spec["schedulingGates"]].iter().all(|list| items(list).len() <= SHORT_LIST)
@@ -147,7 +148,7 @@ fn put_in_trainjob(pod: &Pod, env: &[Value], spec: &mut Value) {
     }
 }
 
-/// The shipped job with the user's pod, which keeps those of the shipped one's fields that it does not set.
+/// The shipped replicated job with the user's pod template. A field that the user does not set keeps the shipped value.
 fn with_pod(shipped: &Value, pod: &Pod, env: &[Value]) -> Value {
     let (mut job, mut template) = (shipped.clone(), pod.assemble(env));
     for (field, value) in shipped["template"]["spec"]["template"]["spec"].as_object().into_iter().flatten() {
@@ -159,8 +160,9 @@ fn with_pod(shipped: &Value, pod: &Pod, env: &[Value]) -> Value {
     job
 }
 
-/// The name ends in a digest, so that a changed job never runs on the runtime of an earlier one.
-fn make_own(job: &Job, runtime: &mut Value) {
+/// Turns the shipped runtime into the job's own TrainingRuntime. Its name ends in a digest of its spec, so that a
+/// changed job never runs on the runtime of an earlier one.
+fn make_namespaced(job: &Job, runtime: &mut Value) {
     const FRAMEWORK: &str = "trainer.kubeflow.org/framework";
     let mut digest = FnvHasher::default();
     digest.write(runtime["spec"].to_string().as_bytes());

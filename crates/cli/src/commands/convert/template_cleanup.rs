@@ -1,4 +1,4 @@
-//! What a pod template still says of its life as a v1 job.
+//! Updates the parts of a pod template that made sense only in the v1 job.
 
 use serde_json::Value;
 use trainyard_api::JsonObject;
@@ -8,14 +8,14 @@ use super::pod::CONTAINER;
 
 const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
 /// The labels and annotations that Kueue writes when it admits a job. Its others are the user's requests.
-const ADMISSION_MARKS: [&str; 6] = ["cluster-queue-name", "local-queue-name", "podset", "tas", "topology", "workload"];
+const ADMISSION_KEYS: [&str; 6] = ["cluster-queue-name", "local-queue-name", "podset", "tas", "topology", "workload"];
 
 fn map<'a>(template: &'a mut Value, name: &str) -> Option<&'a mut JsonObject> {
     template.pointer_mut(&format!("/metadata/{name}"))?.as_object_mut()
 }
 
-/// Kubernetes' own references to the training container are renamed with it. Those of other tools are only named.
-pub(super) fn follow_the_renaming(template: &mut Value, old_name: &str, field: &str, notes: &mut Notes) {
+/// Renames Kubernetes' own references to the training container. An annotation of another tool only draws a note.
+pub(super) fn rename_container(template: &mut Value, old_name: &str, field: &str, notes: &mut Notes) {
     rename_references(template, old_name);
     let Some(annotations) = map(template, "annotations") else { return };
     if let Some(profile) = annotations.remove(&format!("{APP_ARMOR}{old_name}")) {
@@ -46,16 +46,17 @@ fn rename_references(value: &mut Value, old_name: &str) {
     }
 }
 
-pub(super) fn drop_kueues_marks(template: &mut Value, field: &str, notes: &mut Notes) {
-    let is_mark = |key: &str| key.strip_prefix("kueue.x-k8s.io/").is_some_and(|name| ADMISSION_MARKS.contains(&name));
+pub(super) fn drop_kueue_admission(template: &mut Value, field: &str, notes: &mut Notes) {
+    let is_from_admission =
+        |key: &str| key.strip_prefix("kueue.x-k8s.io/").is_some_and(|name| ADMISSION_KEYS.contains(&name));
     let before = template.clone();
     for name in ["labels", "annotations"] {
         if let Some(entries) = map(template, name) {
-            entries.retain(|key, _| !is_mark(key));
+            entries.retain(|key, _| !is_from_admission(key));
         }
     }
     if let Some(gates) = template.pointer_mut("/spec/schedulingGates").and_then(Value::as_array_mut) {
-        gates.retain(|gate| !gate["name"].as_str().is_some_and(is_mark));
+        gates.retain(|gate| !gate["name"].as_str().is_some_and(is_from_admission));
     }
     if *template != before {
         let message = "Kueue's marks of an admission are dropped; take that flavor's nodeSelector and tolerations out \
