@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use trainyard_api::settings::{ALL_NAMES, Settings};
@@ -107,11 +107,12 @@ enum Place {
 
 const PLACES: [Place; 3] = [Place::Configuration, Place::Runtime, Place::Job];
 
-fn write(case: Case, place: Place, name: &str, text: &str) -> Case {
+fn write(case: Case, place: Place, settings: &[(&str, &str)]) -> Case {
+    let settings = settings.iter().copied();
     match place {
-        Place::Configuration => case.configured(&json!({"settings": {name: text}}).to_string()),
-        Place::Runtime => case.runtime_setting(name, text),
-        Place::Job => case.setting(name, text),
+        Place::Configuration => case.configured(&json!({"settings": settings.collect::<Value>()}).to_string()),
+        Place::Runtime => settings.fold(case, |case, (name, text)| case.runtime_setting(name, text)),
+        Place::Job => settings.fold(case, |case, (name, text)| case.setting(name, text)),
     }
 }
 
@@ -125,11 +126,34 @@ fn in_force(case: &Case) -> Settings {
 fn a_default_beats_a_value_in_a_weaker_place() {
     for (name, default, other) in SETTINGS {
         for (weak, strong) in [(0, 1), (0, 2), (1, 2)].map(|(weak, strong)| (PLACES[weak], PLACES[strong])) {
-            let inherited = write(Case::plain(), weak, name, other);
+            let inherited = write(Case::plain(), weak, &[(name, other)]);
             assert_ne!(in_force(&inherited), Settings::default(), "{name} in {weak:?}");
-            let case = write(inherited, strong, name, default);
+            let case = write(inherited, strong, &[(name, default)]);
             assert_eq!(in_force(&case), Settings::default(), "{name} in {strong:?}");
             assert_eq!(case.plan(), Case::plain().plan(), "{name} in {strong:?}");
+        }
+    }
+}
+
+proptest! {
+    // Each case renders six times, and covers several settings.
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 48, ..ProptestConfig::default() })]
+
+    #[test]
+    fn writing_a_settings_default_changes_nothing(
+        case in cases(),
+        settings in subsequence(&SETTINGS[..], 1..=SETTINGS.len()),
+        place in select(&PLACES[..]),
+    ) {
+        let defaults: Vec<_> = settings.into_iter().map(|(name, default, _)| (name, default)).collect();
+        let left_out = defaults.iter().fold(case, |case, (name, _)| case.without_setting(name));
+        let written = write(left_out.clone(), place, &defaults);
+        prop_assert_eq!(written.plan(), left_out.plan());
+        prop_assert_eq!(in_force(&written), in_force(&left_out));
+
+        let ((job, runtime), (old, _)) = (written.objects(), left_out.objects());
+        for (job, old) in [(&job, &old), (&old, &job)] {
+            prop_assert_eq!(admission::review_job_update(job, old, Some(&runtime), &written.cluster(), true), []);
         }
     }
 }
@@ -151,23 +175,6 @@ proptest! {
         prop_assert!(refused || case.plan().jobset.is_some());
         prop_assert_eq!(admission::review_job_update(&job, &job, Some(&runtime), &cluster, true), []);
         prop_assert!(!admission::refuses(&admission::review_runtime(&runtime, Some(&runtime))));
-    }
-
-    #[test]
-    fn writing_a_settings_default_changes_nothing(
-        case in cases(),
-        (name, default, _) in select(&SETTINGS[..]),
-        place in select(&PLACES[..]),
-    ) {
-        let left_out = case.without_setting(name);
-        let written = write(left_out.clone(), place, name, default);
-        prop_assert_eq!(written.plan(), left_out.plan());
-        prop_assert_eq!(in_force(&written), in_force(&left_out));
-
-        let ((job, runtime), (old, _)) = (written.objects(), left_out.objects());
-        for (job, old) in [(&job, &old), (&old, &job)] {
-            prop_assert_eq!(admission::review_job_update(job, old, Some(&runtime), &written.cluster(), true), []);
-        }
     }
 
     #[test]
