@@ -1,4 +1,4 @@
-# Your variables stand, and may refer to the framework's. Each pod prints what it was given.
+# Your own variables are kept, and may refer to the framework's. Each pod prints what it was given.
 apiVersion: trainer.kubeflow.org/v1alpha1
 kind: TrainJob
 metadata:
@@ -10,7 +10,7 @@ spec:
     numNodes: 2
     command: [env]
     env:
-      # Replaces the default of 1.
+      # This replaces the default of 1.
       - {name: PYTHONUNBUFFERED, value: ""}
       - {name: SHARD, value: "/data/$(PET_NODE_RANK)-of-$(PET_NNODES)"}
       # A literal RANK would be refused.

@@ -43,7 +43,7 @@ spec:
   trainer:
     numNodes: 2
     env:
-      # Leaves you time to freeze a rank.
+      # This delay leaves you time to freeze a rank.
       - {name: SECONDS_PER_STEP, value: "1"}
     command: [torchrun, --no-python, python, -c]
     args:
@@ -80,7 +80,7 @@ spec:
             optimizer.step()
             if step % 10 == 0:
                 if rank == 0:
-                    # Renamed into place, so that a restart never finds half a file.
+                    # The checkpoint is renamed into place, so that a restart never finds half a file.
                     saved = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
                     torch.save(saved, CHECKPOINT.with_suffix(".new"))
                     CHECKPOINT.with_suffix(".new").replace(CHECKPOINT)

@@ -45,7 +45,7 @@ spec:
         unseen, truth = spirals(2000, seed=world)
         accuracy = (network(unseen).argmax(dim=1) == truth).float().mean()
         weights = nn.utils.parameters_to_vector(network.parameters())
-        # One write for each line, because the ranks of a node share their output.
+        # Each line is one write, because the ranks of a node share their output.
         print(f"result rank={rank} world={world} data={digest(points)} weights={digest(weights)} "
               f"accuracy={accuracy:.3f}\n", end="")
         dist.barrier()

@@ -31,13 +31,13 @@ build manifests/monitoring/ "$CHART/base/monitoring.yaml"
 for file in config/*.yaml manifests/cert-manager/certificates.yaml; do
   case ${file##*/} in
     kustomization.yaml | namespace.yaml) ;;
-    # With no header, which would end up in the ConfigMap.
+    # This copy gets no header, which would end up in the ConfigMap.
     configuration.yaml) cp "$file" "$CHART/base/" ;;
     *) { header "$file" && cat "$file"; } >"$CHART/base/${file##*/}" ;;
   esac
 done
 
-# Templates, since Helm never upgrades what is in crds/. Deleting a CRD would delete every job.
+# The CRDs are templates, because Helm never upgrades what is in crds/. Deleting a CRD would delete every job.
 for file in config/crds/*.yaml; do
   [ "${file##*/}" != kustomization.yaml ] || continue
   {

@@ -1,13 +1,13 @@
 # The operator, with its certificate from cert-manager, which must be installed first.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-# Set another one here: an overlay of this one would miss the DNS name and inject-ca-from.
+# To change the namespace, edit it here. An overlay on top would miss the DNS name and inject-ca-from.
 namespace: kubeflow-system
 resources:
   - ../../config
   - certificates.yaml
 configMapGenerator:
-  # Only a source for the replacement below.
+  # This ConfigMap only holds the text for the replacement below.
   - name: addition
     literals: ["text=certManagement: {enable: false}\n"]
     options:
@@ -25,7 +25,7 @@ patches:
         path: /metadata/annotations
         value:
           cert-manager.io/inject-ca-from: kubeflow-system/kubeflow-trainer-webhook-cert
-  # So that a switch to or from this overlay restarts the operator, which reads its configuration once.
+  # The operator reads its configuration once, so this patch restarts it on a switch to or from this overlay.
   - target: {kind: Deployment}
     patch: |
       - {op: add, path: /spec/template/metadata/annotations/trainyard.dev~1certificate, value: cert-manager}

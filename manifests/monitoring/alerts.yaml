@@ -1,4 +1,4 @@
-# Where a rate has a `for`, that is longer than its window, so one burst fires nothing.
+# An alert on a rate has a `for` that is longer than the rate's window, so that one burst does not fire it.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:

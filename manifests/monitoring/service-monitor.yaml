@@ -15,8 +15,8 @@ spec:
       interval: 30s
       scheme: https
       tlsConfig:
-        # Each renewal has a new authority, which the Prometheus Operator may not notice. No token is sent.
+        # Each renewal has a new CA, which the Prometheus Operator may not notice. Prometheus sends no token here.
         insecureSkipVerify: true
       relabelings:
-        # The alerts and the dashboard select by this.
+        # The alerts and the dashboard select by this label.
         - {action: replace, targetLabel: job, replacement: trainyard}

@@ -15,7 +15,7 @@ patches:
       - op: add
         path: /spec/template/spec/replicatedJobs/0/template/spec/template/spec/containers/0/securityContext
         value: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
-  # The same, and a group that may write to the claim.
+  # These images run as root too, and also need a group that may write to the claim.
   - target:
       labelSelector: trainer.kubeflow.org/framework=torchtune
     patch: |

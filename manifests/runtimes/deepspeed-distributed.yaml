@@ -41,7 +41,7 @@ spec:
               template:
                 spec:
                   restartPolicy: Never
-                  # Each Service in the namespace would add variables, until no process can start.
+                  # Otherwise each Service in the namespace adds variables, until no process can start.
                   enableServiceLinks: false
                   # The image's mpiuser, whose group may read the SSH key.
                   securityContext: {runAsUser: 1000, fsGroup: 1000}

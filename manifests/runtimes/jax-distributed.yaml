@@ -37,7 +37,7 @@ spec:
               template:
                 spec:
                   restartPolicy: Never
-                  # Each Service in the namespace would add variables, until no process can start.
+                  # Otherwise each Service in the namespace adds variables, until no process can start.
                   enableServiceLinks: false
                   containers:
                     - name: node

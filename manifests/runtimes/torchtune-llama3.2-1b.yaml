@@ -9,7 +9,7 @@ spec:
     numNodes: 1
     torch: {}
   template:
-    # With no failurePolicy: one pod can restart alone, and a restart of all would run the initializers again.
+    # There is no failurePolicy: one pod can restart alone, and restarting all would run the initializers again.
     # A pod that is preempted or evicted is replaced at no cost to its Job's backoffLimit.
     spec:
       volumeClaimPolicies:
@@ -84,7 +84,7 @@ spec:
               template:
                 spec:
                   restartPolicy: Never
-                  # Each Service in the namespace would add variables, until no process can start.
+                  # Otherwise each Service in the namespace adds variables, until no process can start.
                   enableServiceLinks: false
                   containers:
                     - name: node

@@ -4,5 +4,5 @@ description: A Kubernetes operator that runs TrainJobs as JobSets, with the API 
 type: application
 version: 0.1.0
 appVersion: 0.1.0
-# For the webhooks' matchConditions.
+# The webhooks' matchConditions need this version.
 kubeVersion: ">=1.30.0-0"

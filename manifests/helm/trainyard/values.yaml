@@ -1,10 +1,10 @@
 image:
-  # None is published, so push your own.
+  # No image is published, so push your own.
   repository: localhost/trainyard
   tag: dev
-  # sha256:..., used in place of the tag.
+  # A digest such as sha256:... is used in place of the tag.
   digest: ""
-  # Empty for Kubernetes' default.
+  # Leave this empty for Kubernetes' default.
   pullPolicy: ""
 # Such as [{name: registry}].
 imagePullSecrets: []
@@ -36,5 +36,5 @@ certManager:
 monitoring:
   # A ServiceMonitor, alerts and a Grafana dashboard. Needs the Prometheus Operator's CRDs.
   enabled: false
-  # For those three, such as the label that your Prometheus selects by.
+  # Labels for the ServiceMonitor, the alerts and the dashboard, such as the one that your Prometheus selects by.
   labels: {}
