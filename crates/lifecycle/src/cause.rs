@@ -3,9 +3,9 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::{Diagnosis, Ownership, RuntimeRef};
+use trainyard_api::trainjob::{Diagnosis, Failure, Ownership, RuntimeRef};
 
-/// What the API allows in an Event, and as much as anyone reads in a status.
+/// The API allows no more in an Event, and nobody reads more in a status.
 const MAX_TEXT_BYTES: usize = 1024;
 const MAX_PODS: usize = 3;
 
@@ -19,25 +19,34 @@ pub struct Cause {
 }
 
 impl Cause {
-    /// Long texts are cut short.
+    /// A cause with a hint of its own. Long texts are cut short.
     pub fn new(reason: Reason, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { reason, message: shorten(message.into()), hint: shorten(hint.into()), pods: Vec::new() }
     }
 
-    /// With the reason's general hint.
+    /// A cause with its reason's general hint.
     pub fn plain(reason: Reason, message: impl Into<String>) -> Self {
         Self::new(reason, message, reason.fix())
     }
 
-    pub(crate) fn stored(Diagnosis { reason, message, hint, pods, .. }: &Diagnosis) -> Self {
+    pub(crate) fn of_diagnosis(Diagnosis { reason, message, hint, pods, .. }: &Diagnosis) -> Self {
         Self { reason: *reason, message: message.clone(), hint: hint.clone(), pods: pods.clone() }
+    }
+
+    /// The cause for a job that has not recovered from this failure.
+    pub(crate) fn of_failure(failure: &Failure) -> Self {
+        let message = match failure.count {
+            ..=1 => failure.message.clone(),
+            count => format!("{count} pods failed; first, {}", failure.message),
+        };
+        Self::new(failure.reason, message, &failure.hint).in_pods([failure.pod.as_str()])
     }
 
     pub(crate) fn with_hint(self, hint: &str) -> Self {
         Self { hint: hint.into(), ..self }
     }
 
-    /// Names the first few of these pods.
+    /// Names the first few of these pods. Shorter names sort first, so that rank 2 comes before rank 10.
     pub(crate) fn in_pods<'a>(self, pods: impl IntoIterator<Item = &'a str>) -> Self {
         let mut pods: Vec<_> = pods.into_iter().collect();
         pods.sort_unstable_by_key(|name| (name.len(), *name));
@@ -49,7 +58,7 @@ impl Cause {
         Self::plain(Reason::RuntimeNotFound, runtime.not_found_message())
     }
 
-    /// An object that the job needs to create is in the way.
+    /// Another object has the name of one that the job needs to create.
     pub fn name_taken(kind: &str, name: &str, ownership: Ownership) -> Self {
         match ownership {
             Ownership::Foreign => Self::new(
@@ -77,12 +86,12 @@ impl Cause {
         &self.message
     }
 
-    pub(crate) fn into_diagnosis(self, previous: Option<&Diagnosis>, now: Timestamp) -> Diagnosis {
-        let since = previous.filter(|it| it.reason == self.reason).map_or(Time(now), |it| it.since.clone());
-        Diagnosis { reason: self.reason, message: self.message, hint: self.hint, pods: self.pods, since }
+    pub(crate) fn into_diagnosis(self, since: Timestamp) -> Diagnosis {
+        Diagnosis { reason: self.reason, message: self.message, hint: self.hint, pods: self.pods, since: Time(since) }
     }
 }
 
+/// Cuts a text down to what a status or an Event can hold.
 pub(crate) fn shorten(mut text: String) -> String {
     if text.len() > MAX_TEXT_BYTES {
         text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES - "...".len()));

@@ -1,60 +1,65 @@
-//! What was observed and the time in; the status, the action that is due and the next time to look out.
+//! Decides a TrainJob's status and next action, from what was observed and the time.
 //!
 //! Everything here is pure. A caller decides, performs the action, and decides again with what came of it, so a
-//! status only ever says what has happened.
+//! status only ever says what has happened. Data flows one way, and each module imports only from those before it:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `logs` | What the text of a log shows |
+//! | [`observed`] | The objects, trimmed to plain data |
+//! | `attempt` | The current try at training: which pods count, what each rank does, and what failed first |
+//! | `detect` | The detectors, each of which turns an attempt into findings |
+//! | `diagnosis` | The table that ranks the findings |
+//! | `recovery` | The choice between waiting, restarting and failing |
+//! | `status`, `actions` | What to store, and what to change in the cluster |
+//!
+//! [`disruption`] and `rollback` answer questions of their own, for a webhook and for the command line.
 
 mod actions;
+mod api_errors;
+mod attempt;
 mod cause;
-mod children;
-mod conditions;
-mod crash;
+mod detect;
 mod diagnosis;
 pub mod disruption;
-mod events;
-mod hang;
-mod holdup;
-mod measure;
+mod logs;
 pub mod observed;
-mod outage;
-mod outcome;
-mod progress;
 mod recovery;
 mod rollback;
 mod status;
 mod time;
 
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::{CONTROLLER_NAME, TrainJob, TrainJobStatus};
+use trainyard_api::trainjob::TrainJobStatus;
 
 pub use crate::actions::{Action, PLACEMENT_GENERATION_ANNOTATION, expires_at};
+pub use crate::api_errors::outage_in;
+use crate::attempt::Attempt;
+pub use crate::attempt::crash_logs_to_read;
 pub use crate::cause::Cause;
-pub use crate::children::{MissingJob, missing_job};
-pub use crate::crash::{CrashLog, CrashLogRequest, LogMatch, crash_logs_to_read, shown_lines};
-pub use crate::events::{Event, events_for, is_minor_change, is_only_a_report};
-pub use crate::hang::{LogActivity, LogActivityByPod, LogTail, LogTailRequest, log_tails_to_read};
-pub use crate::measure::{held_accelerators, time_to_running};
-pub use crate::observed::{ChildJob, Evidence, JobSetFacts, Observed};
-pub use crate::outage::outage_in;
+pub use crate::logs::{LogMatch, shown_lines};
+pub use crate::observed::{
+    ChildJob, CrashLog, CrashLogRequest, Evidence, JobSetFacts, LogActivity, LogActivityByPod, LogTail, LogTailRequest,
+    MissingJob, Observed, is_managed, missing_job,
+};
 pub use crate::rollback::{Harm, Risk, rollback_risks};
+pub use crate::status::{
+    Event, events_for, held_accelerators, is_minor_change, is_only_a_report, time_to_running, unreadable,
+};
+use crate::time::whole_seconds;
 
-/// What follows from one look at a job.
+/// The result of one reconcile's decision.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
     /// The status that the job should have.
     pub status: TrainJobStatus,
     /// The change to make in the cluster.
     pub action: Option<Action>,
-    /// When to look again even if nothing changes.
+    /// When to reconcile the job again, even if no object changes.
     pub requeue_at: Option<Timestamp>,
 }
 
-/// Whether the operator has any business with this job. For other jobs it writes nothing, not even a status.
-pub fn is_managed(job: &TrainJob) -> bool {
-    job.spec.managed_by == CONTROLLER_NAME && job.metadata.deletion_timestamp.is_none()
-}
-
-/// Decides about a job that [`is_managed`], without a look at its pods. The action does not depend on them:
+/// Decides about a job that [`is_managed`], without looking at its pods. The action does not depend on them, because
 /// what is to be done about a stall is first stored in the status.
 pub fn decide(observed: &Observed, now: Timestamp) -> Decision {
     decide_from(observed, None, now)
@@ -66,23 +71,32 @@ pub fn decide_with(observed: &Observed, evidence: &Evidence, now: Timestamp) -> 
 }
 
 fn decide_from(observed: &Observed, evidence: Option<&Evidence>, now: Timestamp) -> Decision {
-    let (status, requeue_at) = status::next(observed, evidence, whole_seconds(now));
+    let (status, recheck_at) = next_status(observed, evidence, whole_seconds(now));
     let action = actions::due(observed, &status, now);
-    let times = [outcome::deadline(observed.job, &status), actions::next_due(observed, &status, now), requeue_at];
+    let times = [status::deadline(observed.job, &status), actions::next_due(observed, &status, now), recheck_at];
     let requeue_at = times.into_iter().flatten().min();
     Decision { status, action, requeue_at }
 }
 
-/// The status of a job about which nothing can be decided, because the object of this kind does not parse.
-pub fn unreadable(mut stored: TrainJobStatus, kind: &str, error: &str, now: Timestamp) -> TrainJobStatus {
-    if !stored.is_finished() {
-        let message = format!("the {kind} cannot be read: {error}");
-        diagnosis::record(&mut stored, Some(Cause::plain(Reason::Unreadable, message)), whole_seconds(now));
-    }
-    stored
+/// Also returns when the diagnosis could change, though no object does.
+fn next_status(
+    observed: &Observed,
+    evidence: Option<&Evidence>,
+    now: Timestamp,
+) -> (TrainJobStatus, Option<Timestamp>) {
+    let current = status::refreshed(observed, evidence, now);
+    let attempt = Attempt::new(observed, evidence, &current, now);
+    let ranked = diagnosis::diagnose(&attempt, now);
+    let response = recovery::decide(&attempt, ranked.winner.as_ref(), now);
+    let status = status::next(&attempt, ranked.winner, response, now);
+    let recheck_at = if status.is_finished() { None } else { ranked.recheck_at };
+    (status, recheck_at)
 }
 
-/// The API stores whole seconds; a finer time would never equal the stored one.
-fn whole_seconds(time: Timestamp) -> Timestamp {
-    Timestamp::from_second(time.as_second()).unwrap_or(time)
+/// The logs of running ranks that are due to be read, to see whether the job makes progress. Their results go into
+/// [`Evidence::log_activity`], and may make more due.
+pub fn log_tails_to_read(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Vec<LogTailRequest> {
+    let now = whole_seconds(now);
+    let current = status::refreshed(observed, Some(evidence), now);
+    Attempt::new(observed, Some(evidence), &current, now).log_tails_due(now)
 }

@@ -1,126 +1,116 @@
-//! What `on-stall` and `ttl-after-finished` ask for.
+//! Decides what to do about a diagnosis, as `on-stall` asks. JobSet and the kubelet restart a job that crashes.
+//!
+//! The result goes into the status, and the actions follow only from what is stored there. So a restart happens
+//! exactly once, wherever the operator itself is interrupted.
 
-use std::borrow::Cow;
-
-use crate::observed::JobSetFacts;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::Reason;
 use trainyard_api::settings::OnStall;
-use trainyard_api::trainjob::{ConditionType, Diagnosis, Recovery, State, TrainJobStatus};
+use trainyard_api::trainjob::{ConditionType, Recovery, TrainJobStatus};
 
-use crate::hang::{LOOP_FAILURES, has_trained};
-use crate::observed::PodFacts;
-use crate::{ChildJob, Evidence, Observed, children, conditions, diagnosis};
+use crate::attempt::{Attempt, CRASH_LOOP_FAILURES};
+use crate::cause::Cause;
+use crate::detect::Finding;
+use crate::observed::{ChildJob, JobSetFacts, Observed};
 
-/// The reasons of the `Failed` condition. The diagnosis keeps that of the stall.
+/// The reasons of the `Failed` condition of a job that was failed for a stall. Its diagnosis keeps the stall's reason.
 const STALLED: &str = "Stalled";
 const OUT_OF_RESTARTS: &str = "ReachedMaxStallRestarts";
 
-/// Changes the status of a job whose stall may be acted on. What is then stored is what gets done.
-pub(crate) fn prescribe(observed: &Observed, evidence: &Evidence, status: &mut TrainJobStatus, now: Timestamp) {
-    let (Some(jobset), Some(stall)) = (observed.live_jobset(), status.diagnosis.clone()) else { return };
-    // The stall is stored first, so that whoever watches sees why.
-    let stored = observed.job.status.as_ref().filter(|it| it.is(ConditionType::Stalled));
-    let was_shown = stored.and_then(|it| it.diagnosis.as_ref()).is_some_and(|it| it.reason == stall.reason);
+/// What to do about a job's diagnosis.
+pub(crate) enum Response {
+    /// Leave the job as it is.
+    Wait,
+    /// Have JobSet make these Jobs again.
+    Restart(Recovery),
+    /// Fail the job, with this reason and message in its condition.
+    Fail { reason: &'static str, message: String },
+}
+
+pub(crate) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timestamp) -> Response {
+    let Some(Finding { cause, .. }) = diagnosis.filter(|finding| may_act_on(finding, attempt, now)) else {
+        return Response::Wait;
+    };
+    match attempt.settings().on_stall {
+        None | Some(OnStall::Report) => Response::Wait,
+        Some(OnStall::Fail) => Response::Fail { reason: STALLED, message: cause.message().into() },
+        Some(OnStall::Restart) => restart(attempt, cause, now),
+    }
+}
+
+fn may_act_on(finding: &Finding, attempt: &Attempt, now: Timestamp) -> bool {
+    let reason = finding.cause.reason();
+    let is_due = finding.is_stall(now) && finding.act_at.is_some_and(|time| time <= now);
+    // The stall is stored first, so that whoever watches the job sees why it is restarted or failed.
+    let is_stored = attempt.status.is(ConditionType::Stalled) && attempt.stored_diagnosis(reason).is_some();
     // Without its controller, a JobSet neither stops nor starts.
-    if !was_shown || stall.reason == Reason::JobSetNotResponding || has_trained(observed, jobset, Some(evidence)) {
-        return;
-    }
-    match evidence.settings.on_stall {
-        None | Some(OnStall::Report) => {}
-        Some(OnStall::Fail) => fail(status, STALLED, &stall.message, now),
-        Some(OnStall::Restart) => {
-            let most = evidence.settings.max_stall_restarts.into();
-            restart(observed, jobset, &stall, most, status, now);
-        }
-    }
+    is_due && is_stored && reason != Reason::JobSetNotResponding && !attempt.has_trained()
 }
 
-fn restart(
-    observed: &Observed,
-    jobset: &JobSetFacts,
-    stall: &Diagnosis,
-    most: i32,
-    status: &mut TrainJobStatus,
-    now: Timestamp,
-) {
+fn restart(attempt: &Attempt, cause: &Cause, now: Timestamp) -> Response {
     // No new pod can come before the old ones have gone.
-    if is_under_way(status) || stall.reason == Reason::PodStuckTerminating {
-        return;
+    let is_under_way = attempt.status.recovery.as_ref().is_some_and(Recovery::is_under_way);
+    if is_under_way || cause.reason() == Reason::PodStuckTerminating {
+        return Response::Wait;
     }
-    // JobSet restarts such a job by itself, so each further attempt only counts.
-    let looping = status.last_failure.as_ref().filter(|_| stall.reason == Reason::CrashLoop);
-    let by_jobset = looping.map(|failure| failure.short_attempts - LOOP_FAILURES).filter(|extra| *extra >= 0);
-    let job_uids: Vec<_> = to_replace(observed, jobset).map(|child| child.uid.clone()).collect();
-    if status.stall_restarts().saturating_add(by_jobset.unwrap_or(0)) >= most {
-        fail(status, OUT_OF_RESTARTS, &format!("max-stall-restarts is {most}, and {}", stall.message), now);
-    } else if by_jobset.is_none() && !job_uids.is_empty() {
-        status.recovery = Some(Recovery {
-            number: status.stall_restarts() + 1,
-            reason: stall.reason.to_string(),
-            message: stall.message.clone(),
-            job_uids,
-            start_time: Time(now),
-            completion_time: None,
-        });
-        diagnosis::record(status, None, now);
-        status.state = Some(State::Restarting);
+    let (done, limit) = (attempt.status.stall_restarts(), attempt.settings().max_stall_restarts);
+    let by_jobset = restarts_by_jobset(attempt, cause);
+    if done.saturating_add(by_jobset.unwrap_or(0)) >= limit.into() {
+        let message = format!("max-stall-restarts is {limit}, and {}", cause.message());
+        return Response::Fail { reason: OUT_OF_RESTARTS, message };
     }
+    let job_uids: Vec<_> = jobs_to_replace(attempt).map(|job| job.uid.clone()).collect();
+    if by_jobset.is_some() || job_uids.is_empty() {
+        return Response::Wait;
+    }
+    Response::Restart(Recovery {
+        number: done + 1,
+        reason: cause.reason().to_string(),
+        message: cause.message().into(),
+        job_uids,
+        start_time: Time(now),
+        completion_time: None,
+    })
 }
 
-/// Every Job of the trainer, and each other that has not finished, such as one of workers.
-fn to_replace<'a>(observed: &Observed<'a>, jobset: &'a JobSetFacts) -> impl Iterator<Item = &'a ChildJob> {
-    let trainer = jobset.trainer().map(|job| &job.name);
-    children::current(observed, jobset).filter(move |child| !child.finished || Some(&child.replicated_job) == trainer)
+/// In a crash loop that JobSet restarts by itself, this is how often it has done so since the loop was diagnosed.
+/// Those restarts count against the limit, and we add none.
+fn restarts_by_jobset(attempt: &Attempt, cause: &Cause) -> Option<i32> {
+    let short_attempts = attempt.last_failure.as_ref()?.short_attempts;
+    if cause.reason() != Reason::CrashLoop || short_attempts < CRASH_LOOP_FAILURES {
+        return None;
+    }
+    Some(short_attempts - CRASH_LOOP_FAILURES)
 }
 
-fn fail(status: &mut TrainJobStatus, reason: &str, message: &str, now: Timestamp) {
-    status.conditions = vec![conditions::new(ConditionType::Failed, true, reason, message, now)];
+/// A restart replaces every Job of the trainer, and each other Job that has not finished, such as one of workers.
+fn jobs_to_replace<'a>(attempt: &Attempt<'a>) -> impl Iterator<Item = &'a ChildJob> {
+    let trainer = attempt.jobset.and_then(JobSetFacts::trainer).map(|job| &job.name);
+    attempt.jobs().filter(move |job| !job.finished || Some(&job.replicated_job) == trainer)
+}
+
+/// The Jobs that the stored restart has yet to delete. Training that has succeeded meanwhile makes it needless.
+pub(crate) fn jobs_to_delete(observed: &Observed, jobset: &JobSetFacts) -> Vec<ChildJob> {
+    if jobset.has_trained() {
+        return Vec::new();
+    }
+    remaining_jobs(observed).filter(|job| !job.deleting).cloned().collect()
+}
+
+/// True if the stored restart has nothing left to do.
+pub(crate) fn is_restart_done(observed: &Observed) -> bool {
+    remaining_jobs(observed).next().is_none() || observed.own_jobset().is_some_and(JobSetFacts::has_trained)
+}
+
+/// The Jobs that the stored restart replaces and that still exist.
+fn remaining_jobs<'a>(observed: &Observed<'a>) -> impl Iterator<Item = &'a ChildJob> {
+    let recovery = observed.stored_recovery().filter(|recovery| recovery.is_under_way());
+    let uids = recovery.map_or(&[][..], |recovery| &recovery.job_uids);
+    observed.children.iter().filter(|job| uids.contains(&job.uid))
 }
 
 pub(crate) fn has_failed_for_stall(status: &TrainJobStatus) -> bool {
-    status.condition(ConditionType::Failed).is_some_and(|it| [STALLED, OUT_OF_RESTARTS].contains(&it.reason.as_str()))
-}
-
-pub(crate) fn is_under_way(status: &TrainJobStatus) -> bool {
-    status.recovery.as_ref().is_some_and(|recovery| recovery.completion_time.is_none())
-}
-
-fn stored<'a>(observed: &Observed<'a>) -> Option<&'a Recovery> {
-    observed.job.status.as_ref()?.recovery.as_ref()
-}
-
-/// The Jobs of the stored restart that still exist.
-fn left<'a>(observed: &Observed<'a>) -> impl Iterator<Item = &'a ChildJob> {
-    let recovery = stored(observed).filter(|recovery| recovery.completion_time.is_none());
-    observed.children.iter().filter(move |child| recovery.is_some_and(|it| it.job_uids.contains(&child.uid)))
-}
-
-/// The Jobs that the stored restart has yet to delete.
-pub(crate) fn jobs_to_delete(observed: &Observed, jobset: &JobSetFacts) -> Vec<ChildJob> {
-    left(observed).filter(|child| !child.deleting && !has_trained(observed, jobset, None)).cloned().collect()
-}
-
-/// Notes the end of the stored restart. Training that finished first has made it needless.
-pub(crate) fn follow_up(observed: &Observed, status: &mut TrainJobStatus, now: Timestamp) {
-    let has_trained = || observed.own_jobset().is_some_and(|jobset| has_trained(observed, jobset, None));
-    if let Some(recovery) = status.recovery.as_mut().filter(|it| it.completion_time.is_none())
-        && (left(observed).next().is_none() || has_trained())
-    {
-        recovery.completion_time = Some(Time(now));
-    }
-}
-
-/// The pods that a restart stops belong to the same attempt of the JobSet as their successors, and are no failures.
-pub(crate) fn without_replaced_pods<'a>(observed: &Observed, evidence: &'a Evidence) -> Cow<'a, Evidence> {
-    let mut current = Cow::Borrowed(evidence);
-    let Some(recovery) = stored(observed) else { return current };
-    let is_replaced = |pod: &PodFacts| {
-        recovery.job_uids.contains(&pod.job_uid) || (pod.deleted.is_some() && pod.created < recovery.start_time.0)
-    };
-    if evidence.pods.iter().any(|pod| is_replaced(pod)) {
-        current.to_mut().pods.retain(|pod| !is_replaced(pod));
-    }
-    current
+    let failed = status.condition(ConditionType::Failed);
+    failed.is_some_and(|failed| matches!(failed.reason.as_str(), STALLED | OUT_OF_RESTARTS))
 }

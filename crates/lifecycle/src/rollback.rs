@@ -1,11 +1,12 @@
 //! What Kubeflow Trainer v2.3 would do to a job, if it took the operator's place.
 
-use crate::observed::JobSetFacts;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, TrainJob, TrainJobStatus};
 
-use crate::{Observed, PLACEMENT_GENERATION_ANNOTATION, is_managed, outcome};
+use crate::actions::PLACEMENT_GENERATION_ANNOTATION;
+use crate::observed::{JobSetFacts, Observed, is_managed};
+use crate::status::deadline;
 
 /// Kubeflow Trainer's name in `managedFields`.
 const FIELD_MANAGER: &str = "trainer";
@@ -29,13 +30,16 @@ pub enum Harm {
 pub struct Risk {
     /// What would happen.
     pub harm: Harm,
-    /// Why.
+    /// Why that would happen.
     pub message: String,
     /// What to do first.
     pub fix: &'static str,
 }
 
-/// `jobset` is the one of the job's name, with its `managedFields`. `has_runtime` is about the live runtime.
+/// The ways in which going back to Kubeflow Trainer would harm this job.
+///
+/// `jobset` is the one of the job's name, with its `managedFields`. `has_runtime` is true if the job's runtime itself
+/// still exists.
 pub fn rollback_risks(job: &TrainJob, jobset: Option<&JobSet>, has_runtime: bool) -> Vec<Risk> {
     let jobset = jobset.map(JobSetFacts::from);
     let status = job.status.clone().unwrap_or_default();
@@ -47,10 +51,10 @@ pub fn rollback_risks(job: &TrainJob, jobset: Option<&JobSet>, has_runtime: bool
     if status.is_finished() {
         return Vec::from_iter(rerun(&status, jobset));
     }
-    [expiry(job, &status), stuck(jobset, has_runtime), stale_condition(&status)].into_iter().flatten().collect()
+    [early_deadline(job, &status), stuck(jobset, has_runtime), stale_condition(&status)].into_iter().flatten().collect()
 }
 
-/// It clears `Failed` on each pass, except that of a deadline, and takes the result from the JobSet anew.
+/// Kubeflow Trainer clears `Failed` in each reconcile, except that of a deadline, and takes the result from the JobSet anew.
 fn rerun(status: &TrainJobStatus, jobset: Option<&JobSetFacts>) -> Option<Risk> {
     status.condition(ConditionType::Failed).filter(|it| it.reason != Reason::DeadlineExceeded.to_string())?;
     let message = match jobset {
@@ -64,10 +68,13 @@ fn rerun(status: &TrainJobStatus, jobset: Option<&JobSetFacts>) -> Option<Risk> 
     Some(Risk { harm: Harm::Rerun, message: message.into(), fix: "save what you need of it, and delete it" })
 }
 
-/// It keeps the time of a resume only in the condition `Suspended=False`, which a running job has lost.
-fn expiry(job: &TrainJob, status: &TrainJobStatus) -> Option<Risk> {
-    let own = outcome::deadline(job, status).filter(|_| status.condition(ConditionType::Suspended).is_none())?;
-    let theirs = outcome::deadline(job, &TrainJobStatus::default()).filter(|theirs| *theirs < own)?;
+/// Kubeflow Trainer keeps the time of a resume only in the condition `Suspended=False`, which a running job has lost.
+fn early_deadline(job: &TrainJob, status: &TrainJobStatus) -> Option<Risk> {
+    if status.condition(ConditionType::Suspended).is_some() {
+        return None;
+    }
+    let own = deadline(job, status)?;
+    let theirs = deadline(job, &TrainJobStatus::default()).filter(|theirs| *theirs < own)?;
     let message = format!("its deadline would count from its creation, and pass at {theirs} in place of {own}");
     Some(Risk { harm: Harm::Expire, message, fix: "let it finish, or suspend it" })
 }

@@ -226,6 +226,13 @@ pub struct Recovery {
     pub completion_time: Option<Time>,
 }
 
+impl Recovery {
+    /// True until the Jobs that it replaces are gone.
+    pub fn is_under_way(&self) -> bool {
+        self.completion_time.is_none()
+    }
+}
+
 /// A progress report.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -7,13 +7,33 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::line_ends;
 
+use super::argument_size::what_is_large;
 use crate::cause::shorten;
-use crate::crash::{LogMatch, what_is_large};
+use crate::logs::LogMatch;
 
 /// The kubelet's reason for the end of a container that it cannot find.
 pub(crate) const STATUS_UNKNOWN: &str = "ContainerStatusUnknown";
 
-/// What matters about a container.
+/// Who found a container gone, as after a reboot, and made up its exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lost {
+    /// The container runtime found it gone on starting up.
+    ByRuntime,
+    /// The kubelet cannot find it. That also happens to a pod which it is told to delete.
+    ByKubelet,
+}
+
+impl Lost {
+    pub(crate) fn of(ended: &ContainerStateTerminated) -> Option<Self> {
+        match (ended.reason.as_deref()?, ended.exit_code) {
+            ("Unknown", 255) => Some(Self::ByRuntime),
+            (STATUS_UNKNOWN, _) => Some(Self::ByKubelet),
+            _ => None,
+        }
+    }
+}
+
+/// What decisions read of a container.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContainerFacts {
@@ -29,22 +49,22 @@ pub struct ContainerFacts {
     pub failure: Option<Box<Exit>>,
     /// When it exited with 0.
     pub(crate) succeeded: Option<Timestamp>,
-    /// Whether its node cannot find it, and so does not know how it ended.
-    pub(crate) is_missing: bool,
+    /// This is present if its node does not know how its latest run to end did so.
+    pub(crate) lost: Option<Lost>,
     /// What the container runtime's refusal to create it shows.
-    pub(crate) refusal: Option<Box<LogMatch>>,
-    /// How often our probe ends the unfinished lines of its log, if it has that probe.
-    pub(crate) line_ends: Option<SignedDuration>,
+    pub(crate) creation_error: Option<Box<LogMatch>>,
+    /// How often the line-end probe runs, if the container has it.
+    pub(crate) line_end_period: Option<SignedDuration>,
 }
 
 /// When a container runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// To its end, before the others start.
+    /// It runs to its end before the others start.
     Init,
-    /// From before the others start until they have ended.
+    /// It runs from before the others start until they have ended.
     Sidecar,
-    /// Its end is the pod's.
+    /// It is a regular container. The pod ends when all of these have.
     Main,
 }
 
@@ -54,14 +74,14 @@ pub enum ContainerState {
     /// It has not started, or waits to start again.
     #[non_exhaustive]
     Waiting {
-        /// The node's word for it.
+        /// The kubelet's reason.
         reason: String,
-        /// The node's explanation.
+        /// The kubelet's message.
         message: String,
         /// Its image.
         image: String,
     },
-    /// It has run since then.
+    /// It has been running since this time.
     Running(Timestamp),
     /// It has ended.
     Ended,
@@ -76,18 +96,17 @@ pub struct Exit {
     /// When it ended.
     pub finished: Timestamp,
     pub(crate) started: Timestamp,
-    /// Whether any of its processes was killed for memory.
+    /// True if any of its processes was killed for memory.
     pub(crate) was_out_of_memory: bool,
-    /// Whether the container runtime found it gone on starting up, and made up the code.
-    pub(crate) was_lost: bool,
     /// What the termination message shows.
-    pub(crate) clue: Option<LogMatch>,
-    /// Its own limit and its pod's, in words.
+    pub(crate) log_match: Option<LogMatch>,
+    /// Its own memory limit and its pod's, in words.
     pub(crate) memory_limits: Option<String>,
+    /// What could have made its arguments and variables too large, in words.
     pub(crate) what_is_large: String,
 }
 
-/// `lag` is how far the node's clock is behind.
+/// Returns the containers that the node has reported on. `lag` is how far the node's clock is behind.
 pub(super) fn all(spec: &PodSpec, status: &PodStatus, lag: SignedDuration) -> Vec<ContainerFacts> {
     let statuses = || status.init_container_statuses.iter().chain(&status.container_statuses).flatten();
     let role =
@@ -108,7 +127,7 @@ fn facts(
     status: &ContainerStatus,
     lag: SignedDuration,
 ) -> ContainerFacts {
-    let mut refusal = None;
+    let mut creation_error = None;
     let [now, before] = [&status.state, &status.last_state].map(Option::as_ref);
     let ended = now.and_then(|it| it.terminated.as_ref());
     let state = if ended.is_some() {
@@ -117,8 +136,9 @@ fn facts(
         ContainerState::Running(corrected(running.started_at.as_ref(), lag).unwrap_or(Timestamp::UNIX_EPOCH))
     } else {
         let waiting = now.and_then(|it| it.waiting.clone()).unwrap_or_default();
-        let error = waiting.message.as_ref().filter(|_| waiting.reason.as_deref() == Some("CreateContainerError"));
-        refusal = error.map(|message| Box::new(LogMatch::in_start_error(message, container)));
+        if let (Some("CreateContainerError"), Some(message)) = (waiting.reason.as_deref(), &waiting.message) {
+            creation_error = Some(Box::new(LogMatch::in_start_error(message, container)));
+        }
         ContainerState::Waiting {
             reason: waiting.reason.unwrap_or_default(),
             message: shorten(waiting.message.unwrap_or_default()),
@@ -135,28 +155,33 @@ fn facts(
         restarts: status.restart_count,
         failure,
         succeeded,
-        is_missing: latest.is_some_and(|it| it.reason.as_deref() == Some(STATUS_UNKNOWN)),
-        refusal,
-        line_ends: container.liveness_probe.as_ref().and_then(line_ends::period_of),
+        lost: latest.and_then(Lost::of),
+        creation_error,
+        line_end_period: container.liveness_probe.as_ref().and_then(line_ends::period_of),
     }
 }
 
+/// Moves a time from the node's clock to the API server's.
 fn corrected(time: Option<&Time>, lag: SignedDuration) -> Option<Timestamp> {
     time?.0.checked_add(lag).ok()
 }
 
-/// `None` for the end that a node makes up, without a time, for a container that it cannot find.
+/// Returns `None` for the end that a node makes up, without a time, for a container that it cannot find.
 fn exit(pod: &PodSpec, container: &Container, ended: &ContainerStateTerminated, lag: SignedDuration) -> Option<Exit> {
     let finished = corrected(ended.finished_at.as_ref(), lag)?;
     let message = ended.message.as_deref().unwrap_or_default();
     let never_ran = matches!(ended.reason.as_deref(), Some("StartError" | "ContainerCannotRun"));
+    let started = if never_ran { None } else { corrected(ended.started_at.as_ref(), lag) };
     Some(Exit {
         code: ended.exit_code,
         finished,
-        started: corrected(ended.started_at.as_ref().filter(|_| !never_ran), lag).unwrap_or(finished),
+        started: started.unwrap_or(finished),
         was_out_of_memory: ended.reason.as_deref() == Some("OOMKilled"),
-        was_lost: ended.reason.as_deref() == Some("Unknown") && ended.exit_code == 255,
-        clue: if never_ran { Some(LogMatch::in_start_error(message, container)) } else { LogMatch::in_log(message) },
+        log_match: if never_ran {
+            Some(LogMatch::in_start_error(message, container))
+        } else {
+            LogMatch::in_log(message)
+        },
         memory_limits: memory_limits(pod, container),
         what_is_large: what_is_large(pod, container),
     })

@@ -5,7 +5,7 @@ use k8s_openapi::jiff::Timestamp;
 
 use crate::cause::shorten;
 
-/// What matters about an Event.
+/// What decisions read of an Event.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EventFacts {
@@ -13,7 +13,7 @@ pub struct EventFacts {
     pub subject: String,
     pub(crate) subject_uid: String,
     pub(crate) topic: Topic,
-    /// One word.
+    /// The Event's reason.
     pub reason: String,
     /// What happened.
     pub message: String,
@@ -23,6 +23,7 @@ pub struct EventFacts {
     pub last_seen: Timestamp,
 }
 
+/// The step of a job's start that an Event is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
     JobCreation,
@@ -31,7 +32,7 @@ pub(crate) enum Topic {
     Sandbox,
     DeviceClaim,
     PullStarted,
-    /// A pull, or the creation of a container.
+    /// A pull or the creation of a container has failed.
     StartFailed,
 }
 
@@ -40,7 +41,7 @@ impl EventFacts {
     /// pull that is under way from the failure before it.
     pub const SELECTORS: [&str; 2] = ["type=Warning", "reason=Pulling,involvedObject.kind=Pod"];
 
-    /// `None` for an Event that no diagnosis reads. That leaves out failed probes, whose text is a program's output.
+    /// Returns `None` for an Event that no diagnosis reads. That leaves out failed probes, whose text is a program's output.
     pub fn of(event: Event) -> Option<Self> {
         let (subject, reason) = (event.involved_object, event.reason?);
         let topic = match (subject.kind?.as_str(), reason.as_str()) {

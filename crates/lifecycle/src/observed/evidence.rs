@@ -3,15 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::observed::JobSetFacts;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::settings::Settings;
-use trainyard_api::trainjob::{TrainJobStatus, TrainerStatus};
+use trainyard_api::trainjob::TrainerStatus;
 
-use super::{ChildJob, EventFacts, LostNode, PodFacts, ServiceFacts};
-use crate::crash::CrashLog;
-use crate::{LogActivityByPod, whole_seconds};
+use super::{ChildJob, CrashLog, EventFacts, JobSetFacts, LogActivityByPod, LostNode, PodFacts, ServiceFacts};
 
 /// What a diagnosis rests on, beyond the JobSet and its Jobs.
 #[derive(Clone, Debug, Default)]
@@ -23,26 +19,26 @@ pub struct Evidence {
     pub events: Vec<Arc<EventFacts>>,
     /// The Service that has the name of the JobSet's subdomain.
     pub service: Option<Arc<ServiceFacts>>,
-    /// What came of reading the logs that [`crash_logs_to_read`](crate::crash_logs_to_read) asked for.
-    pub crash_logs: Vec<CrashLog>,
-    /// The settings that are in force for the job.
-    pub settings: Settings,
     /// The nodes that are not ready, or at least those of them that hold the pods.
     pub lost_nodes: Vec<Arc<LostNode>>,
     /// When the JobSet controller was last seen at work on any JobSet.
     pub jobset_last_worked: Option<Timestamp>,
-    /// Whether the caller reads the logs that [`log_tails_to_read`](crate::log_tails_to_read) asks for.
+    /// The settings that are in force for the job.
+    pub settings: Settings,
+    /// The results of the reads that [`crash_logs_to_read`](crate::crash_logs_to_read) asked for.
+    pub crash_logs: Vec<CrashLog>,
+    /// True if the caller makes the reads that [`log_tails_to_read`](crate::log_tails_to_read) asks for.
     pub reads_logs: bool,
-    /// What came of that.
+    /// The results of those reads.
     pub log_activity: LogActivityByPod,
     /// A progress report that is not stored yet, and when it arrived. One that was refused has only its time.
     pub report: Option<(Option<TrainerStatus>, Timestamp)>,
-    /// Since when no report can have been missed. Absent if none is taken.
+    /// No progress report can have been missed since this time. It is absent if the caller takes no reports.
     pub receives_reports_since: Option<Timestamp>,
 }
 
 impl Evidence {
-    /// Picks out what belongs to this JobSet.
+    /// Keeps those of the pods and Events that belong to this JobSet.
     pub fn for_jobset(
         jobset: &JobSetFacts,
         children: &[ChildJob],
@@ -50,21 +46,14 @@ impl Evidence {
         mut events: Vec<Arc<EventFacts>>,
     ) -> Self {
         let uid = jobset.metadata.uid.as_deref().unwrap_or_default();
-        let is_childs = |pod: &PodFacts| children.iter().any(|child| child.uid == pod.job_uid);
-        pods.retain(|pod| pod.jobset_uid.as_ref().map_or_else(|| is_childs(pod), |its| its == uid));
+        pods.retain(|pod| match &pod.jobset_uid {
+            Some(label) => label == uid,
+            None => children.iter().any(|child| child.uid == pod.job_uid),
+        });
         let owned = children.iter().map(|child| child.uid.as_str()).chain(pods.iter().map(|pod| pod.uid.as_str()));
         let subjects: HashSet<_> = owned.chain([uid]).collect();
         events.retain(|event| subjects.contains(event.subject_uid.as_str()));
         events.sort_by_key(|event| event.last_seen);
         Self { pods, events, ..Self::default() }
-    }
-
-    pub(crate) fn add_report_to(&self, status: &mut TrainJobStatus) {
-        let Some((report, arrived)) = &self.report else { return };
-        if let Some(report) = report {
-            let last_updated_time = report.last_updated_time.as_ref().map(|it| Time(whole_seconds(it.0)));
-            status.trainer_status = Some(TrainerStatus { last_updated_time, ..report.clone() });
-        }
-        status.last_report_time = Some(Time(whole_seconds(*arrived)));
     }
 }

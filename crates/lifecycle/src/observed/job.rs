@@ -6,7 +6,7 @@ use trainyard_api::jobset::{ATTEMPT_LABEL, REPLICATED_JOB_LABEL, is_controllers_
 use trainyard_api::metadata::controller_uid;
 use trainyard_api::pod::Placement;
 
-/// What matters about one of a JobSet's Jobs.
+/// What decisions read of one of a JobSet's Jobs.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own in the Job's status")]
 pub struct ChildJob {
@@ -20,13 +20,13 @@ pub struct ChildJob {
     pub placement: Placement,
     /// How many of its pods are ready.
     pub ready_pods: i32,
-    /// Whether it is suspended and has no active pod.
+    /// True if it is suspended and has no active pod.
     pub idle: bool,
-    /// Whether it is complete or has failed.
+    /// True if it is complete or has failed.
     pub finished: bool,
-    /// Whether it has failed.
+    /// True if it has failed.
     pub failed: bool,
-    /// Whether it is being deleted.
+    /// True if it is being deleted.
     pub deleting: bool,
     /// The UID of the JobSet that controls it.
     pub jobset_uid: Option<String>,

@@ -1,31 +1,44 @@
 //! The input of a decision, as plain data. Objects are trimmed to these types before they are cached.
 
+mod argument_size;
 mod container;
+mod crash_log;
 mod event;
 mod evidence;
 mod job;
 mod jobset;
+mod log_tail;
+mod missing_job;
 mod node;
 mod pod;
 mod service;
 
 use trainyard_api::pod::Placements;
-use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
+use trainyard_api::trainjob::{CONTROLLER_NAME, Ownership, Recovery, TrainJob, TrainJobStatus};
 
-pub(crate) use self::container::STATUS_UNKNOWN;
 pub use self::container::{ContainerFacts, ContainerState, Exit, Role};
+pub(crate) use self::container::{Lost, STATUS_UNKNOWN};
+pub use self::crash_log::{CrashLog, CrashLogRequest};
 pub use self::event::EventFacts;
 pub(crate) use self::event::Topic;
 pub use self::evidence::Evidence;
 pub use self::job::ChildJob;
+pub(crate) use self::jobset::Coordinator;
 pub use self::jobset::{JobSetFacts, ReplicatedJobFacts};
+pub use self::log_tail::{LogActivity, LogActivityByPod, LogTail, LogTailRequest};
+pub use self::missing_job::{MissingJob, missing_job};
 pub use self::node::LostNode;
-pub(crate) use self::pod::SilentWait;
+pub(crate) use self::pod::{CORRECTED, Condition, DISRUPTION_TARGET, PROBE_FAILED, SilentWait, WORKER_LOST};
 pub use self::pod::{Phase, PodFacts};
 pub use self::service::ServiceFacts;
 use crate::cause::Cause;
 
-/// A job and what surrounds it.
+/// True if the operator is in charge of this job. For other jobs it writes nothing, not even a status.
+pub fn is_managed(job: &TrainJob) -> bool {
+    job.spec.managed_by == CONTROLLER_NAME && job.metadata.deletion_timestamp.is_none()
+}
+
+/// A job with its JobSet and its Jobs.
 #[derive(Clone, Copy, Debug)]
 pub struct Observed<'a> {
     /// The job, with its stored status.
@@ -35,7 +48,7 @@ pub struct Observed<'a> {
     pub jobset: Option<&'a JobSetFacts>,
     /// That JobSet's Jobs.
     pub children: &'a [ChildJob],
-    /// Where the pods should go. Only read while the JobSet is suspended, which it stays until this is known.
+    /// Where the pods should go. This is read only while the JobSet is suspended, which it stays until this is known.
     pub placements: Option<&'a Placements>,
     /// What kept the caller from rendering, or from performing the last action.
     pub obstacle: Option<&'a Cause>,
@@ -52,7 +65,12 @@ impl<'a> Observed<'a> {
         self.own_jobset().filter(|jobset| jobset.metadata.deletion_timestamp.is_none())
     }
 
-    /// Whether the stored status has a final result.
+    /// The latest restart for a stall that the stored status has.
+    pub(crate) fn stored_recovery(&self) -> Option<&'a Recovery> {
+        self.job.status.as_ref()?.recovery.as_ref()
+    }
+
+    /// True if the stored status has a final result.
     pub fn was_finished(&self) -> bool {
         self.job.status.as_ref().is_some_and(TrainJobStatus::is_finished)
     }

@@ -3,19 +3,19 @@
 use k8s_openapi::api::core::v1::NodeCondition;
 use k8s_openapi::jiff::Timestamp;
 
-/// What matters about a node that is not ready.
+/// What decisions read of a node that is not ready.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LostNode {
     /// Its name.
     pub name: String,
     pub(crate) since: Timestamp,
-    /// Whether its kubelet has stopped reporting, rather than reported a fault.
+    /// True if its kubelet has stopped reporting, rather than reported a fault.
     pub(crate) is_silent: bool,
 }
 
 impl LostNode {
-    /// `None` for a node that is ready, or too new to say.
+    /// Returns `None` for a node that is ready, or too new to say.
     pub fn of(name: &str, conditions: &[NodeCondition]) -> Option<Self> {
         let ready = conditions.iter().find(|it| it.type_ == "Ready" && it.status != "True")?;
         let since = ready.last_transition_time.as_ref()?.0;

@@ -1,6 +1,5 @@
 //! A pod, as its scheduler and its node describe it.
 
-use crate::observed::JobSetFacts;
 use k8s_openapi::api::core::v1::{Container, Pod, PodCondition, PodSpec, PodStatus};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::device;
@@ -8,16 +7,24 @@ use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL
 use trainyard_api::metadata::controller_uid;
 use trainyard_api::pod::REJECTED_CONDITION;
 use trainyard_api::podgroup::Scheduler;
+use trainyard_api::runtime::Step;
 
-use super::ChildJob;
-use super::container::{self, ContainerFacts, ContainerState, Role, STATUS_UNKNOWN};
+use super::container::{self, ContainerFacts, ContainerState, Lost, Role, STATUS_UNKNOWN};
+use super::{ChildJob, JobSetFacts};
 use crate::cause::shorten;
-use crate::disruption::{CORRECTED, DISRUPTION_TARGET};
+
+pub(crate) const DISRUPTION_TARGET: &str = "DisruptionTarget";
+/// The reason of each `DisruptionTarget` condition that Trainyard sets. The pod's other fields tell what happened.
+pub(crate) const CORRECTED: &str = "CorrectedByTrainyard";
+/// The reason that Trainyard gives to a launcher whose mpirun exited with 0 although it had lost a worker.
+pub(crate) const WORKER_LOST: &str = "WorkerLost";
+/// The reason that Trainyard gives to a pod whose container exited with 0 when it was stopped for failing a probe.
+pub(crate) const PROBE_FAILED: &str = "ProbeFailed";
 
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// A smaller difference between two clocks may come from their whole seconds, and does no harm.
 const LEAST_LAG: SignedDuration = SignedDuration::from_secs(3);
-/// Those of coscheduling, Volcano and KAI.
+/// Coscheduling, Volcano and KAI put a pod in a gang by these labels or annotations.
 const GANG_KEYS: [&str; 4] = [
     Scheduler::Coscheduling.member_key(),
     Scheduler::Volcano.member_key(),
@@ -25,7 +32,7 @@ const GANG_KEYS: [&str; 4] = [
     "pod-group-name",
 ];
 
-/// What matters about a pod. It holds no text from a log.
+/// What decisions read of a pod. It holds no text from a log.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
@@ -56,8 +63,9 @@ pub struct PodFacts {
     pub containers: Vec<ContainerFacts>,
     /// How far its node's clock was behind when it took the pod. The containers' times have this added.
     pub(crate) clock_lag: SignedDuration,
-    /// How many its node sets aside for it.
+    /// How many accelerators its node sets aside for it.
     pub(crate) accelerators: u64,
+    /// When a watch last showed a change in its containers.
     pub(crate) containers_changed: Option<Timestamp>,
     /// When a watch showed its deletion, and its latest failure. These order what the API's whole seconds cannot.
     pub(crate) deletion_seen: Option<Timestamp>,
@@ -66,18 +74,18 @@ pub struct PodFacts {
     pub(crate) silent_wait: Option<SilentWait>,
     pub(crate) gates: Vec<String>,
     /// The `PodScheduled` condition, whatever its value.
-    pub(crate) scheduling: Option<Remark>,
-    /// Whether a claim that is to be made from a template has not been.
+    pub(crate) scheduling: Option<Condition>,
+    /// True if a claim that is to be made from a template has not been.
     pub(crate) lacks_device_claim: bool,
     pub(crate) has_sandbox: bool,
     pub(crate) ready_since: Option<Timestamp>,
     pub(crate) restarts_in_place: bool,
-    /// When it got the condition `DisruptionTarget`, if that came to something.
+    /// When it got the condition `DisruptionTarget`, if it then failed or was deleted.
     disrupted: Option<Timestamp>,
-    /// Whether it has failed in a way that uses up a restart.
+    /// True if it has failed in a way that uses up a restart.
     pub(crate) is_charged: bool,
     /// Why it was stopped as a whole.
-    pub(crate) stop: Option<Remark>,
+    pub(crate) stop: Option<Condition>,
 }
 
 /// A pod's phase.
@@ -85,26 +93,26 @@ pub struct PodFacts {
 pub enum Phase {
     /// Not all of its containers have started.
     Pending,
-    /// They have, or its node no longer reports.
+    /// All of its containers have started, or its node no longer reports.
     Running,
-    /// They all exited with 0.
+    /// All of its containers have exited with 0.
     Succeeded,
     /// It ended in another way.
     Failed,
 }
 
-/// What a scheduler may hold a pod back for without a word.
+/// What a scheduler may wait for without setting a condition on the pod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SilentWait {
     Gang,
     Volume,
-    /// One that it names, and that may not exist.
+    /// The pod names a ResourceClaim, which may not exist.
     DeviceClaim,
 }
 
-/// What a part of Kubernetes says about a pod.
+/// What a pod's condition, or its own reason and message, say about it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Remark {
+pub(crate) struct Condition {
     pub reason: String,
     pub message: String,
     pub time: Timestamp,
@@ -127,27 +135,19 @@ impl From<Pod> for PodFacts {
             Some(_) => Phase::Running,
         };
         let is_in_gang = GANG_KEYS.iter().any(|key| labels.contains_key(*key) || annotations.contains_key(*key));
-        let has_claim =
-            spec.volumes.iter().flatten().any(|it| it.persistent_volume_claim.is_some() || it.ephemeral.is_some());
-        let device_claims = || spec.resource_claims.iter().flatten();
-        let is_made = |name: &String| status.resource_claim_statuses.iter().flatten().any(|it| it.name == *name);
-        let lacks_device_claim =
-            device_claims().any(|it| it.resource_claim_template_name.is_some() && !is_made(&it.name));
-        let silent_waits = [
-            (is_in_gang, SilentWait::Gang),
-            (device_claims().any(|it| it.resource_claim_name.is_some()), SilentWait::DeviceClaim),
-            (has_claim, SilentWait::Volume),
-        ];
+        let silent_wait = silent_wait(&spec, is_in_gang);
+        let lacks_device_claim = lacks_device_claim(&spec, &status);
         let clock_lag = clock_lag(&status, created);
         let containers = container::all(&spec, &status, clock_lag);
         // A disruption that came to nothing leaves its condition behind for a while.
         let is_over = phase == Phase::Failed || (deleted.is_some() && phase != Phase::Succeeded);
-        let holding = |type_| condition(&status, type_).filter(|it| it.status == "True");
-        let disrupted = holding(DISRUPTION_TARGET).filter(|_| is_over).map(|it| remark(it, created).time);
+        let holding = |type_| find_condition(&status, type_).filter(|it| it.status == "True");
+        let disruption = if is_over { holding(DISRUPTION_TARGET) } else { None };
+        let disrupted = disruption.map(|it| Condition::of(it, created).time);
         let is_excused = deleted.is_some() || disrupted.is_some() || holding(REJECTED_CONDITION).is_some();
         // A node also loses track of the containers of a pod that it is told to delete.
         let is_lost = deleted.is_none()
-            && containers.iter().any(|container| container.is_missing)
+            && containers.iter().any(|container| container.lost == Some(Lost::ByKubelet))
             && containers.iter().all(|it| it.role == Role::Sidecar || it.failure.is_none());
         Self {
             name: metadata.name.unwrap_or_default(),
@@ -167,19 +167,17 @@ impl From<Pod> for PodFacts {
             containers_changed: None,
             deletion_seen: None,
             failure_seen: None,
-            silent_wait: silent_waits.into_iter().find_map(|(applies, wait)| applies.then_some(wait)),
+            silent_wait,
             scheduler: spec.scheduler_name.unwrap_or_default(),
             gates: spec.scheduling_gates.into_iter().flatten().map(|gate| gate.name).collect(),
-            scheduling: condition(&status, "PodScheduled").map(|it| remark(it, created)),
-            has_sandbox: condition(&status, "PodReadyToStartContainers").is_some_and(|it| it.status == "True"),
+            scheduling: find_condition(&status, "PodScheduled").map(|it| Condition::of(it, created)),
+            has_sandbox: find_condition(&status, "PodReadyToStartContainers").is_some_and(|it| it.status == "True"),
             lacks_device_claim,
-            ready_since: condition(&status, "Ready")
-                .filter(|it| it.status == "True")
-                .map(|it| remark(it, created).time),
+            ready_since: holding("Ready").map(|it| Condition::of(it, created).time),
             restarts_in_place: spec.restart_policy.as_deref() != Some("Never"),
             disrupted,
             is_charged: phase == Phase::Failed && !is_excused,
-            stop: is_over.then(|| stop(&status, &containers, is_lost, created)).flatten(),
+            stop: if is_over { stop(&status, &containers, is_lost, created) } else { None },
             containers,
         }
     }
@@ -187,97 +185,149 @@ impl From<Pod> for PodFacts {
 
 /// A node cannot take a pod before it is placed there, so an earlier start shows a clock that is behind.
 fn clock_lag(status: &PodStatus, created: Timestamp) -> SignedDuration {
-    let placed = condition(status, "PodScheduled").map_or(created, |it| remark(it, created).time);
+    let placed = find_condition(status, "PodScheduled").map_or(created, |it| Condition::of(it, created).time);
     let lag = status.start_time.as_ref().map(|start| placed.duration_since(start.0));
     lag.filter(|lag| *lag >= LEAST_LAG).unwrap_or_default()
 }
 
-/// The devices of an init container go on to the others.
+/// The devices of an init container are passed on to the other containers, so the two do not add up.
 fn accelerators(spec: &PodSpec) -> u64 {
     let of = |container: &Container| container.resources.as_ref().map_or(0, device::count);
     let together = spec.containers.iter().map(of).fold(0, u64::saturating_add);
     spec.init_containers.iter().flatten().map(of).fold(together, u64::max)
 }
 
-fn condition<'a>(status: &'a PodStatus, type_: &str) -> Option<&'a PodCondition> {
+fn find_condition<'a>(status: &'a PodStatus, type_: &str) -> Option<&'a PodCondition> {
     status.conditions.iter().flatten().find(|condition| condition.type_ == type_)
 }
 
-fn remark(condition: &PodCondition, created: Timestamp) -> Remark {
-    Remark {
-        reason: condition.reason.clone().unwrap_or_default(),
-        message: shorten(condition.message.clone().unwrap_or_default()),
-        time: condition.last_transition_time.as_ref().map_or(created, |it| it.0),
+impl Condition {
+    /// `created` stands in for a time that is missing.
+    fn of(condition: &PodCondition, created: Timestamp) -> Self {
+        Self {
+            reason: condition.reason.clone().unwrap_or_default(),
+            message: shorten(condition.message.clone().unwrap_or_default()),
+            time: condition.last_transition_time.as_ref().map_or(created, |it| it.0),
+        }
     }
 }
 
-/// The node's own reason is the more exact, but only the condition has a time.
-fn stop(status: &PodStatus, containers: &[ContainerFacts], is_lost: bool, created: Timestamp) -> Option<Remark> {
-    let disruption = condition(status, DISRUPTION_TARGET)
-        .filter(|it| it.status == "True" && it.reason.as_deref() != Some(CORRECTED));
-    let disruption = disruption.map(|it| remark(it, created));
-    let lost = (is_lost && disruption.is_none()).then(|| STATUS_UNKNOWN.into());
-    let Some(reason) = status.reason.clone().filter(|reason| !reason.is_empty()).or(lost) else { return disruption };
+/// Why a pod that has failed or is being deleted was stopped as a whole, if it was.
+fn stop(status: &PodStatus, containers: &[ContainerFacts], is_lost: bool, created: Timestamp) -> Option<Condition> {
+    let disruption = find_condition(status, DISRUPTION_TARGET)
+        .filter(|it| it.status == "True" && it.reason.as_deref() != Some(CORRECTED))
+        .map(|it| Condition::of(it, created));
+    // The kubelet's own reason is more exact than the condition's, but only the condition has a time.
+    let reason = match status.reason.as_deref() {
+        Some(reason) if !reason.is_empty() => reason,
+        _ if is_lost && disruption.is_none() => STATUS_UNKNOWN,
+        _ => return disruption,
+    };
     let ended = containers.iter().filter(|it| it.state == ContainerState::Ended);
-    let ended = ended.filter_map(|container| Some(container.failure.as_ref()?.finished)).min();
+    let first_exit = ended.filter_map(|container| Some(container.failure.as_ref()?.finished)).min();
     // After an eviction for storage, the node has often lost track of the container, but not of the pod's readiness.
     let changes = status.conditions.iter().flatten().map(|it| &it.last_transition_time).chain([&status.start_time]);
-    let time = disruption.map(|it| it.time).or(ended).or(changes.flatten().map(|it| it.0).max());
-    Some(Remark { reason, message: shorten(status.message.clone().unwrap_or_default()), time: time.unwrap_or(created) })
+    let last_change = changes.flatten().map(|time| time.0).max();
+    Some(Condition {
+        reason: reason.into(),
+        message: shorten(status.message.clone().unwrap_or_default()),
+        time: disruption.map(|it| it.time).or(first_exit).or(last_change).unwrap_or(created),
+    })
+}
+
+fn silent_wait(spec: &PodSpec, is_in_gang: bool) -> Option<SilentWait> {
+    let mut volumes = spec.volumes.iter().flatten();
+    if is_in_gang {
+        Some(SilentWait::Gang)
+    } else if spec.resource_claims.iter().flatten().any(|claim| claim.resource_claim_name.is_some()) {
+        Some(SilentWait::DeviceClaim)
+    } else if volumes.any(|volume| volume.persistent_volume_claim.is_some() || volume.ephemeral.is_some()) {
+        Some(SilentWait::Volume)
+    } else {
+        None
+    }
+}
+
+fn lacks_device_claim(spec: &PodSpec, status: &PodStatus) -> bool {
+    let is_made = |name: &String| status.resource_claim_statuses.iter().flatten().any(|claim| claim.name == *name);
+    let mut claims = spec.resource_claims.iter().flatten();
+    claims.any(|claim| claim.resource_claim_template_name.is_some() && !is_made(&claim.name))
 }
 
 impl PodFacts {
     /// Its place among the pods of its replicated job. Its own index starts from 0 in each Job, as in each slice.
     pub fn rank_in(&self, jobset: &JobSetFacts) -> i32 {
-        let job = jobset.replicated_jobs.iter().find(|job| job.name == self.replicated_job);
+        let job = jobset.job(&self.replicated_job);
         let per_job = job.map_or(0, |job| job.completions);
         self.index.0.saturating_mul(per_job).saturating_add(self.index.1)
     }
 
-    /// While its node is stopping it, when it must have stopped.
+    pub(crate) fn container(&self, name: &str) -> Option<&ContainerFacts> {
+        self.containers.iter().find(|container| container.name == name)
+    }
+
+    /// The container that does the pod's work. The others are its sidecars, whatever they are declared as.
+    pub(crate) fn work_container(&self, jobset: &JobSetFacts) -> Option<&ContainerFacts> {
+        let name = jobset.job(&self.replicated_job)?.step.unwrap_or(Step::Trainer).container_name();
+        let regular = || self.containers.iter().filter(|container| container.role == Role::Main);
+        regular().find(|container| container.name == name).or_else(|| regular().next())
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.phase, Phase::Succeeded | Phase::Failed)
+    }
+
+    /// If its node is stopping it, this is when it must have stopped.
     pub(crate) fn stops_by(&self) -> Option<Timestamp> {
-        self.grace_ends.filter(|_| matches!(self.phase, Phase::Pending | Phase::Running))
+        if self.has_ended() { None } else { self.grace_ends }
     }
 
-    /// Whether it may still run.
+    /// True if it may still run.
     pub fn is_active(&self) -> bool {
-        self.deleted.is_none() && matches!(self.phase, Phase::Pending | Phase::Running)
+        self.deleted.is_none() && !self.has_ended()
     }
 
-    /// Whether it still takes room on a node, as it does while it is being deleted.
+    /// True if it still takes room on a node, as it does while it is being deleted.
     pub(crate) fn occupies_node(&self) -> bool {
         let is_gone = self.deleted.is_some() && self.grace_ends.is_none();
-        self.node.is_some() && matches!(self.phase, Phase::Pending | Phase::Running) && !is_gone
+        self.node.is_some() && !self.has_ended() && !is_gone
     }
 
-    /// Whether it may still run, and one of these Jobs made it.
+    /// True if it may still run, and one of these Jobs made it.
     pub fn is_live_in(&self, children: &[ChildJob]) -> bool {
         self.is_active() && children.iter().any(|child| child.uid == self.job_uid && !child.deleting)
     }
 
-    /// Adds what only a watch can know, from the version of this pod that came before.
+    /// Adds what only a watch can know, given the version of this pod that came before.
     #[must_use]
     pub fn updated_from(mut self, before: &Self, now: Timestamp) -> Self {
-        if before.uid == self.uid {
-            self.deletion_seen =
-                if before.deleted.is_some() { before.deletion_seen } else { self.deleted.and(Some(now)) };
-            // The node's final delete moves the deletion's time to its end.
-            self.deleted = before.deleted.or(self.deleted);
-            self.containers_changed =
-                if before.containers == self.containers { before.containers_changed } else { Some(now) };
-            self.stop = self.stop.or_else(|| before.stop.clone().filter(|stop| stop.reason == STATUS_UNKNOWN));
-            if let Some((stop, earlier)) = self.stop.as_mut().zip(before.stop.as_ref()) {
-                stop.time = earlier.time;
-            }
-            self.failure_seen =
-                if before.last_failed() == self.last_failed() { before.failure_seen } else { Some(now) };
+        if before.uid != self.uid {
+            return self;
         }
+        if before.deleted.is_some() {
+            // The node's final delete moves the deletion's time to its end, so the earlier time is kept.
+            (self.deleted, self.deletion_seen) = (before.deleted, before.deletion_seen);
+        } else if self.deleted.is_some() {
+            self.deletion_seen = Some(now);
+        }
+        self.containers_changed =
+            if before.containers == self.containers { before.containers_changed } else { Some(now) };
+        match (&mut self.stop, &before.stop) {
+            (Some(stop), Some(earlier)) => stop.time = earlier.time,
+            // Once the pod is deleted, its status no longer shows that the node had lost it before.
+            (None, Some(earlier)) if earlier.reason == STATUS_UNKNOWN => self.stop = Some(earlier.clone()),
+            _ => {}
+        }
+        self.failure_seen = if before.last_failed() == self.last_failed() { before.failure_seen } else { Some(now) };
         self
     }
 
     /// When it began to be deleted or disrupted, unless it had succeeded.
     pub(crate) fn disrupted_since(&self) -> Option<Timestamp> {
-        self.deleted.into_iter().chain(self.disrupted).min().filter(|_| self.phase != Phase::Succeeded)
+        if self.phase == Phase::Succeeded {
+            return None;
+        }
+        [self.deleted, self.disrupted].into_iter().flatten().min()
     }
 
     pub(crate) fn last_failed(&self) -> Option<Timestamp> {
@@ -294,7 +344,7 @@ impl PodFacts {
         }
     }
 
-    /// Whether its node has yet to get to its first container.
+    /// True if its node has yet to get to its first container.
     pub(crate) fn is_being_set_up(&self) -> bool {
         let is_untouched = |container: &ContainerFacts| match &container.state {
             ContainerState::Waiting { reason, .. } => matches!(&**reason, "ContainerCreating" | "PodInitializing"),

@@ -1,0 +1,65 @@
+//! How far an attempt has come.
+
+use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
+
+use super::{Attempt, FailingPod};
+use crate::observed::{ChildJob, JobSetFacts, Observed, Role};
+
+pub(super) fn of(attempt: &Attempt) -> State {
+    if attempt.status.is(ConditionType::Suspended) {
+        return State::Suspended;
+    }
+    let Some(jobset) = attempt.jobset else { return State::Pending };
+    if is_being_replaced(attempt.observed) {
+        return State::Restarting;
+    }
+    if jobset.trainer_is_up() {
+        return State::Running;
+    }
+    if attempt.number > attempt.status.jobset_restarts().unwrap_or(0) {
+        return State::Restarting;
+    }
+    let waits_in_place = attempt.failing.iter().any(waits_to_restart_in_place);
+    match attempt.status.state {
+        Some(State::Restarting) => State::Restarting,
+        Some(State::Running) if waits_in_place => State::Restarting,
+        // A pod that exits stops being ready before it counts as succeeded, and that is no step back.
+        Some(State::Running) => State::Running,
+        _ if is_initializing(jobset) => State::Initializing,
+        _ if waits_in_place => State::Restarting,
+        // These two states hide a restart that is under way, and the job returns to it when they end.
+        Some(State::Stalled | State::Misconfigured) if has_restarted(attempt) => State::Restarting,
+        _ => State::Pending,
+    }
+}
+
+/// True while JobSet's counters may still be those of the Jobs that a restart for a stall replaces.
+fn is_being_replaced(observed: &Observed) -> bool {
+    let Some(recovery) = observed.stored_recovery() else { return false };
+    let is_new_and_up = |child: &ChildJob| {
+        let has_run = child.ready_pods > 0 || child.finished_at >= Some(recovery.start_time.0);
+        has_run && !recovery.job_uids.contains(&child.uid)
+    };
+    let was_restarting = observed.job.status.as_ref().is_some_and(|stored| stored.state == Some(State::Restarting));
+    recovery.is_under_way() || (was_restarting && !observed.children.iter().any(is_new_and_up))
+}
+
+fn is_initializing(jobset: &JobSetFacts) -> bool {
+    let mut initializers = jobset.replicated_jobs.iter().filter(|job| job.is_initializer());
+    initializers.any(|job| job.counts.as_ref().is_some_and(|counts| counts.active > 0))
+}
+
+fn waits_to_restart_in_place(FailingPod { crash, recovered_at, .. }: &FailingPod) -> bool {
+    let is_regular_container = crash.container().is_some_and(|container| container.role == Role::Main);
+    is_regular_container && crash.pod.restarts_in_place && recovered_at.is_none()
+}
+
+/// True if, since the job was last resumed, the kubelet has restarted a rank, or JobSet or we have restarted them all.
+fn has_restarted(attempt: &Attempt) -> bool {
+    let TrainJobStatus { recovery, last_resume_time, .. } = attempt.status;
+    let in_place = attempt.ranks.iter().any(|rank| rank.pod.restarts_in_place && rank.last_failed.is_some());
+    let earlier_failure = attempt.last_failure.as_ref().filter(|failure| failure.attempt < attempt.number);
+    let by_jobset = earlier_failure.map(|failure| &failure.time);
+    let for_stall = recovery.as_ref().map(|recovery| &recovery.start_time);
+    in_place || by_jobset.max(for_stall) > last_resume_time.as_ref()
+}

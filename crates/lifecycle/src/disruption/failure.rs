@@ -1,0 +1,73 @@
+//! Tells the failures that are the job's own from those that the cluster caused.
+
+use k8s_openapi::api::core::v1::Pod;
+use k8s_openapi::jiff::Timestamp;
+use trainyard_api::quantity::Amount;
+
+use super::Correction;
+use super::ended_pod::{EndedPod, disruption_of, ended_before, exits};
+use crate::observed::{Lost, PodFacts};
+
+/// A pod that is less than this above its request has not filled its node.
+const SMALL_EXCESS_BYTES: u64 = 256 << 20;
+
+pub(super) fn correction(ended: &EndedPod) -> Option<Correction> {
+    let status = ended.status;
+    let (reason, message) =
+        (status.reason.as_deref().unwrap_or_default(), status.message.as_deref().unwrap_or_default());
+    let disrupted = |why: &str| Some(Correction::Disrupted(why.into()));
+    if message.starts_with("Pod was rejected") {
+        // A kubelet that has restarted admits its running pods anew.
+        let had_run = ended.before.phase.as_deref() == Some("Running");
+        return if had_run { disrupted("Its node no longer admits it") } else { Some(Correction::Rejected) };
+    }
+    if reason == "Evicted" {
+        let charged = Correction::Charged("It used more of its node than it requested");
+        return has_filled_node(ended.pod, message).then_some(charged);
+    }
+
+    let own_exits = exits(status).filter(|exit| exit.exit_code != 0 && Lost::of(exit).is_none());
+    let crashed = own_exits.filter_map(|exit| ended.api_time(exit.finished_at.as_ref())).min();
+    if ended.stop_began().is_some_and(|began| !ended_before(crashed, began)) {
+        return disrupted("It was deleted");
+    }
+    // An eviction that came too late, or came to nothing, also leaves its condition behind.
+    if crashed.is_some() && disruption_of(status).is_some() {
+        return Some(Correction::Charged("It had failed before"));
+    }
+    // Any other reason, such as a deadline of the pod, is the job's own.
+    if !reason.is_empty() {
+        return None;
+    }
+    if crashed.is_none() && exits(status).any(|exit| Lost::of(exit).is_some()) {
+        return disrupted("Its node lost its containers, as in a reboot");
+    }
+    let peer = peer_disrupted_first(ended, crashed)?;
+    disrupted(&format!("Its peer {} was disrupted first", peer.name))
+}
+
+fn peer_disrupted_first<'a>(ended: &'a EndedPod, crashed: Option<Timestamp>) -> Option<&'a PodFacts> {
+    // The other pods are deleted once one has failed, and that is no disruption.
+    if ended.peers().any(|peer| peer.is_charged) {
+        return None;
+    }
+    ended.peers().find(|peer| match peer.disrupted_since() {
+        Some(began) => began >= ended.facts.created && !ended_before(crashed, began),
+        None => peer.is_active() && peer.node.as_deref().is_some_and(ended.context.is_node_lost),
+    })
+}
+
+/// Reads the message of an eviction, which says "was using 9Gi, request is 1Gi" of each container above its request.
+fn has_filled_node(pod: &Pod, message: &str) -> bool {
+    let leading_bytes = |text: &str| Some(text.split([',', ' ']).next()?.parse::<Amount>().ok()?.ceil());
+    let excess = |usage: &str| {
+        let (_, request) = usage.split_once("request is ")?;
+        Some(leading_bytes(usage)?.saturating_sub(leading_bytes(request)?))
+    };
+    let is_large = message.split(" was using ").skip(1).filter_map(excess).any(|bytes| bytes >= SMALL_EXCESS_BYTES);
+    // That figure leaves out the volumes, so one on the node's disk with no limit could hold any amount.
+    let mut scratch = pod.spec.iter().flat_map(|it| it.volumes.iter().flatten()).filter_map(|it| it.empty_dir.as_ref());
+    let may_be_large = message.contains("low on resource: ephemeral-storage")
+        && scratch.any(|it| it.size_limit.is_none() && it.medium.as_deref().is_none_or(str::is_empty));
+    is_large || may_be_large
+}
