@@ -4,8 +4,8 @@ COPY . .
 RUN cargo build --locked --release --package trainyard
 
 FROM gcr.io/distroless/cc-debian12:nonroot
-COPY --from=build /source/target/release/trainyard /source/target/release/trainyard-run /
+COPY --from=build /source/target/release/trainyard /
 # Numeric, or the kubelet cannot tell that it is not root.
 USER 65532:65532
-ENTRYPOINT ["/trainyard-run"]
+ENTRYPOINT ["/trainyard"]
 CMD ["run"]

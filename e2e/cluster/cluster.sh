@@ -25,9 +25,9 @@ build_operator() {
   step "Building the operator"
   cd "$CHECKOUT"
   if [ "$PROFILE" = release ]; then
-    cargo build --locked --release --package trainyard "${PROGRAMS[@]/#/--bin=}"
+    cargo build --locked --release --package trainyard
   else
-    # Cargo makes the programs for its tests, from the same artifacts as the others.
+    # Cargo makes the program for its tests, from the same artifacts as all other tests.
     cargo test --locked --no-run --test cli
   fi
 }

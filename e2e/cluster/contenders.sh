@@ -28,7 +28,7 @@ lift_rate_limit() {
 
 # Runs what the operator's Deployment says, be that Trainyard or Kubeflow Trainer, with its arguments and configuration.
 start_deployment() {
-  local root=$RUN/deployment program=/trainyard-run container arguments path
+  local root=$RUN/deployment program=/trainyard container arguments path
   container=$(kubectl -n "$OPERATOR_NAMESPACE" get deployment "$OPERATOR" -o jsonpath='{.spec.template.spec.containers[0]}')
   mapfile -t arguments < <(jq -r '.args[]' <<<"$container")
   umask 022

@@ -50,12 +50,11 @@ runs_pods() {
 }
 
 if runs_pods; then
-  PROFILE=${TRAINYARD_BUILD:-debug} PROGRAMS=(trainyard-run trainyard)
+  PROFILE=${TRAINYARD_BUILD:-debug}
 else
-  # The benchmark has no use for the command line, which takes minutes to link.
-  PROFILE=${TRAINYARD_BUILD:-release} PROGRAMS=(trainyard-run)
+  PROFILE=${TRAINYARD_BUILD:-release}
 fi
-BINARIES=("${PROGRAMS[@]/#/${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/}")
+BINARY=${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/trainyard
 
 # A cache entry's name carries a digest of its pins, so changing a pin rebuilds it.
 cache_entry() {
@@ -142,8 +141,8 @@ operator_root() {
   rm -rf "$1"
   (
     umask 022
-    install -D -t "$1" "${BINARIES[@]}"
-    ldd "${BINARIES[@]}" | grep -o '[[:space:]]/[^ ]*' | tr -d '[:blank:]' | sort -u |
+    install -D -t "$1" "$BINARY"
+    ldd "$BINARY" | grep -o '[[:space:]]/[^ ]*' | tr -d '[:blank:]' | sort -u |
       xargs cp --parents --dereference --target-directory "$1"
   )
 }

@@ -106,15 +106,15 @@ load_into() {
 
 load() {
   local node state process loading=()
-  state=$(installed_images && stat -c '%n %y' "${BINARIES[@]}")
+  state=$(installed_images && stat -c '%n %y' "$BINARY")
   [ "$state" != "$(cat "$RUN/loaded" 2>/dev/null)" ] || return 0
   step "Loading the operator's image"
   operator_root "$WORK/operator"
-  strip "${PROGRAMS[@]/#/$WORK/operator/}"
+  strip "$WORK/operator/trainyard"
   tar -C "$WORK/operator" --mtime=@0 --sort=name -cf "$WORK/operator.tar" .
   # The second name is the one that the tests of docs/migration.md give it.
   archive 'localhost/trainyard:dev localhost/trainyard:test' \
-    '{"Entrypoint": ["/trainyard-run"], "Cmd": ["run"], "User": "65532:65532"}' "$WORK/operator.tar" >"$WORK/image.tar"
+    '{"Entrypoint": ["/trainyard"], "Cmd": ["run"], "User": "65532:65532"}' "$WORK/operator.tar" >"$WORK/image.tar"
   for node in "${NODES[@]}"; do
     load_into in_cluster ctr --address "/run/$node.sock" --namespace k8s.io &
     loading+=($!)

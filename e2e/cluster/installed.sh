@@ -51,10 +51,7 @@ for root in path git; do
     says '^kind: JobSet' trainyard render -f torch.yaml
     says '1 object checked: 0 errors' kubectl trainyard check -f torch.yaml
     says '^Usage: kubectl trainyard why' kubectl trainyard why --help
-    # The image's entry point has one command, and passes on the others with their exit codes.
-    says '^Usage: trainyard run' trainyard-run run --help
-    says '^kind: JobSet' trainyard-run render -f torch.yaml
-    says '^2$' bash -c 'trainyard-run check -f absent.yaml 2>/dev/null; echo $?'
+    says '^Usage: trainyard run' trainyard run --help
     says '^render$' completes ren
     says '^--namespace$' completes why --nam
     says '^#compdef trainyard' trainyard completions zsh

@@ -10,7 +10,7 @@ signal() {
 
 # launch_replica DIGIT The replicas share an address, so the test's configuration ends each port with that digit.
 launch_replica() {
-  launch_in_root "replica-$1" "$IMAGE_ROOT" /trainyard-run run --config="/replica-$1.yaml" --zap-encoder=json \
+  launch_in_root "replica-$1" "$IMAGE_ROOT" /trainyard run --config="/replica-$1.yaml" --zap-encoder=json \
     --shutdown-delay=15s
   wait_until 60 answers "809$1" /healthz &>/dev/null || fail "replica $1 did not start: $(tail -n 5 "$RUN/log/replica-$1")"
 }

@@ -126,7 +126,7 @@ launch_in_root() {
 }
 
 start_operator() {
-  launch_in_root operator "$IMAGE_ROOT" /trainyard-run run --config=/configuration.yaml
+  launch_in_root operator "$IMAGE_ROOT" /trainyard run --config=/configuration.yaml
   wait_until 60 operator_is_ready &>/dev/null || fail "the operator is not ready: $(tail -n 5 "$RUN/log/operator")"
   wait_for_trainyard
 }

@@ -105,9 +105,11 @@ impl Lab {
 
     /// Makes the operator take one more whole look at a job, so that a test can assert what did not happen. It
     /// erases the state, which the operator writes last.
-    pub fn after_another_look(&self, name: &str) -> Value {
+    pub fn after_another_reconcile(&self, name: &str) -> Value {
         self.patch_status(Kind::TrainJob, name, &json!({"state": null}));
-        self.wait("another look", || self.find(Kind::TrainJob, name).filter(|job| !job.at("status.state").is_null()))
+        self.wait("another reconcile", || {
+            self.find(Kind::TrainJob, name).filter(|job| !job.at("status.state").is_null())
+        })
     }
 
     /// Waits until the operator has seen every TrainJob that exists now, by sending one more through.

@@ -14,7 +14,7 @@ impl Lab {
         if done.status.success() { Ok(text(done.stdout)) } else { Err(text(done.stderr)) }
     }
 
-    /// The story of a job in this namespace.
+    /// The report of a job in this namespace.
     pub fn why_as_json(&self, name: &str) -> Value {
         serde_json::from_str(&self.why(&[name, "--namespace", &self.namespace, "-o", "json"]).unwrap()).unwrap()
     }

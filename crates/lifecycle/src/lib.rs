@@ -1,6 +1,6 @@
-//! Decides a TrainJob's status and next action, from what was observed and the time.
+//! Decides a TrainJob's status and the writes that are due, from what was observed and the time.
 //!
-//! Everything here is pure. A caller decides, performs the action, and decides again with what came of it, so a
+//! Everything here is pure. A caller decides, applies the actions, and decides again with what came of it, so a
 //! status only ever says what has happened. Data flows one way, and each module imports only from those before it:
 //!
 //! | Module | Holds |
@@ -11,11 +11,11 @@
 //! | `detect` | The detectors, each of which turns an attempt into findings |
 //! | `diagnosis` | The table that ranks the findings |
 //! | `recovery` | The choice between waiting, restarting and failing |
-//! | `status`, `actions` | What to store, and what to change in the cluster |
+//! | `status`, [`actions`] | What to store, and what to change in the cluster |
 //!
 //! [`disruption`] and `rollback` answer questions of their own, for a webhook and for the command line.
 
-mod actions;
+pub mod actions;
 mod api_errors;
 mod attempt;
 mod cause;
@@ -32,7 +32,7 @@ mod time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::trainjob::TrainJobStatus;
 
-pub use crate::actions::{Action, PLACEMENT_GENERATION_ANNOTATION, expires_at};
+pub use crate::actions::{JobSetChange, PLACEMENT_GENERATION_ANNOTATION};
 pub use crate::api_errors::outage_in;
 use crate::attempt::Attempt;
 pub use crate::attempt::crash_logs_to_read;
@@ -40,7 +40,7 @@ pub use crate::cause::Cause;
 pub use crate::logs::{LogMatch, shown_lines};
 pub use crate::observed::{
     ChildJob, CrashLog, CrashLogRequest, Evidence, JobSetFacts, LogActivity, LogActivityByPod, LogTail, LogTailRequest,
-    MissingJob, Observed, is_managed, missing_job,
+    MissingJob, Observed, TrainJobFacts, missing_job,
 };
 pub use crate::rollback::{Harm, Risk, rollback_risks};
 pub use crate::status::{
@@ -53,13 +53,13 @@ use crate::time::whole_seconds;
 pub struct Decision {
     /// The status that the job should have.
     pub status: TrainJobStatus,
-    /// The change to make in the cluster.
-    pub action: Option<Action>,
+    /// The change that the JobSet needs. [`actions::decide`] turns it into writes.
+    pub jobset_change: Option<JobSetChange>,
     /// When to reconcile the job again, even if no object changes.
     pub requeue_at: Option<Timestamp>,
 }
 
-/// Decides about a job that [`is_managed`], without looking at its pods. The action does not depend on them, because
+/// Decides about a job without looking at its pods. The change to the JobSet does not depend on them, because
 /// what is to be done about a stall is first stored in the status.
 pub fn decide(observed: &Observed, now: Timestamp) -> Decision {
     decide_from(observed, None, now)
@@ -72,10 +72,11 @@ pub fn decide_with(observed: &Observed, evidence: &Evidence, now: Timestamp) -> 
 
 fn decide_from(observed: &Observed, evidence: Option<&Evidence>, now: Timestamp) -> Decision {
     let (status, recheck_at) = next_status(observed, evidence, whole_seconds(now));
-    let action = actions::due(observed, &status, now);
-    let times = [status::deadline(observed.job, &status), actions::next_due(observed, &status, now), recheck_at];
+    let jobset_change = actions::jobset::next_change(observed, &status, now);
+    let times =
+        [status::deadline(observed.job, &status), actions::jobset::next_clean_up(observed, &status, now), recheck_at];
     let requeue_at = times.into_iter().flatten().min();
-    Decision { status, action, requeue_at }
+    Decision { status, jobset_change, requeue_at }
 }
 
 /// Also returns when the diagnosis could change, though no object does.

@@ -5,7 +5,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{ConditionType, TrainJob, TrainJobStatus};
 
 use crate::actions::PLACEMENT_GENERATION_ANNOTATION;
-use crate::observed::{JobSetFacts, Observed, is_managed};
+use crate::observed::{JobSetFacts, Observed, TrainJobFacts};
 use crate::status::deadline;
 
 /// Kubeflow Trainer's name in `managedFields`.
@@ -43,15 +43,19 @@ pub struct Risk {
 pub fn rollback_risks(job: &TrainJob, jobset: Option<&JobSet>, has_runtime: bool) -> Vec<Risk> {
     let jobset = jobset.map(JobSetFacts::from);
     let status = job.status.clone().unwrap_or_default();
-    let observed = Observed { job, jobset: jobset.as_ref(), children: &[], placements: None, obstacle: None };
+    let facts = TrainJobFacts::from(job);
+    let observed = Observed { job: &facts, jobset: jobset.as_ref(), children: &[], placements: None, obstacle: None };
     let jobset = observed.live_jobset();
-    if !is_managed(job) || status.is(ConditionType::Complete) {
+    if !facts.is_managed || status.is(ConditionType::Complete) {
         return Vec::new();
     }
     if status.is_finished() {
         return Vec::from_iter(rerun(&status, jobset));
     }
-    [early_deadline(job, &status), stuck(jobset, has_runtime), stale_condition(&status)].into_iter().flatten().collect()
+    [early_deadline(&facts, &status), stuck(jobset, has_runtime), stale_condition(&status)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// Kubeflow Trainer clears `Failed` in each reconcile, except that of a deadline, and takes the result from the JobSet anew.
@@ -69,7 +73,7 @@ fn rerun(status: &TrainJobStatus, jobset: Option<&JobSetFacts>) -> Option<Risk> 
 }
 
 /// Kubeflow Trainer keeps the time of a resume only in the condition `Suspended=False`, which a running job has lost.
-fn early_deadline(job: &TrainJob, status: &TrainJobStatus) -> Option<Risk> {
+fn early_deadline(job: &TrainJobFacts, status: &TrainJobStatus) -> Option<Risk> {
     if status.condition(ConditionType::Suspended).is_some() {
         return None;
     }

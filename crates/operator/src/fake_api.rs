@@ -13,10 +13,10 @@ use tokio::sync::Notify;
 use trainyard_api::configuration::Configuration;
 use trainyard_api::{API_VERSION, yaml};
 
-use crate::cache::{Informers, Lookup, Queue};
+use crate::cache::{Lookup, run_informers};
 use crate::client::Cluster;
 
-/// The server's watches never bring a change. It records writes, and stores none.
+/// The server cannot stream a list, and its watches never bring a change. It records writes, and stores none.
 #[derive(Default)]
 pub struct FakeApi {
     /// The objects, by resource and name.
@@ -89,8 +89,12 @@ impl FakeApi {
             let found = self.objects.lock().get(&(resource, name)).cloned();
             return found.map_or(failure(404, "NotFound"), |object| (200, object));
         }
+        let query = head.uri.query().unwrap_or_default();
         while *self.broken.lock() != resource {
-            if !head.uri.query().unwrap_or_default().contains("watch=true") {
+            if query.contains("sendInitialEvents") {
+                return failure(422, "Invalid");
+            }
+            if !query.contains("watch=true") {
                 let objects = self.objects.lock();
                 let items: Vec<_> = objects.iter().filter(|((its, _), _)| *its == resource).map(|it| it.1).collect();
                 return (200, json!({"metadata": {"resourceVersion": "1"}, "items": items}));
@@ -101,7 +105,7 @@ impl FakeApi {
     }
 
     /// Runs a test beside informers that have filled the caches from this server.
-    pub async fn with_caches(self: &Arc<Self>, test: impl AsyncFnOnce(&Arc<Lookup>, Queue)) {
+    pub async fn with_caches(self: &Arc<Self>, test: impl AsyncFnOnce(&Arc<Lookup>)) {
         let server = Arc::clone(self);
         let service = tower::service_fn(move |request| {
             let server = Arc::clone(&server);
@@ -111,11 +115,11 @@ impl FakeApi {
             }
         });
         let cluster = Cluster::through(Client::new(service, "a"), None);
-        let (informers, caches, queue) = Informers::new();
-        let lookup = Arc::new(Lookup::new(cluster.clone(), caches, Configuration::default().defaults_from("a")));
+        let lookup =
+            Arc::new(Lookup::new(cluster.clone(), Arc::default(), Configuration::default().defaults_from("a")));
         tokio::select! {
-            () = Box::pin(informers.run(&cluster, &lookup.caches)) => unreachable!(),
-            () = Box::pin(async { lookup.caches.filled().await; test(&lookup, queue).await }) => {}
+            () = run_informers(&cluster, &lookup.caches) => unreachable!(),
+            () = Box::pin(async { lookup.caches.filled().await; test(&lookup).await }) => {}
         }
     }
 }

@@ -5,11 +5,11 @@
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `process` | The replica's identity, its shutdown, and helpers for tasks and panics |
+//! | `process` | The replica's identity, its shutdown, and what it does about a panic |
 //! | `metrics` | The Prometheus registry |
 //! | `client` | Requests to the API server: timeouts, retries, watches and logs |
 //! | `leader` | Leader election |
-//! | `cache` | Informers, their indexed caches, and reads that fall back to the API server |
+//! | `cache` | Informers, their indexed caches, the work queue, and reads that fall back to the API server |
 //! | `certificate` | The servers' certificate and its rotation |
 //! | `server` | What the HTTP servers share |
 //! | `monitoring`, `webhook`, `reports` | The servers of probes and metrics, of admission, and of progress reports |

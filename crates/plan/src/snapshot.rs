@@ -5,7 +5,7 @@
 use k8s_openapi::api::core::v1::ConfigMap;
 use trainyard_api::metadata::drop_bookkeeping;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::{Ownership, TrainJob};
+use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob};
 use trainyard_api::{API_VERSION, yaml};
 
 use crate::config_map;
@@ -29,9 +29,9 @@ pub enum Unusable {
     OtherRuntime(String),
 }
 
-/// The name of a job's snapshot.
-pub fn name(job: &TrainJob) -> String {
-    format!("{}-runtime-snapshot", names::of(job))
+/// The name of the snapshot of the job with this name.
+pub fn name(job: &str) -> String {
+    format!("{job}-runtime-snapshot")
 }
 
 /// Takes a snapshot.
@@ -48,7 +48,7 @@ pub fn text_of(runtime: &Runtime) -> Result<String, yaml::WriteError> {
 
 /// The job's snapshot, from a text that [`text_of`] returned.
 pub fn with_text(job: &TrainJob, text: String) -> ConfigMap {
-    config_map::owned_by(job, name(job), [(KEY.into(), text)].into())
+    config_map::owned_by(&job.metadata, name(names::of(job)), [(KEY.into(), text)].into())
 }
 
 /// The runtime in a ConfigMap that has the snapshot's name, if the job owns that ConfigMap and it can be used.
@@ -56,18 +56,17 @@ pub fn read_if_own(job: &TrainJob, stored: &ConfigMap) -> Option<Runtime> {
     if job.ownership_of(&stored.metadata) != Ownership::Own {
         return None;
     }
-    read(job, stored).ok()
+    read(&job.spec.runtime_ref, stored).ok()
 }
 
-/// Reads the runtime out of a snapshot that the job owns.
-pub fn read(job: &TrainJob, snapshot: &ConfigMap) -> Result<Runtime, Unusable> {
+/// Reads the runtime out of a job's snapshot. `wanted` is the job's `runtimeRef`.
+pub fn read(wanted: &RuntimeRef, snapshot: &ConfigMap) -> Result<Runtime, Unusable> {
     let text = snapshot.data.as_ref().and_then(|data| data.get(KEY)).ok_or(Unusable::Empty)?;
     let documents =
         yaml::read_within(text, MAX_EXPANDED_BYTES).map_err(|error| Unusable::Malformed(error.to_string()))?;
     let document = documents.into_iter().next().ok_or(Unusable::Empty)?;
     let runtime: Runtime =
         serde_path_to_error::deserialize(document).map_err(|error| Unusable::Malformed(error.to_string()))?;
-    let wanted = &job.spec.runtime_ref;
     let name = runtime.metadata.name.as_deref().unwrap_or_default();
     if runtime.api_version != API_VERSION || Some(runtime.kind) != wanted.known_kind() || name != wanted.name {
         return Err(Unusable::OtherRuntime(format!("{} {} {name:?}", runtime.api_version, runtime.kind)));

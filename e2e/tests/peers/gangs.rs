@@ -127,7 +127,7 @@ fn volcano_gets_the_queue_the_priority_and_the_topology_and_someone_elses_group_
     lab.wait_for_reason("j", "NameConflict");
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
     lab.wait_for_state("j", "Suspended");
-    lab.after_another_look("j");
+    lab.after_another_reconcile("j");
     assert_eq!(lab.get(Kind::VolcanoGroup, "j").at("metadata.uid"), foreign.at("metadata.uid"));
 
     lab.delete(Kind::VolcanoGroup, "j");

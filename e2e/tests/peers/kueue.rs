@@ -86,7 +86,7 @@ fn assert_only_waits(lab: &Lab) {
     lab.wait_for_reason("j", "Queued");
     let later = time_in(2);
     lab.wait("the timeout to pass", || (time_in(0) > later).then_some(()));
-    let job = lab.after_another_look("j");
+    let job = lab.after_another_reconcile("j");
     assert_eq!(conditions(&job), ["Suspended=True/Suspended"]);
     assert_eq!(job.text("status.diagnosis.message"), "the job waits for its queue \"team\" to admit it");
     assert_eq!(lab.pods("j", ""), [Value::Null; 0]);

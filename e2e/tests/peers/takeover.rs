@@ -95,7 +95,7 @@ fn jobs_to_take_over(lab: &Lab) -> impl FnOnce() {
         let states = ["Running", "Running", "Complete", "Failed", "Complete", "Pending", "Suspended"];
         for (name, state) in all.into_iter().chain(["suspended"]).zip(states) {
             lab.wait_for_state(name, state);
-            assert_eq!(lab.after_another_look(name).text("status.state"), state);
+            assert_eq!(lab.after_another_reconcile(name).text("status.state"), state);
         }
         assert_eq!(identities(lab, &all), before);
         assert_eq!(conditions(&lab.get(Kind::TrainJob, "resumed")), [""; 0]);

@@ -34,7 +34,7 @@ fn a_rolling_upgrade_refuses_no_submission_and_restarts_no_pod() {
             });
         }
     });
-    assert_eq!(lab.after_another_look("j").text("status.state"), "Running");
+    assert_eq!(lab.after_another_reconcile("j").text("status.state"), "Running");
     assert_eq!(uids(&lab.pods("j", "")), uids(&pods));
     assert_eq!(lab.get(Kind::JobSet, "j").at("metadata.generation"), &generation);
     replicas.assert_only_leaders_wrote();

@@ -23,10 +23,10 @@ fn a_crowd_of_idle_and_slow_clients_keeps_nobody_else_out() {
     assert_eq!(lab.fetch("http://127.0.0.1:8081/readyz", None).0, 200);
     assert_eq!(lab.fetch("https://127.0.0.1:10443/", None).0, 404);
     let (_, metrics) = lab.fetch(METRICS, None);
-    for (server, seats) in [("webhook", 400), ("reports", 200), ("metrics", 32), ("health", 32)] {
+    for (server, limit) in [("webhook", 400), ("reports", 200), ("metrics", 32), ("health", 32)] {
         let series = format!("trainyard_connections_dropped_total{{server=\"{server}\"}} ");
         let dropped: u32 = metrics.lines().find_map(|line| line.strip_prefix(&series)).unwrap().parse().unwrap();
-        assert!(dropped >= 600 - seats, "{server} dropped {dropped}");
+        assert!(dropped >= 600 - limit, "{server} dropped {dropped}");
     }
 
     drop(crowd.stdin.take());

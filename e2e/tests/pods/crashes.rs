@@ -62,7 +62,7 @@ fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
     for pod in &pods {
         lab.delete(Kind::Pod, pod.text("metadata.name"));
     }
-    assert_eq!(lab.after_another_look("j").at("status.lastFailure"), job.at("status.lastFailure"));
+    assert_eq!(lab.after_another_reconcile("j").at("status.lastFailure"), job.at("status.lastFailure"));
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_cause_that_only_the_log_has_is_read_once_and_outlasts_the_operator() {
     let job = lab.wait_for(Kind::TrainJob, "j", "status.lastFailure.reason", "SharedMemoryExhausted");
     drop(lab.stop("operator"));
     lab.wait_for_the_operator();
-    assert_eq!(lab.after_another_look("j").at("status.lastFailure"), job.at("status.lastFailure"));
+    assert_eq!(lab.after_another_reconcile("j").at("status.lastFailure"), job.at("status.lastFailure"));
     assert_eq!(lab.log_reads("j"), 1);
 
     // The kubelet restarts a container at once only the first time.
@@ -142,7 +142,7 @@ fn an_eviction_or_a_deletion_is_the_cause_of_the_restart() {
         assert_eq!((job.at("status.restarts"), job.text("status.lastFailure.pod")), (&json!(1), name));
         make_ready(lab, &next);
         assert_is_well(lab);
-        assert_eq!(lab.after_another_look("j").at("status.lastFailure"), job.at("status.lastFailure"));
+        assert_eq!(lab.after_another_reconcile("j").at("status.lastFailure"), job.at("status.lastFailure"));
         assert_eq!(job.at("status.lastFailure.count"), 1);
     });
 }
@@ -201,7 +201,7 @@ fn a_rank_that_is_stopped_for_a_timeout_of_another_does_not_take_the_blame() {
     lab.tell(&pods[0], &crash("torchrun-gloo-timeout"));
     lab.wait_until_gone(Kind::Pod, pods[1].text("metadata.name"));
     lab.diagnosed_as_failed("CollectiveTimeout-gloo");
-    let failure = lab.after_another_look("j")["status"]["lastFailure"].take();
+    let failure = lab.after_another_reconcile("j")["status"]["lastFailure"].take();
     assert_eq!([&failure["pod"], &failure["count"]], [pods[0].at("metadata.name"), &json!(1)]);
 }
 

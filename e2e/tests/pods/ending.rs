@@ -6,7 +6,7 @@ use trainyard_e2e::{Json, Kind, Lab, conditions, obedient, uid};
 use crate::{job, suspended_job};
 
 fn assert_stays(lab: &Lab, condition: &str) -> Value {
-    let job = lab.after_another_look("j");
+    let job = lab.after_another_reconcile("j");
     assert_eq!(conditions(&job), [condition]);
     assert_eq!(lab.find(Kind::JobSet, "j"), None);
     if let Some(reason) = condition.strip_prefix("Failed=True/").filter(|it| *it == job.text("status.diagnosis.reason"))
@@ -80,7 +80,7 @@ fn past_the_deadline_the_jobset_is_suspended_however_often_that_is_refused() {
     drop(refusal);
     lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.suspended", "1");
     lab.wait("the pods to go", || lab.pods("j", "").is_empty().then_some(()));
-    assert_eq!(conditions(&lab.after_another_look("j")), ["Failed=True/DeadlineExceeded"]);
+    assert_eq!(conditions(&lab.after_another_reconcile("j")), ["Failed=True/DeadlineExceeded"]);
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_sidecar_that_keeps_a_finished_job_alive_is_named_and_the_training_is_not_ru
     assert_says(&stalled(&lab, "SidecarStillRunning"), "Stalled", words);
     for choice in ["restart", "fail"] {
         set(&lab, "on-stall", choice);
-        let job = lab.after_another_look("j");
+        let job = lab.after_another_reconcile("j");
         assert_eq!([job.at("status.state"), job.at("status.restarts")], [&json!("Stalled"), &json!(0)]);
     }
 }

@@ -54,7 +54,7 @@ fn a_job_has_keys_and_a_hostfile_of_its_pods_keeps_them_over_a_suspension_and_en
     lab.finish(&[launcher]);
     lab.wait_for_state("j", "Complete");
     lab.wait("the workers to go", || (lab.pods("j", "").len() == 1).then_some(()));
-    assert_eq!(lab.after_another_look("j").at("status.lastFailure"), &Value::Null);
+    assert_eq!(lab.after_another_reconcile("j").at("status.lastFailure"), &Value::Null);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_deadline_spares_a_foreign_jobset() {
     let foreign = foreign_jobset(&lab);
     lab.create(&job().with("spec.activeDeadlineSeconds", "1"));
     lab.wait_for_reason("j", "DeadlineExceeded");
-    lab.after_another_look("j");
+    lab.after_another_reconcile("j");
     let after = lab.get(Kind::JobSet, "j");
     assert_eq!((uid(&after), after.at("metadata.deletionTimestamp")), (uid(&foreign), &Value::Null));
 }

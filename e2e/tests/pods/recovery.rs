@@ -93,7 +93,7 @@ fn a_crash_of_the_operator_before_or_after_the_deletion_neither_loses_nor_double
     lab.wait("the deletion", || lab.pods("j", "").is_empty().then_some(()));
     drop(lab.crash_operator());
     lab.wait_for_the_operator();
-    assert_eq!(lab.after_another_look("j").text("status.state"), "Restarting");
+    assert_eq!(lab.after_another_reconcile("j").text("status.state"), "Restarting");
     // The new Job is there before the operator is, under the same name.
     let crashed = lab.crash_operator();
     for pod in &pods {
@@ -103,7 +103,7 @@ fn a_crash_of_the_operator_before_or_after_the_deletion_neither_loses_nor_double
     drop(crashed);
 
     assert_is_well(&lab);
-    let job = lab.after_another_look("j");
+    let job = lab.after_another_reconcile("j");
     assert_eq!((job.at("status.restarts"), deletions(&lab)), (&json!(1), 1));
     assert!(job.at("status.recovery.completionTime").is_string() && job.at("status.lastFailure").is_null());
 }
@@ -117,7 +117,7 @@ fn a_job_that_fails_for_a_stall_has_no_pods_left() {
     assert_eq!(conditions(&job), ["Failed=True/Stalled"]);
     lab.wait("the pods to go", || lab.list(Kind::Pod, "").is_empty().then_some(()));
     lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.active", "0");
-    assert_eq!(conditions(&lab.after_another_look("j")), conditions(&job));
+    assert_eq!(conditions(&lab.after_another_reconcile("j")), conditions(&job));
 }
 
 /// Two jobs share the one wait for the node's heartbeat to be missed.
@@ -142,7 +142,7 @@ fn a_frozen_node_is_named_and_holds_up_a_restart_and_its_jobs_go_on_when_it_thaw
     set(&restarted, "on-stall", "restart");
     let words = "still terminating on node node2, which is not ready";
     assert_says(&stalled(&restarted, "PodStuckTerminating"), "Stalled", words);
-    assert_eq!(restarted.after_another_look("j").at("status.restarts"), 1);
+    assert_eq!(restarted.after_another_reconcile("j").at("status.restarts"), 1);
     set(&restarted, "on-stall", "report");
 
     drop(frozen);
@@ -190,7 +190,7 @@ fn a_finished_job_is_deleted_after_its_time_to_live_with_all_that_it_owns() {
     set(&lab, "ttl-after-finished", "1h");
     lab.finish(&pods);
     lab.wait_for_state("j", "Complete");
-    assert_eq!(lab.after_another_look("j").at("metadata.deletionTimestamp"), &Value::Null);
+    assert_eq!(lab.after_another_reconcile("j").at("metadata.deletionTimestamp"), &Value::Null);
 
     set(&lab, "ttl-after-finished", "3s");
     for (kind, name) in [(Kind::TrainJob, "j"), (Kind::JobSet, "j"), (Kind::ConfigMap, "j-runtime-snapshot")] {

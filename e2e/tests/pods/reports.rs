@@ -118,7 +118,7 @@ fn only_a_live_pod_of_the_job_may_report_and_only_what_can_be_stored() {
     assert_eq!([answers[0].1.text("status"), answers[0].1.text("reason")], ["Failure", "Forbidden"]);
     // A pod whose reports are refused still shows that it is alive.
     lab.wait("the refused reports", || lab.get(Kind::TrainJob, "j").at("status.lastReportTime").as_str().map(drop));
-    assert!(lab.after_another_look("j").at("status.trainerStatus").is_null());
+    assert!(lab.after_another_reconcile("j").at("status.trainerStatus").is_null());
 
     // A flood is a few writes, and the last report stands.
     let writes = || lab.calls_about("j").iter().filter(|call| call.starts_with("patch trainjobs")).count();

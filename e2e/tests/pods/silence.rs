@@ -29,7 +29,7 @@ pub fn fall_silent(lab: &Lab, pod: &Value) {
 #[track_caller]
 fn assert_no_alarm_after(lab: &Lab, reads: usize) {
     lab.wait("the reads", || (lab.log_reads("j") >= reads).then_some(()));
-    let job = lab.after_another_look("j");
+    let job = lab.after_another_reconcile("j");
     assert_eq!([job.at("status.state"), job.at("status.diagnosis")], [&json!("Running"), &Value::Null]);
     assert_eq!(alarms(lab), 0);
 }
@@ -113,6 +113,6 @@ fn a_restart_of_the_operator_neither_raises_an_alarm_nor_withdraws_one() {
     drop(crashed);
     assert_no_alarm_after(&lab, reads[0] + 1);
     hung.wait("a second sweep", || (hung.log_reads("j") >= reads[1] + 3).then_some(()));
-    assert_eq!(hung.after_another_look("j").at("status.diagnosis"), &before);
+    assert_eq!(hung.after_another_reconcile("j").at("status.diagnosis"), &before);
     assert_eq!(alarms(&hung), 1);
 }

@@ -45,7 +45,7 @@ fn a_deadline_stops_the_pods_and_keeps_the_claim_with_their_last_checkpoint() {
     pass_the_deadline(&lab);
     wait_until_no_pod_is_left(&lab);
     lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.active", "0");
-    let job = lab.after_another_look("j");
+    let job = lab.after_another_reconcile("j");
     assert_eq!(
         (conditions(&job), job.at("status.lastFailure")),
         (vec!["Failed=True/DeadlineExceeded".into()], &Value::Null)
@@ -68,7 +68,7 @@ fn after_a_deadline_the_runtimes_time_to_live_still_deletes_the_jobset() {
     lab.running_pods("j", 1);
     pass_the_deadline(&lab);
     lab.wait_until_gone(Kind::JobSet, "j");
-    assert_eq!(conditions(&lab.after_another_look("j")), ["Failed=True/DeadlineExceeded"]);
+    assert_eq!(conditions(&lab.after_another_reconcile("j")), ["Failed=True/DeadlineExceeded"]);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_progress_bar_in_a_pod_that_started_without_the_probe_does_not_show_and_is_n
     lab.wait_for_state("j", "Stalled");
     let reads = lab.log_reads("j");
     lab.wait("several more timeouts", || (lab.log_reads("j") >= reads + 6).then_some(()));
-    let job = lab.after_another_look("j");
+    let job = lab.after_another_reconcile("j");
     assert_eq!((job.text("status.state"), lab.log_of(&pod)), ("Stalled", String::new()));
     assert!(job.text("status.diagnosis.hint").starts_with("on-stall does not act on this"));
 }
@@ -150,7 +150,7 @@ fn an_exception_is_the_cause_only_if_it_ended_the_process_and_is_read_by_its_cla
     Lab::with_pods().side_by_side(cases, |lab, (code, reason, ending)| {
         lab.submit_with(&lab.quick_runtime().with(FAILURE_POLICY, "null"), python(code));
         lab.wait_for_failure("j", reason);
-        let job = lab.after_another_look("j");
+        let job = lab.after_another_reconcile("j");
         assert!(job.text("status.diagnosis.message").ends_with(ending), "{}", job["status"]);
     });
 }
@@ -162,9 +162,9 @@ fn the_timeline_of_a_crash_loop_ends_with_its_failure() {
     lab.submit_with(&runtime, failing_on_stall(busybox(1, "exit 3")));
     lab.wait_for_failure("j", "CrashLoop");
     lab.wait_for(Kind::TrainJob, "j", "status.jobsStatus.0.suspended", "1");
-    lab.after_another_look("j");
-    let story = lab.why_as_json("j");
-    let reasons: Vec<_> = story.items("timeline").iter().map(|moment| moment.text("reason")).collect();
+    lab.after_another_reconcile("j");
+    let report = lab.why_as_json("j");
+    let reasons: Vec<_> = report.items("timeline").iter().map(|moment| moment.text("reason")).collect();
     assert!(reasons.contains(&"Restarting") && reasons.ends_with(&["Failed"]), "{reasons:?}");
 }
 

@@ -24,12 +24,12 @@ fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
     let cells: Vec<_> = table.split_whitespace().take(14).collect();
     assert_eq!(cells.join(" "), "NAME STATE REASON READY NODES RESTARTS PROGRESS AGE j Failed ContainerFailed 0 2 0");
 
-    let story = lab.why_as_json("trainjob.trainer.kubeflow.org/j");
+    let report = lab.why_as_json("trainjob.trainer.kubeflow.org/j");
     assert_eq!(
-        [&story["diagnosis"], &story["lastFailure"]],
+        [&report["diagnosis"], &report["lastFailure"]],
         [job.at("status.diagnosis"), job.at("status.lastFailure")]
     );
-    assert_eq!(story.text("ranks.1.status"), "Exited with 1 (failed first)");
+    assert_eq!(report.text("ranks.1.status"), "Exited with 1 (failed first)");
     let text = lab.why(&["j", "-n", &lab.namespace]).unwrap();
     for part in [
         "is Failed",
@@ -83,7 +83,7 @@ fn it_explains_the_jobs_of_kubeflow_trainer() {
         (&waiting, "Pending", "Unschedulable"),
         (&refused, "Misconfigured", "JobSetRefused"),
     ] {
-        let is_told = |story: &Value| (story.text("state"), story.text("diagnosis.reason")) == (state, reason);
+        let is_told = |report: &Value| (report.text("state"), report.text("diagnosis.reason")) == (state, reason);
         lab.wait(reason, || Some(lab.why_as_json("j")).filter(is_told));
         assert_eq!(lab.get(Kind::TrainJob, "j").at("status.state"), &Value::Null);
         lab.capture("j", &format!("{reason}-upstream"));

@@ -88,17 +88,40 @@ pub enum Ownership {
     Foreign,
 }
 
-impl TrainJob {
-    /// The metadata of an object that lives and dies with this job. A job that was never stored has no UID, and so
-    /// cannot be named as the owner.
-    pub fn child_metadata(&self, name: String) -> ObjectMeta {
-        let owner = self.controller_owner_ref(&());
-        ObjectMeta {
-            name: Some(name),
-            namespace: self.metadata.namespace.clone(),
-            owner_references: owner.map(|owner| vec![OwnerReference { block_owner_deletion: Some(true), ..owner }]),
-            ..ObjectMeta::default()
+impl Ownership {
+    /// Who owns `object`, as seen from the job with the metadata `job`.
+    pub fn of(object: &ObjectMeta, job: &ObjectMeta) -> Self {
+        match controlling_trainjob(object) {
+            Some(owner) if Some(&owner.uid) == job.uid.as_ref() => Self::Own,
+            Some(owner) if Some(&owner.name) == job.name.as_ref() => Self::Predecessor,
+            _ => Self::Foreign,
         }
+    }
+}
+
+/// The metadata of an object that lives and dies with a job. A job that was never stored has no UID, and so cannot be
+/// named as the owner.
+pub fn child_metadata(job: &ObjectMeta, name: String) -> ObjectMeta {
+    let owner = job.name.clone().zip(job.uid.clone()).map(|(name, uid)| OwnerReference {
+        api_version: crate::API_VERSION.into(),
+        kind: TrainJob::kind(&()).into(),
+        name,
+        uid,
+        controller: Some(true),
+        block_owner_deletion: Some(true),
+    });
+    ObjectMeta {
+        name: Some(name),
+        namespace: job.namespace.clone(),
+        owner_references: owner.map(|owner| vec![owner]),
+        ..ObjectMeta::default()
+    }
+}
+
+impl TrainJob {
+    /// The metadata of an object that lives and dies with this job.
+    pub fn child_metadata(&self, name: String) -> ObjectMeta {
+        child_metadata(&self.metadata, name)
     }
 
     /// The Kueue queue that the job was submitted to.
@@ -123,11 +146,7 @@ impl TrainJob {
 
     /// Who owns the object with this metadata.
     pub fn ownership_of(&self, object: &ObjectMeta) -> Ownership {
-        match controlling_trainjob(object) {
-            Some(owner) if Some(&owner.uid) == self.metadata.uid.as_ref() => Ownership::Own,
-            Some(owner) if Some(&owner.name) == self.metadata.name.as_ref() => Ownership::Predecessor,
-            _ => Ownership::Foreign,
-        }
+        Ownership::of(object, &self.metadata)
     }
 }
 

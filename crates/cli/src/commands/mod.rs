@@ -6,17 +6,14 @@ mod convert;
 mod render;
 mod rollback;
 mod run;
-mod run_only;
 mod why;
 
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-pub use self::run_only::run_or_delegate;
 use crate::terminal;
 
 /// The exit code for a wrong command line, which is also clap's.
@@ -59,7 +56,7 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 }
 
 /// Runs the command that the process's arguments name.
-pub fn any_command() -> ExitCode {
+pub fn run() -> ExitCode {
     let (result, on_error) = match parse(std::env::args_os().collect()).command {
         Command::Run(options) => (run::run(options), ExitCode::FAILURE),
         Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
@@ -69,10 +66,6 @@ pub fn any_command() -> ExitCode {
         Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),
     };
-    exit_code(result, on_error)
-}
-
-fn exit_code(result: Result<ExitCode>, on_error: ExitCode) -> ExitCode {
     result.unwrap_or_else(|error| {
         terminal::error(&error);
         on_error

@@ -40,6 +40,10 @@ impl Crate {
         Self { modules }
     }
 
+    pub fn top_level_modules(&self) -> Vec<&str> {
+        self.modules.keys().filter(|path| path.len() == 1).map(|path| path[0].as_str()).collect()
+    }
+
     /// The imports between the top-level modules, among which `lib.rs` counts, and between the folders within a folder.
     pub fn imports(&self) -> Imports {
         let mut imports = Imports::new();

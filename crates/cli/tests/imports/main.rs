@@ -9,10 +9,17 @@ use std::path::{Path, PathBuf};
 
 use crate::graph::{Crate, Imports};
 
-const CRATES: [&str; 4] = ["api", "cli", "operator", "plan"];
+const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
-fn source_of(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src")
+/// The stages of `lifecycle`, in the order in which data flows through them.
+const LIFECYCLE_STAGES: [&[&str]; 6] =
+    [&["observed"], &["attempt"], &["detect"], &["diagnosis"], &["recovery"], &["actions", "status"]];
+
+/// The directory of each crate of the workspace.
+fn crates() -> Vec<PathBuf> {
+    let workspace = Path::new(WORKSPACE);
+    let products = fs::read_dir(workspace.join("crates")).unwrap().map(|entry| entry.unwrap().path());
+    products.filter(|path| path.is_dir()).chain([workspace.join("e2e")]).collect()
 }
 
 /// The imports along the shortest way from one module to another, if there is a way.
@@ -54,12 +61,24 @@ fn backward_imports<'a>(imports: &'a Imports, stages: &[&[&'a str]]) -> Vec<Vec<
 #[test]
 fn no_crate_has_a_circle_of_imports() {
     let mut circles = Vec::new();
-    for name in CRATES {
-        let imports = Crate::read(&source_of(name)).imports();
+    for directory in crates() {
+        let name = directory.file_name().unwrap().display();
+        let imports = Crate::read(&directory.join("src")).imports();
         assert!(!imports.is_empty(), "no imports were found in {name}");
         circles.extend(shortest_circle(&imports).iter().map(|import| format!("{name}: {import}")));
     }
     assert!(circles.is_empty(), "these imports form a circle: {circles:#?}");
+}
+
+#[test]
+fn each_stage_of_lifecycle_imports_only_from_earlier_stages() {
+    let lifecycle = Crate::read(&Path::new(WORKSPACE).join("crates/lifecycle/src"));
+    for stage in LIFECYCLE_STAGES.concat() {
+        assert!(lifecycle.top_level_modules().contains(&stage), "lifecycle has no module {stage}");
+    }
+    let imports = lifecycle.imports();
+    let ways = backward_imports(&imports, &LIFECYCLE_STAGES);
+    assert!(ways.is_empty(), "these imports run against the flow of data: {ways:#?}");
 }
 
 fn imports_of(files: &[(&str, &str)]) -> Imports {

@@ -1,130 +1,89 @@
-//! The change in the cluster that is due.
+//! Decides every write that a reconcile makes.
+//!
+//! A caller asks [`wanted`] what must be rendered, passes the result to [`decide`], and applies the actions. It then
+//! works out the new status, and applies what [`for_status`] returns.
 
+mod action;
+mod inputs;
+pub(crate) mod jobset;
+mod owned_objects;
 mod placement;
+mod pod_groups;
+mod predecessor;
+mod runtime;
+mod status;
 mod ttl;
 
-use crate::observed::JobSetFacts;
-use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::WITHHELD_TTL_ANNOTATION;
-use trainyard_api::pod::Placements;
-use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::{ConditionType, TrainJobStatus};
+use k8s_openapi::jiff::Timestamp;
 
+pub use self::action::{Action, ConfigMapKind, Sequence};
+pub use self::inputs::{Desired, Inputs, Snapshot, Stored, StoredConfigMap, StoredPodGroup};
+pub use self::jobset::JobSetChange;
+pub use self::owned_objects::{Wanted, for_snapshot, wanted};
 pub use self::placement::PLACEMENT_GENERATION_ANNOTATION;
-pub use self::ttl::expires_at;
-use crate::observed::{ChildJob, Observed};
-use crate::recovery;
-use crate::time::CONTROLLER_DELAY;
+pub use self::runtime::{RuntimeFinalizers, has_finalizer_to_release, is_kept_only_for_kueue, release_runtime};
+pub use self::status::for_status;
 
-/// One change. Each is safe to repeat, and none touches a JobSet that the job does not own.
+/// The writes that are due for one job.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    /// Snapshot the runtime, render the JobSet and create it.
-    CreateJobSet,
-    /// Patch the JobSet.
-    UpdateJobSet {
-        /// Its new `suspend`.
-        suspend: bool,
-        /// The new placement of each job that has one.
-        placements: Placements,
-    },
-    /// Delete these Jobs in the foreground, so that JobSet makes them again from its current template.
-    DeleteJobs(Vec<ChildJob>),
-    /// Suspend the JobSet. If that fails, as it does while JobSet's webhook is down, delete these Jobs.
-    SuspendOrDeleteJobs(Vec<ChildJob>),
-    /// Give the JobSet its `ttlSecondsAfterFinished`.
-    ReleaseTtl(i32),
-    /// Delete a JobSet that was stopped, and has outlived its `ttlSecondsAfterFinished`.
-    DeleteJobSet,
+pub struct Actions<'a> {
+    /// The sequences are applied in this order, and the failure of one does not stop the next.
+    pub sequences: Vec<Sequence<'a>>,
+    /// When the job's time to live ends, if that is still to come.
+    pub requeue_at: Option<Timestamp>,
 }
 
-/// `status` is the one about to be stored.
-pub(crate) fn due(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Action> {
-    if status.is_finished() {
-        // The JobSet is the only other record of the result, so it stays until the result is stored.
-        return clean_up(observed, status, now).filter(|_| observed.was_finished());
+/// Returns the writes that are due, other than the status and its Events.
+pub fn decide<'a>(inputs: &Inputs<'a>, now: Timestamp) -> Actions<'a> {
+    let expires_at = ttl::expires_at(inputs.observed.job, inputs.settings);
+    let mut sequences = vec![ttl::delete_job(expires_at, now), runtime::hold_for_kueue(inputs, now)];
+    if !inputs.jobset_is_unreadable {
+        sequences.extend([
+            predecessor::prompt_garbage_collector(&inputs.observed),
+            owned_objects::refresh_authority(inputs),
+            advance_jobset(inputs),
+            pod_groups::release_if_idle(inputs),
+        ]);
     }
-    if observed.jobset.is_none() {
-        return Some(Action::CreateJobSet);
+    sequences.retain(|sequence| !sequence.is_empty());
+    Actions { sequences, requeue_at: expires_at.filter(|time| *time > now) }
+}
+
+/// Returns the change to the JobSet, after the objects that its pods need.
+fn advance_jobset<'a>(inputs: &Inputs<'a>) -> Sequence<'a> {
+    let Inputs { observed, jobset_change, stored, desired, .. } = *inputs;
+    let mut sequence = Sequence::blocking([]);
+    sequence.blocks_job = wanted(&observed, jobset_change, stored).blocks_job;
+    if desired.is_incomplete {
+        sequence.actions.extend(for_snapshot(&desired.snapshot, stored));
+        return sequence;
     }
-    let jobset = observed.live_jobset()?;
-    let replaced = recovery::jobs_to_delete(observed, jobset);
-    if !replaced.is_empty() && (jobset.is_suspended() || !observed.job.spec.suspend) {
-        return Some(Action::DeleteJobs(replaced));
+    if desired.jobset.is_some() && inputs.may_have_run {
+        // No job may run twice, and a cache that is behind may not show that this one has run.
+        sequence.actions.push(Action::RequireCurrentJob);
     }
-    if jobset.is_suspended() {
-        return prepare_to_resume(observed, jobset);
+    sequence.actions.extend(for_snapshot(&desired.snapshot, stored));
+    match owned_objects::before_start(inputs) {
+        Ok(actions) => sequence.actions.extend(actions),
+        Err(obstacle) => return Sequence { obstacle: Some(obstacle), ..sequence },
     }
-    observed.job.spec.suspend.then(suspension)
-}
-
-fn suspension() -> Action {
-    Action::UpdateJobSet { suspend: true, placements: Placements::new() }
-}
-
-fn prepare_to_resume(observed: &Observed, jobset: &JobSetFacts) -> Option<Action> {
-    let placements = placement::changes(observed.job, jobset, observed.placements?);
-    let stale = placement::stale_children(jobset, &placements, observed.children);
-    let unseen = placement::may_have_unseen_stale_child(jobset, &placements, observed.children);
-    let suspend = observed.job.spec.suspend || !stale.is_empty() || unseen;
-    if !suspend || !placements.is_empty() {
-        return Some(Action::UpdateJobSet { suspend, placements });
+    sequence.actions.extend(jobset_action(inputs));
+    if observed.job.suspend && matches!(jobset_change, Some(JobSetChange::Update { suspend: true, .. })) {
+        sequence.actions.extend(pod_groups::release_after_suspension(inputs));
     }
-    let deletable: Vec<_> = stale.into_iter().filter(|child| child.idle && !child.deleting).cloned().collect();
-    (!deletable.is_empty()).then_some(Action::DeleteJobs(deletable))
+    sequence
 }
 
-fn clean_up(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Action> {
-    let jobset = observed.live_jobset()?;
-    if jobset.result().is_some() {
-        let withheld = withheld_ttl(jobset).filter(|_| jobset.ttl_seconds_after_finished.is_none());
-        return withheld.map(Action::ReleaseTtl);
-    }
-    let stop = Stop::of(observed, status)?;
-    if stop.delete_jobset_at.is_some_and(|time| time <= now) {
-        Some(Action::DeleteJobSet)
-    } else if stop.delete_jobs_at.is_some_and(|time| time <= now) {
-        let jobs = unstopped(observed).cloned().collect();
-        Some(if jobset.is_suspended() { Action::DeleteJobs(jobs) } else { Action::SuspendOrDeleteJobs(jobs) })
-    } else {
-        (!jobset.is_suspended()).then(suspension)
-    }
-}
-
-/// When a clean-up becomes due with nothing but the time.
-pub(crate) fn next_due(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Option<Timestamp> {
-    let Stop { delete_jobs_at, delete_jobset_at } = Stop::of(observed, status)?;
-    delete_jobs_at.into_iter().chain(delete_jobset_at).filter(|time| *time > now).min()
-}
-
-/// The end of a job that has failed while its JobSet has not. That is suspended, because a deletion would take its
-/// claims along, and the checkpoints in them.
-struct Stop {
-    /// JobSet suspends no Job while it is down or fails to create another, so the Jobs that still run are deleted.
-    delete_jobs_at: Option<Timestamp>,
-    /// JobSet applies a time to live only to a JobSet that has finished.
-    delete_jobset_at: Option<Timestamp>,
-}
-
-impl Stop {
-    fn of(observed: &Observed, status: &TrainJobStatus) -> Option<Self> {
-        let jobset = observed.live_jobset().filter(|jobset| jobset.result().is_none())?;
-        let failed = status.condition(ConditionType::Failed).filter(|failed| {
-            failed.reason == Reason::DeadlineExceeded.to_string() || recovery::has_failed_for_stall(status)
-        })?;
-        let after = |delay| failed.last_transition_time.0.checked_add(delay).ok();
-        let ttl = jobset.ttl_seconds_after_finished.or_else(|| withheld_ttl(jobset));
-        Some(Self {
-            delete_jobs_at: unstopped(observed).next().and_then(|_| after(CONTROLLER_DELAY)),
-            delete_jobset_at: ttl.and_then(|seconds| after(SignedDuration::from_secs(seconds.into()))),
-        })
-    }
-}
-
-fn unstopped<'a>(observed: &Observed<'a>) -> impl Iterator<Item = &'a ChildJob> {
-    observed.children.iter().filter(|child| !child.idle && !child.finished && !child.deleting)
-}
-
-fn withheld_ttl(jobset: &JobSetFacts) -> Option<i32> {
-    jobset.metadata.annotations.as_ref()?.get(WITHHELD_TTL_ANNOTATION)?.parse().ok()
+fn jobset_action<'a>(inputs: &Inputs<'a>) -> Option<Action<'a>> {
+    let jobset = inputs.observed.own_jobset();
+    Some(match inputs.jobset_change? {
+        JobSetChange::Create => Action::CreateJobSet(inputs.desired.jobset.as_ref()?),
+        JobSetChange::Update { suspend, placements } => {
+            Action::UpdateJobSet { jobset: jobset?, suspend: *suspend, placements }
+        }
+        JobSetChange::DeleteJobs(jobs) => Action::DeleteJobs(jobs),
+        JobSetChange::SuspendOrDeleteJobs(jobs) => Action::SuspendOrDeleteJobs(jobset?, jobs),
+        JobSetChange::ReleaseTtl(seconds) => Action::SetJobSetTtl(jobset?, *seconds),
+        JobSetChange::Delete => Action::DeleteJobSet(jobset?),
+    })
 }

@@ -3,18 +3,16 @@
 //! On resume, JobSet only adds its template's placement to the Jobs that exist. A Job that holds an old one must
 //! therefore be made again, or a job that a queue moves to other nodes never fits there.
 
-use crate::observed::JobSetFacts;
 use trainyard_api::pod::{Placement, Placements};
-use trainyard_api::trainjob::TrainJob;
 
-use crate::observed::ChildJob;
+use crate::observed::{ChildJob, JobSetFacts, TrainJobFacts};
 
 /// On a pod template, the TrainJob generation that last changed its placement. It tells what is stale from what
 /// another webhook adds to every JobSet or Job, which would otherwise be undone for ever.
 pub const PLACEMENT_GENERATION_ANNOTATION: &str = "trainyard.dev/placement-generation";
 
 /// The new placement of each job whose template differs from what is wanted.
-pub(crate) fn changes(job: &TrainJob, jobset: &JobSetFacts, wanted: &Placements) -> Placements {
+pub(crate) fn changes(job: &TrainJobFacts, jobset: &JobSetFacts, wanted: &Placements) -> Placements {
     let generation = job.metadata.generation.unwrap_or_default().to_string();
     let mut changes = Placements::new();
     for replicated in &jobset.replicated_jobs {

@@ -1,14 +1,22 @@
-//! What `ttl-after-finished` asks for.
+//! Deletes a job once its `ttl-after-finished` has passed.
 
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::settings::{Settings, Timeout};
-use trainyard_api::trainjob::TrainJobStatus;
 
-/// When a job that is stored as finished is due to be deleted.
-pub fn expires_at(stored: &TrainJobStatus, settings: &Settings) -> Option<Timestamp> {
+use super::action::{Action, Sequence};
+use crate::observed::TrainJobFacts;
+
+/// Returns when the job is due to be deleted. Only a result that is already stored counts.
+pub(super) fn expires_at(job: &TrainJobFacts, settings: &Settings) -> Option<Timestamp> {
     let Timeout::After(ttl) = settings.ttl_after_finished else { return None };
-    if !stored.is_finished() {
-        return None;
+    let finished = job.status.as_ref().filter(|status| status.is_finished())?;
+    finished.completion_time.as_ref()?.0.checked_add(ttl).ok()
+}
+
+pub(super) fn delete_job(expires_at: Option<Timestamp>, now: Timestamp) -> Sequence<'static> {
+    match expires_at {
+        // The owner may have just raised the time to live. A job that cannot be deleted still has its pods stopped.
+        Some(time) if time <= now => Sequence::in_background([Action::RequireCurrentJob, Action::DeleteTrainJob]),
+        _ => Sequence::empty(),
     }
-    stored.completion_time.as_ref()?.0.checked_add(ttl).ok()
 }

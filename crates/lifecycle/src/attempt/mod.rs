@@ -81,7 +81,7 @@ impl<'a> Attempt<'a> {
     ) -> Self {
         let jobset = observed.live_jobset();
         let may_run = jobset.is_some_and(|jobset| !jobset.is_suspended() && jobset.result().is_none());
-        let is_active = may_run && !observed.job.spec.suspend && !status.is_finished() && evidence.is_some();
+        let is_active = may_run && !observed.job.suspend && !status.is_finished() && evidence.is_some();
         let evidence = evidence.unwrap_or(&NO_EVIDENCE);
         let pods = counted_pods(observed, evidence);
         let mut attempt = Self {

@@ -9,8 +9,8 @@ use crate::cause::Cause;
 
 pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let job = attempt.observed.job;
-    match job.queue() {
-        Some(queue) if job.spec.suspend => {
+    match &job.queue {
+        Some(queue) if job.suspend => {
             let cause = Cause::plain(Reason::Queued, format!("the job waits for its queue {queue:?} to admit it"));
             vec![Finding::untimed(cause, attempt, now)]
         }

@@ -57,6 +57,20 @@ pub struct ContainerFacts {
     pub(crate) line_end_period: Option<SignedDuration>,
 }
 
+impl ContainerFacts {
+    /// True if it has never failed, and waits for nothing but its turn.
+    pub(super) fn is_healthy(&self) -> bool {
+        let is_on_its_way = match &self.state {
+            ContainerState::Waiting { reason, .. } => {
+                matches!(reason.as_str(), "ContainerCreating" | "PodInitializing")
+            }
+            ContainerState::Running(_) => true,
+            ContainerState::Ended => self.role == Role::Init,
+        };
+        is_on_its_way && self.restarts == 0 && self.failure.is_none() && self.lost.is_none()
+    }
+}
+
 /// When a container runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

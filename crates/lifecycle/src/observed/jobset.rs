@@ -119,6 +119,11 @@ impl JobSetFacts {
         self.metadata.name.as_deref().unwrap_or_default()
     }
 
+    /// How many pods its jobs have in all.
+    pub fn total_pods(&self) -> i32 {
+        self.replicated_jobs.iter().map(|job| job.total_pods).fold(0, i32::saturating_add)
+    }
+
     /// True if its spec asks for no pods.
     pub fn is_suspended(&self) -> bool {
         self.suspend

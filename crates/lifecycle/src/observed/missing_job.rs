@@ -54,7 +54,7 @@ pub struct MissingJob {
 /// The first [`MissingJob`] of a job that should run. There is none before JobSet has begun its work on the JobSet.
 pub fn missing_job(observed: &Observed, evidence: &Evidence) -> Option<MissingJob> {
     let (jobset, children) = (observed.live_jobset()?, observed.children);
-    if observed.job.spec.suspend || observed.was_finished() || jobset.result().is_some() || !jobset.is_run_by_jobset {
+    if observed.job.suspend || observed.was_finished() || jobset.result().is_some() || !jobset.is_run_by_jobset {
         return None;
     }
     let has_tried = evidence.events.iter().any(|event| event.topic == Topic::JobCreation);

@@ -12,9 +12,10 @@ mod missing_job;
 mod node;
 mod pod;
 mod service;
+mod trainjob;
 
 use trainyard_api::pod::Placements;
-use trainyard_api::trainjob::{CONTROLLER_NAME, Ownership, Recovery, TrainJob, TrainJobStatus};
+use trainyard_api::trainjob::{Ownership, Recovery};
 
 pub use self::container::{ContainerFacts, ContainerState, Exit, Role};
 pub(crate) use self::container::{Lost, STATUS_UNKNOWN};
@@ -31,18 +32,14 @@ pub use self::node::LostNode;
 pub(crate) use self::pod::{CORRECTED, Condition, DISRUPTION_TARGET, PROBE_FAILED, SilentWait, WORKER_LOST};
 pub use self::pod::{Phase, PodFacts};
 pub use self::service::ServiceFacts;
+pub use self::trainjob::TrainJobFacts;
 use crate::cause::Cause;
-
-/// True if the operator is in charge of this job. For other jobs it writes nothing, not even a status.
-pub fn is_managed(job: &TrainJob) -> bool {
-    job.spec.managed_by == CONTROLLER_NAME && job.metadata.deletion_timestamp.is_none()
-}
 
 /// A job with its JobSet and its Jobs.
 #[derive(Clone, Copy, Debug)]
 pub struct Observed<'a> {
     /// The job, with its stored status.
-    pub job: &'a TrainJob,
+    pub job: &'a TrainJobFacts,
     /// The JobSet of the job's name, whoever owns it. A started job fails when this is absent, so the caller must
     /// be sure.
     pub jobset: Option<&'a JobSetFacts>,
@@ -72,6 +69,6 @@ impl<'a> Observed<'a> {
 
     /// True if the stored status has a final result.
     pub fn was_finished(&self) -> bool {
-        self.job.status.as_ref().is_some_and(TrainJobStatus::is_finished)
+        self.job.is_finished()
     }
 }

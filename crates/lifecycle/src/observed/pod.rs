@@ -255,6 +255,16 @@ fn lacks_device_claim(spec: &PodSpec, status: &PodStatus) -> bool {
 }
 
 impl PodFacts {
+    /// True if the pod is starting or running, and shows no fault.
+    pub fn is_healthy(&self) -> bool {
+        let is_scheduled_or_new = self.scheduling.as_ref().is_none_or(|it| it.reason.is_empty());
+        matches!(self.phase, Phase::Pending | Phase::Running)
+            && self.deleted.is_none()
+            && self.stop.is_none()
+            && is_scheduled_or_new
+            && self.containers.iter().all(ContainerFacts::is_healthy)
+    }
+
     /// Its place among the pods of its replicated job. Its own index starts from 0 in each Job, as in each slice.
     pub fn rank_in(&self, jobset: &JobSetFacts) -> i32 {
         let job = jobset.job(&self.replicated_job);

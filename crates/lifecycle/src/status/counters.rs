@@ -42,7 +42,7 @@ fn counts_to_show(
     let counts = job.counts.clone()?;
     // A restart for a stall replaces every Job of the trainer.
     let may_run_again = jobset.may_restart || (job.step == Some(Step::Trainer) && counts.succeeded < job.replicas);
-    if !observed.job.may_have_quota() || status.is_finished() || !may_run_again || job.total_pods == 0 {
+    if !observed.job.may_have_quota || status.is_finished() || !may_run_again || job.total_pods == 0 {
         return Some(counts);
     }
     // Kueue stops managing a job whose count falls, so the count that it has seen stands.

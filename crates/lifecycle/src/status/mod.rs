@@ -88,7 +88,7 @@ fn add_report(status: &mut TrainJobStatus, report: Option<&TrainerStatus>, arriv
 /// The condition follows the JobSet, so it never claims a change that JobSet has refused.
 fn track_suspension(observed: &Observed, status: &mut TrainJobStatus, now: Timestamp) {
     let condition = |value, reason, message| conditions::new(ConditionType::Suspended, value, reason, message, now);
-    if observed.live_jobset().map_or(observed.job.spec.suspend, JobSetFacts::is_suspended) {
+    if observed.live_jobset().map_or(observed.job.suspend, JobSetFacts::is_suspended) {
         conditions::set(status, condition(true, "Suspended", "the job is suspended"));
     } else if status.is(ConditionType::Suspended) {
         conditions::set(status, condition(false, "Resumed", "the job was resumed"));

@@ -4,11 +4,12 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::reason::{Class, Reason};
-use trainyard_api::trainjob::{ConditionType, State, TrainJob, TrainJobStatus};
+use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use super::conditions;
 use crate::attempt::LONGEST_EPISODE;
 use crate::cause::Cause;
+use crate::observed::TrainJobFacts;
 use crate::observed::{JobSetFacts, Observed};
 
 /// A final result.
@@ -24,12 +25,12 @@ pub(super) fn find(observed: &Observed, status: &TrainJobStatus, now: Timestamp)
     if let Some(result) = observed.own_jobset().and_then(JobSetFacts::result) {
         return Some(from_jobset(job, result));
     }
-    let cause = if job.spec.runtime_ref.known_kind().is_none() {
-        Cause::plain(Reason::TrainingRuntimeNotSupported, job.spec.runtime_ref.unknown_kind_message())
+    let cause = if job.runtime_ref.known_kind().is_none() {
+        Cause::plain(Reason::TrainingRuntimeNotSupported, job.runtime_ref.unknown_kind_message())
     } else if observed.live_jobset().is_none() && status.has_started() {
         Cause::plain(Reason::JobSetDeleted, "the job's JobSet was deleted after the job had started")
     } else if deadline(job, status).is_some_and(|deadline| deadline <= now) {
-        let seconds = job.spec.active_deadline_seconds.unwrap_or_default();
+        let seconds = job.active_deadline_seconds.unwrap_or_default();
         let held_up = status.diagnosis.as_ref().map(|it| format!("; it was held up because {}", it.message));
         Cause::plain(
             Reason::DeadlineExceeded,
@@ -42,7 +43,7 @@ pub(super) fn find(observed: &Observed, status: &TrainJobStatus, now: Timestamp)
     Some(Outcome { condition, cause: Some(cause) })
 }
 
-fn from_jobset(job: &TrainJob, result: &Condition) -> Outcome {
+fn from_jobset(job: &TrainJobFacts, result: &Condition) -> Outcome {
     let failed = result.type_ == "Failed";
     let type_ = if failed { ConditionType::Failed } else { ConditionType::Complete };
     Outcome {
@@ -51,7 +52,7 @@ fn from_jobset(job: &TrainJob, result: &Condition) -> Outcome {
     }
 }
 
-fn jobset_failed(job: &TrainJob, result: &Condition) -> Cause {
+fn jobset_failed(job: &TrainJobFacts, result: &Condition) -> Cause {
     let name = job.metadata.name.as_deref().unwrap_or_default();
     let namespace = job.metadata.namespace.as_deref().unwrap_or_default();
     let hint = format!("read the pods' logs: kubectl logs -n {namespace} --prefix --tail=100 -l {NAME_LABEL}={name}");
@@ -89,16 +90,16 @@ fn explain_failure(observed: &Observed, status: &mut TrainJobStatus) {
 }
 
 /// The cause of a failure that Kubeflow Trainer stored, as far as its condition gives it.
-fn cause_in(job: &TrainJob, failed: &Condition) -> Cause {
+fn cause_in(job: &TrainJobFacts, failed: &Condition) -> Cause {
     let own = failed.reason.parse().ok().filter(|reason: &Reason| reason.class() == Class::Ending);
     own.map_or_else(|| jobset_failed(job, failed), |reason| Cause::plain(reason, &failed.message))
 }
 
 /// When the job will have run for too long, while that clock runs.
-pub(crate) fn deadline(job: &TrainJob, status: &TrainJobStatus) -> Option<Timestamp> {
-    if job.spec.suspend || status.is(ConditionType::Suspended) || status.is_finished() {
+pub(crate) fn deadline(job: &TrainJobFacts, status: &TrainJobStatus) -> Option<Timestamp> {
+    if job.suspend || status.is(ConditionType::Suspended) || status.is_finished() {
         return None;
     }
     let start = status.last_resume_time.as_ref().or(job.metadata.creation_timestamp.as_ref())?;
-    start.0.checked_add(SignedDuration::from_secs(job.spec.active_deadline_seconds?)).ok()
+    start.0.checked_add(SignedDuration::from_secs(job.active_deadline_seconds?)).ok()
 }

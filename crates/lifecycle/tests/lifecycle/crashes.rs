@@ -7,7 +7,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::State;
 use trainyard_lifecycle::{crash_logs_to_read, events_for};
 
-use crate::clues::log;
+use crate::log_matches::log;
 use crate::scene::{Scene, at};
 
 const LOST: &str = "RuntimeError: Connection closed by peer";

@@ -3,7 +3,7 @@
 use trainyard_api::jobset::WITHHELD_TTL_ANNOTATION;
 use trainyard_api::pod::Placements;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Action, Cause};
+use trainyard_lifecycle::{Cause, JobSetChange};
 
 use crate::scene::{Scene, at};
 
@@ -12,8 +12,8 @@ fn with_deadline(mut scene: Scene) -> Scene {
     scene
 }
 
-fn suspension() -> Action {
-    Action::UpdateJobSet { suspend: true, placements: Placements::new() }
+fn suspension() -> JobSetChange {
+    JobSetChange::Update { suspend: true, placements: Placements::new() }
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn the_jobs_that_jobset_does_not_suspend_are_deleted_and_no_pod_is_blamed() {
     assert_eq!(obeyed.settle(), []);
 
     let trainer = scene.children[1].clone();
-    assert_eq!(scene.settle(), [Action::DeleteJobs(vec![trainer])]);
+    assert_eq!(scene.settle(), [JobSetChange::DeleteJobs(vec![trainer])]);
     scene.delete(0);
     scene.crash(0, 143, "");
     assert_eq!(scene.failure(), None);
@@ -62,7 +62,7 @@ fn the_jobs_are_deleted_too_if_the_jobset_cannot_be_suspended() {
     assert_eq!([scene.store(), scene.store()], [None, Some(suspension())]);
     scene.now = 110;
     let trainer = scene.children[1].clone();
-    assert_eq!(scene.store(), Some(Action::SuspendOrDeleteJobs(vec![trainer])));
+    assert_eq!(scene.store(), Some(JobSetChange::SuspendOrDeleteJobs(vec![trainer])));
     scene.children[1].deleting = true;
     assert_eq!(scene.store(), Some(suspension()));
 }
@@ -74,7 +74,7 @@ fn only_the_runtimes_time_to_live_deletes_the_stopped_jobset() {
     scene.now = 100;
     assert_eq!((scene.settle(), scene.decide().requeue_at), (vec![suspension()], Some(at(160).0)));
     scene.now = 160;
-    assert_eq!((scene.settle(), scene.settled_state()), (vec![Action::DeleteJobSet], State::Failed));
+    assert_eq!((scene.settle(), scene.settled_state()), (vec![JobSetChange::Delete], State::Failed));
 }
 
 #[test]

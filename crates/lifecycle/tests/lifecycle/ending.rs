@@ -4,7 +4,7 @@ use serde_json::{from_value, json};
 use trainyard_api::jobset::WITHHELD_TTL_ANNOTATION;
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::Action;
+use trainyard_lifecycle::JobSetChange;
 
 use crate::scene::{Scene, at};
 
@@ -37,7 +37,7 @@ fn the_ttl_is_released_only_after_the_result_is_stored() {
     assert_eq!(scene.settle(), []);
     scene.report("Completed", "AllJobsCompleted");
     assert_eq!(scene.store(), None);
-    assert_eq!(scene.settle(), [Action::ReleaseTtl(0)]);
+    assert_eq!(scene.settle(), [JobSetChange::ReleaseTtl(0)]);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_jobset_that_vanishes_before_the_start_is_made_again() {
     assert_eq!(scene.settle(), []);
     assert_eq!(scene.status().diagnosis.as_ref().unwrap().reason, Reason::WaitingForCleanup);
     (scene.jobset, scene.now) = (None, 10);
-    assert_eq!(scene.settle(), [Action::CreateJobSet]);
+    assert_eq!(scene.settle(), [JobSetChange::Create]);
     assert_eq!((scene.status().jobset_uid.as_deref(), &scene.status().diagnosis), (Some("jobset-10"), &None));
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use trainyard_api::reason::Reason;
 
-use crate::clues::{log, raised};
+use crate::log_matches::{log, raised};
 use crate::scene::Scene;
 
 const IMPORT: &str = "ModuleNotFoundError: No module named 'apex'";

@@ -1,30 +1,31 @@
 //! Observations go in; the tests assert the status and the action that come out.
 #![cfg(test)]
 
+mod actions;
 mod bars;
 mod claims;
-mod clues;
 mod crashes;
 mod deadline;
 mod disruptions;
 mod ending;
+mod events;
 mod evictions;
 mod exits;
 mod hangs;
-mod holdups;
-mod measures;
+mod log_matches;
+mod metrics;
 mod missing;
-mod notices;
 mod obstacles;
 mod output;
 mod pods;
 mod properties;
 mod quota;
-mod remedies;
+mod recovery;
 mod rendezvous;
 mod rollback;
 mod running;
 mod scene;
 mod silence;
+mod startup_faults;
 mod suspension;
 mod workers;

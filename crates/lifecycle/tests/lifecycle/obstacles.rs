@@ -2,7 +2,7 @@
 
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Action, Cause, ChildJob};
+use trainyard_lifecycle::{Cause, ChildJob, JobSetChange};
 
 use crate::pods::Cluster;
 use crate::scene::{Scene, at};
@@ -21,7 +21,7 @@ fn an_obstacle_is_named_until_it_is_gone() {
     assert_eq!([&diagnosis.since, &condition.last_transition_time], [&at(0); 2]);
 
     scene.obstacle = None;
-    assert_eq!(scene.settle(), [Action::CreateJobSet]);
+    assert_eq!(scene.settle(), [JobSetChange::Create]);
     assert_eq!((scene.conditions(), &scene.status().diagnosis), (vec![], &None));
 }
 

@@ -28,7 +28,7 @@ pub struct Output {
     pub unreadable: BTreeSet<String>,
     pub log_activity: LogActivityByPod,
     pub reads: usize,
-    /// How many batches one look may read; all by default.
+    /// How many batches one reconcile may read; all by default.
     pub batches: Option<usize>,
     pub lost_nodes: Vec<Arc<LostNode>>,
     pub report: Option<(i32, i64)>,

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use trainyard_api::trainjob::{State, TrainJobStatus};
-use trainyard_lifecycle::{Action, Cause};
+use trainyard_lifecycle::{Cause, JobSetChange};
 
 use crate::scene::Scene;
 
@@ -45,7 +45,7 @@ fn happen(scene: &mut Scene, event: Event) {
         Event::PodsRun | Event::Completes | Event::Fails => {}
         Event::JobSetIsDeleted => scene.jobset = None,
         Event::Reconcile => drop(scene.settle()),
-        Event::CrashAfterAction => scene.decide().action.iter().for_each(|action| scene.perform(action)),
+        Event::CrashAfterAction => scene.decide().jobset_change.iter().for_each(|action| scene.perform(action)),
         Event::ActionFails => drop(scene.store()),
     }
 }
@@ -63,13 +63,13 @@ proptest! {
             let decision = scene.decide();
             if stored.is_finished() {
                 prop_assert_eq!(&decision.status.conditions, &stored.conditions);
-                let only_stops = matches!(decision.action, None | Some(Action::UpdateJobSet { suspend: true, .. }));
+                let only_stops = matches!(decision.jobset_change, None | Some(JobSetChange::Update { suspend: true, .. }));
                 prop_assert!(only_stops);
             } else {
-                prop_assert_ne!(&decision.action, &Some(Action::DeleteJobSet));
+                prop_assert_ne!(&decision.jobset_change, &Some(JobSetChange::Delete));
             }
             if stored.has_started() {
-                prop_assert_ne!(&decision.action, &Some(Action::CreateJobSet));
+                prop_assert_ne!(&decision.jobset_change, &Some(JobSetChange::Create));
             }
             if decision.status.state == Some(State::Running) {
                 prop_assert_eq!(&decision.status.conditions, &[]);

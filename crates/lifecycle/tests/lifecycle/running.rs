@@ -2,7 +2,7 @@
 
 use serde_json::{from_value, json};
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Action, ChildJob, is_managed};
+use trainyard_lifecycle::{ChildJob, JobSetChange, TrainJobFacts};
 
 use crate::scene::{Scene, at};
 
@@ -10,7 +10,7 @@ use crate::scene::{Scene, at};
 fn a_healthy_job_goes_through_its_states_with_no_condition() {
     let mut scene = Scene::submitted();
     scene.now = 2;
-    assert_eq!(scene.settle(), [Action::CreateJobSet]);
+    assert_eq!(scene.settle(), [JobSetChange::Create]);
     let expected = json!({
         "state": "Pending", "startTime": at(2), "jobSetUID": "jobset-2", "restarts": 0, "readyNodes": 0, "totalNodes": 2,
     });
@@ -84,5 +84,5 @@ fn a_job_of_another_controller_or_on_its_way_out_is_left_alone() {
     let (mut foreign, mut deleting) = (job.clone(), job.clone());
     foreign.spec.managed_by = "kueue.x-k8s.io/multikueue".into();
     deleting.metadata.deletion_timestamp = Some(at(1));
-    assert_eq!([job, foreign, deleting].each_ref().map(is_managed), [true, false, false]);
+    assert_eq!([job, foreign, deleting].each_ref().map(|it| TrainJobFacts::from(it).is_managed), [true, false, false]);
 }

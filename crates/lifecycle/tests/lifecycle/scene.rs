@@ -6,7 +6,7 @@ use serde_json::{Value, from_value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::{Placement, Placements};
 use trainyard_api::trainjob::{JobCounts, State, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::{Action, Cause, ChildJob, Decision, JobSetFacts, Observed, decide, decide_with};
+use trainyard_lifecycle::{Cause, ChildJob, Decision, JobSetChange, JobSetFacts, Observed, decide, decide_with};
 
 use crate::pods::Cluster;
 
@@ -95,7 +95,7 @@ impl Scene {
     pub fn observe<T>(&self, function: impl FnOnce(&Observed) -> T) -> T {
         let jobset = self.jobset.as_ref().map(JobSetFacts::from);
         function(&Observed {
-            job: &self.job,
+            job: &(&self.job).into(),
             jobset: jobset.as_ref(),
             children: &self.children,
             placements: self.placements.as_ref(),
@@ -111,22 +111,22 @@ impl Scene {
     }
 
     /// Stores the status, and returns the action without performing it.
-    pub fn store(&mut self) -> Option<Action> {
+    pub fn store(&mut self) -> Option<JobSetChange> {
         let decision = self.decide();
         self.job.status = Some(decision.status);
-        decision.action
+        decision.jobset_change
     }
 
-    pub fn perform(&mut self, action: &Action) {
+    pub fn perform(&mut self, action: &JobSetChange) {
         match action {
-            Action::CreateJobSet => self.jobset = Some(self.new_jobset()),
-            Action::DeleteJobSet => self.jobset = None,
-            Action::ReleaseTtl(seconds) => self.jobset().spec.ttl_seconds_after_finished = Some(*seconds),
-            Action::SuspendOrDeleteJobs(_) => self.jobset().spec.suspend = Some(true),
-            Action::DeleteJobs(doomed) => {
+            JobSetChange::Create => self.jobset = Some(self.new_jobset()),
+            JobSetChange::Delete => self.jobset = None,
+            JobSetChange::ReleaseTtl(seconds) => self.jobset().spec.ttl_seconds_after_finished = Some(*seconds),
+            JobSetChange::SuspendOrDeleteJobs(_) => self.jobset().spec.suspend = Some(true),
+            JobSetChange::DeleteJobs(doomed) => {
                 self.children.iter_mut().filter(|it| doomed.contains(it)).for_each(|it| it.deleting = true);
             }
-            Action::UpdateJobSet { suspend, placements } => {
+            JobSetChange::Update { suspend, placements } => {
                 self.jobset().spec.suspend = Some(*suspend);
                 for job in &mut self.jobset().spec.replicated_jobs {
                     if let Some(placement) = placements.get(&job.name) {
@@ -138,11 +138,12 @@ impl Scene {
     }
 
     /// Reconciles as the operator does until nothing changes, and returns the actions performed.
-    pub fn settle(&mut self) -> Vec<Action> {
+    pub fn settle(&mut self) -> Vec<JobSetChange> {
         let mut actions = Vec::new();
         for _ in 0..10 {
             self.read_what_is_due();
-            let (before, action) = (self.job.status.clone(), self.decide().action.filter(|_| self.obstacle.is_none()));
+            let (before, action) =
+                (self.job.status.clone(), self.decide().jobset_change.filter(|_| self.obstacle.is_none()));
             if let Some(action) = &action {
                 self.perform(action);
             }

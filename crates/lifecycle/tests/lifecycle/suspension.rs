@@ -3,12 +3,12 @@
 use k8s_openapi::api::core::v1::{PodSchedulingGate, Toleration};
 use trainyard_api::pod::{Placement, Placements};
 use trainyard_api::trainjob::State;
-use trainyard_lifecycle::{Action, ChildJob};
+use trainyard_lifecycle::{ChildJob, JobSetChange};
 
 use crate::scene::{Scene, at};
 
-fn only_suspend(suspend: bool) -> Action {
-    Action::UpdateJobSet { suspend, placements: Placements::new() }
+fn only_suspend(suspend: bool) -> JobSetChange {
+    JobSetChange::Update { suspend, placements: Placements::new() }
 }
 
 fn on(key: &str) -> Placement {
@@ -99,7 +99,7 @@ fn a_first_admission_places_and_resumes_in_one_write() {
     let mut scene = Scene::suspended_on(Placement::default());
     scene.want(on("spot"));
     scene.job.spec.suspend = false;
-    assert!(matches!(scene.settle()[..], [Action::UpdateJobSet { suspend: false, .. }]));
+    assert!(matches!(scene.settle()[..], [JobSetChange::Update { suspend: false, .. }]));
     assert_eq!(scene.template().node_selector, on("spot").node_selector);
 }
 
@@ -113,7 +113,10 @@ fn a_job_that_holds_an_old_placement_is_made_again_before_the_resume() {
         let mut scene = Scene::suspended_on(old);
         scene.want(on("on-demand"));
         scene.job.spec.suspend = false;
-        assert!(matches!(scene.settle()[..], [Action::UpdateJobSet { suspend: true, .. }, Action::DeleteJobs(_)]));
+        assert!(matches!(
+            scene.settle()[..],
+            [JobSetChange::Update { suspend: true, .. }, JobSetChange::DeleteJobs(_)]
+        ));
         assert_eq!(scene.status().state, Some(State::Suspended));
 
         scene.make_child();
@@ -129,10 +132,10 @@ fn a_moved_job_is_not_resumed_before_its_jobs_show() {
     let late = std::mem::take(&mut scene.children);
     scene.want(on("on-demand"));
     scene.job.spec.suspend = false;
-    assert!(matches!(scene.settle()[..], [Action::UpdateJobSet { suspend: true, .. }]));
+    assert!(matches!(scene.settle()[..], [JobSetChange::Update { suspend: true, .. }]));
 
     scene.children = late;
-    assert!(matches!(scene.settle()[..], [Action::DeleteJobs(_)]));
+    assert!(matches!(scene.settle()[..], [JobSetChange::DeleteJobs(_)]));
     scene.children.clear();
     assert_eq!(scene.settle(), []);
     scene.make_child();
@@ -145,7 +148,7 @@ fn a_stale_job_is_spared_while_it_has_pods_and_for_good_once_finished() {
     scene.children[0].idle = false;
     scene.want(on("on-demand"));
     scene.job.spec.suspend = false;
-    assert!(matches!(scene.settle()[..], [Action::UpdateJobSet { suspend: true, .. }]));
+    assert!(matches!(scene.settle()[..], [JobSetChange::Update { suspend: true, .. }]));
     scene.children[0].finished = true;
     assert_eq!(scene.settle(), [only_suspend(false)]);
 }

@@ -1,51 +1,40 @@
 //! All the caches, and the queue of jobs to reconcile.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
-use futures::channel::mpsc;
 use futures::future;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::Timestamp;
-use kube::core::DeserializeGuard;
-use kube::runtime::reflector::{ObjectRef, Store};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use trainyard_api::podgroup::Scheduler;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::TrainJob;
+use trainyard_lifecycle::actions::{StoredConfigMap, StoredPodGroup};
 use trainyard_lifecycle::observed::{ChildJob, EventFacts, JobSetFacts, LostNode, PodFacts, ServiceFacts};
 
-use super::config_maps::{Contents, KeptConfigMap};
+use super::config_maps::Contents;
+use super::queue::{JobKey, Priority, Queue};
 use super::sync_state::SyncState;
 use super::table::Table;
+use super::trainjobs::CachedJob;
 use super::trim::{KeptNamespace, Parsed};
 
-/// A TrainJob, or only its metadata if the rest does not parse.
-pub type StoredJob = DeserializeGuard<TrainJob>;
-pub(super) type JobRef = ObjectRef<StoredJob>;
-/// The jobs that need a reconcile.
-pub type Queue = mpsc::UnboundedReceiver<JobRef>;
+/// A reconcile reads all of a job's pods. If each pod's start caused one, the work would grow as the job's square.
+const BATCH_TIME_PER_POD: Duration = Duration::from_millis(2);
+const LONGEST_BATCH_TIME: Duration = Duration::from_secs(10);
 
-/// What the JobSets show of their controller's work.
-#[derive(Clone, Copy, Default)]
-pub struct JobSetController {
-    /// When a JobSet that has a status last changed.
-    pub last_worked: Option<Timestamp>,
-    /// When the newest such JobSet was created. The controller has come to all that were created before it.
-    pub newest_reconciled: Option<Timestamp>,
-}
-
+#[derive(Default)]
 pub struct Caches {
-    pub trainjobs: Store<StoredJob>,
-    pub trainjobs_sync: SyncState,
+    pub trainjobs: Table<CachedJob>,
     pub runtimes: Table<Parsed<Runtime>>,
     pub cluster_runtimes: Table<Parsed<Runtime>>,
     pub namespaces: Table<KeptNamespace>,
     /// The ConfigMaps that have the operator's label and that a TrainJob owns.
-    pub config_maps: Table<KeptConfigMap>,
+    pub config_maps: Table<StoredConfigMap>,
     pub config_map_contents: Contents,
     /// All JobSets are kept, so that a job knows when its name is taken and when it is free again.
     pub jobsets: Table<Parsed<JobSetFacts>>,
-    pub jobset_controller: Mutex<JobSetController>,
+    /// When a JobSet that has a status last changed, which shows that its controller works.
+    pub jobset_last_worked: Mutex<Option<Timestamp>>,
     pub jobs: Table<ChildJob>,
     pub pods: Table<PodFacts>,
     /// All Services are kept, since any of them could have the name of a job's subdomain.
@@ -53,41 +42,15 @@ pub struct Caches {
     pub(super) warnings: Table<EventFacts>,
     pub(super) image_pulls: Table<EventFacts>,
     pub lost_nodes: Table<LostNode>,
-    coscheduling_groups: Table<ObjectMeta>,
-    volcano_groups: Table<ObjectMeta>,
-    queue: mpsc::UnboundedSender<JobRef>,
+    coscheduling_groups: Table<StoredPodGroup>,
+    volcano_groups: Table<StoredPodGroup>,
+    /// Only the leader has a queue.
+    queue: RwLock<Weak<Queue>>,
 }
 
 impl Caches {
-    pub(super) fn new(trainjobs: Store<StoredJob>, queue: mpsc::UnboundedSender<JobRef>) -> Self {
-        Self {
-            trainjobs,
-            trainjobs_sync: SyncState::default(),
-            runtimes: Table::default(),
-            cluster_runtimes: Table::default(),
-            namespaces: Table::default(),
-            config_maps: Table::default(),
-            config_map_contents: Contents::default(),
-            jobsets: Table::default(),
-            jobset_controller: Mutex::default(),
-            jobs: Table::default(),
-            pods: Table::default(),
-            services: Table::default(),
-            warnings: Table::default(),
-            image_pulls: Table::default(),
-            lost_nodes: Table::default(),
-            coscheduling_groups: Table::default(),
-            volcano_groups: Table::default(),
-            queue,
-        }
-    }
-
-    pub fn trainjob(&self, namespace: &str, name: &str) -> Option<Arc<StoredJob>> {
-        self.trainjobs.get(&JobRef::new(name).within(namespace))
-    }
-
-    /// Returns the PodGroups that TrainJobs own, each with only its name, UID, owners and deletion time.
-    pub fn pod_groups(&self, scheduler: Scheduler) -> &Table<ObjectMeta> {
+    /// Returns the PodGroups that TrainJobs own.
+    pub fn pod_groups(&self, scheduler: Scheduler) -> &Table<StoredPodGroup> {
         if scheduler == Scheduler::Volcano { &self.volcano_groups } else { &self.coscheduling_groups }
     }
 
@@ -125,23 +88,43 @@ impl Caches {
         names.into_iter().filter_map(|name| self.lost_nodes.get("", name)).collect()
     }
 
+    /// Returns a queue with every job in it. Changes are added to it for as long as the caller keeps it.
+    pub fn new_queue(&self) -> Arc<Queue> {
+        let queue = Arc::default();
+        *self.queue.write() = Arc::downgrade(&queue);
+        self.enqueue_all();
+        queue
+    }
+
     /// Asks for a reconcile of this job, if it exists.
     pub fn enqueue(&self, namespace: &str, name: &str) {
-        let job = JobRef::new(name).within(namespace);
-        if self.trainjobs.get(&job).is_some() {
-            self.send(job);
+        self.enqueue_after(namespace, name, Duration::ZERO);
+    }
+
+    /// Asks for a reconcile after a change that only moves the job's counters. A large job gathers such changes.
+    pub(super) fn enqueue_batched(&self, namespace: &str, name: &str) {
+        let jobset = self.jobsets.get(namespace, name);
+        let pods = jobset.as_deref().and_then(|it| it.as_ref().ok()).map_or(0, JobSetFacts::total_pods);
+        let delay = BATCH_TIME_PER_POD.saturating_mul(pods.try_into().unwrap_or(0));
+        self.enqueue_after(namespace, name, delay.min(LONGEST_BATCH_TIME));
+    }
+
+    fn enqueue_after(&self, namespace: &str, name: &str, delay: Duration) {
+        let Some(queue) = self.queue.read().upgrade() else { return };
+        if self.trainjobs.get(namespace, name).is_some() {
+            queue.add_after(JobKey::new(namespace, name), delay);
         }
     }
 
+    /// Asks for a reconcile of every job. New jobs go first, since someone is waiting for each of them.
     pub fn enqueue_all(&self) {
-        for job in self.trainjobs.state() {
-            self.send(JobRef::from_obj(&*job));
+        let Some(queue) = self.queue.read().upgrade() else { return };
+        for job in self.trainjobs.all() {
+            let is_new = job.facts.as_ref().is_ok_and(|it| it.is_managed && it.status.is_none());
+            let [namespace, name] = [&job.metadata().namespace, &job.metadata().name].map(|it| it.as_deref());
+            let key = JobKey::new(namespace.unwrap_or_default(), name.unwrap_or_default());
+            queue.add(key, if is_new { Priority::High } else { Priority::Low });
         }
-    }
-
-    pub(super) fn send(&self, job: JobRef) {
-        // The send fails only during a shutdown, when the receiver is gone.
-        let _ = self.queue.unbounded_send(job);
     }
 
     /// Lists every kind again, so that the caches show all that an earlier leader wrote. A watch can be a minute
@@ -149,7 +132,7 @@ impl Caches {
     pub async fn catch_up(&self) {
         let dependent = async {
             // These caches have dropped the objects of each job that the cache of TrainJobs did not have yet.
-            self.trainjobs_sync.relist().await;
+            self.trainjobs.sync.relist().await;
             future::join_all(self.of_events().chain([&self.pods.sync]).map(SyncState::relist)).await;
         };
         future::join(dependent, future::join_all(self.independent().map(SyncState::relist))).await;
@@ -172,7 +155,7 @@ impl Caches {
     /// Returns the caches that must be current for a decision. Events are left out, because Kubernetes drops some in
     /// any case, and their watches expire every few minutes. So are PodGroups, which a cluster need not serve.
     fn required(&self) -> impl Iterator<Item = &SyncState> {
-        self.independent().chain([&self.trainjobs_sync, &self.pods.sync])
+        self.independent().chain([&self.trainjobs.sync, &self.pods.sync])
     }
 
     /// Returns the caches whose content does not depend on which TrainJobs are known.

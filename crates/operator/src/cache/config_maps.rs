@@ -6,23 +6,16 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Weak};
 
 use k8s_openapi::api::core::v1::ConfigMap;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use lru::LruCache;
 use parking_lot::Mutex;
 use trainyard_api::metadata::has_label;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob};
 use trainyard_api::{StringMap, yaml};
+use trainyard_lifecycle::TrainJobFacts;
+use trainyard_lifecycle::actions::StoredConfigMap;
 use trainyard_plan::config_map;
 use trainyard_plan::snapshot::{self, Unusable};
-
-/// What matters about a ConfigMap.
-pub struct KeptConfigMap {
-    /// Without labels if they are just ours.
-    pub metadata: ObjectMeta,
-    pub has_our_label: bool,
-    pub data: Arc<Option<StringMap>>,
-}
 
 /// Thousands of jobs share a handful of runtimes. Few are remembered, since one can have megabytes.
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(16).unwrap();
@@ -58,11 +51,11 @@ impl Default for Contents {
 }
 
 impl Contents {
-    pub fn keep(&self, ConfigMap { mut metadata, data, .. }: ConfigMap) -> KeptConfigMap {
+    pub fn keep(&self, ConfigMap { mut metadata, data, .. }: ConfigMap) -> StoredConfigMap {
         let has_our_label = has_label(&metadata, config_map::LABEL);
         metadata.labels.take_if(|labels| has_our_label && labels.len() == 1);
         // The clone drops the spare capacity of the metadata's lists.
-        KeptConfigMap { metadata: metadata.clone(), has_our_label, data: self.share(data) }
+        StoredConfigMap { metadata: metadata.clone(), has_our_label, data: self.share(data) }
     }
 
     fn share(&self, data: Data) -> Arc<Data> {
@@ -79,15 +72,15 @@ impl Contents {
     }
 
     /// Does what [`snapshot::read`] does, but parses equal snapshots once.
-    pub fn read(&self, job: &TrainJob, stored: &KeptConfigMap) -> Result<Arc<Runtime>, Unusable> {
-        let (address, wanted) = (Arc::as_ptr(&stored.data).addr(), &job.spec.runtime_ref);
+    pub fn read(&self, wanted: &RuntimeRef, stored: &StoredConfigMap) -> Result<Arc<Runtime>, Unusable> {
+        let address = Arc::as_ptr(&stored.data).addr();
         if let Some(known) = self.parsed.lock().get(&address)
             && known.wanted == *wanted
         {
             return Ok(Arc::clone(&known.runtime));
         }
         let config_map = ConfigMap { data: (*stored.data).clone(), ..ConfigMap::default() };
-        let runtime = Arc::new(snapshot::read(job, &config_map)?);
+        let runtime = Arc::new(snapshot::read(wanted, &config_map)?);
         let parsed =
             ParsedSnapshot { _data: Arc::clone(&stored.data), wanted: wanted.clone(), runtime: Arc::clone(&runtime) };
         self.parsed.lock().put(address, parsed);
@@ -95,8 +88,12 @@ impl Contents {
     }
 
     /// Returns the runtime in the snapshot, if the job owns the snapshot and can use it.
-    pub fn read_if_own(&self, job: &TrainJob, stored: &KeptConfigMap) -> Option<Arc<Runtime>> {
-        if job.ownership_of(&stored.metadata) == Ownership::Own { self.read(job, stored).ok() } else { None }
+    pub fn read_if_own(&self, job: &TrainJobFacts, stored: &StoredConfigMap) -> Option<Arc<Runtime>> {
+        if job.ownership_of(&stored.metadata) == Ownership::Own {
+            self.read(&job.runtime_ref, stored).ok()
+        } else {
+            None
+        }
     }
 
     /// Does what [`snapshot::write`] does, but serializes each version of a runtime once.
@@ -140,7 +137,7 @@ mod tests {
             let written = shared.write(&job, &runtime).unwrap();
             assert_eq!(written, snapshot::write(&job, &runtime).unwrap());
             let kept = shared.keep(written);
-            let read = shared.read_if_own(&job, &kept).unwrap();
+            let read = shared.read_if_own(&(&job).into(), &kept).unwrap();
             assert_eq!(*read, runtime);
             (kept.data, read)
         });
@@ -152,8 +149,8 @@ mod tests {
     fn what_one_job_has_read_does_not_pass_for_another() {
         let (shared, owner) = (Contents::default(), job("a", "r"));
         let kept = shared.keep(shared.write(&owner, &runtime(1)).unwrap());
-        assert!(shared.read_if_own(&owner, &kept).is_some());
-        assert!(shared.read_if_own(&job("b", "r"), &kept).is_none());
-        assert!(matches!(shared.read(&job("a", "other"), &kept), Err(Unusable::OtherRuntime(_))));
+        assert!(shared.read_if_own(&(&owner).into(), &kept).is_some());
+        assert!(shared.read_if_own(&(&job("b", "r")).into(), &kept).is_none());
+        assert!(matches!(shared.read(&job("a", "other").spec.runtime_ref, &kept), Err(Unusable::OtherRuntime(_))));
     }
 }

@@ -1,82 +1,74 @@
 //! Which kinds are watched, and which jobs a change of each affects.
 
-use futures::channel::mpsc;
-use futures::stream::FuturesUnordered;
-use futures::{FutureExt, StreamExt};
+use std::sync::Arc;
+
+use futures::FutureExt;
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{ConfigMap, Event as CoreEvent, Namespace, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::Timestamp;
 use kube::Resource;
 use kube::core::{DeserializeGuard, PartialObjectMeta};
-use kube::runtime::reflector::{self, store::Writer};
 use kube::runtime::watcher::Event;
 use serde::de::DeserializeOwned;
+use tokio::task::JoinSet;
 use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::metadata::controller_uid;
 use trainyard_api::podgroup::Scheduler;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, TrainingRuntime};
 use trainyard_api::trainjob::{TrainJob, controlling_trainjob};
-use trainyard_lifecycle::observed::{ChildJob, EventFacts, LostNode, ServiceFacts};
+use trainyard_lifecycle::observed::{ChildJob, EventFacts, LostNode, PodFacts, ServiceFacts};
 use trainyard_plan::config_map;
 
-use super::caches::{Caches, JobRef, Queue, StoredJob};
+use super::caches::Caches;
 use super::informer::{Informer, InformerFactory, job_named, owner};
 use super::nodes::NodeHealth;
-use super::table::{Links, Row, Table};
+use super::queue::JobKey;
+use super::table::{Change, Links, Row, Table};
+use super::trainjobs::CachedJob;
 use super::trim::{self, Parsed};
 use super::{pod_groups, pods};
 use crate::client::watch::Watch;
 use crate::client::{Cluster, Raw};
 
-/// The writing end of the caches.
-pub struct Informers {
-    trainjobs: Writer<StoredJob>,
+const INFORMERS: [for<'a> fn(InformerFactory<'a>) -> Informer<'a>; 14] = [
+    trainjobs,
+    |factory| runtimes::<TrainingRuntime>(factory, &factory.caches.runtimes),
+    |factory| runtimes::<ClusterTrainingRuntime>(factory, &factory.caches.cluster_runtimes),
+    namespaces,
+    config_maps,
+    jobsets,
+    jobs,
+    services,
+    nodes,
+    |factory| pod_groups::informer(factory, Scheduler::Coscheduling).boxed(),
+    |factory| pod_groups::informer(factory, Scheduler::Volcano).boxed(),
+    |factory| after_trainjobs(factory, pods(factory)),
+    |factory| after_trainjobs(factory, events(factory, EventFacts::SELECTORS[0], &factory.caches.warnings)),
+    |factory| after_trainjobs(factory, events(factory, EventFacts::SELECTORS[1], &factory.caches.image_pulls)),
+];
+
+/// Fills the caches, and keeps them filled. It returns only if an informer has ended, which is a bug.
+pub async fn run_informers(cluster: &Cluster, caches: &Arc<Caches>) {
+    let mut tasks = JoinSet::new();
+    for informer in INFORMERS {
+        let (cluster, caches) = (cluster.clone(), Arc::clone(caches));
+        tasks.spawn(async move { informer(InformerFactory { cluster: &cluster, caches: &caches }).await });
+    }
+    tasks.join_next().await;
 }
 
-impl Informers {
-    /// Also returns the empty caches that they fill, and the queue that they send jobs to.
-    pub fn new() -> (Self, Caches, Queue) {
-        let (store, trainjobs) = reflector::store();
-        let (sender, queue) = mpsc::unbounded();
-        (Self { trainjobs }, Caches::new(store, sender), queue)
-    }
-
-    pub async fn run(mut self, cluster: &Cluster, caches: &Caches) {
-        let factory = InformerFactory { cluster, caches };
-        let store_trainjob = |event: Event<StoredJob>| self.trainjobs.apply_watcher_event(&event);
-        let independent = [
-            factory.enqueuing(Watch::all::<TrainJob>(), guarded, &caches.trainjobs_sync, store_trainjob, same_name),
-            runtimes::<TrainingRuntime>(factory, &caches.runtimes),
-            runtimes::<ClusterTrainingRuntime>(factory, &caches.cluster_runtimes),
-            namespaces(factory),
-            config_maps(factory),
-            jobsets(factory),
-            jobs(factory),
-            services(factory),
-            nodes(factory),
-        ];
-        let pod_groups = Scheduler::ALL.map(|scheduler| pod_groups::informer(factory, scheduler).boxed_local());
-        // These keep only what belongs to a TrainJob, so they start once all TrainJobs are known.
-        let [warnings, image_pulls] = EventFacts::SELECTORS;
-        let dependent = [
-            pods(factory),
-            events(factory, warnings, &caches.warnings),
-            events(factory, image_pulls, &caches.image_pulls),
-        ];
-        let dependent = dependent.map(|it| caches.trainjobs_sync.wait_for_first_list().then(|()| it).boxed_local());
-        // Unlike a join, this polls only the informer that was woken.
-        let all: FuturesUnordered<_> = independent.into_iter().chain(pod_groups).chain(dependent).collect();
-        all.count().await;
-    }
+/// An informer that keeps only what belongs to a TrainJob starts once all TrainJobs are known.
+fn after_trainjobs<'a>(factory: InformerFactory<'a>, informer: Informer<'a>) -> Informer<'a> {
+    factory.caches.trainjobs.sync.wait_for_first_list().then(|()| informer).boxed()
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "it must have the signature of `Raw::parse_or_name`")]
-fn guarded<K: DeserializeOwned>(raw: Raw) -> Option<DeserializeGuard<K>> {
+fn guarded<K: Resource + DeserializeOwned>(raw: Raw) -> Option<DeserializeGuard<K>> {
     Some(raw.guarded())
 }
 
-fn same_name(object: &ObjectMeta) -> Vec<JobRef> {
+fn same_name(object: &ObjectMeta) -> Vec<JobKey> {
     job_named(object, object.name.as_ref())
 }
 
@@ -84,16 +76,24 @@ fn jobset_name(object: &ObjectMeta) -> Option<&String> {
     object.labels.as_ref()?.get(NAME_LABEL)
 }
 
+fn trainjobs(factory: InformerFactory<'_>) -> Informer<'_> {
+    let table = &factory.caches.trainjobs;
+    let store = table.writer(|stored: DeserializeGuard<TrainJob>| {
+        let runtime = stored.0.as_ref().ok().map(|job| job.spec.runtime_ref.name.as_str().into());
+        Some(Row::new(CachedJob::from(stored), Links { uses: runtime, ..Links::default() }))
+    });
+    let is_minor = |before: Option<&CachedJob>, job: &CachedJob| before.is_some_and(|it| job.is_minor_change_of(it));
+    factory.batching(Watch::all::<TrainJob>(), guarded, table, store, |job| job.name.as_ref(), is_minor)
+}
+
 fn runtimes<'a, K>(factory: InformerFactory<'a>, table: &'a Table<Parsed<Runtime>>) -> Informer<'a>
 where
     K: Resource<DynamicType = ()> + DeserializeOwned + Into<Runtime> + 'a,
 {
     let users = |runtime: &ObjectMeta| {
-        let users = factory.caches.trainjobs.state_filter(|job| {
-            job.0.as_ref().is_ok_and(|job| Some(&job.spec.runtime_ref.name) == runtime.name.as_ref())
-                && (runtime.namespace.is_none() || runtime.namespace == job.meta().namespace)
-        });
-        users.iter().map(|job| JobRef::from_obj(job)).collect()
+        let name = runtime.name.as_deref().unwrap_or_default();
+        let users = factory.caches.trainjobs.users_of(name, runtime.namespace.as_deref());
+        users.iter().map(|(namespace, job)| JobKey::new(namespace, job)).collect()
     };
     let store = table.writer(|stored| Some(Row::unlinked(trim::runtime::<K>(stored))));
     factory.enqueuing(Watch::all::<K>(), guarded, &table.sync, store, users)
@@ -117,7 +117,7 @@ fn config_maps(factory: InformerFactory<'_>) -> Informer<'_> {
 }
 
 fn jobsets(factory: InformerFactory<'_>) -> Informer<'_> {
-    let Caches { jobsets: table, jobset_controller, .. } = factory.caches;
+    let Caches { jobsets: table, jobset_last_worked, .. } = factory.caches;
     let mut write = table.writer(|stored| {
         let facts = trim::jobset(stored);
         let with_subdomain = facts.as_ref().ok().filter(|it| it.service_name != it.name());
@@ -128,10 +128,7 @@ fn jobsets(factory: InformerFactory<'_>) -> Informer<'_> {
         if let Event::Apply(DeserializeGuard(Ok(jobset))) = &event
             && jobset.status.is_some()
         {
-            let mut controller = jobset_controller.lock();
-            let created = jobset.metadata.creation_timestamp.as_ref().map(|time| time.0);
-            controller.last_worked = Some(Timestamp::now());
-            controller.newest_reconciled = controller.newest_reconciled.max(created);
+            *jobset_last_worked.lock() = Some(Timestamp::now());
         }
         write(event);
     };
@@ -148,7 +145,14 @@ fn jobs(factory: InformerFactory<'_>) -> Informer<'_> {
         };
         Some(Row::new(ChildJob::from(job), links))
     };
-    let changed = |namespace: &str, _: &str, job: &Row<ChildJob>| enqueue_linked(caches, namespace, &job.links);
+    let changed = |Change { namespace, row, before, after, .. }: Change<ChildJob>| {
+        let Some(jobset) = &row.links.jobset else { return };
+        if before.zip(after).is_some_and(|(before, after)| after.is_only_further_than(before)) {
+            caches.enqueue_batched(namespace, jobset);
+        } else {
+            caches.enqueue(namespace, jobset);
+        }
+    };
     factory.storing(watch, Raw::parse_or_name, &caches.jobs.sync, caches.jobs.comparing_writer(trim, changed))
 }
 
@@ -160,9 +164,14 @@ fn enqueue_linked(caches: &Caches, namespace: &str, links: &Links) {
 
 fn pods(factory: InformerFactory<'_>) -> Informer<'_> {
     let (caches, watch) = (factory.caches, Watch::all::<Pod>().labels(NAME_LABEL));
-    let job_of = |pod: &ObjectMeta| job_named(pod, jobset_name(pod));
-    let is_of_trainjob = move |pod: &Pod| job_of(&pod.metadata).iter().any(|job| caches.trainjobs.get(job).is_some());
-    factory.enqueuing(watch, Raw::parse_or_name, &caches.pods.sync, pods::writer(&caches.pods, is_of_trainjob), job_of)
+    let is_of_trainjob = move |pod: &Pod| {
+        let job = pod.metadata.namespace.as_ref().zip(jobset_name(&pod.metadata));
+        job.is_some_and(|(namespace, name)| caches.trainjobs.get(namespace, name).is_some())
+    };
+    let is_minor =
+        |before: Option<&PodFacts>, pod: &PodFacts| pod.is_healthy() && before.is_none_or(PodFacts::is_healthy);
+    let store = pods::writer(&caches.pods, is_of_trainjob);
+    factory.batching(watch, Raw::parse_or_name, &caches.pods, store, jobset_name, is_minor)
 }
 
 fn services(factory: InformerFactory<'_>) -> Informer<'_> {
@@ -177,7 +186,7 @@ fn services(factory: InformerFactory<'_>) -> Informer<'_> {
         // A job of the same name has no JobSet yet while it waits for the Service to be deleted.
         let mut jobs = same_name(service);
         let by_subdomain = caches.jobsets.users_of(name, Some(namespace));
-        jobs.extend(by_subdomain.iter().map(|(_, jobset)| JobRef::new(jobset).within(namespace)));
+        jobs.extend(by_subdomain.iter().map(|(_, jobset)| JobKey::new(namespace, jobset)));
         jobs
     };
     let store = caches.services.writer(|service: Service| Some(Row::unlinked(ServiceFacts::from(service))));
@@ -186,8 +195,8 @@ fn services(factory: InformerFactory<'_>) -> Informer<'_> {
 
 fn nodes(factory: InformerFactory<'_>) -> Informer<'_> {
     let caches = factory.caches;
-    let changed = |_: &str, node: &str, _: &Row<LostNode>| {
-        for (namespace, name) in caches.pods.users_of(node, None) {
+    let changed = |node: Change<LostNode>| {
+        for (namespace, name) in caches.pods.users_of(node.name, None) {
             if let Some(pod) = caches.pods.row(&namespace, &name) {
                 enqueue_linked(caches, &namespace, &pod.links);
             }
@@ -208,7 +217,7 @@ fn events<'a>(factory: InformerFactory<'a>, selector: &str, table: &'a Table<Eve
         Some(Row::new(EventFacts::of(event)?, links))
     };
     // A Job or a pod that is not cached yet causes a reconcile when it arrives.
-    let changed = |namespace: &str, _: &str, event: &Row<EventFacts>| {
+    let changed = |Change { namespace, row: event, .. }: Change<EventFacts>| {
         let subject = &event.value.subject;
         caches.enqueue(namespace, subject);
         if let Some(job) = caches.jobs.row(namespace, subject) {
@@ -226,5 +235,5 @@ fn events<'a>(factory: InformerFactory<'a>, selector: &str, table: &'a Table<Eve
 /// by the name, which begins with the TrainJob's. It only saves memory: a job finds its Events by UID.
 fn may_belong_to_trainjob(caches: &Caches, namespace: &str, name: &str) -> bool {
     let prefixes = name.match_indices('-').map(|(end, _)| &name[..end]);
-    prefixes.chain([name]).any(|job| caches.trainjob(namespace, job).is_some())
+    prefixes.chain([name]).any(|job| caches.trainjobs.get(namespace, job).is_some())
 }

@@ -14,18 +14,17 @@ use trainyard_api::configuration::Defaults;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::RuntimeRef;
+use trainyard_lifecycle::actions::{StoredConfigMap, is_kept_only_for_kueue};
 use trainyard_plan::{ClusterContext, NamespaceInfo};
 
 use super::caches::Caches;
-use super::config_maps::KeptConfigMap;
 use super::trim::{self, Parsed};
-use crate::client::Raw;
-use crate::client::{CALL_TIMEOUT, CallError, Cluster, call};
+use crate::client::{CALL_TIMEOUT, CallError, Cluster, Raw, call};
 
 /// Reads from the caches, and from the API server where a cache cannot be trusted.
 pub struct Lookup {
     pub cluster: Cluster,
-    pub caches: Caches,
+    pub caches: Arc<Caches>,
     pub defaults: Defaults,
     /// The recent reads of each runtime's resource version, by its UID.
     version_reads: Cache<String, Arc<VersionRead>>,
@@ -40,7 +39,7 @@ struct VersionRead {
 }
 
 impl Lookup {
-    pub fn new(cluster: Cluster, caches: Caches, defaults: Defaults) -> Self {
+    pub fn new(cluster: Cluster, caches: Arc<Caches>, defaults: Defaults) -> Self {
         Self { cluster, caches, defaults, version_reads: Cache::builder().time_to_idle(CALL_TIMEOUT).build() }
     }
 
@@ -56,7 +55,7 @@ impl Lookup {
             Some(Ok(cached)) if self.is_up_to_date(cached, max_age).await? => Some(Ok(cached.clone())),
             _ => self.stored_runtime(namespace, wanted).await?,
         };
-        Ok(found.filter(|found| !found.as_ref().is_ok_and(|it| only_lingers(&it.metadata))))
+        Ok(found.filter(|found| !found.as_ref().is_ok_and(|it| is_kept_only_for_kueue(&it.metadata))))
     }
 
     async fn is_up_to_date(&self, cached: &Runtime, max_age: Duration) -> Result<bool, CallError> {
@@ -75,7 +74,7 @@ impl Lookup {
             if let Some(answer) = known() {
                 return Ok(answer);
             }
-            let api = self.cluster.any::<Raw<true>>(&kind_of(cached), metadata.namespace.as_deref());
+            let api = self.cluster.any::<Raw<true>>(&resource_of(cached.kind), metadata.namespace.as_deref());
             let sent = Instant::now();
             let stored = api.get_opt(metadata.name.as_deref().unwrap_or_default()).await?;
             let version = stored.and_then(|it| it.resource_version());
@@ -114,7 +113,7 @@ impl Lookup {
     }
 
     /// Returns the ConfigMap of this name, whoever owns it.
-    pub async fn config_map(&self, namespace: &str, name: &str) -> Result<Option<Arc<KeptConfigMap>>, CallError> {
+    pub async fn config_map(&self, namespace: &str, name: &str) -> Result<Option<Arc<StoredConfigMap>>, CallError> {
         if let Some(cached) = self.caches.config_maps.get_if_current(namespace, name) {
             return Ok(Some(cached));
         }
@@ -122,7 +121,7 @@ impl Lookup {
         Ok(stored.map(|it| Arc::new(self.caches.config_map_contents.keep(it))))
     }
 
-    pub async fn facts(&self, namespace: &str) -> Result<ClusterContext, CallError> {
+    pub async fn cluster_context(&self, namespace: &str) -> Result<ClusterContext, CallError> {
         let namespace = if let Some(cached) = self.caches.namespaces.get_if_current("", namespace) {
             cached.facts
         } else {
@@ -133,16 +132,9 @@ impl Lookup {
     }
 }
 
-pub fn kind_of(runtime: &Runtime) -> ApiResource {
-    match runtime.kind {
+pub fn resource_of(kind: RuntimeKind) -> ApiResource {
+    match kind {
         RuntimeKind::TrainingRuntime => ApiResource::erase::<TrainingRuntime>(&()),
         RuntimeKind::ClusterTrainingRuntime => ApiResource::erase::<ClusterTrainingRuntime>(&()),
     }
-}
-
-pub const FOR_KUEUE: &str = "trainyard.dev/needed-by-kueue";
-
-/// Whether the runtime was deleted and is still there for Kueue. No new job may use it.
-fn only_lingers(runtime: &kube::api::ObjectMeta) -> bool {
-    runtime.deletion_timestamp.is_some() && runtime.finalizers.iter().flatten().any(|name| name == FOR_KUEUE)
 }

@@ -2,11 +2,11 @@
 
 use futures::{FutureExt, StreamExt, future};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::core::PartialObjectMeta;
 use kube::runtime::watcher::Event;
 use trainyard_api::podgroup::{PodGroup, Scheduler};
 use trainyard_api::trainjob::controlling_trainjob;
+use trainyard_lifecycle::actions::StoredPodGroup;
 
 use super::informer::{InformerFactory, owner};
 use super::table::{Links, Row};
@@ -20,7 +20,7 @@ pub(super) async fn informer(factory: InformerFactory<'_>, scheduler: Scheduler)
     let (name, table) = (scheduler.crd_name(), factory.caches.pod_groups(scheduler));
     let mut crd_changes =
         Watch::all::<PartialObjectMeta<CustomResourceDefinition>>().named(&name).events(factory.cluster);
-    let mut groups = future::pending().boxed_local();
+    let mut groups = future::pending().boxed();
     loop {
         let change = tokio::select! {
             Some(change) = crd_changes.next() => change,
@@ -30,10 +30,16 @@ pub(super) async fn informer(factory: InformerFactory<'_>, scheduler: Scheduler)
             // The watch starts again at each change, because a new CRD is served only once its status has changed.
             Ok(Event::Apply(_) | Event::InitApply(_)) => {
                 let watch = Watch::all_of::<Group>(&scheduler.resource());
-                groups = factory.enqueuing(watch, Raw::parse_or_name, &table.sync, table.writer(trim), owner);
+                groups = factory.enqueuing(
+                    watch,
+                    Raw::parse_or_name,
+                    &table.sync,
+                    table.writer(move |group| trim(scheduler, group)),
+                    owner,
+                );
             }
             Ok(Event::Delete(_) | Event::Init) => {
-                groups = future::pending().boxed_local();
+                groups = future::pending().boxed();
                 table.clear();
             }
             Ok(Event::InitDone) => {}
@@ -42,8 +48,8 @@ pub(super) async fn informer(factory: InformerFactory<'_>, scheduler: Scheduler)
     }
 }
 
-fn trim(PartialObjectMeta { metadata, .. }: Group) -> Option<Row<ObjectMeta>> {
+fn trim(scheduler: Scheduler, PartialObjectMeta { metadata, .. }: Group) -> Option<Row<StoredPodGroup>> {
     let links = Links { owner_uid: Some(controlling_trainjob(&metadata)?.uid.as_str().into()), ..Links::default() };
-    let ObjectMeta { name, uid, owner_references, deletion_timestamp, .. } = metadata;
-    Some(Row::new(ObjectMeta { name, uid, owner_references, deletion_timestamp, ..ObjectMeta::default() }, links))
+    let deleting = metadata.deletion_timestamp.is_some();
+    Some(Row::new(StoredPodGroup { scheduler, name: metadata.name?, uid: metadata.uid?, deleting }, links))
 }

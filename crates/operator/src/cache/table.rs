@@ -53,6 +53,16 @@ impl<T> Clone for Row<T> {
     }
 }
 
+/// An object that was added, changed or removed.
+pub(super) struct Change<'a, T> {
+    pub namespace: &'a str,
+    pub name: &'a str,
+    /// The object's new row or, if it is gone, its last one.
+    pub row: &'a Row<T>,
+    pub before: Option<&'a T>,
+    pub after: Option<&'a T>,
+}
+
 /// The rows of a table, or of a list that is still being read.
 pub(super) struct Rows<T> {
     objects: BTreeMap<Key, Row<T>>,
@@ -134,6 +144,10 @@ impl<T> Table<T> {
         if self.sync.is_current() { self.get(namespace, name) } else { None }
     }
 
+    pub fn all(&self) -> Vec<Arc<T>> {
+        self.rows.read().objects.values().map(|row| Arc::clone(&row.value)).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rows.read().objects.is_empty()
     }
@@ -154,7 +168,7 @@ impl<T> Table<T> {
     }
 
     /// Returns the namespace and name of each object that uses the one of this name.
-    pub(super) fn users_of(&self, name: &str, namespace: Option<&str>) -> Vec<(String, String)> {
+    pub fn users_of(&self, name: &str, namespace: Option<&str>) -> Vec<(String, String)> {
         matching(&self.rows.read().by_use, name, namespace).map(|(key, _)| (**key).clone()).collect()
     }
 
@@ -176,12 +190,11 @@ impl<T> Table<T> {
         move |event| self.apply(event, &mut listed, &trim)
     }
 
-    /// Returns a [`Self::writer`] that calls `changed` for each object whose trimmed value has changed. The arguments
-    /// are the object's namespace, its name, and its new row or, if it is gone, its last one.
+    /// Returns a [`Self::writer`] that calls `changed` for each object whose trimmed value has changed.
     pub(super) fn comparing_writer<K: ResourceExt>(
         &self,
         trim: impl Fn(K) -> Option<Row<T>>,
-        changed: impl Fn(&str, &str, &Row<T>),
+        changed: impl Fn(Change<T>),
     ) -> impl FnMut(Event<K>)
     where
         T: PartialEq,
@@ -191,7 +204,8 @@ impl<T> Table<T> {
             if before.map(|row| &row.value) != after.map(|row| &row.value)
                 && let Some(row) = after.or(before)
             {
-                changed(&key.0, &key.1, row);
+                let (before, after) = (before.map(|row| &*row.value), after.map(|row| &*row.value));
+                changed(Change { namespace: &key.0, name: &key.1, row, before, after });
             }
         };
         move |event| match &event {
@@ -296,7 +310,7 @@ mod tests {
     #[test]
     fn only_a_change_to_what_is_kept_is_told() {
         let (table, told) = (Table::default(), RefCell::new(Vec::new()));
-        let tell = |namespace: &str, name: &str, _: &Row<bool>| told.borrow_mut().push(format!("{namespace}/{name}"));
+        let tell = |change: Change<bool>| told.borrow_mut().push(format!("{}/{}", change.namespace, change.name));
         let mut write = table.comparing_writer(|object: ConfigMap| object.immutable.map(Row::unlinked), tell);
         let with = |name, immutable| ConfigMap { immutable, ..object("a", name) };
         for (immutable, expected) in [(None, 0), (Some(false), 1), (Some(false), 0), (Some(true), 1), (None, 1)] {

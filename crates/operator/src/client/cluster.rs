@@ -5,15 +5,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use axum::http::header::USER_AGENT;
 use kube::api::{ApiResource, DeleteParams, ObjectMeta, Patch, PatchParams, PostParams, Preconditions};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::core::{DeserializeGuard, DynamicResourceScope, NamespaceResourceScope, Request};
-use kube::{Api, Client, Config, Resource, ResourceExt};
+use kube::{Api, Client, Config, Resource};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use trainyard_api::trainjob::{TrainJob, TrainJobStatus};
 
 use super::error::CallError;
 use super::raw::Raw;
@@ -167,12 +168,12 @@ impl Cluster {
         set_through(&api, read, values).await.and_then(parsed)
     }
 
-    /// Replaces the status, unless the object has changed since it was read.
-    pub async fn set_status<K: Kind>(&self, read: &K, status: &impl Serialize) -> Result<Raw, CallError> {
-        let api = self.unparsed::<K>(read.meta().namespace.as_deref());
+    /// Replaces a job's status, unless the job has changed since it was read.
+    pub async fn set_status(&self, read: &ObjectMeta, status: &TrainJobStatus) -> Result<Raw, CallError> {
+        let (api, name) =
+            (self.unparsed::<TrainJob>(read.namespace.as_deref()), read.name.as_deref().unwrap_or_default());
         let values = vec![("/status".into(), json!(status))];
-        call(async { api.patch_status(&read.name_any(), &patch_params(), &guarded_patch(read.meta(), values)?).await })
-            .await
+        call(async { api.patch_status(name, &patch_params(), &guarded_patch(read, values)?).await }).await
     }
 
     /// Deletes the object with this UID, after its dependents, and returns it unless it is gone already.
@@ -182,9 +183,8 @@ impl Cluster {
 }
 
 /// Parses a response. Most callers need only its resource version, and skip this.
-#[expect(clippy::needless_pass_by_value, reason = "callers pass it to `and_then`")]
-pub fn parsed<K: DeserializeOwned>(answer: Raw) -> Result<K, CallError> {
-    Ok(answer.parse().map_err(kube::Error::SerdeError)?)
+pub fn parsed<K: Resource + DeserializeOwned>(answer: Raw) -> Result<K, CallError> {
+    answer.parse().map_err(|invalid| CallError::Transport(anyhow!(invalid.error)))
 }
 
 /// Does what [`Cluster::delete`] does, for any kind and any propagation policy.

@@ -4,6 +4,7 @@ mod cluster;
 mod error;
 pub mod logs;
 mod raw;
+mod streaming;
 mod transport;
 pub mod watch;
 

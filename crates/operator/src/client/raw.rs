@@ -2,100 +2,114 @@
 //! not, and one such object would fail each list of its kind, in all namespaces. So objects are parsed one by one.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use kube::Resource;
 use kube::api::ApiResource;
 use kube::core::error_boundary::InvalidObject;
 use kube::core::{DeserializeGuard, DynamicResourceScope};
-use kube::{Resource, ResourceExt};
+use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
 
-/// An object's JSON text. With `METADATA_ONLY`, the API server is asked for the metadata alone.
+/// An object of which only the metadata is parsed. With `METADATA_ONLY`, the API server is asked for nothing else.
 #[derive(Clone, Debug)]
 pub struct Raw<const METADATA_ONLY: bool = false> {
-    /// This holds only the namespace, the name and the resource version.
-    identity: ObjectMeta,
-    /// The text lacks `managedFields`, which are half of an object's bytes and would take most of the time to parse.
-    text: String,
-}
-
-#[derive(Deserialize)]
-struct Head<'a> {
-    #[serde(borrow)]
-    metadata: Identity<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Identity<'a> {
-    namespace: Option<String>,
-    name: Option<String>,
-    resource_version: Option<String>,
-    #[serde(borrow)]
-    managed_fields: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-struct Described {
+    /// If the metadata does not parse, this holds only the namespace, the name and the resource version.
     metadata: ObjectMeta,
+    metadata_error: Option<String>,
+    /// The object's top-level fields, with empty metadata.
+    fields: Fields,
+}
+
+type Fields = BTreeMap<String, Box<RawValue>>;
+
+fn deserializer(fields: &Fields) -> impl Deserializer<'_, Error = serde_json::Error> {
+    MapDeserializer::new(fields.iter().map(|(name, value)| (name.as_str(), &**value)))
 }
 
 impl<const METADATA_ONLY: bool> Raw<METADATA_ONLY> {
-    fn new(text: &str) -> serde_json::Result<Self> {
-        let Identity { namespace, name, resource_version, managed_fields } =
-            serde_json::from_str::<Head>(text)?.metadata;
-        let text = managed_fields.map(RawValue::get).map_or_else(
-            || text.into(),
-            |part| {
-                let start = part.as_ptr().addr() - text.as_ptr().addr();
-                [&text[..start], "null", &text[start + part.len()..]].concat()
-            },
-        );
-        Ok(Self { identity: ObjectMeta { namespace, name, resource_version, ..ObjectMeta::default() }, text })
+    fn new(mut fields: Fields) -> serde_json::Result<Self> {
+        let text = fields.insert("metadata".into(), to_raw_value(&json!({}))?);
+        let mut entries: Fields = serde_json::from_str(text.ok_or_else(|| Error::missing_field("metadata"))?.get())?;
+        // Any client can put a time there that does not parse, and that must not make the object unreadable.
+        entries.remove("managedFields");
+        let error = match ObjectMeta::deserialize(deserializer(&entries)) {
+            Ok(metadata) => return Ok(Self { metadata, metadata_error: None, fields }),
+            Err(error) => format!("metadata: {error}"),
+        };
+        entries.retain(|name, _| matches!(name.as_str(), "namespace" | "name" | "resourceVersion"));
+        let metadata = ObjectMeta::deserialize(deserializer(&entries))?;
+        Ok(Self { metadata, metadata_error: Some(error), fields })
     }
 
     pub fn into_plain(self) -> Raw {
-        Raw { identity: self.identity, text: self.text }
+        Raw { metadata: self.metadata, metadata_error: self.metadata_error, fields: self.fields }
     }
 }
 
 impl Raw {
-    pub fn parse<K: DeserializeOwned>(&self) -> serde_json::Result<K> {
-        serde_json::from_str(&self.text)
+    /// Parses the object. One that does not parse yields the error, and as much of its metadata as does parse.
+    pub fn parse<K: Resource + DeserializeOwned>(self) -> Result<K, InvalidObject> {
+        let Self { metadata, metadata_error, fields } = self;
+        let parsed = match metadata_error {
+            Some(error) => Err(error),
+            None => K::deserialize(deserializer(&fields)).map_err(|error| describe::<K>(&fields, &error)),
+        };
+        match parsed {
+            Ok(mut object) => {
+                *object.meta_mut() = metadata;
+                Ok(object)
+            }
+            Err(error) => Err(InvalidObject { error, metadata }),
+        }
     }
 
     /// Parses the object. One that does not parse is reduced to its name, and so concerns no job.
-    pub fn parse_or_name<K: DeserializeOwned>(self) -> Option<K> {
-        let object = self.parse().or_else(|error| {
-            let kind = std::any::type_name::<K>();
-            tracing::warn!(%error, kind, namespace = self.namespace(), name = self.name_any(), "skipped an object that does not parse");
-            serde_json::from_str(&json!({"metadata": self.identity}).to_string())
-        });
-        object.ok()
+    pub fn parse_or_name<K: Resource + DeserializeOwned>(self) -> Option<K> {
+        let InvalidObject { error, metadata } = match self.parse() {
+            Ok(object) => return Some(object),
+            Err(invalid) => invalid,
+        };
+        let ObjectMeta { namespace, name, resource_version, .. } = metadata;
+        tracing::warn!(
+            error,
+            kind = std::any::type_name::<K>(),
+            namespace,
+            name,
+            "skipped an object that does not parse"
+        );
+        let metadata = ObjectMeta { namespace, name, resource_version, ..ObjectMeta::default() };
+        serde_json::from_str(&json!({"metadata": metadata}).to_string()).ok()
     }
 
-    /// Parses the object. One that does not parse yields the error, and as much of its metadata as does parse.
-    pub fn guarded<K: DeserializeOwned>(self) -> DeserializeGuard<K> {
-        let object = self.parse().or_else(|_| {
-            // The second parse names the bad field, where the first gives a column in a text that nobody sees.
-            let value = self.parse::<Value>().map_err(|error| error.to_string())?;
-            serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
-        });
-        DeserializeGuard(object.map_err(|error| InvalidObject { error, metadata: self.into_metadata() }))
+    /// Does what [`Self::parse`] does, with a result that counts as a resource.
+    pub fn guarded<K: Resource + DeserializeOwned>(self) -> DeserializeGuard<K> {
+        DeserializeGuard(self.parse())
     }
 
-    /// Returns the metadata, or only the identity if the metadata does not parse.
+    /// Returns one top-level field, if the object has it and it parses.
+    pub fn field<T: DeserializeOwned>(&self, name: &str) -> serde_json::Result<Option<T>> {
+        self.fields.get(name).map_or(Ok(None), |value| serde_json::from_str(value.get()))
+    }
+
     pub fn into_metadata(self) -> ObjectMeta {
-        self.parse().map_or(self.identity, |Described { metadata }| metadata)
+        self.metadata
     }
+}
+
+/// Parses once more to name the bad field, since `error` gives only a column in a text that nobody sees.
+fn describe<K: DeserializeOwned>(fields: &Fields, error: &serde_json::Error) -> String {
+    let by_path = serde_json::to_value(fields).ok().and_then(|it| serde_path_to_error::deserialize::<_, K>(it).err());
+    by_path.map_or_else(|| error.to_string(), |error| error.to_string())
 }
 
 impl<'de, const METADATA_ONLY: bool> Deserialize<'de> for Raw<METADATA_ONLY> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Self::new(<&RawValue>::deserialize(input)?.get()).map_err(D::Error::custom)
+        Self::new(Fields::deserialize(input)?).map_err(D::Error::custom)
     }
 }
 
@@ -124,17 +138,18 @@ impl<const METADATA_ONLY: bool> Resource for Raw<METADATA_ONLY> {
     }
 
     fn meta(&self) -> &ObjectMeta {
-        &self.identity
+        &self.metadata
     }
 
     fn meta_mut(&mut self) -> &mut ObjectMeta {
-        &mut self.identity
+        &mut self.metadata
     }
 }
 
 #[cfg(test)]
 mod tests {
     use k8s_openapi::api::core::v1::Event;
+    use kube::ResourceExt;
     use kube::api::WatchEvent;
     use trainyard_api::trainjob::TrainJob;
 
@@ -167,16 +182,6 @@ mod tests {
         assert_eq!(watched(&bookkeeping).parse_or_name::<Event>().unwrap().name_any(), "e");
         let job = watched(&format!(r#"{{"metadata": {{"name": "j", "uid": "u"}}, "spec": {fields}}}"#));
         assert_eq!(job.guarded::<TrainJob>().0.unwrap_err().metadata.uid.as_deref(), Some("u"));
-    }
-
-    #[test]
-    fn only_the_objects_own_managed_fields_are_cut_out() {
-        let decoy = json!({"managedFields": [{"manager": "é"}]});
-        let mut object =
-            json!({"data": decoy, "message": decoy.to_string(), "metadata": decoy, "spec": {"metadata": decoy}});
-        let kept: Value = watched(&object).parse().unwrap();
-        object["metadata"]["managedFields"] = Value::Null;
-        assert_eq!(kept, object);
     }
 
     #[test]

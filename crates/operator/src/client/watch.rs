@@ -13,9 +13,10 @@ use tokio::time::{Instant, sleep};
 
 use super::cluster::{Cluster, WATCH_SECONDS};
 use super::raw::Raw;
+use super::streaming::{self, Ended};
 
-/// Pages are small, because each is in memory three times over while it is read.
-const PAGE_SIZE: u32 = 200;
+/// The size of a page where the server cannot stream a list. A page is in memory three times over while it is read.
+const PAGE_SIZE: u32 = 100;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
@@ -51,18 +52,40 @@ impl Watch {
         self.fields(&format!("metadata.name={name}"))
     }
 
-    /// The stream retries by itself, so its errors only need to be logged.
+    /// The stream retries by itself, so its errors only need to be logged. It is for kinds with few objects.
     pub fn events(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
-        let events = self.events_with_no_backoff(cluster).default_backoff();
+        let events = self.paged(cluster).default_backoff();
         events.filter(|event| future::ready(!event.as_ref().is_err_and(has_expired))).boxed()
     }
 
-    /// This is for a caller that drops the stream at its first error.
-    pub fn events_with_no_backoff(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
-        if self.metadata_only { self.events_as::<true>(cluster) } else { self.events_as::<false>(cluster) }
+    /// Lists the objects as they are now, and then follows their changes until the first error.
+    ///
+    /// The list is streamed, so that only one object is in memory at a time. As in client-go, a server that cannot do
+    /// that is asked for pages.
+    pub async fn follow(&self, cluster: &Cluster, apply: &mut (dyn FnMut(Event<Raw>) + Send)) -> watcher::Error {
+        let namespace = self.namespace.as_deref();
+        let streamed = if self.metadata_only {
+            streaming::follow(cluster.any::<Raw<true>>(&self.kind, namespace), &self.config, apply).await
+        } else {
+            streaming::follow(cluster.any::<Raw>(&self.kind, namespace), &self.config, apply).await
+        };
+        if let Ended::Failed(error) = streamed {
+            return error;
+        }
+        let mut events = self.paged(cluster).fuse();
+        loop {
+            match events.select_next_some().await {
+                Ok(event) => apply(event),
+                Err(error) => return error,
+            }
+        }
     }
 
-    fn events_as<const METADATA_ONLY: bool>(
+    fn paged(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
+        if self.metadata_only { self.paged_as::<true>(cluster) } else { self.paged_as::<false>(cluster) }
+    }
+
+    fn paged_as<const METADATA_ONLY: bool>(
         &self,
         cluster: &Cluster,
     ) -> BoxStream<'static, watcher::Result<Event<Raw>>> {

@@ -7,19 +7,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+use futures::FutureExt;
 use k8s_openapi::jiff::SignedDuration;
-use tokio::runtime::Handle;
 use trainyard_api::configuration::Configuration;
 
-use crate::cache::{Informers, Lookup};
+use crate::cache::{Lookup, run_informers};
 use crate::certificate::tls::TlsOptions;
 use crate::certificate::{Certificate, Rotator};
 use crate::client::{Clients, Cluster};
 use crate::leader::{Election, Leadership};
 use crate::metrics::Metrics;
 use crate::monitoring::{health, scrape};
-use crate::process::{Replica, Shutdown, SideThread, apart};
+use crate::process::{Replica, Shutdown};
 use crate::reports::{self, Inbox, Relay, Tokens};
 use crate::server::Servers;
 use crate::webhook;
@@ -68,9 +68,8 @@ pub async fn run(options: &Options, configuration: Configuration) -> Result<()> 
         Clients::connect(options.kubeconfig.as_deref(), &replica.identity, &metrics, leadership.clone()).await?;
     preflight::check(&direct).await?;
 
-    let (informers, caches, queue) = Informers::new();
     let manager = Manager {
-        lookup: Arc::new(Lookup::new(fenced, caches, configuration.defaults_from(&replica.namespace))),
+        lookup: Arc::new(Lookup::new(fenced, Arc::default(), configuration.defaults_from(&replica.namespace))),
         certificate: Arc::default(),
         inbox: configuration.feature_gates.train_job_status.then(|| Arc::new(Inbox::new())),
         configuration,
@@ -86,40 +85,31 @@ pub async fn run(options: &Options, configuration: Configuration) -> Result<()> 
         election.check().await?;
     }
     let rotator = Rotator::new(&direct, configuration, &replica.namespace, certificate);
-    let side_thread = SideThread::start().context("cannot start the webhooks' thread")?;
     let work = async {
-        let leading = async {
-            manager.lead(election, queue).await;
-            Ok(())
-        };
-        tokio::try_join!(biased; manager.serve(&direct, &side_thread, options.health_port), Box::pin(leading))
+        let leading = manager.lead(election).map(Ok);
+        tokio::try_join!(biased; manager.serve(&direct, options.health_port), leading)
     };
     tokio::select! {
         result = Box::pin(work) => result.map(drop),
-        () = Box::pin(informers.run(&direct, &lookup.caches)) => bail!("the watches ended"),
-        never = apart(rotator.run(metrics, |is_renewal| manager.on_new_authorities(is_renewal))) => never,
+        () = run_informers(&direct, &lookup.caches) => bail!("the watches ended"),
+        never = rotator.run(metrics, |is_renewal| manager.on_new_authorities(is_renewal)) => never,
     }
 }
 
 impl Manager {
     /// Runs the four HTTP servers until the shutdown.
-    async fn serve(&self, direct: &Cluster, side_thread: &SideThread, health_port: u16) -> Result<()> {
+    async fn serve(&self, direct: &Cluster, health_port: u16) -> Result<()> {
         let Self { configuration, lookup, certificate, .. } = self;
         let tls = Arc::new(TlsOptions::of(&configuration.tls)?.server_config(Arc::clone(certificate))?);
-        let servers = Servers {
-            tls: Some(tls.into()),
-            shutdown: self.shutdown.clone(),
-            metrics: Arc::clone(&self.metrics),
-            runtime: Handle::current(),
-        };
-        let on_side_thread = servers.on(side_thread);
+        let servers =
+            Servers { tls: Some(tls.into()), shutdown: self.shutdown.clone(), metrics: Arc::clone(&self.metrics) };
         tokio::try_join!(
             biased;
-            apart(webhook::serve(&on_side_thread, configuration, Arc::clone(lookup))),
-            apart(self.serve_reports(&servers, direct)),
-            apart(health::serve(&servers, health_port, configuration, Arc::clone(lookup), Arc::clone(certificate))),
+            webhook::serve(&servers, configuration, Arc::clone(lookup)),
+            self.serve_reports(&servers, direct),
+            health::serve(&servers, health_port, configuration, Arc::clone(lookup), Arc::clone(certificate)),
             // The metrics server binds last, because its default port gives way to the other servers' ports.
-            apart(scrape::serve(&servers, direct, configuration)),
+            scrape::serve(&servers, direct, configuration),
         )?;
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! The values of the metrics' labels.
 
 /// How a reconcile ended. If it had several errors, the variant that is listed last counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]
 pub enum Outcome {
+    #[default]
     Ok,
     Conflict,
     Blocked,

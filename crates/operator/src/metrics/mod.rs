@@ -8,7 +8,7 @@ use std::time::Duration;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
-use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 use strum::IntoEnumIterator;
 
@@ -36,12 +36,7 @@ pub struct Metrics {
 
 /// The buckets range from 1 ms to 16 s.
 fn latency() -> Histogram {
-    doubling_from(0.001)
-}
-
-/// This avoids `exponential_buckets`, whose one `pow` would load the whole maths library.
-fn doubling_from(first: f64) -> Histogram {
-    Histogram::new((0..15).map(|step| first * f64::from(1_u16 << step)))
+    Histogram::new(exponential_buckets(0.001, 2.0, 15))
 }
 
 fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
@@ -78,7 +73,7 @@ impl Default for Metrics {
                 to,
                 "time_to_running_seconds",
                 "From a job's start or resume until its training pods all run",
-                doubling_from(1.0),
+                Histogram::new(exponential_buckets(1.0, 2.0, 15)),
             ),
             stalled_accelerators: add(to, "stalled_accelerators", "Devices that stalled jobs hold", Gauge::default()),
             stalled_accelerator_seconds: add(

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use kube::ResourceExt;
 use strum::IntoEnumIterator;
 use tokio::time::{Instant, sleep};
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::{Ownership, State, TrainJob};
-use trainyard_lifecycle::{Evidence, held_accelerators, is_managed};
+use trainyard_api::trainjob::{Ownership, State};
+use trainyard_lifecycle::{Evidence, TrainJobFacts, held_accelerators};
 
 use crate::cache::Caches;
 use crate::metrics::Metrics;
@@ -34,13 +33,13 @@ impl JobGauges<'_> {
     fn update(&self, caches: &Caches) -> u32 {
         let mut counts: Vec<_> = State::iter().map(|state| ((state, None), 0)).collect();
         let mut held = 0_u64;
-        for stored in caches.trainjobs.state() {
-            let kind = match &stored.0 {
-                Ok(job) if is_managed(job) => kind_of(job),
+        for stored in caches.trainjobs.all() {
+            let kind = match &stored.facts {
+                Ok(job) if job.is_managed => kind_of(job),
                 Ok(_) => continue,
                 Err(_) => (State::Misconfigured, Some(Reason::Unreadable)),
             };
-            if let (Ok(job), (State::Stalled, _)) = (&stored.0, kind) {
+            if let (Ok(job), (State::Stalled, _)) = (&stored.facts, kind) {
                 held = held.saturating_add(panics::contain(|| held_by(job, caches)).unwrap_or(0));
             }
             match counts.iter_mut().find(|(known, _)| *known == kind) {
@@ -67,7 +66,7 @@ impl Drop for JobGauges<'_> {
     }
 }
 
-fn kind_of(job: &TrainJob) -> (State, Option<Reason>) {
+fn kind_of(job: &TrainJobFacts) -> (State, Option<Reason>) {
     let status = job.status.as_ref();
     (
         status.and_then(|it| it.state).unwrap_or(State::Pending),
@@ -75,9 +74,8 @@ fn kind_of(job: &TrainJob) -> (State, Option<Reason>) {
     )
 }
 
-fn held_by(job: &TrainJob, caches: &Caches) -> u64 {
-    let (namespace, name) = (job.namespace().unwrap_or_default(), job.name_any());
-    let jobset = caches.jobsets.get(&namespace, &name);
+fn held_by(job: &TrainJobFacts, caches: &Caches) -> u64 {
+    let jobset = caches.jobsets.get(job.namespace(), job.name());
     let own = jobset.as_deref().and_then(|it| it.as_ref().ok());
     own.filter(|it| job.ownership_of(&it.metadata) == Ownership::Own).map_or(0, |own| {
         let children = caches.children_of(own);

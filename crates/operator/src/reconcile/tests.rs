@@ -1,12 +1,13 @@
 //! The caches and the reconciler against a fake API server.
 
+use std::future;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
-use super::Reconciler;
+use super::{Context, run_trainjob_controller};
 use crate::cache::Lookup;
 use crate::fake_api::{FakeApi, job};
 use crate::reports::Inbox;
@@ -16,11 +17,10 @@ const A_WHILE: Duration = Duration::from_secs(20);
 
 /// Runs a test beside a reconciler.
 async fn with_reconciler(server: &Arc<FakeApi>, test: impl AsyncFnOnce(&Arc<Lookup>)) {
-    let beside = async |lookup: &Arc<Lookup>, queue| {
-        let reconciler =
-            Reconciler::new(Arc::clone(lookup), Arc::default(), Some(Arc::new(Inbox::new())), Arc::default());
+    let beside = async |lookup: &Arc<Lookup>| {
+        let context = Context::new(Arc::clone(lookup), Arc::default(), Some(Arc::new(Inbox::new())), Arc::default());
         tokio::select! {
-            () = Box::pin(reconciler.run(queue, 4)) => unreachable!(),
+            () = run_trainjob_controller(context, 4, future::pending()) => unreachable!(),
             () = Box::pin(test(lookup)) => {}
         }
     };
@@ -31,7 +31,7 @@ async fn with_reconciler(server: &Arc<FakeApi>, test: impl AsyncFnOnce(&Arc<Look
 async fn announce_jobs(server: &FakeApi, lookup: &Lookup) {
     *server.broken.lock() = "trainjobs";
     server.breakage.notify_waiters();
-    while lookup.caches.trainjobs_sync.is_current() {
+    while lookup.caches.trainjobs.sync.is_current() {
         sleep(Duration::from_millis(1)).await;
     }
     *server.broken.lock() = "";
@@ -113,7 +113,7 @@ async fn a_new_leader_has_the_pods_of_a_job_that_it_learnt_of_late() {
         caches.catch_up().await;
         assert!(caches.pods.get("a", "j-node-0-0").is_some());
     };
-    server.with_caches(async |lookup, _| test(lookup).await).await;
+    server.with_caches(test).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -131,4 +131,35 @@ async fn a_panic_over_one_job_is_told_once_and_stops_no_other() {
         assert_eq!(told.collect::<Vec<_>>(), ["cursed"]);
     };
     with_reconciler(&server, test).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_script_that_is_too_long_to_cache_is_read_for_the_jobset() {
+    let (server, script) = (Arc::<FakeApi>::default(), "x".repeat(20_000));
+    server.put_runtime("i", 1);
+    let mut long = job("j");
+    long["spec"]["trainer"] = json!({"command": ["bash", "-c", script]});
+    server.put("trainjobs", long, 1);
+    let test = async |lookup: &Arc<Lookup>| {
+        sleep(A_WHILE).await;
+        assert!(lookup.caches.trainjobs.get("a", "j").unwrap().spec.is_none());
+        assert!(server.written("jobsets")[0].to_string().contains(&script));
+    };
+    with_reconciler(&server, test).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_leader_starts_with_the_new_jobs() {
+    let server = Arc::<FakeApi>::default();
+    for name in ["a", "b", "new", "z"] {
+        let mut job = job(name);
+        if name != "new" {
+            job["status"] = json!({"state": "Suspended"});
+        }
+        server.put("trainjobs", job, 1);
+    }
+    let test = async |lookup: &Arc<Lookup>| {
+        assert_eq!(&*lookup.caches.new_queue().next().await.unwrap().name, "new");
+    };
+    server.with_caches(test).await;
 }

@@ -18,12 +18,11 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
-use kube::ResourceExt;
 use tokio::time::{Instant, timeout, timeout_at};
 use tracing::Instrument;
 use trainyard_api::reporting::{Report, audience};
-use trainyard_api::trainjob::{Ownership, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::is_managed;
+use trainyard_api::trainjob::Ownership;
+use trainyard_lifecycle::TrainJobFacts;
 
 pub use self::inbox::{Inbox, PendingReport};
 use self::refusal::Refusal;
@@ -149,7 +148,7 @@ impl Server {
         })?;
         let bearer = bearer.ok_or(FOREIGN)?;
         if timeout(CACHE_TIMEOUT, caches.current()).await.is_err() {
-            if let Some(uid) = caches.trainjob(namespace, job).and_then(|job| job.uid()) {
+            if let Some(uid) = caches.trainjobs.get(namespace, job).and_then(|job| job.metadata().uid.clone()) {
                 self.inbox.record_loss(uid);
             }
             return Err(Refusal::Internal("the operator's caches are not current".into()));
@@ -159,21 +158,22 @@ impl Server {
 
     /// Returns the UID of the job of this name, if the bearer is one of its live pods.
     fn job_of(&self, bearer: &Bearer, namespace: &str, job: &str) -> Result<String, Refusal> {
-        let stored = self.lookup.caches.trainjob(namespace, job);
-        let job = stored.as_ref().and_then(|it| it.0.as_ref().ok()).ok_or(Refusal::NotFound("there is no such job"))?;
-        match job.uid() {
+        let stored = self.lookup.caches.trainjobs.get(namespace, job);
+        let job =
+            stored.as_ref().and_then(|it| it.facts.as_ref().ok()).ok_or(Refusal::NotFound("there is no such job"))?;
+        match job.metadata.uid.clone() {
             Some(uid) if self.is_live_pod_of(job, namespace, bearer) => Ok(uid),
             _ => Err(Refusal::Forbidden("the token's pod is not a live pod of this job")),
         }
     }
 
-    fn is_live_pod_of(&self, job: &TrainJob, namespace: &str, bearer: &Bearer) -> bool {
+    fn is_live_pod_of(&self, job: &TrainJobFacts, namespace: &str, bearer: &Bearer) -> bool {
         let caches = &self.lookup.caches;
-        let jobset = caches.jobsets.get(namespace, &job.name_any());
+        let jobset = caches.jobsets.get(namespace, job.name());
         let Some(Ok(jobset)) = jobset.as_deref() else { return false };
         let pod = caches.pods.get(namespace, &bearer.pod_name).filter(|pod| pod.uid == bearer.pod_uid);
-        is_managed(job)
-            && !job.status.as_ref().is_some_and(TrainJobStatus::is_finished)
+        job.is_managed
+            && !job.is_finished()
             && job.ownership_of(&jobset.metadata) == Ownership::Own
             && pod.is_some_and(|pod| pod.is_live_in(&caches.children_of(jobset)))
     }

@@ -21,7 +21,7 @@ fn forged(pod_uid: &str) -> Delivery {
 async fn bad_tokens_neither_restart_a_jobs_stall_clock_nor_keep_its_own_from_a_review() {
     let cluster = Arc::<FakeApi>::default();
     cluster.put_running_job();
-    let test = async |lookup: &Arc<Lookup>, _| {
+    let test = async |lookup: &Arc<Lookup>| {
         // The limit goes by the real clock, so it must not fill up again during the test.
         let mut settings = Configuration::default().status_server;
         settings.qps = 0.001;

@@ -19,14 +19,13 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::runtime::Handle;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt;
 
 use self::connection_limit::{Activity, ConnectionLimit};
 use crate::metrics::{Metrics, ServerKind};
-use crate::process::{Shutdown, SideThread, Stage};
+use crate::process::{Shutdown, Stage};
 
 /// A request may take this long after its headers. The API server waits as long for a webhook.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -67,17 +66,11 @@ pub struct Servers {
     pub tls: Option<TlsAcceptor>,
     pub shutdown: Shutdown,
     pub metrics: Arc<Metrics>,
-    /// Where the connections are served.
-    pub runtime: Handle,
 }
 
 impl Servers {
     pub fn plain(&self) -> Self {
         Self { tls: None, ..self.clone() }
-    }
-
-    pub fn on(&self, thread: &SideThread) -> Self {
-        Self { runtime: thread.runtime.clone(), ..self.clone() }
     }
 
     /// Serves until the shutdown's last stage, and then finishes the requests that are under way.
@@ -94,7 +87,6 @@ impl Servers {
                     if connections.make_room().await {
                         self.metrics.dropped_connection(kind);
                     }
-                    let _entered = self.runtime.enter();
                     connections.spawn(peer.ip(), |activity| self.clone().handshake(stream, routes.clone(), activity));
                 }
                 Err(error) => {
@@ -109,8 +101,6 @@ impl Servers {
     }
 
     async fn handshake(self, stream: TcpStream, routes: Router, activity: Activity) {
-        // This moves the socket to the current runtime, so that the accepting thread need not wake this one.
-        let Ok(stream) = stream.into_std().and_then(TcpStream::from_std) else { return };
         let _ = stream.set_nodelay(true);
         let Some(tls) = &self.tls else { return self.serve_http(stream, routes, activity).await };
         if let Ok(Ok(stream)) = timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await {

@@ -98,7 +98,7 @@ pub(super) async fn job(lookup: &Lookup, request: &Request) -> Verdict {
 }
 
 async fn new_job(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Verdict {
-    let facts = lookup.facts(namespace).await?;
+    let facts = lookup.cluster_context(namespace).await?;
     if let Some(Ok(recent)) = lookup.runtime(namespace, &job.spec.runtime_ref, MAX_RUNTIME_AGE).await? {
         let problems = review_job(lookup, job, Some(&recent), &facts).await?;
         if !admission::refuses(&problems) {
@@ -125,15 +125,16 @@ async fn review_job(lookup: &Lookup, job: &TrainJob, runtime: Option<&Runtime>, 
 }
 
 async fn edited_job(lookup: &Lookup, namespace: &str, job: &TrainJob, old: &TrainJob) -> Verdict {
-    let facts = lookup.facts(namespace).await?;
+    let facts = lookup.cluster_context(namespace).await?;
     let runtime = pinned_runtime(lookup, namespace, job).await?;
     let has_active_pods = has_active_pods(lookup, namespace, job).await?;
     Ok(admission::review_job_update(job, old, runtime.as_deref(), &facts, has_active_pods))
 }
 
 async fn pinned_runtime(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Result<Option<Arc<Runtime>>, CallError> {
-    let stored = lookup.config_map(namespace, &snapshot::name(job)).await?;
-    match stored.and_then(|it| lookup.caches.config_map_contents.read_if_own(job, &it)) {
+    let stored =
+        lookup.config_map(namespace, &snapshot::name(job.metadata.name.as_deref().unwrap_or_default())).await?;
+    match stored.and_then(|it| lookup.caches.config_map_contents.read_if_own(&job.into(), &it)) {
         Some(runtime) => Ok(Some(runtime)),
         None => Ok(lookup.stored_runtime(namespace, &job.spec.runtime_ref).await?.and_then(Result::ok).map(Arc::new)),
     }

@@ -56,7 +56,8 @@ pub fn review_job_update(
     let mut known = KnownProblems::new(&problems_of(old, runtime, cluster).into_sorted());
     let mut problems = problems_of(job, runtime, cluster);
     problems.retain(|problem| !known.take(problem));
-    let in_force = |job| settings::settings_in_force(job, runtime.map(|it| &it.metadata), &cluster.defaults);
+    let in_force =
+        |job: &TrainJob| settings::settings_in_force(&job.metadata, runtime.map(|it| &it.metadata), &cluster.defaults);
     edits::check_settings(&in_force(job), &in_force(old), &mut problems);
     edits::check_patches(job, old, has_active_pods, &mut problems);
     problems.into_sorted()

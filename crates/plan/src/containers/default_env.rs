@@ -42,7 +42,7 @@ pub fn default_env_maps(job: &TrainJob, spec: &JobSetSpec) -> Vec<ConfigMap> {
     let maps = spec.replicated_jobs.iter().filter_map(|replicated| {
         let (name, pod) = (name(job, &replicated.name), replicated.pod());
         let main = pod.containers.iter().find(|it| it.env_from.first().is_some_and(|first| *first == source(&name)))?;
-        Some(config_map::owned_by(job, name, variables(pod, main)))
+        Some(config_map::owned_by(&job.metadata, name, variables(pod, main)))
     });
     maps.collect()
 }

@@ -56,10 +56,10 @@ pub(crate) fn resolve(
     settings
 }
 
-/// The settings of a job whose runtime has this metadata. A bad value is ignored.
-pub fn settings_in_force(job: &TrainJob, runtime: Option<&ObjectMeta>, defaults: &Defaults) -> Settings {
+/// The settings that the metadata of a job and of its runtime give. A bad value is ignored.
+pub fn settings_in_force(job: &ObjectMeta, runtime: Option<&ObjectMeta>, defaults: &Defaults) -> Settings {
     let mut settings = defaults.settings.clone();
-    for (name, text) in runtime.into_iter().chain([&job.metadata]).flat_map(written) {
+    for (name, text) in runtime.into_iter().chain([job]).flat_map(written) {
         let _ = settings.set(name, text);
     }
     settings

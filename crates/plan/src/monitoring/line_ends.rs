@@ -16,7 +16,7 @@ const SHARED_PROCESSES: [&str; 2] = ["hostPID", "shareProcessNamespace"];
 
 /// The probe adds empty lines to the log, so a job with the default settings does without it.
 pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
-    let settings = settings_in_force(job, Some(&runtime.metadata), &cluster.defaults);
+    let settings = settings_in_force(&job.metadata, Some(&runtime.metadata), &cluster.defaults);
     let Timeout::After(timeout) = settings.progress_timeout.unwrap_or(Timeout::After(DEFAULT_PROGRESS_TIMEOUT)) else {
         return;
     };

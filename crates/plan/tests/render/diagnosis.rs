@@ -17,7 +17,7 @@ fn after(seconds: i64) -> Timeout {
 
 fn timeout(case: &Case, configured: Value) -> Option<Timeout> {
     let (job, runtime) = case.objects();
-    settings_in_force(&job, Some(&runtime.metadata), &from_value(configured).unwrap()).startup_timeout
+    settings_in_force(&job.metadata, Some(&runtime.metadata), &from_value(configured).unwrap()).startup_timeout
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn the_timeout_of_a_running_job_can_be_edited() {
 
 #[test]
 fn the_settings_for_hangs_can_be_edited_and_a_bad_value_is_refused_and_counts_as_none() {
-    let in_force = |case: &Case| settings_in_force(&case.objects().0, None, &Defaults::default());
+    let in_force = |case: &Case| settings_in_force(&case.objects().0.metadata, None, &Defaults::default());
     for (name, good, bad) in [
         ("progress-timeout", ["10m", "never"], ["600", "0s"]),
         ("on-stall", ["restart", " fail\n"], ["Restart", "retry"]),

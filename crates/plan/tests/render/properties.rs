@@ -119,7 +119,7 @@ fn write(case: Case, place: Place, settings: &[(&str, &str)]) -> Case {
 /// All that the reconciler knows of a job's settings.
 fn in_force(case: &Case) -> Settings {
     let (job, runtime) = case.objects();
-    settings_in_force(&job, Some(&runtime.metadata), case.defaults())
+    settings_in_force(&job.metadata, Some(&runtime.metadata), case.defaults())
 }
 
 #[test]

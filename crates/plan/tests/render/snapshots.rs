@@ -16,7 +16,7 @@ fn a_snapshot_is_owned_by_its_job_and_reads_back_whole() {
     let written = snapshot::write(&job, &runtime).unwrap();
     assert_eq!(written.metadata.name.as_deref(), Some("demo-runtime-snapshot"));
     assert_eq!(written.metadata.owner_references, case.plan().jobset.unwrap().metadata.owner_references);
-    assert_eq!(snapshot::read(&job, &written), Ok(runtime));
+    assert_eq!(snapshot::read(&job.spec.runtime_ref, &written), Ok(runtime));
 }
 
 #[test]
@@ -28,7 +28,7 @@ metadata: {name: base, creationTimestamp: null, generation: 3, managedFields: [{
 spec:
   mlPolicy: {numNodes: 4, torch: {}}
   template: {metadata: {creationTimestamp: null}, spec: {}}";
-    let runtime = snapshot::read(&Case::plain().objects().0, &holding(text)).unwrap();
+    let runtime = snapshot::read(&Case::plain().objects().0.spec.runtime_ref, &holding(text)).unwrap();
     assert_eq!(runtime.spec.ml_policy.unwrap().num_nodes, Some(4));
     assert!(runtime.spec.template.metadata.is_empty());
 }
@@ -37,14 +37,14 @@ spec:
 fn an_unusable_snapshot_says_why() {
     let (job, _) = Case::plain().objects();
     let of = |case: Case| snapshot::write(&job, &case.objects().1).unwrap();
-    assert_eq!(snapshot::read(&job, &ConfigMap::default()), Err(Unusable::Empty));
+    assert_eq!(snapshot::read(&job.spec.runtime_ref, &ConfigMap::default()), Err(Unusable::Empty));
     for (unusable, words) in [
         (holding("a: ["), "does not parse"),
         (holding("kind: Pod"), "does not parse: kind"),
         (of(Case::plain().runtime("metadata.name", "other")), r#"ClusterTrainingRuntime "other""#),
         (of(Case::plain().runtime("kind", "TrainingRuntime")), r#" TrainingRuntime "base""#),
     ] {
-        let message = snapshot::read(&job, &unusable).unwrap_err().to_string();
+        let message = snapshot::read(&job.spec.runtime_ref, &unusable).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
     }
 }

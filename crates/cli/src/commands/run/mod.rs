@@ -1,19 +1,25 @@
 //! `trainyard run`.
 
 mod logging;
-mod runner;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, Command};
 use k8s_openapi::jiff::SignedDuration;
+use tokio::runtime::Builder;
 
 use self::logging::Logging;
 use crate::input::configuration::ConfigFile;
+
+/// The operator mostly waits for the API server. A thread for each core would make a hundred on a GPU node.
+const MAX_THREADS: usize = 4;
+/// The threads parse and render deeply nested objects, so they get as much stack as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -59,6 +65,9 @@ pub fn run(Options { kubeconfig, health_port, shutdown_delay, config, logging }:
     logging.start()?;
     let health_port = health_port.unwrap_or(configuration.health.port());
     let options = trainyard_operator::Options { kubeconfig, health_port, shutdown_delay };
-    runner::run(async move { trainyard_operator::run(&options, configuration).await })??;
+    let threads = available_parallelism()?.get().min(MAX_THREADS);
+    let runtime =
+        Builder::new_multi_thread().worker_threads(threads).thread_stack_size(STACK_BYTES).enable_all().build()?;
+    runtime.block_on(trainyard_operator::run(&options, configuration))?;
     Ok(ExitCode::SUCCESS)
 }

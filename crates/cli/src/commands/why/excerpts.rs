@@ -52,7 +52,7 @@ pub(super) fn of(objects: &JobObjects, analysis: &mut Analysis) -> Vec<Excerpt> 
         let pod = objects.pods.iter().find(|pod| pod.metadata.name.as_ref() == Some(&request.pod));
         let message = pod.and_then(|pod| termination_message(pod, &request)).map(|text| ("termination message", text));
         // A node that has removed the container returns an error as its log, so the text with the cause is preferred.
-        let best = log.into_iter().chain(message).min_by_key(|(_, text)| clue_in(text, &request).is_none());
+        let best = log.into_iter().chain(message).min_by_key(|(_, text)| match_in(text, &request).is_none());
         excerpts.extend(best.map(|(kind, text)| Excerpt {
             source: format!("{kind} of container {} in pod {}", request.container, request.pod),
             lines: lines_up_to_cause(text, &request),
@@ -83,14 +83,14 @@ fn termination_message<'a>(pod: &'a Pod, request: &CrashLogRequest) -> Option<&'
     state.as_ref()?.terminated.as_ref()?.message.as_deref()
 }
 
-fn clue_in(log: &str, request: &CrashLogRequest) -> Option<LogMatch> {
-    LogMatch::in_log(log).filter(|clue| clue.explains(request.exit_code))
+fn match_in(log: &str, request: &CrashLogRequest) -> Option<LogMatch> {
+    LogMatch::in_log(log).filter(|found| found.explains(request.exit_code))
 }
 
 /// The lines up to the one that shows the cause, or the log's last lines if none does.
 fn lines_up_to_cause(log: &str, request: &CrashLogRequest) -> Vec<String> {
     let lines: Vec<_> = shown_lines(log.trim_end()).collect();
-    let end = clue_in(log, request).map_or(lines.len(), |clue| lines.len().min(clue.line + 1));
+    let end = match_in(log, request).map_or(lines.len(), |found| lines.len().min(found.line + 1));
     last_of(&lines[..end])
 }
 

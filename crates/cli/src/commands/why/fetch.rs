@@ -8,7 +8,7 @@ use k8s_openapi::api::core::v1::{ConfigMap, Event, Node, Pod};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
-use kube::{Api, Client};
+use kube::{Api, Client, ResourceExt};
 use serde_json::Value;
 use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
@@ -112,7 +112,7 @@ impl Reader<'_> {
 
     /// Once there is a JobSet, the runtime is needed only for its settings, so an error in reading it draws no note.
     async fn runtime(&mut self, job: &TrainJob, has_jobset: bool) -> Option<Runtime> {
-        let stored = call(self.api::<ConfigMap>().get_opt(&snapshot::name(job))).await.ok().flatten();
+        let stored = call(self.api::<ConfigMap>().get_opt(&snapshot::name(&job.name_any()))).await.ok().flatten();
         if let Some(pinned) = stored.and_then(|it| snapshot::read_if_own(job, &it)) {
             return Some(pinned);
         }

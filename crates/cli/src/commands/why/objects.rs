@@ -16,8 +16,8 @@ use trainyard_api::settings::OnStall;
 use trainyard_api::trainjob::{Diagnosis, Ownership, State, TrainJob, TrainJobStatus};
 use trainyard_lifecycle::observed::{ChildJob, EventFacts, JobSetFacts, LostNode, PodFacts};
 use trainyard_lifecycle::{
-    Cause, CrashLogRequest, Evidence, LogTail, LogTailRequest, Observed, crash_logs_to_read, decide_with, is_managed,
-    log_tails_to_read, unreadable,
+    Cause, CrashLogRequest, Evidence, LogTail, LogTailRequest, Observed, TrainJobFacts, crash_logs_to_read,
+    decide_with, log_tails_to_read, unreadable,
 };
 use trainyard_operator::unrenderable;
 
@@ -83,7 +83,7 @@ impl JobObjects {
             notes: self.read_errors.iter().map(|(kind, error)| format!("cannot read {kind}: {error}")).collect(),
         };
         match self.parsed_job() {
-            Ok(job) if is_managed(&job) => self.analyze_job(&job, &mut analysis),
+            Ok(job) if TrainJobFacts::from(&job).is_managed => self.analyze_job(&job, &mut analysis),
             Ok(job) if job.metadata.deletion_timestamp.is_some() => {
                 analysis.notes.push("the job is being deleted".into());
             }
@@ -100,12 +100,13 @@ impl JobObjects {
         children.retain(|child| own.is_some_and(|own| child.jobset_uid == own.metadata.uid));
         let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
         let runtime = self.runtime.as_ref().map(|it| &it.metadata);
-        evidence.settings = trainyard_plan::settings_in_force(job, runtime, &Defaults::default());
+        evidence.settings = trainyard_plan::settings_in_force(&job.metadata, runtime, &Defaults::default());
         // `why` shows the job as it is, and not as it would be after a restart or a failure for a stall.
         evidence.settings.on_stall = evidence.settings.on_stall.and(Some(OnStall::Report));
         let obstacle = self.obstacle(job);
+        let facts = TrainJobFacts::from(job);
         let observed = Observed {
-            job,
+            job: &facts,
             jobset: jobset.as_ref(),
             children: &children,
             placements: None,

@@ -21,9 +21,9 @@ const LOOPBACK: &str = "127.0.0.1";
 /// The most that a ConfigMap holds.
 const MAX_BYTES: usize = 1 << 20;
 
-/// The name of the ConfigMap that holds an MPI job's hostfile.
-pub fn name(job: &TrainJob) -> String {
-    format!("{}-mpi-hostfile", names::of(job))
+/// The name of the ConfigMap that holds the hostfile of the MPI job with this name.
+pub fn name(job: &str) -> String {
+    format!("{job}-mpi-hostfile")
 }
 
 /// The ranks on each node. The policy's `numProcPerNode: 1` is also the CRD's default, so the node's devices beat it.
@@ -57,7 +57,7 @@ pub(super) fn config_map(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, 
         }
         text += &line;
     }
-    config_map::owned_by(job, name(job), [(KEY.into(), text)].into())
+    config_map::owned_by(&job.metadata, name(names::of(job)), [(KEY.into(), text)].into())
 }
 
 pub(super) fn check(job: &TrainJob, policy: &MpiPolicy, runtime: &Runtime, spec: &JobSetSpec, problems: &mut Problems) {
@@ -104,6 +104,6 @@ pub(super) fn resolve_own_name(host: &str, pod: &mut Pod) {
 }
 
 pub(super) fn mount(job: &TrainJob, pod: &mut Pod) {
-    let source = json!({"name": name(job), "items": [{"key": KEY, "path": KEY, "mode": 0o444}]});
+    let source = json!({"name": name(names::of(job)), "items": [{"key": KEY, "path": KEY, "mode": 0o444}]});
     pod.mount("mpi-hostfile", ("configMap", source), DIRECTORY, "the hostfile");
 }

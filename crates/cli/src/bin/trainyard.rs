@@ -1,5 +1,0 @@
-//! The `trainyard` command.
-
-fn main() -> std::process::ExitCode {
-    trainyard::any_command()
-}

@@ -1,0 +1,9 @@
+//! The `trainyard` command.
+
+mod commands;
+mod input;
+mod terminal;
+
+fn main() -> std::process::ExitCode {
+    commands::run()
+}
