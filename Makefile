@@ -64,7 +64,7 @@ test-cluster: ## Test what needs no running pod: the schema, admission, ownershi
 test-peers: ## Test with Kueue, Kubeflow Trainer and the PodGroup CRDs
 	@e2e/cluster/suites.sh $(filter peers:%,$(SUITES)) $(ONLY)
 
-test-platform: ## Test failover, upgrades, the metrics and Helm
+test-platform: ## Test failover, the upgrade from the last release, the metrics and Helm
 	@e2e/cluster/suites.sh $(filter platform:%,$(SUITES)) $(ONLY)
 
 test-sweep: ## Submit 60 jobs of 4 busybox pods at once; not part of test

@@ -1,7 +1,6 @@
 //! The comparison: jobs one by one on an idle cluster, and then a thousand at once.
 
 use std::thread;
-use std::time::Duration;
 
 use trainyard_e2e::Lab;
 
@@ -15,7 +14,7 @@ pub fn of_the_floor(lab: &Lab) -> Figures {
     let submit = bare_client(lab);
     // The cluster gets as much rest as it does under an operator.
     thread::sleep(QUIET);
-    let latency = median_latency(lab, "single", Duration::ZERO, &submit);
+    let latency = median_latency(lab, "single", &submit);
     thread::sleep(QUIET);
     figures([("latency_ms", latency), ("burst_s", burst(lab, "burst", JOBS, &submit))])
 }
@@ -23,7 +22,7 @@ pub fn of_the_floor(lab: &Lab) -> Figures {
 pub fn of_an_operator(lab: &Lab) -> Figures {
     let mut operator = Operator::at_rest(lab);
     let idle = operator.resident_mib();
-    let latency = median_latency(lab, "single", Duration::ZERO, submit);
+    let latency = median_latency(lab, "single", submit);
     operator.settle(|| are_all_queued(lab));
     let (cpu, writes) = (operator.cpu_ms(), operator.writes());
     let time = burst(lab, "burst", JOBS, submit);

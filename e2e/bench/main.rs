@@ -7,6 +7,7 @@ mod bystanders;
 mod diagnosis;
 mod kubelet;
 mod large_job;
+mod long_scripts;
 mod many_jobs;
 mod operator;
 mod report;
@@ -23,7 +24,7 @@ use trainyard_e2e::{CHECKOUT, Lab};
 
 use crate::samples::{Figures, Samples};
 
-/// What one cluster is used for. The first four are the burst, under the name of who serves it.
+/// What one cluster is used for. The name of a burst or of a steady load ends with who serves it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumIter, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
 enum Trial {
@@ -31,22 +32,19 @@ enum Trial {
     BurstTrainyard,
     BurstTrainer,
     BurstTrainerUnlimited,
+    SteadyTrainyard,
+    SteadyTrainer,
     Bystanders,
     Diagnosis,
-    LargeJob,
     ManyJobs,
-    SteadyLoad,
+    LongScripts,
+    LargeJob,
 }
 
 impl Trial {
-    /// The large job is suspected of bringing small machines down, so only its whole name starts it.
-    fn is_chosen_by(self, only: &str) -> bool {
-        let name = self.to_string();
-        if self == Self::LargeJob { name == only } else { name.contains(only) }
-    }
-
     fn contender(self) -> String {
-        self.to_string().strip_prefix("burst-").unwrap_or("trainyard").into()
+        let name = self.to_string();
+        name.strip_prefix("burst-").or(name.strip_prefix("steady-")).unwrap_or("trainyard").into()
     }
 
     fn on_a_fresh_cluster(self) -> Figures {
@@ -74,17 +72,18 @@ impl Trial {
             Self::Diagnosis => diagnosis::measure(&lab),
             Self::LargeJob => large_job::measure(&lab),
             Self::ManyJobs => many_jobs::measure(&lab),
-            Self::SteadyLoad => steady_load::measure(&lab),
+            Self::LongScripts => long_scripts::measure(&lab),
+            Self::SteadyTrainyard | Self::SteadyTrainer => steady_load::measure(&lab),
         }
     }
 }
 
-/// Round by round, so that a machine whose speed drifts favours nobody.
+/// The trials run round by round, so that a machine whose speed drifts favours nobody.
 fn run(runs: &str, only: &str) {
     let runs = runs.parse().ok().filter(|&runs: &u8| runs > 0).unwrap_or_else(|| panic!("RUNS must be from 1 to 255"));
-    let trials: Vec<_> = Trial::iter().filter(|trial| trial.is_chosen_by(only)).collect();
-    let names: Vec<_> = Trial::iter().filter(|trial| trial.is_chosen_by("")).map(|trial| trial.to_string()).collect();
-    assert!(!trials.is_empty(), "ONLY must be {}, or a part of one of: {}", Trial::LargeJob, names.join(", "));
+    let trials: Vec<_> = Trial::iter().filter(|trial| trial.to_string().contains(only)).collect();
+    let names: Vec<_> = Trial::iter().map(|trial| trial.to_string()).collect();
+    assert!(!trials.is_empty(), "ONLY must be a part of one of: {}", names.join(", "));
     let directory = Path::new(CHECKOUT).join("target/bench");
     fs::create_dir_all(&directory).unwrap();
     let mut samples = Samples::default();

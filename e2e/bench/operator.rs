@@ -34,9 +34,18 @@ impl<'a> Operator<'a> {
         operator
     }
 
-    fn process_file(&self, name: &str) -> String {
+    fn process_path(&self, name: &str) -> String {
         let id = fs::read_to_string(self.lab.cluster_file("deployment.inner.pid")).unwrap();
-        fs::read_to_string(format!("{}/{}/{name}", env::var("TRAINYARD_PROC").unwrap(), id.trim())).unwrap()
+        format!("{}/{}/{name}", env::var("TRAINYARD_PROC").unwrap(), id.trim())
+    }
+
+    fn process_file(&self, name: &str) -> String {
+        fs::read_to_string(self.process_path(name)).unwrap()
+    }
+
+    /// Has the kernel count the peak of its memory from now on.
+    pub fn reset_peak(&self) {
+        fs::write(self.process_path("clear_refs"), "5").unwrap();
     }
 
     /// The milliseconds in a field of its `stat`, by the number that proc(5) gives it.

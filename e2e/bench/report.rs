@@ -1,8 +1,10 @@
 //! The medians as Markdown, for docs/performance.md. A trial that did not run leaves gaps.
 
-use crate::Trial::{self, BurstFloor, BurstTrainer, BurstTrainerUnlimited, BurstTrainyard};
+use crate::Trial::{
+    self, BurstFloor, BurstTrainer, BurstTrainerUnlimited, BurstTrainyard, SteadyTrainer, SteadyTrainyard,
+};
 use crate::samples::Samples;
-use crate::{diagnosis, large_job, many_jobs};
+use crate::{diagnosis, large_job, long_scripts, many_jobs};
 
 const BURST: [Trial; 4] = [BurstFloor, BurstTrainyard, BurstTrainer, BurstTrainerUnlimited];
 /// Each with its figure, its name in the chart, and its name in the table.
@@ -16,7 +18,8 @@ const COMPARED: [(&str, &str, &str); 6] = [
 ];
 
 pub fn of(samples: &Samples) -> String {
-    [chart(samples), comparison(samples), growth(samples), others(samples), diagnoses(samples)].join("\n")
+    [targets(samples), chart(samples), comparison(samples), growth(samples), others(samples), diagnoses(samples)]
+        .join("\n")
 }
 
 /// Three digits, which is more than two runs agree in.
@@ -46,6 +49,60 @@ fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
 
 fn share_of_the_peer(samples: &Samples, figure: &str) -> Option<f64> {
     ratio(samples.median(BurstTrainyard, figure), samples.median(BurstTrainer, figure))
+}
+
+/// A figure of one trial.
+type Figure<'a> = (Trial, &'a str);
+
+fn targets(samples: &Samples) -> String {
+    let row = |name: &str, (trial, figure): Figure, (base_trial, base): Figure, per: f64, limit: f64| {
+        let value = ratio(samples.median(trial, figure), samples.median(base_trial, base)).map(|it| it / per);
+        let holds = value.map_or("", |value| if value <= limit { "Yes" } else { "No" });
+        let figures = [cell(samples, trial, figure), cell(samples, base_trial, base), number(value)];
+        [vec![name.into()], figures.into(), vec![limit.to_string(), holds.into()]].concat()
+    };
+    let within = |name, trial, figure, base, limit| row(name, (trial, figure), (trial, base), 1.0, limit);
+    let between = |name, figure, ours, other, limit| row(name, (ours, figure), (other, figure), 1.0, limit);
+    let [few, many] = large_job::SIZES.map(|size| format!("{size}_cpu_s"));
+    let work = large_job::SIZES[1] as f64 / large_job::SIZES[0] as f64;
+    let [timed, weighed] = long_scripts::SIZES;
+    let failover = format!("A new job's wait at a failover among {timed} long scripts, s; against kubectl's list");
+    let peak = samples.median(Trial::LongScripts, "peak_mib");
+    let holds = peak.map_or("", |peak| if peak <= 128.0 { "Yes" } else { "No" });
+    let memory = [&format!("Peak memory at a failover among {weighed}, MiB"), &number(peak), "", "", "128 MiB", holds];
+    let rows = [
+        within(
+            "Submission to JobSet at five jobs a second, median, ms; against idle",
+            SteadyTrainyard,
+            "median_ms",
+            "idle_ms",
+            1.5,
+        ),
+        between("The same; against Trainer", "median_ms", SteadyTrainyard, SteadyTrainer, 1.0),
+        between("Its 99th percentile, ms; against Trainer", "p99_ms", SteadyTrainyard, SteadyTrainer, 1.0),
+        between("A burst of 1000, s; against the floor", "burst_s", BurstTrainyard, BurstFloor, 1.25),
+        between("CPU per job, ms; against Trainer", "cpu_per_job_ms", BurstTrainyard, BurstTrainer, 0.33),
+        between("Idle memory, MiB; against Trainer", "idle_mib", BurstTrainyard, BurstTrainer, 0.5),
+        between("Peak memory, MiB; against Trainer", "peak_mib", BurstTrainyard, BurstTrainer, 0.5),
+        row(
+            "CPU for a job of 5000 pods, s; against one of 1000, per pod",
+            (Trial::LargeJob, &many),
+            (Trial::LargeJob, &few),
+            work,
+            1.15,
+        ),
+        within(
+            "A new job's wait after a restart among 10000, s; against kubectl's list",
+            Trial::ManyJobs,
+            "restart_s",
+            "list_s",
+            3.0,
+        ),
+        within(&failover, Trial::LongScripts, "wait_s", "list_s", 2.0),
+        memory.map(Into::into).into(),
+        within("Memory once they are deleted, MiB; against idle", Trial::LongScripts, "after_mib", "idle_mib", 2.0),
+    ];
+    table(&["Measure", "Trainyard", "Against", "Ratio", "At most", "Holds"], rows)
 }
 
 fn chart(samples: &Samples) -> String {
@@ -106,12 +163,11 @@ fn others(samples: &Samples) -> String {
         ),
         (Trial::LargeJob, "The slowest of each", &*slowest_small, &*slowest_bare),
         (Trial::LargeJob, "Writes in 70 s of a settled cluster, but for the lease", "settled_writes", ""),
-        (Trial::SteadyLoad, "Submission to JobSet under a steady load, ms; against idle", "loaded_ms", "idle_ms"),
         (Trial::Bystanders, "Peak memory with the bystanders, MiB; against before", "after_mib", "before_mib"),
         (Trial::Bystanders, "The peak of a restart among them", "restarted_mib", "before_mib"),
-        (Trial::ManyJobs, "From a launch among 10000 jobs until a new one has its JobSet, s", "restart_s", ""),
-        (Trial::ManyJobs, "The peak of that process, MiB", "restart_peak_mib", ""),
+        (Trial::ManyJobs, "Peak memory of a restart among 10000 jobs, MiB", "restart_peak_mib", ""),
         (Trial::ManyJobs, "Its writes, with those for the new job", "restart_writes", ""),
+        (Trial::LongScripts, "Peak memory while the long scripts are submitted, MiB", "submitting_peak_mib", ""),
     ];
     let row = |(trial, name, figure, base): (Trial, &str, &str, &str)| {
         let ratio = ratio(samples.median(trial, figure), samples.median(trial, base));

@@ -1,33 +1,46 @@
-//! What a job waits under a load that is light but lasts, where the operator pauses between its wakings.
+//! What a job waits for its JobSet while five jobs come each second.
 
+use std::collections::HashMap;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use trainyard_e2e::Lab;
+use trainyard_e2e::{Json, Kind, Lab};
 
 use crate::operator::Operator;
-use crate::samples::{Figures, figures};
+use crate::samples::{Figures, figures, median};
 use crate::workload::{median_latency, queued_job, submit};
 
+const JOBS: u32 = 500;
 const BETWEEN_JOBS: Duration = Duration::from_millis(200);
-/// Long enough to use up the wakings that calm has earned.
-const LEAD: Duration = Duration::from_secs(40);
-/// The last job ended at a waking, so after a fixed rest each would meet the same part of the pause.
-const STAGGER: Duration = Duration::from_millis(17);
 
 pub fn measure(lab: &Lab) -> Figures {
     Operator::at_rest(lab);
-    let idle = median_latency(lab, "idle", Duration::ZERO, submit);
-    let loaded = thread::scope(|scope| {
-        let timed = scope.spawn(|| {
-            thread::sleep(LEAD);
-            median_latency(&lab.another_client(), "loaded", STAGGER, submit)
+    let idle = median_latency(lab, "idle", submit);
+    let (mut jobsets, mut seen) = (lab.watch_names(Kind::JobSet), HashMap::new());
+    let submitted = thread::scope(|scope| {
+        scope.spawn(|| {
+            jobsets.until(|jobset, is_new| {
+                if is_new {
+                    seen.insert(jobset.text("metadata.name").to_owned(), Instant::now());
+                }
+                seen.len() == JOBS as usize
+            })
         });
-        for index in (0_u32..).take_while(|_| !timed.is_finished()) {
-            submit(lab, &queued_job(&format!("load-{index}")));
-            thread::sleep(BETWEEN_JOBS);
-        }
-        timed.join().unwrap()
+        submit_steadily(lab)
     });
-    figures([("idle_ms", idle), ("loaded_ms", loaded)])
+    let mut waits: Vec<_> = submitted.iter().map(|(name, time)| (seen[name] - *time).as_secs_f64() * 1000.0).collect();
+    waits.sort_by(f64::total_cmp);
+    figures([("idle_ms", idle), ("p99_ms", waits[waits.len() * 99 / 100 - 1]), ("median_ms", median(waits))])
+}
+
+/// Returns each job's name with the time of its submission. A slow submission does not lower the rate.
+fn submit_steadily(lab: &Lab) -> Vec<(String, Instant)> {
+    let began = Instant::now();
+    let submit_one = |index| {
+        thread::sleep((began + BETWEEN_JOBS * index).saturating_duration_since(Instant::now()));
+        let (name, time) = (format!("load-{index}"), Instant::now());
+        submit(lab, &queued_job(&name));
+        (name, time)
+    };
+    (1..=JOBS).map(submit_one).collect()
 }

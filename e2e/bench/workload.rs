@@ -74,13 +74,19 @@ pub fn latency(lab: &Lab, name: &str, submit: impl Fn(&Lab, &Value) + Sync) -> f
     })
 }
 
-/// Each job comes after a rest that is longer than the last by `stagger`.
-pub fn median_latency(lab: &Lab, prefix: &str, stagger: Duration, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
-    let time = |index| {
-        thread::sleep(stagger * index);
-        latency(lab, &format!("{prefix}-{index}"), &submit)
+/// The median [`latency`] of jobs that are submitted one by one.
+pub fn median_latency(lab: &Lab, prefix: &str, submit: impl Fn(&Lab, &Value) + Sync) -> f64 {
+    median((0..SINGLE_JOBS).map(|index| latency(lab, &format!("{prefix}-{index}"), &submit)).collect())
+}
+
+/// The seconds that kubectl takes to list all TrainJobs. It fetches them whole, and prints only their names.
+pub fn kubectl_list_time(lab: &Lab) -> f64 {
+    let time = |_| {
+        let began = Instant::now();
+        lab.kubectl("get trainjobs --all-namespaces --output=name");
+        began.elapsed().as_secs_f64()
     };
-    median((0..SINGLE_JOBS).map(time).collect())
+    median((0..3).map(time).collect())
 }
 
 /// The way of a user, who leaves the rest to the operator.

@@ -5,6 +5,8 @@ KUBERNETES_VERSION=1.34.3
 JOBSET_VERSION=v0.12.0
 TRAINER_VERSION=v2.3.0
 KUEUE_VERSION=v0.17.8
+# The commit of the release that the upgrade test starts from.
+RELEASE_COMMIT=d3f5b77
 VOLCANO_MODULE=volcano.sh/volcano@v1.14.1
 SCHEDULER_PLUGINS_MODULE=sigs.k8s.io/scheduler-plugins@v0.34.1-devel
 # The release fixes the versions of containerd, busybox and Prometheus.
@@ -67,6 +69,7 @@ CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_P
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 TRAINER=$(cache_entry trainer "$TRAINER_VERSION" manifests)
+RELEASE=$(cache_entry release "$RELEASE_COMMIT")
 KUEUE=$(cache_entry kueue "$KUEUE_VERSION")
 GANG_CRDS=$(cache_entry gang-crds "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE")
 GANG_SCHEDULERS=$(cache_entry gang-schedulers "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE")
@@ -136,13 +139,13 @@ certificate() {
     -addext "subjectAltName=IP:127.0.0.1,IP:$NODE_ADDRESS,IP:10.96.0.1,DNS:kubernetes.default.svc"
 }
 
-# operator_root DIRECTORY lays out the files of the operator's image: the programs and the libraries they need.
+# operator_root DIRECTORY [PROGRAM] lays out the files of the operator's image: the program and the libraries it needs.
 operator_root() {
   rm -rf "$1"
   (
     umask 022
-    install -D -t "$1" "$BINARY"
-    ldd "$BINARY" | grep -o '[[:space:]]/[^ ]*' | tr -d '[:blank:]' | sort -u |
+    install -D "${2:-$BINARY}" "$1/trainyard"
+    ldd "$1/trainyard" | grep -o '[[:space:]]/[^ ]*' | tr -d '[:blank:]' | sort -u |
       xargs cp --parents --dereference --target-directory "$1"
   )
 }

@@ -3,7 +3,8 @@
 #
 #   install.sh demo             Kubernetes, containerd, JobSet, and the busybox and machine-learning images
 #   install.sh cluster          those, and the MPI images
-#   install.sh tests            those, Kueue, Kubeflow Trainer and its clients, the PodGroup CRDs, Helm and Prometheus
+#   install.sh tests            those, Kueue, Kubeflow Trainer and its clients, the PodGroup CRDs, Helm, Prometheus
+#                               and the last release
 #   install.sh bench            Kubernetes, JobSet and Kubeflow Trainer
 #   install.sh schedulers       the schedulers of Volcano and scheduler-plugins
 #   install.sh manifests        kubectl, jq, Helm and Prometheus
@@ -158,6 +159,14 @@ gang_schedulers() {
   rm -r "$1/go" "$1/source"
 }
 
+# Its dependencies are built where installed.sh builds the same ones.
+last_release() {
+  mkdir -p "$1/source"
+  git -C "$CHECKOUT" archive "$RELEASE_COMMIT" | tar -C "$1/source" -x
+  CARGO_BUILD_BUILD_DIR=$CACHE/installed/build env --chdir="$1/source" \
+    cargo install --quiet --locked --debug --root "$1" --path crates/cli --bin trainyard
+}
+
 kubernetes() {
   host_packages ip=iproute2 pgrep=procps iptables=iptables mmdebstrap=mmdebstrap \
     /usr/share/keyrings/debian-archive-keyring.gpg=debian-archive-keyring
@@ -199,6 +208,7 @@ for_tests() {
   for_bench
   once "$KUEUE" "Kueue $KUEUE_VERSION, about 5 minutes" kueue_controller
   once "$GANG_CRDS" "the CRDs of Volcano and scheduler-plugins" gang_crds
+  once "$RELEASE" "the release $RELEASE_COMMIT, about 4 minutes" last_release
 }
 
 case ${1:-} in

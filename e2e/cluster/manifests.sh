@@ -13,14 +13,16 @@ with_replicas() {
   sed -E "s/^  replicas: [0-9]+\$/  replicas: $1/"
 }
 
-# apply_trainyard REPLICAS
+# apply_trainyard REPLICAS [SOURCE]
 apply_trainyard() {
-  kubectl kustomize "$CHECKOUT/config" | with_replicas "$1" | kubectl apply -f - >/dev/null
+  kubectl kustomize "${2:-$CHECKOUT}/config" | with_replicas "$1" | kubectl apply -f - >/dev/null
   wait_for_crds
 }
 
+# apply_runtimes [SOURCE]
+# shellcheck disable=SC2120
 apply_runtimes() {
-  kubectl apply -k "$CHECKOUT/manifests/local" >/dev/null
+  kubectl apply -k "${1:-$CHECKOUT}/manifests/local" >/dev/null
 }
 
 # wait_for_rollout NAMESPACE DEPLOYMENT

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The part of processes.sh for the tests of several replicas, of faults, of Prometheus and of Helm.
+# The part of processes.sh for the tests of several replicas, of faults, of Prometheus, of Helm and of the upgrade.
 
 FLAKY_PORT=6443
 
@@ -85,4 +85,29 @@ install_helm() {
 uninstall_helm() {
   kubectl delete --ignore-not-found -k "$CHECKOUT/config" >/dev/null
   deploy
+}
+
+# Removes Trainyard with all its jobs, and installs the last release from its own manifests.
+install_release() {
+  stop operator
+  kubectl delete -k "$CHECKOUT/config" >/dev/null
+  apply_trainyard 0 "$RELEASE/source"
+  umask 022
+  operator_root "$IMAGE_ROOT" "$RELEASE/bin/trainyard"
+  install -m 644 "$RELEASE/source/config/configuration.yaml" "$IMAGE_ROOT/"
+  join_as_operator "$IMAGE_ROOT"
+  start_operator
+  apply_runtimes "$RELEASE/source"
+}
+
+# Takes the steps of CHANGELOG.md. The release's configuration stays, as an edited one would.
+uninstall_release() {
+  stop operator
+  apply_trainyard 0
+  allow_unguarded_namespaces
+  configure_operator
+  install -m 644 "$RELEASE/source/config/configuration.yaml" "$IMAGE_ROOT/"
+  start_operator
+  kubectl replace --force -k "$CHECKOUT/manifests/local" >/dev/null
+  install -m 644 "$CHECKOUT/config/configuration.yaml" "$IMAGE_ROOT/"
 }

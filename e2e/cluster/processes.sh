@@ -2,7 +2,7 @@
 # Runs JobSet and the operator as plain processes beside the cluster, where tests can stop them at once, and causes faults.
 #
 #   processes.sh deploy
-#   processes.sh install|uninstall trainer|helm|coscheduling|volcano
+#   processes.sh install|uninstall trainer|helm|release|coscheduling|volcano
 #   processes.sh start|stop jobset|operator|kueue|trainer|deployment|coscheduling|volcano|flaky|prometheus
 #   processes.sh start|stop apiserver|controller-manager
 #   processes.sh start|launch|stop|drain|freeze|thaw replica-DIGIT
@@ -12,6 +12,7 @@
 #   processes.sh kill|join|withdraw operator|replica-DIGIT
 #
 # "trainer" is Kubeflow Trainer. Its controller takes the place of the operator, which must be stopped.
+# "release" is Trainyard's last release. To uninstall it is to upgrade from it.
 # "deployment" is the benchmark's contender.
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
@@ -153,7 +154,9 @@ deploy_operator() {
 
 case "${1:-} ${2:-}" in
   "deploy ") deploy ;;
-  "install trainer" | "uninstall trainer" | "install helm" | "uninstall helm") "$1_$2" ;;
+  "install trainer" | "uninstall trainer" | "install helm" | "uninstall helm" | "install release" | "uninstall release")
+    "$1_$2"
+    ;;
   "install coscheduling" | "install volcano" | "uninstall coscheduling" | "uninstall volcano") "$1_gang_crds" "$2" ;;
   "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment" | "start coscheduling" | "start volcano")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"

@@ -103,7 +103,7 @@ impl Lab {
         self.wait_for_reason(name, reason)
     }
 
-    /// Makes the operator take one more whole look at a job, so that a test can assert what did not happen. It
+    /// Makes the operator reconcile a job once more, so that a test can assert what did not happen. It
     /// erases the state, which the operator writes last.
     pub fn after_another_reconcile(&self, name: &str) -> Value {
         self.patch_status(Kind::TrainJob, name, &json!({"state": null}));

@@ -37,7 +37,7 @@ impl Lab {
         installed
     }
 
-    /// Starts the scheduler that goes with those CRDs. Only `make test-heavy` builds it.
+    /// Starts the scheduler that goes with those CRDs. Only `make test-schedulers` builds it.
     pub fn start_gang_scheduler(&self, name: &'static str) -> Peer {
         let started = Peer(["stop", name]);
         self.control("start", name);
@@ -63,6 +63,13 @@ impl Lab {
         let cleared = Peer(["uninstall", "helm"]);
         self.control("install", "helm");
         cleared
+    }
+
+    /// Removes Trainyard with all jobs, and installs its last release. Dropping the value upgrades from that.
+    pub fn install_last_release(&self) -> Peer {
+        let installed = Peer(["uninstall", "release"]);
+        self.control("install", "release");
+        installed
     }
 
     /// Freezes Kubernetes' own controllers, the garbage collector among them.

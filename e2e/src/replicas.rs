@@ -104,6 +104,10 @@ impl Replicas<'_> {
 impl Drop for Replicas<'_> {
     fn drop(&mut self) {
         for digit in DIGITS {
+            // Only a replica that was started has a configuration.
+            if fs::remove_file(self.lab.cluster_file(&format!("operator/replica-{digit}.yaml"))).is_err() {
+                continue;
+            }
             self.send(digit, &["kill", "withdraw"]);
             // Each test reads only its own replicas' lines.
             let log = self.lab.cluster_file(&format!("log/replica-{digit}"));

@@ -16,7 +16,7 @@ use trainyard_api::{API_VERSION, yaml};
 use crate::cache::{Lookup, run_informers};
 use crate::client::Cluster;
 
-/// The server cannot stream a list, and its watches never bring a change. It records writes, and stores none.
+/// The server's watches never bring a change. It records writes, and stores none.
 #[derive(Default)]
 pub struct FakeApi {
     /// The objects, by resource and name.
@@ -89,12 +89,8 @@ impl FakeApi {
             let found = self.objects.lock().get(&(resource, name)).cloned();
             return found.map_or(failure(404, "NotFound"), |object| (200, object));
         }
-        let query = head.uri.query().unwrap_or_default();
         while *self.broken.lock() != resource {
-            if query.contains("sendInitialEvents") {
-                return failure(422, "Invalid");
-            }
-            if !query.contains("watch=true") {
+            if !head.uri.query().unwrap_or_default().contains("watch=true") {
                 let objects = self.objects.lock();
                 let items: Vec<_> = objects.iter().filter(|((its, _), _)| *its == resource).map(|it| it.1).collect();
                 return (200, json!({"metadata": {"resourceVersion": "1"}, "items": items}));

@@ -2,6 +2,7 @@
 //! their job names, pod counts and resources must agree, except as docs/migration.md says.
 
 use std::collections::BTreeMap;
+use std::thread;
 
 use serde_json::{Value, json};
 use trainyard_api::quantity::Amount;
@@ -11,6 +12,7 @@ use trainyard_e2e::{Json, Kind, Lab};
 use crate::cases::{Case, seeded};
 
 const CASES: usize = 200;
+const CLIENTS: usize = 4;
 
 impl Case {
     /// What is left of the job once Kubeflow Trainer v2.3 has overlooked parts of it, and what those are.
@@ -58,7 +60,16 @@ fn size_of(job: &Value) -> Value {
     ])
 }
 
+/// The cases are split among a few clients, each with a namespace that is deleted as soon as it is done.
 fn outcomes(lab: &Lab, cases: &[Case]) -> Vec<Outcome> {
+    thread::scope(|scope| {
+        let parts = cases.chunks(cases.len().div_ceil(CLIENTS));
+        let clients: Vec<_> = parts.map(|part| scope.spawn(|| outcomes_in(&lab.neighbour("{}"), part))).collect();
+        clients.into_iter().flat_map(|client| client.join().unwrap()).collect()
+    })
+}
+
+fn outcomes_in(lab: &Lab, cases: &[Case]) -> Vec<Outcome> {
     let submit = |(index, case): (usize, &Case)| {
         let name = format!("case{index}");
         lab.try_submit_with(&case.runtime.object(&name), case.job(&name))
@@ -110,12 +121,12 @@ fn job_names_pod_counts_and_resources_differ_from_kubeflow_trainers_only_for_a_k
     let cases = seeded(CASES);
     let (as_read, overlooked): (Vec<_>, Vec<_>) = cases.iter().map(Case::as_it_is_read).unzip();
     let lab = Lab::alone();
-    let ours = outcomes(&lab, &cases);
     let reduced =
         as_read.iter().zip(&cases).filter(|(read, case)| read != case).map(|it| it.0.clone()).collect::<Vec<_>>();
-    let mut ours_of_reduced = outcomes(&lab.neighbour("{}"), &reduced).into_iter();
-    let _trainer = lab.install_kubeflow_trainer();
-    let theirs = outcomes(&lab.neighbour("{}"), &cases);
+    let ours = outcomes(&lab, &cases);
+    let mut ours_of_reduced = outcomes(&lab, &reduced).into_iter();
+    let _trainer = lab.hand_over_to_kubeflow_trainer();
+    let theirs = outcomes(&lab, &cases);
 
     let mut tally = BTreeMap::<_, usize>::new();
     for (index, (case, theirs)) in as_read.iter().zip(&theirs).enumerate() {

@@ -9,6 +9,7 @@ mod helm;
 mod leader;
 mod monitoring;
 mod servers;
+mod upgrade;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{panic, thread};

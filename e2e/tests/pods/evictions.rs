@@ -11,7 +11,7 @@ fn saving(nodes: usize) -> Value {
 }
 
 /// With this runtime, the first failure that is charged fails the job.
-fn without_restarts(lab: &Lab) -> Value {
+fn with_only_free_restarts(lab: &Lab) -> Value {
     lab.quick_runtime().with(MAX_RESTARTS, "0")
 }
 
@@ -40,7 +40,7 @@ fn assert_completes_at_no_cost(lab: &Lab, restarts: usize, count: usize) {
 #[test]
 fn a_pod_that_exits_with_0_when_it_is_evicted_or_deleted_restarts_at_no_cost() {
     let lab = Lab::with_pods();
-    lab.submit_with(&without_restarts(&lab), saving(1));
+    lab.submit_with(&with_only_free_restarts(&lab), saving(1));
     for number in 0..4 {
         lab.evict(name(&attempt(&lab, number, 1)[0]));
     }
@@ -53,7 +53,7 @@ fn a_pod_that_exits_with_0_when_it_is_evicted_or_deleted_restarts_at_no_cost() {
 #[test]
 fn a_pod_that_exits_with_0_when_its_job_is_suspended_runs_again_after_the_resume() {
     let lab = Lab::with_pods();
-    lab.submit_with(&without_restarts(&lab), saving(1));
+    lab.submit_with(&with_only_free_restarts(&lab), saving(1));
     let pod = attempt(&lab, 0, 1).remove(0);
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
     lab.wait_until_gone(Kind::Pod, name(&pod));
@@ -64,7 +64,7 @@ fn a_pod_that_exits_with_0_when_its_job_is_suspended_runs_again_after_the_resume
 #[test]
 fn the_last_rank_to_run_is_evicted_and_all_ranks_restart() {
     let lab = Lab::with_pods();
-    lab.submit_with(&without_restarts(&lab), saving(2));
+    lab.submit_with(&with_only_free_restarts(&lab), saving(2));
     let pods = attempt(&lab, 0, 2);
     lab.tell(&pods[0], "exit 0");
     lab.wait_for_pods("j", "", "Succeeded", 1);
@@ -75,7 +75,7 @@ fn the_last_rank_to_run_is_evicted_and_all_ranks_restart() {
 #[test]
 fn a_rank_that_fails_while_its_evicted_peer_still_saves_costs_no_restart() {
     let lab = Lab::with_pods();
-    let runtime = without_restarts(&lab).with(&format!("{POD}.terminationGracePeriodSeconds"), "120");
+    let runtime = with_only_free_restarts(&lab).with(&format!("{POD}.terminationGracePeriodSeconds"), "120");
     lab.submit_with(&runtime, obedient(2));
     let pods = attempt(&lab, 0, 2);
     lab.tell(&pods[0], "trap 'echo saving; until [ -e /dev/shm/saved ]; do sleep 1; done; exit 0' TERM; echo armed");
@@ -92,7 +92,7 @@ fn a_rank_that_fails_while_its_evicted_peer_still_saves_costs_no_restart() {
 fn a_crash_is_charged_although_its_pod_is_evicted_later() {
     let lab = Lab::with_pods();
     let containers = "[{name: node}, {name: sidecar, image: 'localhost/busybox:1', command: [sleep, '600']}]";
-    lab.submit_with(&without_restarts(&lab).with(&format!("{POD}.containers"), containers), obedient(1));
+    lab.submit_with(&with_only_free_restarts(&lab).with(&format!("{POD}.containers"), containers), obedient(1));
     let pod = attempt(&lab, 0, 1).remove(0);
     lab.tell(&pod, "exit 7");
     // Within a few seconds, the two clocks cannot tell which came first.
@@ -106,7 +106,7 @@ fn a_crash_is_charged_although_its_pod_is_evicted_later() {
 fn a_pod_that_the_kubelet_rejects_is_replaced_and_costs_no_restart() {
     let lab = Lab::with_pods();
     // A pod that names its node gets past the scheduler.
-    let runtime = without_restarts(&lab).with(&format!("{POD}.nodeName"), "node1");
+    let runtime = with_only_free_restarts(&lab).with(&format!("{POD}.nodeName"), "node1");
     lab.submit_with(&runtime, obedient(1).with("spec.trainer.resourcesPerNode", "{requests: {cpu: 1000}}"));
     let rejected = lab.wait_for_pods("j", "", "Failed", 2);
     assert_eq!(rejected[0].text("status.reason"), "OutOfcpu");
@@ -141,7 +141,7 @@ fn an_evicted_mpi_worker_restarts_the_job_at_no_cost() {
 #[test]
 fn an_eviction_while_no_operator_runs_restarts_the_job_once_one_does() {
     let lab = Lab::alone_with_pods();
-    lab.submit_with(&without_restarts(&lab), saving(1));
+    lab.submit_with(&with_only_free_restarts(&lab), saving(1));
     let pod = attempt(&lab, 0, 1).remove(0);
     let operator = lab.crash_operator();
     lab.evict(name(&pod));
@@ -158,7 +158,7 @@ fn an_eviction_while_no_operator_runs_restarts_the_job_once_one_does() {
 #[test]
 fn a_reboot_costs_no_restart_and_is_not_blamed_on_the_program() {
     let lab = Lab::alone_with_pods();
-    let runtime = without_restarts(&lab).with(&format!("{POD}.nodeSelector"), "{kubernetes.io/hostname: node2}");
+    let runtime = with_only_free_restarts(&lab).with(&format!("{POD}.nodeSelector"), "{kubernetes.io/hostname: node2}");
     lab.submit_with(&runtime, obedient(1));
     attempt(&lab, 0, 1);
     drop(lab.kill_node("node2"));
@@ -169,7 +169,7 @@ fn a_reboot_costs_no_restart_and_is_not_blamed_on_the_program() {
 #[test]
 fn a_pod_that_fills_its_nodes_disk_is_charged() {
     let lab = Lab::alone_with_pods();
-    let runtime = without_restarts(&lab)
+    let runtime = with_only_free_restarts(&lab)
         .with(&format!("{POD}.nodeSelector"), "{kubernetes.io/hostname: node2}")
         .with(&format!("{POD}.volumes"), "[{name: scratch, emptyDir: {}}]")
         .with(&format!("{POD}.containers.0.volumeMounts"), "[{name: scratch, mountPath: /scratch}]");

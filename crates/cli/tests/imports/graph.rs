@@ -36,7 +36,8 @@ pub type Imports = BTreeMap<String, BTreeMap<String, String>>;
 impl Crate {
     pub fn read(source: &Path) -> Self {
         let mut modules = BTreeMap::new();
-        read_file(&source.join("lib.rs"), source, &[], &mut modules);
+        let root = if source.join("lib.rs").exists() { "lib.rs" } else { "main.rs" };
+        read_file(&source.join(root), source, &[], &mut modules);
         Self { modules }
     }
 

@@ -15,11 +15,11 @@ const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const LIFECYCLE_STAGES: [&[&str]; 6] =
     [&["observed"], &["attempt"], &["detect"], &["diagnosis"], &["recovery"], &["actions", "status"]];
 
-/// The directory of each crate of the workspace.
+/// The directory of each of the product's crates.
 fn crates() -> Vec<PathBuf> {
     let workspace = Path::new(WORKSPACE);
     let products = fs::read_dir(workspace.join("crates")).unwrap().map(|entry| entry.unwrap().path());
-    products.filter(|path| path.is_dir()).chain([workspace.join("e2e")]).collect()
+    products.filter(|path| path.is_dir()).collect()
 }
 
 /// The imports along the shortest way from one module to another, if there is a way.

@@ -2,9 +2,9 @@
 
 mod cluster;
 mod error;
+mod list;
 pub mod logs;
 mod raw;
-mod streaming;
 mod transport;
 pub mod watch;
 

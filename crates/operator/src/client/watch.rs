@@ -1,22 +1,22 @@
 //! Watches that yield unparsed objects, so that one object which does not parse cannot stop a watch.
 
+use std::convert::Infallible;
+use std::pin::pin;
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt, future};
-use kube::Resource;
-use kube::api::ApiResource;
+use kube::api::{ApiResource, ListParams, WatchEvent, WatchParams};
 use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Config, Event, watcher};
+use kube::{Resource, ResourceExt};
 use tokio::time::{Instant, sleep};
 
 use super::cluster::{Cluster, WATCH_SECONDS};
+use super::list::list;
 use super::raw::Raw;
-use super::streaming::{self, Ended};
 
-/// The size of a page where the server cannot stream a list. A page is in memory three times over while it is read.
-const PAGE_SIZE: u32 = 100;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
@@ -36,7 +36,7 @@ impl Watch {
     }
 
     pub fn all_of<K: Resource>(kind: &K::DynamicType) -> Self {
-        let config = Config::default().timeout(WATCH_SECONDS).page_size(PAGE_SIZE);
+        let config = Config::default().timeout(WATCH_SECONDS);
         Self { kind: ApiResource::erase::<K>(kind), namespace: None, metadata_only: K::metadata_api(), config }
     }
 
@@ -54,38 +54,60 @@ impl Watch {
 
     /// The stream retries by itself, so its errors only need to be logged. It is for kinds with few objects.
     pub fn events(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
-        let events = self.paged(cluster).default_backoff();
-        events.filter(|event| future::ready(!event.as_ref().is_err_and(has_expired))).boxed()
+        let events =
+            if self.metadata_only { self.events_as::<true>(cluster) } else { self.events_as::<false>(cluster) };
+        events.default_backoff().filter(|event| future::ready(!event.as_ref().is_err_and(has_expired))).boxed()
     }
 
-    /// Lists the objects as they are now, and then follows their changes until the first error.
-    ///
-    /// The list is streamed, so that only one object is in memory at a time. As in client-go, a server that cannot do
-    /// that is asked for pages.
+    /// Lists the objects, and then follows their changes until the first error. Unlike kube's watcher, this never has
+    /// a whole page in memory.
     pub async fn follow(&self, cluster: &Cluster, apply: &mut (dyn FnMut(Event<Raw>) + Send)) -> watcher::Error {
-        let namespace = self.namespace.as_deref();
-        let streamed = if self.metadata_only {
-            streaming::follow(cluster.any::<Raw<true>>(&self.kind, namespace), &self.config, apply).await
+        let Err(error) = if self.metadata_only {
+            self.follow_as::<true>(cluster, apply).await
         } else {
-            streaming::follow(cluster.any::<Raw>(&self.kind, namespace), &self.config, apply).await
+            self.follow_as::<false>(cluster, apply).await
         };
-        if let Ended::Failed(error) = streamed {
-            return error;
-        }
-        let mut events = self.paged(cluster).fuse();
+        error
+    }
+
+    async fn follow_as<const METADATA_ONLY: bool>(
+        &self,
+        cluster: &Cluster,
+        apply: &mut (dyn FnMut(Event<Raw>) + Send),
+    ) -> watcher::Result<Infallible> {
+        let api = cluster.any::<Raw<METADATA_ONLY>>(&self.kind, self.namespace.as_deref());
+        let Config { label_selector, field_selector, timeout, .. } = self.config.clone();
+        let selectors = ListParams {
+            label_selector: label_selector.clone(),
+            field_selector: field_selector.clone(),
+            ..ListParams::default()
+        };
+        apply(Event::Init);
+        let listed = list(&api, selectors, |object| apply(Event::InitApply(object))).await;
+        let mut version = listed.map_err(watcher::Error::InitialListFailed)?;
+        apply(Event::InitDone);
+
+        let params = WatchParams { label_selector, field_selector, timeout, ..WatchParams::default() };
         loop {
-            match events.select_next_some().await {
-                Ok(event) => apply(event),
-                Err(error) => return error,
+            let mut events = pin!(api.watch(&params, &version).await.map_err(watcher::Error::WatchStartFailed)?);
+            while let Some(event) = events.try_next().await.map_err(watcher::Error::WatchFailed)? {
+                match event {
+                    WatchEvent::Added(object) | WatchEvent::Modified(object) => {
+                        version = object.resource_version().ok_or(watcher::Error::NoResourceVersion)?;
+                        apply(Event::Apply(object.into_plain()));
+                    }
+                    WatchEvent::Deleted(object) => {
+                        version = object.resource_version().ok_or(watcher::Error::NoResourceVersion)?;
+                        apply(Event::Delete(object.into_plain()));
+                    }
+                    WatchEvent::Bookmark(bookmark) => version = bookmark.metadata.resource_version,
+                    WatchEvent::Error(status) => return Err(watcher::Error::WatchError(status)),
+                }
             }
         }
     }
 
-    fn paged(&self, cluster: &Cluster) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
-        if self.metadata_only { self.paged_as::<true>(cluster) } else { self.paged_as::<false>(cluster) }
-    }
-
-    fn paged_as<const METADATA_ONLY: bool>(
+    fn events_as<const METADATA_ONLY: bool>(
         &self,
         cluster: &Cluster,
     ) -> BoxStream<'static, watcher::Result<Event<Raw>>> {
