@@ -161,8 +161,9 @@ fn a_result_that_the_jobset_does_not_have_is_stored_only_after_a_check_of_the_ca
     scene.job.spec.active_deadline_seconds = Some(10);
     scene.now = 11;
     let (old, new) = (scene.status().clone(), scene.decide().status);
-    let names =
-        |new| scene.observe(|it| Vec::from_iter(actions::for_status(&old, new, it.own_jobset()).iter().map(variant)));
+    let names = |new| {
+        scene.observe(|it| actions::for_status(&old, new, it.own_jobset()).iter().map(variant).collect::<Vec<_>>())
+    };
     assert_eq!(names(&new), ["RequireCurrentCaches", "UpdateStatus", "RecordEvent"]);
     assert_eq!(names(&old), [""; 0]);
 }

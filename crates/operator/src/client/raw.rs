@@ -53,7 +53,7 @@ impl<const METADATA_ONLY: bool> Raw<METADATA_ONLY> {
 
 impl Raw {
     /// Parses the object. One that does not parse yields the error, and as much of its metadata as does parse.
-    pub fn parse<K: Resource + DeserializeOwned>(self) -> Result<K, InvalidObject> {
+    pub fn parse<K: Resource + DeserializeOwned>(self) -> Result<K, Box<InvalidObject>> {
         let Self { metadata, metadata_error, fields } = self;
         let parsed = match metadata_error {
             Some(error) => Err(error),
@@ -64,7 +64,7 @@ impl Raw {
                 *object.meta_mut() = metadata;
                 Ok(object)
             }
-            Err(error) => Err(InvalidObject { error, metadata }),
+            Err(error) => Err(Box::new(InvalidObject { error, metadata })),
         }
     }
 
@@ -72,7 +72,7 @@ impl Raw {
     pub fn parse_or_name<K: Resource + DeserializeOwned>(self) -> Option<K> {
         let InvalidObject { error, metadata } = match self.parse() {
             Ok(object) => return Some(object),
-            Err(invalid) => invalid,
+            Err(invalid) => *invalid,
         };
         let ObjectMeta { namespace, name, resource_version, .. } = metadata;
         tracing::warn!(
@@ -88,7 +88,7 @@ impl Raw {
 
     /// Does what [`Self::parse`] does, with a result that counts as a resource.
     pub fn guarded<K: Resource + DeserializeOwned>(self) -> DeserializeGuard<K> {
-        DeserializeGuard(self.parse())
+        DeserializeGuard(self.parse().map_err(|invalid| *invalid))
     }
 
     /// Returns one top-level field, if the object has it and it parses.

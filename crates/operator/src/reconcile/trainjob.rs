@@ -36,11 +36,11 @@ pub(super) async fn reconcile(
     let mut objects = observe::objects(context, job, cached.spec.as_ref(), state).await?;
     let actions = actions::decide(&objects.inputs(state), Timestamp::now());
     state.schedule.requeue_at(actions.requeue_at);
-    let applied = applier.apply_sequences(&actions.sequences, state).await;
-    if applied.deleted_job {
+    let result = applier.apply_sequences(&actions.sequences, state).await;
+    if result.deleted_job {
         return Ok(());
     }
-    objects.update(applied.jobset, applied.failure);
+    objects.update(result.jobset, result.failure);
     if let Some(error) = objects.jobset_error() {
         let status = unreadable(stored_status.clone(), "JobSet", error, Timestamp::now());
         return store_status(&stored_status, &status, None, state, applier).await.map(drop);

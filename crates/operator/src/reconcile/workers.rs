@@ -40,8 +40,7 @@ pub async fn run_trainjob_controller(context: Context, workers: u16, stop: impl 
 impl Controller {
     async fn work(self: Arc<Self>) {
         while let Some(job) = self.queue.next().await {
-            // The future is boxed so that an idle worker takes no room for it.
-            let requeue = Box::pin(self.process(&job)).instrument(job_span(&job.namespace, &job.name)).await;
+            let requeue = self.process(&job).instrument(job_span(&job.namespace, &job.name)).await;
             if let Some(delay) = requeue {
                 self.queue.add_after(job.clone(), delay);
             }
@@ -52,11 +51,10 @@ impl Controller {
     /// Returns the time after which the job must be reconciled again, even if nothing changes.
     async fn process(&self, job: &JobKey) -> Option<Duration> {
         let context = &self.context;
-        let caches = &context.lookup.caches;
-        if timeout(CACHE_WAIT, caches.current()).await.is_err() {
+        if timeout(CACHE_WAIT, context.lookup.caches.current()).await.is_err() {
             return Some(Duration::ZERO);
         }
-        let cached = caches.trainjobs.get(&job.namespace, &job.name)?;
+        let cached = context.lookup.caches.trainjobs.get(&job.namespace, &job.name)?;
         let uid = cached.metadata().uid.clone().unwrap_or_default();
         if let Some(left) = self.states.rest_left(&uid) {
             return Some(left);
@@ -64,7 +62,7 @@ impl Controller {
 
         let (mut state, began) = (self.states.take(&uid), Instant::now());
         let mut applier = Applier::new(context, cached.metadata());
-        match panics::contain_async(reconcile(context, &cached, &mut state, &mut applier)).await {
+        match panics::contain_async(Box::pin(reconcile(context, &cached, &mut state, &mut applier))).await {
             Some(Ok(())) => {}
             Some(Err(error)) => _ = state.record_error(error),
             None => report_panic(&mut state, &mut applier).await,

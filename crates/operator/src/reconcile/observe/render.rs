@@ -117,12 +117,9 @@ impl<'a> Renderer<'a> {
         self.permit = self.context.large_jobs.acquire().await.ok();
         let (cluster, cached) = (&self.context.lookup.cluster, &self.facts.metadata);
         let stored = cluster.find::<TrainJob>(Some(self.facts.namespace()), self.facts.name()).await?;
-        match stored.map(|it| it.0) {
-            Some(Ok(job)) if job.metadata.uid == cached.uid && job.metadata.generation == cached.generation => {
-                Ok(job.spec)
-            }
-            Some(_) => Err(ReconcileError::Outdated),
-            None => Err(ReconcileError::JobGone),
+        match stored.ok_or(ReconcileError::JobGone)?.0 {
+            Ok(job) if job.metadata.uid == cached.uid && job.metadata.generation == cached.generation => Ok(job.spec),
+            _ => Err(ReconcileError::Outdated),
         }
     }
 }
