@@ -46,7 +46,7 @@ pub use crate::rollback::{Harm, Risk, rollback_risks};
 pub use crate::status::{
     Event, events_for, held_accelerators, is_minor_change, is_only_a_report, time_to_running, unreadable,
 };
-use crate::time::whole_seconds;
+use crate::time::{next_whole_second, whole_seconds};
 
 /// The result of one reconcile's decision.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,12 +61,12 @@ pub struct Decision {
 
 /// Decides about a job without looking at its pods. The change to the JobSet does not depend on them, because
 /// what is to be done about a stall is first stored in the status.
-pub fn decide(observed: &Observed, now: Timestamp) -> Decision {
+pub fn decide_without_pods(observed: &Observed, now: Timestamp) -> Decision {
     decide_from(observed, None, now)
 }
 
-/// As [`decide`], with a diagnosis of the pods.
-pub fn decide_with(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Decision {
+/// Decides about a job, with a diagnosis of its pods.
+pub fn decide_status(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Decision {
     decide_from(observed, Some(evidence), now)
 }
 
@@ -90,7 +90,7 @@ fn next_status(
     let ranked = diagnosis::diagnose(&attempt, now);
     let response = recovery::decide(&attempt, ranked.winner.as_ref(), now);
     let status = status::next(&attempt, ranked.winner, response, now);
-    let recheck_at = if status.is_finished() { None } else { ranked.recheck_at };
+    let recheck_at = if status.is_finished() { None } else { ranked.recheck_at.map(next_whole_second) };
     (status, recheck_at)
 }
 

@@ -23,6 +23,11 @@ pub(crate) fn next_after(now: Timestamp, times: impl IntoIterator<Item = Option<
     times.into_iter().flatten().filter(|time| now < *time && *time < Timestamp::MAX).min()
 }
 
+/// Rounds up to a whole second. A decision drops the fraction of the time, so it could not change any earlier.
+pub(crate) fn next_whole_second(time: Timestamp) -> Timestamp {
+    if time.subsec_nanosecond() == 0 { time } else { later(whole_seconds(time), SignedDuration::from_secs(1)) }
+}
+
 /// Drops the fraction of a second. The API stores whole seconds, so a finer time would never equal the stored one.
 pub(crate) fn whole_seconds(time: Timestamp) -> Timestamp {
     Timestamp::from_second(time.as_second()).unwrap_or(time)

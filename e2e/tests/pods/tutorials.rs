@@ -172,7 +172,7 @@ fn the_commands_of_the_install_pass_a_dry_run() {
     let lab = Lab::without_pods();
     let install = block_with("first-runtime.md", "manifests/trainyard.yaml").text;
     let dry_run = install.replace("kubectl apply", "kubectl apply --dry-run=server");
-    let script = format!("cd {CHECKOUT:?}\nIMAGE=registry.example.com/trainyard:0.1.0\n{dry_run}");
+    let script = format!("cd {CHECKOUT:?}\nIMAGE=registry.example.com/trainyard:0.2.0\n{dry_run}");
     let printed = Terminal::open(&lab).output_of(&script);
     for object in ["deployment.apps/kubeflow-trainer-controller-manager", "trainer.kubeflow.org/torch-distributed"] {
         assert_contains(&printed, &format!("{object} configured (server dry run)"));

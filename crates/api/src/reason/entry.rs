@@ -2,7 +2,7 @@
 
 use super::Reason;
 
-/// What a reason does to a job.
+/// What a reason does to a job. The manual lists the classes in this order, and `trainyard why` compares by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
 #[non_exhaustive]
 pub enum Class {
@@ -119,7 +119,7 @@ impl Reason {
             Self::VolumeNotReady => "run `kubectl describe pvc`, and check the storage driver; pods on several nodes need a ReadWriteMany or ReadOnlyMany volume",
             Self::ContainerNotCreated => "mend what the message names; if it is about the node's network or container runtime, tell the cluster's admins",
             Self::SchedulerNotResponding => "check that a scheduler of that name runs; if the pods have a new claim, see `kubectl describe pvc`",
-            Self::JobSetNotResponding => "ask the cluster's admins to check the JobSet controller's pod, log and leader lease; the job goes on once it answers",
+            Self::JobSetNotResponding => "ask the cluster's admins to check the JobSet controller's pod and leader lease, and its log for a refusal of the job's Service or claims; the job goes on once it answers",
             Self::InitCrashLoop | Self::CrashLoop => "follow the hint in `lastFailure`, and submit the job again",
             Self::Queued => "wait for quota; `trainyard why` shows what Kueue says of the job, such as that the queue does not exist or is too small for it",
             Self::Unschedulable => "wait for room; if no node could ever fit, submit the job again with smaller resourcesPerNode, or another nodeSelector or tolerations",

@@ -77,7 +77,7 @@ pub enum Action<'a> {
     /// Delete the PodGroup.
     DeletePodGroup(&'a StoredPodGroup),
 
-    /// Replace a runtime's finalizers.
+    /// Replace a runtime's finalizers. A failure is retried, but is not the job's.
     SetRuntimeFinalizers(RuntimeFinalizers<'a>),
     /// Delete the TrainJob in the foreground. No action is applied after that.
     DeleteTrainJob,

@@ -48,7 +48,7 @@ pub struct Stored {
 /// A ConfigMap, trimmed for the cache.
 #[derive(Debug)]
 pub struct StoredConfigMap {
-    /// Its metadata. The labels are left out if the operator's label is the only one.
+    /// Its whole metadata.
     pub metadata: ObjectMeta,
     /// False for one that Kubeflow Trainer made, until the operator has labelled it.
     pub has_our_label: bool,

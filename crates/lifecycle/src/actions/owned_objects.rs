@@ -71,7 +71,7 @@ fn diagnosis(job: &TrainJobFacts) -> Option<&Diagnosis> {
 }
 
 /// Returns the write that the job's snapshot needs, if any.
-pub fn for_snapshot<'a>(snapshot: &'a Snapshot, stored: &Stored) -> Option<Action<'a>> {
+pub(super) fn for_snapshot<'a>(snapshot: &'a Snapshot, stored: &Stored) -> Option<Action<'a>> {
     match snapshot {
         Snapshot::Unchanged => None,
         Snapshot::Unlabelled(metadata) => Some(Action::LabelSnapshot(metadata)),

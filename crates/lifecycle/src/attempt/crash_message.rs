@@ -97,6 +97,7 @@ impl Crash<'_> {
             Reason::CollectiveTimeout => "it timed out waiting for other ranks".into(),
             Reason::MpiLaunchFailed => "mpirun could not start the ranks".into(),
             Reason::PeerLost => "it lost its connection to another rank".into(),
+            // A reason that has no sentence above ends here.
             _ => match self.log_match().and_then(|found| found.exception.as_ref()) {
                 Some(class) => format!("it raised {class}"),
                 None => format!("a process died of {}", self.signal(exit)?),

@@ -18,9 +18,10 @@ pub(crate) struct Timeouts {
     pub waiting: Option<SignedDuration>,
     /// This applies to running ranks that show no progress.
     pub progress: Option<SignedDuration>,
-    /// This applies to a hang that is surely a fault, but could still end by itself.
+    /// This applies to a hang that is surely a fault, but could still end by itself. It is the shorter of `startup`
+    /// and `progress`.
     pub hang: Option<SignedDuration>,
-    /// This applies to a fault that only the cluster can mend.
+    /// This applies to a fault that only the cluster can mend. It is at most a minute.
     pub node: SignedDuration,
 }
 

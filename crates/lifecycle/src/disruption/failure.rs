@@ -1,6 +1,7 @@
 //! Tells the failures that are the job's own from those that the cluster caused.
 
-use k8s_openapi::api::core::v1::Pod;
+use k8s_openapi::api::core::v1::{Container, Pod, PodSpec};
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::quantity::Amount;
 
@@ -65,9 +66,20 @@ fn has_filled_node(pod: &Pod, message: &str) -> bool {
         Some(leading_bytes(usage)?.saturating_sub(leading_bytes(request)?))
     };
     let is_large = message.split(" was using ").skip(1).filter_map(excess).any(|bytes| bytes >= SMALL_EXCESS_BYTES);
-    // That figure leaves out the volumes, so one on the node's disk with no limit could hold any amount.
-    let mut scratch = pod.spec.iter().flat_map(|it| it.volumes.iter().flatten()).filter_map(|it| it.empty_dir.as_ref());
-    let may_be_large = message.contains("low on resource: ephemeral-storage")
-        && scratch.any(|it| it.size_limit.is_none() && it.medium.as_deref().is_none_or(str::is_empty));
-    is_large || may_be_large
+    let is_disk_full =
+        ["ephemeral-storage", "inodes"].iter().any(|it| message.contains(&format!("low on resource: {it}")));
+    is_large || (is_disk_full && pod.spec.as_ref().is_some_and(has_large_scratch_volume))
+}
+
+/// The figure in an eviction's message leaves out the volumes, so one on the node's disk could hold as much as its limit.
+fn has_large_scratch_volume(pod: &PodSpec) -> bool {
+    let bytes = |quantity: &Quantity| quantity.0.parse::<Amount>().ok().map(Amount::ceil);
+    let request_of =
+        |container: &Container| bytes(container.resources.as_ref()?.requests.as_ref()?.get("ephemeral-storage")?);
+    let requested = pod.containers.iter().filter_map(request_of).fold(0, u64::saturating_add);
+    let scratch = pod.volumes.iter().flatten().filter_map(|volume| volume.empty_dir.as_ref());
+    let mut limits = scratch
+        .filter(|it| it.medium.as_deref().is_none_or(str::is_empty))
+        .map(|it| it.size_limit.as_ref().and_then(bytes));
+    limits.any(|limit| limit.is_none_or(|limit| limit.saturating_sub(requested) >= SMALL_EXCESS_BYTES))
 }

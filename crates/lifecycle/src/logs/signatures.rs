@@ -1,4 +1,6 @@
-//! The words by which programs announce each cause. They are matched in lower case, and the first match counts.
+//! The words by which programs announce each cause. Write them in lower case; the first match counts.
+//!
+//! `ABORTS` count in any line, `COMMON` in an exception or in the last lines, and `IN_EXCEPTIONS` only in an exception.
 
 use trainyard_api::reason::Reason;
 

@@ -79,7 +79,7 @@ impl From<Job> for ChildJob {
 
 impl ChildJob {
     /// True if all that has changed since `before` is that more pods are ready, and some are still to come.
-    pub fn is_only_further_than(&self, before: &Self) -> bool {
+    pub fn only_gained_ready_pods_since(&self, before: &Self) -> bool {
         (before.ready_pods..self.pods_wanted).contains(&self.ready_pods)
             && *self == Self { ready_pods: self.ready_pods, ..before.clone() }
     }

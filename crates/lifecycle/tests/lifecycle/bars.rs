@@ -13,7 +13,7 @@ const FAILED: (State, Option<Reason>) = (State::Failed, Some(NoProgress));
 
 /// For two days from `first`, each line end brings out a bar if `draws` says so, and else an empty line.
 fn probed(first: i64, draws: impl Fn(i64) -> bool) -> Scene {
-    let mut scene = Scene::meeting(1);
+    let mut scene = Scene::with_coordinator(1);
     scene.set("on-stall", "fail");
     scene.pod(0)["spec"]["containers"][0]["livenessProbe"] = json!(probe(DEFAULT_PROGRESS_TIMEOUT));
     for time in (first..48 * HOUR).step_by(360) {

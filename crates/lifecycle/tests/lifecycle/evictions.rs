@@ -44,7 +44,7 @@ fn lose(scene: &mut Scene, pod: usize) {
 }
 
 fn failing_on_stall(pods: i32) -> Scene {
-    let mut scene = Scene::meeting(pods);
+    let mut scene = Scene::with_coordinator(pods);
     scene.set("on-stall", "fail");
     scene
 }

@@ -82,7 +82,7 @@ fn is_ever(changes: &[(i64, (State, Option<Reason>))], reason: Reason) -> bool {
 
 #[test]
 fn a_lost_node_shows_at_once_and_is_a_stall_after_a_minute() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.now = 10 * MINUTE;
     scene.lose_node();
     assert_eq!(scene.verdict(), (State::Running, Some(NodeLost)));
@@ -96,7 +96,7 @@ fn a_lost_node_shows_at_once_and_is_a_stall_after_a_minute() {
 
 #[test]
 fn a_pod_that_its_lost_node_never_took_is_named_too() {
-    let mut scene = Scene::meeting(1);
+    let mut scene = Scene::with_coordinator(1);
     scene.pod(0)["status"] = json!({"phase": "Pending"});
     scene.lose_node();
     assert_eq!(scene.verdict_at(MINUTE), stalled(NodeLost));
@@ -104,7 +104,7 @@ fn a_pod_that_its_lost_node_never_took_is_named_too() {
 
 #[test]
 fn a_pod_that_outlives_its_grace_period_is_a_stall_only_while_it_holds_something_up() {
-    let mut scene = Scene::meeting(1);
+    let mut scene = Scene::with_coordinator(1);
     scene.delete(0);
     assert_eq!(scene.run_until(10 * MINUTE), [(1, stalled(PodStuckTerminating))]);
     assert_eq!(scene.diagnosis().message, "the grace period is over for pod p0, still terminating on node n");
@@ -115,7 +115,7 @@ fn a_pod_that_outlives_its_grace_period_is_a_stall_only_while_it_holds_something
 
 #[test]
 fn a_rank_that_stays_down_is_gone_after_the_startup_timeout_if_the_ranks_need_each_other() {
-    let mut scene = Scene::meeting(3);
+    let mut scene = Scene::with_coordinator(3);
     scene.print_steps(0, 0, HOUR);
     scene.now = MINUTE;
     scene.crash(1, 3, "");
@@ -126,7 +126,7 @@ fn a_rank_that_stays_down_is_gone_after_the_startup_timeout_if_the_ranks_need_ea
 
 #[test]
 fn a_rank_is_numbered_across_slices() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.pod(1)["metadata"]["labels"]["jobset.sigs.k8s.io/job-index"] = "1".into();
     scene.crash(1, 3, "");
     scene.run_until(10 * MINUTE);
@@ -140,11 +140,11 @@ fn a_rank_whose_replacement_finds_no_room_is_gone_but_one_that_never_had_any_wai
         let condition = json!({"type": "PodScheduled", "status": "False", "reason": "Unschedulable"});
         scene.pod(pod)["status"] = json!({"phase": "Pending", "conditions": [condition]});
     };
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     unschedulable(&mut scene, 1);
     assert!(!is_ever(&scene.run_until(HOUR), RankGone));
 
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.pod(1)["metadata"]["name"] = "demo-1-old".into();
     scene.now = MINUTE;
     scene.crash(1, 3, "");
@@ -158,7 +158,7 @@ fn a_rank_whose_replacement_finds_no_room_is_gone_but_one_that_never_had_any_wai
 
 #[test]
 fn a_rank_that_has_succeeded_is_missed_only_once_the_others_are_silent() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.print(0, [20 * MINUTE], "uploading the model");
     scene.now = 10 * MINUTE;
     scene.succeed(1);
@@ -171,7 +171,7 @@ fn a_rank_that_has_succeeded_is_missed_only_once_the_others_are_silent() {
 
 #[test]
 fn a_rank_that_was_started_again_alone_explains_the_silence_of_the_rest() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.print_steps(0, 0, HOUR);
     scene.run_until(HOUR);
     scene.back_off(1, 1, HOUR);
@@ -183,7 +183,7 @@ fn a_rank_that_was_started_again_alone_explains_the_silence_of_the_rest() {
 #[test]
 fn three_short_runs_in_place_are_a_loop_until_one_lasts() {
     for (failures, ran, expected) in [(2, 5, ContainerFailed), (3, 10 * MINUTE, ContainerFailed), (3, 5, CrashLoop)] {
-        let mut scene = Scene::meeting(2);
+        let mut scene = Scene::with_coordinator(2);
         scene.now = 20 * MINUTE;
         scene.back_off(1, failures, ran);
         assert_eq!(scene.verdict().1, Some(expected));
@@ -194,7 +194,7 @@ fn three_short_runs_in_place_are_a_loop_until_one_lasts() {
 
 #[test]
 fn a_rank_that_fails_while_the_first_is_not_there_yet_is_in_no_loop() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.wait(0, "ContainerCreating", "");
     scene.now = 3 * MINUTE;
     scene.back_off(1, 4, 5);
@@ -205,7 +205,7 @@ fn a_rank_that_fails_while_the_first_is_not_there_yet_is_in_no_loop() {
 
 #[test]
 fn repeated_crashes_are_a_loop_unless_the_job_ran_between_them() {
-    let mut scene = Scene::meeting(1);
+    let mut scene = Scene::with_coordinator(1);
     scene.print_steps(3, 0, HOUR);
     let mut lasting = scene.clone();
     for expected in [WELL, WELL, stalled(CrashLoop)] {
@@ -219,7 +219,7 @@ fn repeated_crashes_are_a_loop_unless_the_job_ran_between_them() {
 
 #[test]
 fn early_failures_before_a_suspension_do_not_add_up_with_those_after_it() {
-    let mut scene = Scene::meeting(1);
+    let mut scene = Scene::with_coordinator(1);
     (0..2).for_each(|_| scene.crash_after(MINUTE));
     scene.job.status.as_mut().unwrap().last_resume_time = Some(at(3 * MINUTE));
     scene.crash_after(2 * MINUTE);
@@ -229,7 +229,7 @@ fn early_failures_before_a_suspension_do_not_add_up_with_those_after_it() {
 #[test]
 fn a_sidecar_is_blamed_once_no_rank_works_any_more() {
     for code in [0, 1] {
-        let mut scene = Scene::meeting(2);
+        let mut scene = Scene::with_coordinator(2);
         scene.linger(0, code);
         scene.run_until(2 * MINUTE);
         scene.linger(1, 0);

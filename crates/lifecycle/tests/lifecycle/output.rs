@@ -56,7 +56,7 @@ impl Output {
 
 impl Scene {
     /// A job whose pods are sent to a coordinator, and have run since its start.
-    pub fn meeting(pods: i32) -> Self {
+    pub fn with_coordinator(pods: i32) -> Self {
         let mut scene = Self::training(pods);
         let env = json!([{"name": "PET_MASTER_ADDR", "value": "demo-node-0-0.demo"}, {"name": "PET_MASTER_PORT", "value": "29500"}]);
         scene.jobset().spec.replicated_jobs[1].template.spec.template.spec.containers =

@@ -78,7 +78,7 @@ proptest! {
 
             let mut again = scene.clone();
             again.store();
-            prop_assert_eq!(again.decide().status, decision.status, "a second look writes nothing");
+            prop_assert_eq!(again.decide().status, decision.status, "a second reconcile writes nothing");
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::scene::{Scene, at};
 const RESTARTING: (State, Option<Reason>) = (State::Restarting, None);
 
 fn asking(remedy: &str) -> Scene {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.set("on-stall", remedy);
     scene.print(0, [0], "starting");
     scene
@@ -143,7 +143,7 @@ fn neither_remedy_acts_on_training_that_has_finished() {
 
 #[test]
 fn a_loop_that_jobset_restarts_by_itself_only_counts_against_the_budget() {
-    let mut scene = Scene::meeting(1);
+    let mut scene = Scene::with_coordinator(1);
     scene.set("on-stall", "restart");
     scene.set("max-stall-restarts", "2");
     let verdicts = [(); 5].map(|()| {

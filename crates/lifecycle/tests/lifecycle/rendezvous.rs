@@ -10,7 +10,7 @@ const UNRESOLVED: &str = include_str!("../logs/torchrun-unresolved.log");
 const TIMED_OUT: &str = include_str!("../logs/torchrun-rendezvous-client.log");
 
 fn retrying(text: &str, until: i64) -> Scene {
-    let mut scene = Scene::meeting(3);
+    let mut scene = Scene::with_coordinator(3);
     scene.print(2, (5..until).step_by(40), text);
     scene
 }
@@ -58,7 +58,7 @@ fn the_stall_outlasts_the_operator_and_ends_with_the_first_step() {
 
 #[test]
 fn a_middle_rank_that_retries_alone_is_found_when_the_job_is_silent() {
-    let mut scene = Scene::meeting(3);
+    let mut scene = Scene::with_coordinator(3);
     scene.print(1, (5..HOUR).step_by(40), UNRESOLVED);
     assert_eq!(scene.run_until(HOUR), [(30, stalled(RendezvousFailing))]);
     assert_eq!(scene.diagnosis().pods, ["p1"]);
@@ -77,14 +77,14 @@ fn lines_that_only_look_like_retries_are_lines_like_any() {
 
 #[test]
 fn a_launcher_that_gives_up_is_told_the_address_too() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.crash(1, 1, TIMED_OUT);
     assert!(scene.failure().unwrap().hint.ends_with("The ranks meet at demo-node-0-0.demo:29500"));
 }
 
 #[test]
 fn torchtune_has_the_address_in_its_command() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     let command = ["tune", "run", "--rdzv_endpoint=demo-node-0-0.demo:29500", "--config", "c"];
     let trainer = &mut scene.jobset().spec.replicated_jobs[1];
     let pod = &mut trainer.template.spec.template.spec;
@@ -102,7 +102,7 @@ fn only_the_name_of_a_first_pod_of_this_jobset_is_its_coordinator() {
         ("demo-node-0-0.demos", None),
         ("/data/shard-0-0.demo", None),
     ] {
-        let mut scene = Scene::meeting(2);
+        let mut scene = Scene::with_coordinator(2);
         scene.jobset().spec.replicated_jobs[1].template.spec.template.spec.containers[0].env[0].value =
             Some(value.into());
         scene.crash(1, 1, TIMED_OUT);

@@ -6,7 +6,9 @@ use serde_json::{Value, from_value, json};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::{Placement, Placements};
 use trainyard_api::trainjob::{JobCounts, State, TrainJob, TrainJobStatus};
-use trainyard_lifecycle::{Cause, ChildJob, Decision, JobSetChange, JobSetFacts, Observed, decide, decide_with};
+use trainyard_lifecycle::{
+    Cause, ChildJob, Decision, JobSetChange, JobSetFacts, Observed, decide_status, decide_without_pods,
+};
 
 use crate::pods::Cluster;
 
@@ -22,7 +24,7 @@ pub struct Scene {
     pub children: Vec<ChildJob>,
     pub placements: Option<Placements>,
     pub obstacle: Option<Cause>,
-    /// Without it, decisions take no look at pods.
+    /// Without it, decisions do not read pods.
     pub cluster: Option<Cluster>,
     pub now: i64,
 }
@@ -105,8 +107,8 @@ impl Scene {
 
     pub fn decide(&self) -> Decision {
         self.observe(|observed| match self.evidence() {
-            Some(evidence) => decide_with(observed, &evidence, at(self.now).0),
-            None => decide(observed, at(self.now).0),
+            Some(evidence) => decide_status(observed, &evidence, at(self.now).0),
+            None => decide_without_pods(observed, at(self.now).0),
         })
     }
 

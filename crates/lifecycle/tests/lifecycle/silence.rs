@@ -14,7 +14,7 @@ use crate::scene::{Scene, at};
 const QUIET: (State, Option<Reason>) = (State::Running, Some(NoProgress));
 
 fn watched(pods: i32) -> Scene {
-    let mut scene = Scene::meeting(pods);
+    let mut scene = Scene::with_coordinator(pods);
     scene.set("progress-timeout", "30m");
     scene
 }
@@ -53,7 +53,7 @@ fn silence_is_a_stall_if_someone_set_a_timeout_or_a_remedy_and_else_a_diagnosis(
         (("on-stall", "report"), vec![(40, stalled(NoProgress))]),
         (("progress-timeout", "never"), vec![]),
     ] {
-        let mut scene = Scene::meeting(2);
+        let mut scene = Scene::with_coordinator(2);
         scene.set(setting.0, setting.1);
         scene.print_steps(0, 0, 10 * MINUTE);
         assert_eq!(scene.run_until(10 * HOUR), expected, "{setting:?}");
@@ -62,7 +62,7 @@ fn silence_is_a_stall_if_someone_set_a_timeout_or_a_remedy_and_else_a_diagnosis(
 
 #[test]
 fn a_job_that_never_prints_has_no_condition_and_is_not_swept_again() {
-    let mut scene = Scene::meeting(40);
+    let mut scene = Scene::with_coordinator(40);
     let running = scene.status().clone();
     assert_eq!(scene.run_until(HOUR), [(30, QUIET)]);
     assert!(scene.diagnosis().message.ends_with("may not have met at demo-node-0-0.demo:29500"));
@@ -74,7 +74,7 @@ fn a_job_that_never_prints_has_no_condition_and_is_not_swept_again() {
 
 #[test]
 fn a_steady_job_is_stalled_by_its_own_rhythm_and_well_again_soon_after_its_next_line() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.print_steps(1, 0, HOUR);
     scene.print_steps(1, 2 * HOUR, 3 * HOUR);
     assert_eq!(scene.run_until(110 * MINUTE), [(90, stalled(NoProgress))]);
@@ -84,7 +84,7 @@ fn a_steady_job_is_stalled_by_its_own_rhythm_and_well_again_soon_after_its_next_
 
 #[test]
 fn a_long_checkpoint_is_a_stall_only_the_first_time_and_a_hang_after_it_still_is_one() {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     for round in 0..3 {
         scene.print_steps(0, round * 4 * HOUR, round * 4 * HOUR + 195 * MINUTE);
     }
@@ -99,14 +99,14 @@ fn a_long_checkpoint_is_a_stall_only_the_first_time_and_a_hang_after_it_still_is
 
 #[test]
 fn a_slow_rhythm_allows_four_of_its_gaps() {
-    let mut scene = Scene::meeting(1);
+    let mut scene = Scene::with_coordinator(1);
     scene.print(0, [0, 20, 40, 60].map(|minutes| minutes * MINUTE), "epoch done");
     assert_eq!(scene.run_until(10 * HOUR), [(90, QUIET), (140, stalled(NoProgress))]);
 }
 
 #[test]
 fn a_log_that_cannot_be_read_is_not_silence_and_is_not_hammered() {
-    let mut odd = Scene::meeting(1);
+    let mut odd = Scene::with_coordinator(1);
     odd.set("progress-timeout", "90s");
     odd.output().unreadable.insert("p0".into());
     assert_eq!((odd.verdict_at(90), odd.decide().requeue_at), (WELL, Some(at(112).0)));
@@ -194,7 +194,7 @@ fn a_longer_timeout_withdraws_a_stall_at_once() {
 }
 
 fn reporting(percentage: i32) -> Scene {
-    let mut scene = Scene::meeting(2);
+    let mut scene = Scene::with_coordinator(2);
     scene.print_steps(0, 0, 5 * HOUR);
     (scene.output().receives_reports_since, scene.output().report) = (Some(0), Some((percentage, 0)));
     scene

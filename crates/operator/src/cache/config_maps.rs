@@ -51,11 +51,9 @@ impl Default for Contents {
 }
 
 impl Contents {
-    pub fn keep(&self, ConfigMap { mut metadata, data, .. }: ConfigMap) -> StoredConfigMap {
+    pub fn keep(&self, ConfigMap { metadata, data, .. }: ConfigMap) -> StoredConfigMap {
         let has_our_label = has_label(&metadata, config_map::LABEL);
-        metadata.labels.take_if(|labels| has_our_label && labels.len() == 1);
-        // The clone drops the spare capacity of the metadata's lists.
-        StoredConfigMap { metadata: metadata.clone(), has_our_label, data: self.share(data) }
+        StoredConfigMap { metadata, has_our_label, data: self.share(data) }
     }
 
     fn share(&self, data: Data) -> Arc<Data> {

@@ -147,7 +147,7 @@ fn jobs(factory: InformerFactory<'_>) -> Informer<'_> {
     };
     let changed = |Change { namespace, row, before, after, .. }: Change<ChildJob>| {
         let Some(jobset) = &row.links.jobset else { return };
-        if before.zip(after).is_some_and(|(before, after)| after.is_only_further_than(before)) {
+        if before.zip(after).is_some_and(|(before, after)| after.only_gained_ready_pods_since(before)) {
             caches.enqueue_batched(namespace, jobset);
         } else {
             caches.enqueue(namespace, jobset);

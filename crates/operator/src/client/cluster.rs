@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use axum::http::header::USER_AGENT;
+use axum::http::HeaderValue;
+use axum::http::header::{ACCEPT, USER_AGENT};
 use kube::api::{ApiResource, DeleteParams, ObjectMeta, Patch, PatchParams, PostParams, Preconditions};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::core::{DeserializeGuard, DynamicResourceScope, NamespaceResourceScope, Request};
@@ -27,6 +28,8 @@ pub const COMPONENT: &str = "trainyard";
 pub const WATCH_SECONDS: u32 = 60;
 /// This is longer than an admission webhook's default of 10 s, so that the server can name a webhook that hangs.
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(15);
+const METADATA_ONLY: HeaderValue =
+    HeaderValue::from_static("application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1");
 
 /// A namespaced kind that can be read.
 pub trait Kind: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug {}
@@ -168,12 +171,18 @@ impl Cluster {
         set_through(&api, read, values).await.and_then(parsed)
     }
 
-    /// Replaces a job's status, unless the job has changed since it was read.
+    /// Replaces a job's status, unless the job has changed since it was read. Returns only the job's metadata.
     pub async fn set_status(&self, read: &ObjectMeta, status: &TrainJobStatus) -> Result<Raw, CallError> {
-        let (api, name) =
-            (self.unparsed::<TrainJob>(read.namespace.as_deref()), read.name.as_deref().unwrap_or_default());
-        let values = vec![("/status".into(), json!(status))];
-        call(async { api.patch_status(name, &patch_params(), &guarded_patch(read, values)?).await }).await
+        let jobs = Request::new(TrainJob::url_path(&(), read.namespace.as_deref()));
+        call(async {
+            let patch = guarded_patch(read, vec![("/status".into(), json!(status))])?;
+            let request =
+                jobs.patch_subresource("status", read.name.as_deref().unwrap_or_default(), &patch_params(), &patch);
+            let mut request = request.map_err(kube::Error::BuildRequest)?;
+            request.headers_mut().insert(ACCEPT, METADATA_ONLY);
+            self.0.request(request).await
+        })
+        .await
     }
 
     /// Deletes the object with this UID, after its dependents, and returns it unless it is gone already.

@@ -14,6 +14,8 @@ pub(super) enum ReconcileError {
     Unanswered(Cause),
     /// The decision rested on an outdated read.
     Outdated,
+    /// Too many jobs with long scripts are being reconciled already.
+    Busy,
     /// The job was deleted during its reconcile.
     JobGone,
     /// A call failed that says nothing about the job.

@@ -8,6 +8,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use moka::Expiry;
 use moka::sync::Cache;
 use parking_lot::Mutex;
+use trainyard_api::pod::Placements;
 use trainyard_lifecycle::{Cause, CrashLog, LogActivityByPod, MissingJob};
 
 use super::error::ReconcileError;
@@ -17,6 +18,7 @@ use crate::metrics::Outcome;
 
 /// A state is dropped this long after the job's last reconcile, or after its next one was due.
 const FORGET_AFTER: Duration = Duration::from_mins(5);
+const BUSY_RETRY: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub(super) struct JobState {
@@ -32,7 +34,16 @@ pub(super) struct JobState {
     pub ssh_secret: Option<Box<SecretNames>>,
     /// The resource version of the job's snapshot, and the annotations of the runtime in it.
     pub runtime_annotations: Option<(String, Option<Box<ObjectMeta>>)>,
+    /// These are kept only for a job whose spec is too large to cache.
+    pub placements: Option<Box<KnownPlacements>>,
     has_panicked: bool,
+}
+
+/// Where a suspended job's pods should go, and the versions of what that was worked out from.
+pub(super) struct KnownPlacements {
+    pub generation: Option<i64>,
+    pub snapshot_version: String,
+    pub placements: Placements,
 }
 
 /// The latest dry run of a Job that JobSet has not made.
@@ -47,6 +58,10 @@ impl JobState {
     pub fn record_error(&mut self, error: ReconcileError) -> Option<Cause> {
         match error {
             ReconcileError::JobGone => None,
+            ReconcileError::Busy => {
+                self.schedule.requeue_in(BUSY_RETRY.mul_f64(0.5 + fastrand::f64()));
+                None
+            }
             ReconcileError::Blocked(cause) => {
                 self.outcome = self.outcome.max(Outcome::Blocked);
                 Some(cause)

@@ -163,3 +163,21 @@ async fn a_new_leader_starts_with_the_new_jobs() {
     };
     server.with_caches(test).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn jobs_with_long_scripts_take_turns_and_keep_no_other_job_waiting() {
+    let server = Arc::<FakeApi>::default();
+    server.put_runtime("i", 1);
+    let mut long = job("long");
+    long["spec"]["trainer"] = json!({"command": ["bash", "-c", "x".repeat(20_000)]});
+    server.put("trainjobs", long, 1);
+    server.put("trainjobs", job("short"), 1);
+    let made = || json!(server.written("jobsets").iter().map(|it| &it["metadata"]["name"]).collect::<Vec<_>>());
+    let test = async |lookup: &Arc<Lookup>| {
+        let context = Context::new(Arc::clone(lookup), Arc::default(), None, Arc::default());
+        context.large_jobs.forget_permits(usize::MAX);
+        run_trainjob_controller(context, 1, sleep(A_WHILE)).await;
+        assert_eq!(made(), json!(["short"]));
+    };
+    server.with_caches(test).await;
+}

@@ -7,7 +7,7 @@ use k8s_openapi::jiff::Timestamp;
 use trainyard_api::trainjob::TrainJobStatus;
 use trainyard_lifecycle::actions::{self, Action};
 use trainyard_lifecycle::{
-    JobSetFacts, Observed, TrainJobFacts, decide_with, is_minor_change, is_only_a_report, unreadable,
+    JobSetFacts, Observed, TrainJobFacts, decide_status, is_minor_change, is_only_a_report, unreadable,
 };
 
 use super::apply::Applier;
@@ -32,7 +32,7 @@ pub(super) async fn reconcile(
     };
     let stored_status = job.status.clone().unwrap_or_default();
 
-    // Bring the JobSet and the job's other objects to where they should be.
+    // First the JobSet and the job's other objects: observe, decide, apply.
     let mut objects = observe::objects(context, job, cached.spec.as_ref(), state).await?;
     let actions = actions::decide(&objects.inputs(state), Timestamp::now());
     state.schedule.requeue_at(actions.requeue_at);
@@ -40,32 +40,31 @@ pub(super) async fn reconcile(
     if result.deleted_job {
         return Ok(());
     }
-    objects.update(result.jobset, result.failure);
+    objects.record_applied(result.jobset, result.failure);
     if let Some(error) = objects.jobset_error() {
         let status = unreadable(stored_status.clone(), "JobSet", error, Timestamp::now());
         return store_status(&stored_status, &status, None, state, applier).await.map(drop);
     }
 
-    // Diagnose the job, and store its status.
+    // Then the status: observe, decide, apply.
     let mut evidence = observe::evidence(context, &objects, state);
     let obstacle = observe::obstacle(context, &objects, &evidence, state).await;
     let observed = Observed { obstacle: obstacle.as_ref(), ..objects.observed() };
     observe::logs(context, &observed, &mut evidence, state).await;
-    let decision = decide_with(&observed, &evidence, Timestamp::now());
+    let decision = decide_status(&observed, &evidence, Timestamp::now());
     state.log_activity = evidence.log_activity;
     state.schedule.requeue_at(decision.requeue_at);
-    // A status that cannot name a passing failure yet could withdraw a diagnosis that still holds.
-    if objects.has_unexplained_failure() && obstacle.is_none() && !decision.status.is_finished() {
+    // A request has just failed, too recently to be the diagnosis. The stored status stays until the retry.
+    if objects.has_recent_request_failure() && obstacle.is_none() && !decision.status.is_finished() {
         return Ok(());
     }
-    if !store_status(&stored_status, &decision.status, observed.own_jobset(), state, applier).await? {
-        return Ok(());
-    }
-    acknowledge_report(context, job, evidence.report.as_ref(), state);
-    // The warnings wait for the start, so that a job in a queue costs no more writes than it must.
-    if decision.status.has_started() && !stored_status.has_started() {
-        for warning in observe::input_warnings(context, job, cached.spec.as_ref()).await {
-            applier.apply(&Action::RecordEvent(warning), state).await?;
+    if store_status(&stored_status, &decision.status, observed.own_jobset(), state, applier).await? {
+        acknowledge_report(context, job, evidence.report.as_ref(), state);
+        // The warnings wait for the start, so that a job in a queue costs no more writes than it must.
+        if decision.status.has_started() && !stored_status.has_started() {
+            for warning in observe::input_warnings(context, job, cached.spec.as_ref()).await {
+                applier.apply(&Action::RecordEvent(warning), state).await?;
+            }
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, yield_now};
 use tokio::time::{Instant, timeout};
 use tracing::Instrument;
 use trainyard_lifecycle::Event;
@@ -45,6 +45,8 @@ impl Controller {
                 self.queue.add_after(job.clone(), delay);
             }
             self.queue.done(job);
+            // A reconcile with nothing to write never waits, so a long queue would keep the webhooks from this thread.
+            yield_now().await;
         }
     }
 

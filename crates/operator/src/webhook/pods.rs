@@ -33,19 +33,20 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
 
     let mut pods = lookup.caches.pods_of(&jobset, &lookup.caches.children_of(&jobset));
     let mut log = String::new();
-    if disruption::is_success_of_mpi_launcher(&pod, &before) {
-        // Complete is final, so the pods are listed from the API server. The cache only adds those that are gone.
-        let api = lookup.cluster.within::<Pod>(&namespace);
+    let api = lookup.cluster.within::<Pod>(&namespace);
+    let is_launcher = disruption::is_success_of_mpi_launcher(&pod, &before);
+    // Complete is final, and so is a restart that was used up. The cache then only adds the pods that are gone.
+    if is_launcher || !lookup.caches.pods.sync.is_current() {
         let stored = call(api.list(&ListParams::default().labels(&format!("{NAME_LABEL}={job}")))).await?;
         pods.extend(stored.into_iter().map(|it| Arc::new(PodFacts::from(it))));
-        if lookup.defaults.read_logs {
-            match read_last_lines(&api, &pod.name_any(), disruption::LAUNCHER_LINES).await {
-                Ok(lines) => log = lines,
-                Err(error) if disruption::may_wait_for_log(&pod, Timestamp::now()) => {
-                    return Err(CallError::Transport(error.context("cannot read mpirun's log")));
-                }
-                Err(error) => tracing::warn!(%error, "cannot read mpirun's log; going by the workers' pods alone"),
+    }
+    if is_launcher && lookup.defaults.read_logs {
+        match read_last_lines(&api, &pod.name_any(), disruption::LAUNCHER_LINES).await {
+            Ok(lines) => log = lines,
+            Err(error) if disruption::may_wait_for_log(&pod, Timestamp::now()) => {
+                return Err(CallError::Transport(error.context("cannot read mpirun's log")));
             }
+            Err(error) => tracing::warn!(%error, "cannot read mpirun's log; going by the workers' pods alone"),
         }
     }
     let is_lost = |node: &str| lookup.caches.lost_nodes.get_if_current("", node).is_some();
@@ -62,7 +63,7 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
 
 /// Returns the JobSet of this name, if a TrainJob controls it.
 async fn jobset_of_trainjob(lookup: &Lookup, namespace: &str, name: &str) -> Result<Option<JobSetFacts>, CallError> {
-    let jobset = match lookup.caches.jobsets.get(namespace, name) {
+    let jobset = match lookup.caches.jobsets.get_if_current(namespace, name) {
         Some(cached) => Some(Arc::unwrap_or_clone(cached)),
         None => lookup.cluster.find(Some(namespace), name).await?.map(trim::jobset),
     };

@@ -28,7 +28,8 @@ fn of(runtime: &Runtime) -> Option<&dyn Framework> {
         MlPolicy { mpi: Some(policy), .. } => Some(policy),
         MlPolicy { jax: Some(_), .. } => Some(&jax::Jax),
         MlPolicy { xgboost: Some(_), .. } => Some(&xgboost::XgBoost),
-        _ => None,
+        // Each field is named, so that a new one does not compile until it has a line above.
+        MlPolicy { torch: None, mpi: None, jax: None, xgboost: None, flux: _, num_nodes: _ } => None,
     }
 }
 
@@ -59,7 +60,8 @@ struct TrainerInput<'a> {
     runtime: &'a Runtime,
     /// The JobSet so far. It has its pod counts, patches and resources.
     spec: &'a JobSetSpec,
-    /// The number of pods in each of the trainer's Jobs.
+    /// The number of pods in each of the trainer's Jobs. It can be `i32::MAX`, since rendering goes on after a fatal
+    /// problem. A framework that lists its hosts must limit that list itself, as `mpi/hosts.rs` does.
     nodes: i32,
     /// The number of the trainer's Jobs, such as one for each TPU slice.
     slices: i32,

@@ -17,7 +17,7 @@ use trainyard_api::trainjob::{Diagnosis, Ownership, State, TrainJob, TrainJobSta
 use trainyard_lifecycle::observed::{ChildJob, EventFacts, JobSetFacts, LostNode, PodFacts};
 use trainyard_lifecycle::{
     Cause, CrashLogRequest, Evidence, LogTail, LogTailRequest, Observed, TrainJobFacts, crash_logs_to_read,
-    decide_with, log_tails_to_read, unreadable,
+    decide_status, log_tails_to_read, unreadable,
 };
 use trainyard_operator::unrenderable;
 
@@ -121,7 +121,7 @@ impl JobObjects {
         analysis.unread_tails = self.read_tails(&observed, &mut evidence);
         // An object that could not be read would look like one that is missing.
         if ["JobSets", "Jobs", "Pods"].iter().all(|kind| !self.read_errors.contains_key(*kind)) {
-            analysis.adopt(decide_with(&observed, &evidence, self.time.0).status);
+            analysis.adopt(decide_status(&observed, &evidence, self.time.0).status);
         }
         if self.jobset.is_none()
             && job.status.is_none()

@@ -80,7 +80,10 @@ impl<'a> Applier<'a> {
             Action::RestoreSshKeys { secret, may_fail } => self.restore_ssh_keys(secret, *may_fail).await,
             Action::EnsurePodGroup(scheduler, group) => self.ensure_pod_group(*scheduler, group).await,
             Action::DeletePodGroup(group) => self.delete_pod_group(group).await,
-            Action::SetRuntimeFinalizers(change) => Ok(set_finalizers(self.cluster, change).await?),
+            Action::SetRuntimeFinalizers(change) => {
+                runtime::hold(self.cluster, change, state).await;
+                Ok(())
+            }
             Action::DeleteTrainJob => self.delete_trainjob().await,
             Action::UpdateStatus { old, new } => self.update_status(old, new, state).await,
             Action::RecordEvent(event) => {

@@ -12,7 +12,7 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{Ownership, TrainJobSpec};
 use trainyard_lifecycle::actions::{Desired, Inputs, Stored, StoredPodGroup, wanted};
-use trainyard_lifecycle::{Cause, ChildJob, JobSetChange, JobSetFacts, Observed, TrainJobFacts, decide};
+use trainyard_lifecycle::{Cause, ChildJob, JobSetChange, JobSetFacts, Observed, TrainJobFacts, decide_without_pods};
 use trainyard_plan::{config_map, hostfile_name};
 
 use super::render::Renderer;
@@ -69,7 +69,7 @@ pub async fn objects<'a>(
     }
 
     let mut renderer = Renderer::new(context, job, spec);
-    let result = objects.render(&mut renderer).await;
+    let result = objects.render(&mut renderer, state).await;
     (objects.desired, objects.permit) = renderer.finish();
     if let Err((error, blocks_job)) = result {
         objects.desired.is_incomplete = true;
@@ -86,13 +86,20 @@ pub async fn objects<'a>(
 }
 
 impl Objects<'_> {
-    /// An error comes with whether it holds the job up.
-    async fn render(&mut self, renderer: &mut Renderer<'_>) -> Result<(), (ReconcileError, bool)> {
+    /// Works out the next change to the JobSet, and renders what that needs. An error comes with whether it holds the job up.
+    async fn render(
+        &mut self,
+        renderer: &mut Renderer<'_>,
+        state: &mut JobState,
+    ) -> Result<(), (ReconcileError, bool)> {
         // Only a suspended JobSet can be moved, so a running job needs neither its spec nor its runtime.
         if self.observed().own_jobset().is_some_and(JobSetFacts::is_suspended) && !self.job.is_finished() {
-            self.placements = Some(renderer.placements().await.map_err(|error| (error, true))?);
+            self.placements = Some(renderer.placements(state).await.map_err(|error| (error, true))?);
         }
-        self.jobset_change = decide(&self.observed(), Timestamp::now()).jobset_change;
+        let decision = decide_without_pods(&self.observed(), Timestamp::now());
+        // A clean-up that becomes due during this reconcile would otherwise be missed.
+        state.schedule.requeue_at(decision.requeue_at);
+        self.jobset_change = decision.jobset_change;
         let wanted = wanted(&self.observed(), self.jobset_change.as_ref(), &self.stored);
         renderer.render(wanted, self.jobset_change.as_ref()).await.map_err(|error| (error, wanted.blocks_job))
     }
@@ -121,7 +128,7 @@ impl Objects<'_> {
     }
 
     /// Takes in what came of the actions: the JobSet as it was written, and the first failure that holds the job up.
-    pub fn update(&mut self, written: Option<JobSetFacts>, failure: Option<Failure>) {
+    pub fn record_applied(&mut self, written: Option<JobSetFacts>, failure: Option<Failure>) {
         if let Some(jobset) = written {
             self.jobset = Some(Arc::new(Ok(jobset)));
         }
@@ -139,7 +146,7 @@ impl Objects<'_> {
     }
 
     /// True after a failure that holds the job up, but has not lasted long enough to be its diagnosis.
-    pub fn has_unexplained_failure(&self) -> bool {
+    pub fn has_recent_request_failure(&self) -> bool {
         self.failure.as_ref().is_some_and(|it| it.cause.is_none())
     }
 }

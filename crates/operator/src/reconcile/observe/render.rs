@@ -11,12 +11,13 @@ use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{TrainJob, TrainJobSpec};
 use trainyard_lifecycle::actions::{Desired, Wanted};
 use trainyard_lifecycle::{Event, JobSetChange, JobSetFacts, TrainJobFacts};
-use trainyard_plan::{default_env_maps, owned_objects};
+use trainyard_plan::{default_env_maps, owned_objects, snapshot};
 
 use super::runtime::RuntimeSource;
 use crate::client::call;
 use crate::reconcile::context::Context;
 use crate::reconcile::error::ReconcileError;
+use crate::reconcile::job_state::{JobState, KnownPlacements};
 use crate::reconcile::ssh_keys;
 
 const MAX_INPUT_WARNINGS: usize = 5;
@@ -41,8 +42,22 @@ impl<'a> Renderer<'a> {
         (self.desired, self.permit)
     }
 
-    pub async fn placements(&mut self) -> Result<Placements, ReconcileError> {
-        Ok(trainyard_plan::placements(&*self.job().await?, &*self.pinned_runtime().await?))
+    pub async fn placements(&mut self, state: &mut JobState) -> Result<Placements, ReconcileError> {
+        let snapshot =
+            self.context.lookup.caches.config_maps.get(self.facts.namespace(), &snapshot::name(self.facts.name()));
+        let (generation, version) =
+            (self.facts.metadata.generation, snapshot.and_then(|it| it.metadata.resource_version.clone()));
+        if let Some(known) = &state.placements
+            && (known.generation, Some(&known.snapshot_version)) == (generation, version.as_ref())
+        {
+            return Ok(known.placements.clone());
+        }
+        let placements = trainyard_plan::placements(&*self.job().await?, &*self.pinned_runtime().await?);
+        if let (None, Some(snapshot_version)) = (self.cached_spec, version) {
+            state.placements =
+                Some(Box::new(KnownPlacements { generation, snapshot_version, placements: placements.clone() }));
+        }
+        Ok(placements)
     }
 
     pub async fn render(&mut self, wanted: Wanted, change: Option<&JobSetChange>) -> Result<(), ReconcileError> {
@@ -114,7 +129,10 @@ impl<'a> Renderer<'a> {
     }
 
     async fn stored_spec(&mut self) -> Result<TrainJobSpec, ReconcileError> {
-        self.permit = self.context.large_jobs.acquire().await.ok();
+        // A worker that waited for a permit would keep other tenants' jobs waiting too.
+        if self.permit.is_none() {
+            self.permit = Some(self.context.large_jobs.try_acquire().map_err(|_| ReconcileError::Busy)?);
+        }
         let (cluster, cached) = (&self.context.lookup.cluster, &self.facts.metadata);
         let stored = cluster.find::<TrainJob>(Some(self.facts.namespace()), self.facts.name()).await?;
         match stored.ok_or(ReconcileError::JobGone)?.0 {
@@ -137,6 +155,10 @@ fn as_it_will_run(jobset: &mut JobSet, change: Option<&JobSetChange>) {
 /// Returns an Event for each of the first problems that did not stop the rendering, and none if a read fails.
 pub async fn input_warnings(context: &Context, facts: &TrainJobFacts, spec: Option<&TrainJobSpec>) -> Vec<Event> {
     let mut renderer = Renderer::new(context, facts, spec);
+    // There is no second try at the warnings, so this waits for its permit.
+    if spec.is_none() {
+        renderer.permit = context.large_jobs.acquire().await.ok();
+    }
     let Ok(job) = renderer.job().await else { return Vec::new() };
     let Ok(runtime) = renderer.pinned_runtime().await else { return Vec::new() };
     let Ok(cluster) = context.lookup.cluster_context(facts.namespace()).await else { return Vec::new() };
