@@ -20,8 +20,14 @@ fn run(beside: &Lab, image: &str, command: &Value) -> Ended {
     lab.submit_with(&without_restarts(&lab).with(&format!("{POD}.containers.0.stdin"), "true"), job);
     lab.attach(&lab.running_pods("j", 1)[0], "input\n");
     let mut ended = lab.run_to_the_end("j", 1).remove(0);
-    // mpirun's report of the exit code holds process ids.
-    ended.log.truncate(ended.log.find("-----").unwrap_or(ended.log.len()));
+    // mpirun's report of the exit code holds process ids. It stands between two rules, before or after the output.
+    let mut is_in_report = false;
+    let is_output = |line: &&str| {
+        let is_rule = line.starts_with("-----");
+        is_in_report ^= is_rule;
+        !is_in_report && !is_rule
+    };
+    ended.log = ended.log.split_inclusive('\n').filter(is_output).collect();
     ended
 }
 

@@ -16,7 +16,7 @@ fn fail_two_ranks(lab: &Lab) -> Vec<Value> {
 }
 
 #[test]
-fn the_story_of_a_crash_has_the_lines_that_the_status_may_not_have() {
+fn the_summary_of_a_crash_has_the_lines_that_the_status_may_not_have() {
     let lab = Lab::with_pods();
     let first = fail_two_ranks(&lab)[1].text("metadata.name").to_owned();
     let job = lab.wait_for_failure("j", "ContainerFailed");

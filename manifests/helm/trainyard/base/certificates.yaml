@@ -1,5 +1,5 @@
 # Generated from manifests/cert-manager/certificates.yaml by `make generate`. Do not edit.
-# The authority outlives the certificates that it signs, so renewing one changes no caBundle.
+# The CA outlives the certificates that it signs, so renewing one changes no caBundle.
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
@@ -19,7 +19,7 @@ spec:
   privateKey:
     algorithm: ECDSA
     size: 256
-    # The default is Always since cert-manager v1.18. Running jobs trust the old key.
+    # Running jobs trust the CA's present key, so it must stay. Since cert-manager v1.18 the default is Always.
     rotationPolicy: Never
   issuerRef: {group: cert-manager.io, kind: Issuer, name: kubeflow-trainer-self-signed}
 ---
