@@ -1,4 +1,5 @@
-//! Kueue charges a job for what Kubeflow Trainer would make of it. So seeded jobs go through both controllers, and
+//! Kueue charges a job for what Kubeflow Trainer would make of it. So seeded jobs go through both controllers, on
+//! Trainyard's CRDs, and
 //! their job names, pod counts and resources must agree, except as docs/migration.md says.
 
 use std::collections::BTreeMap;
@@ -96,16 +97,12 @@ fn outcomes_in(lab: &Lab, cases: &[Case]) -> Vec<Outcome> {
 
 /// The reason for which the two may differ on a job that both read alike.
 fn known_difference(case: &Case, ours: &Outcome, theirs: &Outcome) -> Option<&'static str> {
-    let has_no_pods = |jobs: &[Value]| jobs.iter().any(|job| job[0] == "node" && job[2] == 0);
     match (ours, theirs) {
         (Outcome::Refused(why), Outcome::Stuck) if case.has_long_name && why.contains("are too many") => {
             Some("a name that is too long is admitted")
         }
         (Outcome::Refused(why), Outcome::Stuck) if why.contains("is above") => {
             Some("a request above its limit is admitted")
-        }
-        (Outcome::Refused(why), Outcome::Made(jobs)) if why.contains("numNodes") && has_no_pods(jobs) => {
-            Some("no nodes at all are admitted")
         }
         (Outcome::Made(_), Outcome::Refused(why))
             if !case.runtime.initializers_have_volume && why.contains("volume") =>
@@ -144,5 +141,5 @@ fn job_names_pod_counts_and_resources_differ_from_kubeflow_trainers_only_for_a_k
     }
     println!("{tally:#?}");
     // Each reason is met, so none is an excuse that has outlived its cause.
-    assert!(tally.len() == 9 && tally["equal"] > CASES / 2, "{tally:#?}");
+    assert!(tally.len() == 8 && tally["equal"] > CASES / 2, "{tally:#?}");
 }
