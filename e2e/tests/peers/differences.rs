@@ -1,6 +1,5 @@
 //! Kueue charges a job for what Kubeflow Trainer would make of it. So seeded jobs go through both controllers, on
-//! Trainyard's CRDs, and
-//! their job names, pod counts and resources must agree, except as docs/migration.md says.
+//! Trainyard's CRDs. Their job names, pod counts and resources must agree, except as docs/migration.md says.
 
 use std::collections::BTreeMap;
 use std::thread;
