@@ -5,7 +5,9 @@ RUN cargo build --locked --release --package trainyard
 
 FROM gcr.io/distroless/cc-debian12:nonroot
 COPY --from=build /source/target/release/trainyard /
-# Numeric, or the kubelet cannot tell that it is not root.
+# Without a fixed threshold, glibc keeps the memory that large objects once took.
+ENV MALLOC_MMAP_THRESHOLD_=131072
+# The user is numeric, or the kubelet cannot tell that it is not root.
 USER 65532:65532
 ENTRYPOINT ["/trainyard"]
 CMD ["run"]

@@ -58,6 +58,9 @@ else
 fi
 BINARY=${CARGO_TARGET_DIR:-$CHECKOUT/target}/$PROFILE/trainyard
 
+# The operator gets the variable that its image would give it.
+IMAGE_VARIABLE=$(sed -n 's/^ENV //p' "$CHECKOUT/Dockerfile")
+
 # A cache entry's name carries a digest of its pins, so changing a pin rebuilds it.
 cache_entry() {
   echo "$CACHE/$1-$(echo "${@:2}" | sha256sum | cut -c1-8)"

@@ -114,7 +114,8 @@ load() {
   tar -C "$WORK/operator" --mtime=@0 --sort=name -cf "$WORK/operator.tar" .
   # The second name is the one that the tests of docs/migration.md give it.
   archive 'localhost/trainyard:dev localhost/trainyard:test' \
-    '{"Entrypoint": ["/trainyard"], "Cmd": ["run"], "User": "65532:65532"}' "$WORK/operator.tar" >"$WORK/image.tar"
+    '{"Entrypoint": ["/trainyard"], "Cmd": ["run"], "User": "65532:65532", "Env": ["'"$IMAGE_VARIABLE"'"]}' \
+    "$WORK/operator.tar" >"$WORK/image.tar"
   for node in "${NODES[@]}"; do
     load_into in_cluster ctr --address "/run/$node.sock" --namespace k8s.io &
     loading+=($!)

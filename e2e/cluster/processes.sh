@@ -123,7 +123,7 @@ launch_in_root() {
   local port=443
   if [[ $1 == replica-* && -e $RUN/flaky.inner.pid ]]; then port=$FLAKY_PORT; fi
   launch "$1" env KUBERNETES_SERVICE_HOST="$NODE_ADDRESS" KUBERNETES_SERVICE_PORT=$port RUST_LOG="${RUST_LOG:-info}" \
-    HOSTNAME="$1" POD_IP="$NODE_ADDRESS" chroot --userspec=65532:65532 "${@:2}"
+    HOSTNAME="$1" POD_IP="$NODE_ADDRESS" "$IMAGE_VARIABLE" chroot --userspec=65532:65532 "${@:2}"
 }
 
 start_operator() {
