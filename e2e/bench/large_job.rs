@@ -12,7 +12,9 @@ use crate::samples::{Figures, median};
 use crate::workload::{bare_client, from_all_clients, latency, running_job, submit};
 
 pub const SIZES: [usize; 2] = [1000, 5000];
-/// Longer than any period of the operator, such as that of its watches.
+/// The small jobs count towards the CPU time, so their number grows as the large job does.
+const PODS_PER_SMALL_JOB: usize = 200;
+/// This is longer than any period of the operator, such as that of its watches.
 const SETTLED: Duration = Duration::from_secs(70);
 
 pub fn measure(lab: &Lab) -> Figures {
@@ -43,7 +45,7 @@ pub fn measure(lab: &Lab) -> Figures {
         };
         let ([small, bare], [started, running]) = thread::scope(|scope| {
             let churn = scope.spawn(start_all);
-            (small_jobs_while(lab, &name, || !churn.is_finished()), churn.join().unwrap())
+            (small_jobs_while(lab, &name, size / PODS_PER_SMALL_JOB, || !churn.is_finished()), churn.join().unwrap())
         });
         operator.settle(|| true);
         for (figure, value) in [
@@ -69,12 +71,12 @@ fn status_writes(lab: &Lab, job: &str) -> f64 {
 }
 
 /// The times to a JobSet, through the operator and without it. The churn slows the API server for both.
-fn small_jobs_while(lab: &Lab, large: &str, goes_on: impl Fn() -> bool) -> [Vec<f64>; 2] {
+fn small_jobs_while(lab: &Lab, large: &str, most: usize, goes_on: impl Fn() -> bool) -> [Vec<f64>; 2] {
     let bare = bare_client(lab);
     let past_the_operator =
         |lab: &Lab, job: &Value| bare(lab, &job.clone().with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
     let (mut served, mut unserved) = (Vec::new(), Vec::new());
-    while served.is_empty() || goes_on() {
+    while served.is_empty() || (served.len() < most && goes_on()) {
         served.push(latency(lab, &format!("small-{large}-{}", served.len()), submit));
         unserved.push(latency(lab, &format!("bare-{large}-{}", served.len()), past_the_operator));
     }

@@ -54,10 +54,17 @@ impl<const METADATA_ONLY: bool> Raw<METADATA_ONLY> {
 impl Raw {
     /// Parses the object. One that does not parse yields the error, and as much of its metadata as does parse.
     pub fn parse<K: Resource + DeserializeOwned>(self) -> Result<K, Box<InvalidObject>> {
+        self.parse_with(describe::<K>)
+    }
+
+    fn parse_with<K: Resource + DeserializeOwned>(
+        self,
+        describe: fn(&Fields, &serde_json::Error) -> String,
+    ) -> Result<K, Box<InvalidObject>> {
         let Self { metadata, metadata_error, fields } = self;
         let parsed = match metadata_error {
             Some(error) => Err(error),
-            None => K::deserialize(deserializer(&fields)).map_err(|error| describe::<K>(&fields, &error)),
+            None => K::deserialize(deserializer(&fields)).map_err(|error| describe(&fields, &error)),
         };
         match parsed {
             Ok(mut object) => {
@@ -70,7 +77,7 @@ impl Raw {
 
     /// Parses the object. One that does not parse is reduced to its name, and so concerns no job.
     pub fn parse_or_name<K: Resource + DeserializeOwned>(self) -> Option<K> {
-        let InvalidObject { error, metadata } = match self.parse() {
+        let InvalidObject { error, metadata } = match self.parse_with(|_, error| error.to_string()) {
             Ok(object) => return Some(object),
             Err(invalid) => *invalid,
         };
