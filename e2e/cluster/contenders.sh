@@ -44,9 +44,13 @@ start_deployment() {
   done
   join_as_operator "$root"
   launch_in_root deployment "$root" "$program" "${arguments[@]}"
-  wait_until 120 contender_answers "$root" &>/dev/null || fail "$program does not answer: $(tail -n 5 "$RUN/log/deployment")"
+  wait_until 120 contender_answers "$root" "$program" &>/dev/null ||
+    fail "$program does not answer: $(tail -n 5 "$RUN/log/deployment")"
 }
 
+# contender_answers ROOT PROGRAM
 contender_answers() {
-  copy_certificate "$1" && operator_is_ready && trainyard_answers
+  # Trainyard reads its certificate itself. Polling for it would take a core from the start that is being timed.
+  [ "$2" = /trainyard ] || copy_certificate "$1" || return
+  operator_is_ready && trainyard_answers
 }
