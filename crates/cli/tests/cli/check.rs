@@ -32,7 +32,7 @@ fn assert_finds(input: impl Into<Vec<u8>>, code: i32, start: &str, words: &str) 
 #[test]
 fn the_examples_and_the_shipped_runtimes_are_clean() {
     let run = trainyard(&["check", "-f", "examples", "manifests/runtimes"], "");
-    assert!(run.code == 0 && run.output.ends_with(" objects checked: 0 errors, 0 warnings\n"), "{}", run.output);
+    assert_eq!((run.code, run.output.as_str()), (0, "18 objects checked: 0 errors, 0 warnings\n"));
 }
 
 #[test]
