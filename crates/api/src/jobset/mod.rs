@@ -252,6 +252,11 @@ impl JobSet {
         })
     }
 
+    /// The name of the headless Service that gives its pods their DNS names.
+    pub fn service_name(&self) -> &str {
+        self.spec.subdomain().or(self.metadata.name.as_deref()).unwrap_or_default()
+    }
+
     /// Whether its spec asks for no pods.
     pub fn is_suspended(&self) -> bool {
         self.spec.suspend == Some(true)

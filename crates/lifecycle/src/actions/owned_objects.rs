@@ -3,7 +3,7 @@
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use trainyard_api::jobset::NODE_JOBS_ANNOTATION;
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::{Diagnosis, State};
+use trainyard_api::trainjob::State;
 
 use super::action::{Action, ConfigMapKind, Sequence};
 use super::inputs::{Inputs, Snapshot, Stored};
@@ -44,7 +44,7 @@ pub fn wanted(observed: &Observed, change: Option<&JobSetChange>, stored: &Store
 
 /// Returns what may have been deleted from under a job that is free to run.
 fn to_restore(job: &TrainJobFacts, jobset: &JobSetFacts, stored: &Stored) -> Wanted {
-    let reason = diagnosis(job).map(|it| it.reason);
+    let reason = job.diagnosis().map(|it| it.reason);
     // Secrets are not watched. A pod that lacks one gives the first reason, and a failure to create it the others.
     let may_lack_keys = matches!(
         reason,
@@ -64,10 +64,6 @@ fn to_restore(job: &TrainJobFacts, jobset: &JobSetFacts, stored: &Stored) -> Wan
 
 fn is_mpi(jobset: &JobSetFacts) -> bool {
     jobset.metadata.annotations.as_ref().is_some_and(|it| it.contains_key(NODE_JOBS_ANNOTATION))
-}
-
-fn diagnosis(job: &TrainJobFacts) -> Option<&Diagnosis> {
-    job.status.as_ref()?.diagnosis.as_ref()
 }
 
 /// Returns the write that the job's snapshot needs, if any.
@@ -115,7 +111,7 @@ fn ssh_keys<'a>(secret: &'a Secret, inputs: &Inputs) -> Action<'a> {
         return Action::CreateSshKeys(secret);
     }
     let name = secret.metadata.name.as_deref().unwrap_or_default();
-    let is_missed = diagnosis(inputs.observed.job).is_some_and(|it| it.message.contains(name));
+    let is_missed = inputs.observed.job.diagnosis().is_some_and(|it| it.message.contains(name));
     Action::RestoreSshKeys { secret, may_fail: !is_missed }
 }
 

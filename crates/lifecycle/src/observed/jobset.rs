@@ -80,7 +80,7 @@ pub(crate) struct Coordinator {
 impl From<&JobSet> for JobSetFacts {
     fn from(jobset: &JobSet) -> Self {
         let spec = &jobset.spec;
-        let service_name = spec.subdomain().or(jobset.metadata.name.as_deref()).unwrap_or_default();
+        let service_name = jobset.service_name();
         let mut volumes = spec.replicated_jobs.iter().flat_map(|job| &job.pod().volumes);
         let has_job_deadline =
             spec.replicated_jobs.iter().any(|job| job.template.spec.rest.contains_key("activeDeadlineSeconds"));

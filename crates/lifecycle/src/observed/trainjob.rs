@@ -1,7 +1,7 @@
 //! A TrainJob, trimmed to what decisions read. Its script can have megabytes, and only rendering needs that.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use trainyard_api::trainjob::{CONTROLLER_NAME, Ownership, RuntimeRef, TrainJob, TrainJobStatus};
+use trainyard_api::trainjob::{CONTROLLER_NAME, Diagnosis, Ownership, RuntimeRef, TrainJob, TrainJobStatus};
 
 /// What decisions read of a TrainJob.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +59,11 @@ impl TrainJobFacts {
     /// Who owns the object with this metadata.
     pub fn ownership_of(&self, object: &ObjectMeta) -> Ownership {
         Ownership::of(object, &self.metadata)
+    }
+
+    /// The diagnosis in its stored status.
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        self.status.as_ref()?.diagnosis.as_ref()
     }
 
     /// True if its stored status has a final result.

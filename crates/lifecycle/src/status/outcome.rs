@@ -9,8 +9,7 @@ use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 use super::conditions;
 use crate::attempt::LONGEST_EPISODE;
 use crate::cause::Cause;
-use crate::observed::TrainJobFacts;
-use crate::observed::{JobSetFacts, Observed};
+use crate::observed::{JobSetFacts, Observed, TrainJobFacts};
 
 /// A final result.
 pub(super) struct Outcome {
@@ -53,8 +52,7 @@ fn from_jobset(job: &TrainJobFacts, result: &Condition) -> Outcome {
 }
 
 fn jobset_failed(job: &TrainJobFacts, result: &Condition) -> Cause {
-    let name = job.metadata.name.as_deref().unwrap_or_default();
-    let namespace = job.metadata.namespace.as_deref().unwrap_or_default();
+    let (namespace, name) = (job.namespace(), job.name());
     let hint = format!("read the pods' logs: kubectl logs -n {namespace} --prefix --tail=100 -l {NAME_LABEL}={name}");
     Cause::new(Reason::JobSetFailed, &result.message, hint)
 }

@@ -35,19 +35,12 @@ impl<'a> InformerFactory<'a> {
         mut store: impl FnMut(Event<K>) + Send + 'a,
         affected: impl Fn(&ObjectMeta) -> Vec<JobKey> + Send + 'a,
     ) -> Informer<'a> {
-        self.storing(watch, parse, sync, move |event| match &event {
-            Event::Apply(object) | Event::Delete(object) => {
-                let jobs = affected(object.meta());
-                store(event);
-                for job in jobs {
-                    self.caches.enqueue(&job.namespace, &job.name);
-                }
-            }
-            Event::Init | Event::InitApply(_) => store(event),
-            Event::InitDone => {
-                store(event);
-                // A list does not tell what was deleted while no watch ran.
-                self.caches.enqueue_all();
+        self.enqueuing_all_after_list(watch, parse, sync, move |event| {
+            let (Event::Apply(object) | Event::Delete(object)) = &event else { return store(event) };
+            let jobs = affected(object.meta());
+            store(event);
+            for job in jobs {
+                self.caches.enqueue(&job.namespace, &job.name);
             }
         })
     }
@@ -63,21 +56,32 @@ impl<'a> InformerFactory<'a> {
         job_of: fn(&ObjectMeta) -> Option<&String>,
         is_minor: fn(Option<&T>, &T) -> bool,
     ) -> Informer<'a> {
-        self.storing(watch, parse, &table.sync, move |event| match &event {
-            Event::Apply(object) | Event::Delete(object) => {
-                let metadata = object.meta();
-                let [namespace, name] = [&metadata.namespace, &metadata.name].map(|it| it.clone().unwrap_or_default());
-                let (job, before) = (job_of(metadata).cloned().unwrap_or_default(), table.get(&namespace, &name));
-                store(event);
-                if table.get(&namespace, &name).is_some_and(|after| is_minor(before.as_deref(), &after)) {
-                    self.caches.enqueue_batched(&namespace, &job);
-                } else {
-                    self.caches.enqueue(&namespace, &job);
-                }
+        self.enqueuing_all_after_list(watch, parse, &table.sync, move |event| {
+            let (Event::Apply(object) | Event::Delete(object)) = &event else { return store(event) };
+            let metadata = object.meta();
+            let [namespace, name] = [&metadata.namespace, &metadata.name].map(|it| it.clone().unwrap_or_default());
+            let (job, before) = (job_of(metadata).cloned().unwrap_or_default(), table.get(&namespace, &name));
+            store(event);
+            if table.get(&namespace, &name).is_some_and(|after| is_minor(before.as_deref(), &after)) {
+                self.caches.enqueue_batched(&namespace, &job);
+            } else {
+                self.caches.enqueue(&namespace, &job);
             }
-            Event::Init | Event::InitApply(_) => store(event),
-            Event::InitDone => {
-                store(event);
+        })
+    }
+
+    /// A list does not tell what was deleted while no watch ran, so every job is enqueued once it has been stored.
+    fn enqueuing_all_after_list<K: Resource + 'a>(
+        self,
+        watch: Watch,
+        parse: fn(Raw) -> Option<K>,
+        sync: &'a SyncState,
+        mut store: impl FnMut(Event<K>) + Send + 'a,
+    ) -> Informer<'a> {
+        self.storing(watch, parse, sync, move |event| {
+            let ends_list = matches!(event, Event::InitDone);
+            store(event);
+            if ends_list {
                 self.caches.enqueue_all();
             }
         })

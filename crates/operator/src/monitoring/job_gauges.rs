@@ -67,11 +67,7 @@ impl Drop for JobGauges<'_> {
 }
 
 fn kind_of(job: &TrainJobFacts) -> (State, Option<Reason>) {
-    let status = job.status.as_ref();
-    (
-        status.and_then(|it| it.state).unwrap_or(State::Pending),
-        status.and_then(|it| Some(it.diagnosis.as_ref()?.reason)),
-    )
+    (job.status.as_ref().and_then(|it| it.state).unwrap_or(State::Pending), job.diagnosis().map(|it| it.reason))
 }
 
 fn held_by(job: &TrainJobFacts, caches: &Caches) -> u64 {

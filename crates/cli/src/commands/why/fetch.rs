@@ -14,7 +14,7 @@ use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
-use trainyard_lifecycle::observed::{EventFacts, JobSetFacts};
+use trainyard_lifecycle::observed::EventFacts;
 use trainyard_lifecycle::{CrashLogRequest, LogTailRequest};
 use trainyard_operator::{Kind, read_log, read_tail};
 use trainyard_plan::snapshot;
@@ -46,7 +46,7 @@ pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now
         time: Time(now),
         runtime: None,
         service: match &jobset {
-            Some(jobset) => reader.get(&JobSetFacts::from(jobset).service_name).await,
+            Some(jobset) => reader.get(jobset.service_name()).await,
             None => None,
         },
         jobset,

@@ -30,7 +30,7 @@ pub(super) async fn explain_missing_job(
     let earlier = state.dry_run.take();
     let (job, jobset) = (missing_job(observed, evidence)?, observed.own_jobset()?);
     // A new leader must not withdraw the answer that the last one stored.
-    let stored = observed.job.status.as_ref().and_then(|it| it.diagnosis.as_ref()).map(|it| it.reason);
+    let stored = observed.job.diagnosis().map(|it| it.reason);
     let is_stored = matches!(stored, Some(Reason::JobRefused | Reason::NameConflict));
     let next_try = Instant::now() + if is_stored { Duration::ZERO } else { PATIENCE };
     let mut dry_run = earlier.filter(|it| it.job == job).unwrap_or(Box::new(DryRun { job, next_try, cause: None }));

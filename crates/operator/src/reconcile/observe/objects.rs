@@ -47,14 +47,16 @@ pub async fn objects<'a>(
     state: &mut JobState,
 ) -> Result<Objects<'a>, ReconcileError> {
     let lookup = &context.lookup;
+    let jobset = find_jobset(context, job).await?;
+    let live_runtime = lookup.cached_runtime(job.namespace(), &job.runtime_ref);
     let mut objects = Objects {
         job,
-        jobset: find_jobset(context, job).await?,
+        jobset,
         children: Vec::new(),
         placements: None,
         jobset_change: None,
-        settings: settings(lookup, job, state),
-        live_runtime: lookup.cached_runtime(job.namespace(), &job.runtime_ref),
+        settings: settings(lookup, job, live_runtime.as_deref().and_then(|it| it.as_ref().ok()), state),
+        live_runtime,
         stored: stored(&lookup.caches, job),
         desired: Desired::default(),
         permit: None,

@@ -10,7 +10,7 @@ use trainyard_api::podgroup::Scheduler;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{TrainJob, TrainJobSpec};
 use trainyard_lifecycle::actions::{Desired, Wanted};
-use trainyard_lifecycle::{Event, JobSetChange, JobSetFacts, TrainJobFacts};
+use trainyard_lifecycle::{Event, JobSetChange, TrainJobFacts};
 use trainyard_plan::{default_env_maps, owned_objects, snapshot};
 
 use super::runtime::RuntimeSource;
@@ -87,8 +87,8 @@ impl<'a> Renderer<'a> {
     async fn render_new_jobset(&mut self) -> Result<(), ReconcileError> {
         let job = self.job().await?;
         let (jobset, runtime) = self.runtime_source(&job).render().await?;
-        let service_name = JobSetFacts::from(&jobset).service_name;
-        self.desired.existing_service = self.context.lookup.caches.services.get(self.facts.namespace(), &service_name);
+        let services = &self.context.lookup.caches.services;
+        self.desired.existing_service = services.get(self.facts.namespace(), jobset.service_name());
         self.desired.default_env = default_env_maps(&job, &jobset.spec);
         self.add_owned_objects(&job, &runtime, &jobset);
         self.desired.jobset = Some(jobset);

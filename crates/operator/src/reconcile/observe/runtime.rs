@@ -102,8 +102,7 @@ impl RuntimeSource<'_> {
 
     /// Such a job has asked the API server once. From then on the watches tell it of a new runtime.
     fn waits_for_runtime(&self) -> bool {
-        let diagnosis = self.facts.status.as_ref().and_then(|it| it.diagnosis.as_ref());
-        diagnosis.is_some_and(|it| it.reason == Reason::RuntimeNotFound)
+        self.facts.diagnosis().is_some_and(|it| it.reason == Reason::RuntimeNotFound)
     }
 }
 

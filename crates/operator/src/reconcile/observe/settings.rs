@@ -1,6 +1,7 @@
 //! The settings that are in force for a job.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use trainyard_api::runtime::Runtime;
 use trainyard_api::settings::Settings;
 use trainyard_lifecycle::TrainJobFacts;
 use trainyard_plan::{settings_in_force, snapshot};
@@ -8,8 +9,8 @@ use trainyard_plan::{settings_in_force, snapshot};
 use crate::cache::Lookup;
 use crate::reconcile::job_state::JobState;
 
-/// Reads only the caches. A job with no snapshot there follows its runtime as it is now.
-pub(super) fn settings(lookup: &Lookup, job: &TrainJobFacts, state: &mut JobState) -> Settings {
+/// Reads only the caches. A job with no snapshot there follows `live`, its runtime as it is now.
+pub(super) fn settings(lookup: &Lookup, job: &TrainJobFacts, live: Option<&Runtime>, state: &mut JobState) -> Settings {
     let stored = lookup.caches.config_maps.get(job.namespace(), &snapshot::name(job.name()));
     let version = stored.as_ref().and_then(|it| it.metadata.resource_version.clone()).unwrap_or_default();
     // The annotations are remembered, so that the snapshot is not parsed in each reconcile.
@@ -19,7 +20,5 @@ pub(super) fn settings(lookup: &Lookup, job: &TrainJobFacts, state: &mut JobStat
         let annotations = runtime.map(|it| it.metadata.annotations.clone());
         (version, annotations.map(|annotations| Box::new(ObjectMeta { annotations, ..ObjectMeta::default() })))
     });
-    let live = lookup.cached_runtime(job.namespace(), &job.runtime_ref);
-    let live = live.as_deref().and_then(|it| it.as_ref().ok()).map(|it| &it.metadata);
-    settings_in_force(&job.metadata, pinned.as_deref().or(live), &lookup.defaults)
+    settings_in_force(&job.metadata, pinned.as_deref().or(live.map(|it| &it.metadata)), &lookup.defaults)
 }
