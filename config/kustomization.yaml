@@ -8,6 +8,7 @@ resources:
   - rbac.yaml
   - rbac-logs.yaml
   - rbac-mpi.yaml
+  - secret-policy.yaml
   - rbac-users.yaml
   - public.yaml
   - deployment.yaml

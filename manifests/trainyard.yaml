@@ -12874,6 +12874,11 @@ spec:
             description: What the job is doing, and why.
             minProperties: 1
             properties:
+              backOffUntil:
+                description: The end of the latest wait before a restart, which follows
+                  a transient failure.
+                format: date-time
+                type: string
               completionTime:
                 description: When the job completed or failed.
                 format: date-time
@@ -12926,17 +12931,26 @@ spec:
                   hint:
                     description: What to do about it.
                     type: string
+                  location:
+                    description: The place in the user's code, such as `train.py:212
+                      in main`, if that is known.
+                    type: string
                   message:
                     description: What is wrong.
                     type: string
                   pods:
-                    description: A few of the pods that it affects.
+                    description: A few of the pods that it affects, with the culprit
+                      first.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: atomic
+                  rank:
+                    description: The culprit's global rank, if that is known.
+                    format: int32
+                    type: integer
                   reason:
-                    description: The cause, as one name from a fixed list.
+                    description: The cause, as one word.
                     type: string
                   since:
                     description: When this cause was first seen.
@@ -13001,6 +13015,78 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              keptLogs:
+                description: 'Where the ends of the logs of failed and stalled attempts
+                  are kept: the first, and the latest few.'
+                items:
+                  description: The ends of the logs of one failure or stall.
+                  properties:
+                    attempt:
+                      description: How often the job had restarted before, for a failure
+                        or for a stall.
+                      format: int32
+                      type: integer
+                    error:
+                      description: Why the Secret could not be written. The logs are
+                        lost then.
+                      type: string
+                    pods:
+                      description: The pods, with the culprit first.
+                      items:
+                        description: A pod whose log is kept.
+                        properties:
+                          container:
+                            description: The container whose log it is.
+                            type: string
+                          exitCode:
+                            description: The container's exit code, if it had failed
+                              by then.
+                            format: int32
+                            type: integer
+                          name:
+                            description: Its name.
+                            type: string
+                          ranks:
+                            description: The global ranks that write to that log.
+                            properties:
+                              first:
+                                description: The lowest.
+                                format: int32
+                                type: integer
+                              last:
+                                description: The highest.
+                                format: int32
+                                type: integer
+                            required:
+                            - first
+                            - last
+                            type: object
+                        required:
+                        - container
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    reason:
+                      description: The cause of the failure or stall.
+                      type: string
+                    secret:
+                      description: The Secret that has each pod's log under the pod's
+                        name.
+                      type: string
+                    time:
+                      description: When the attempt failed or stalled.
+                      format: date-time
+                      type: string
+                  required:
+                  - attempt
+                  - pods
+                  - reason
+                  - secret
+                  - time
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               lastFailure:
                 description: The first pod to fail in the latest attempt that failed.
                   It stays when the job restarts and when the pod is gone.
@@ -13009,6 +13095,10 @@ spec:
                     description: How often the JobSet had restarted before.
                     format: int32
                     type: integer
+                  class:
+                    description: 'Whose fault it is, if that is known: bug, transient,
+                      node or symptom.'
+                    type: string
                   container:
                     description: The container, unless the pod was stopped as a whole.
                     type: string
@@ -13016,6 +13106,13 @@ spec:
                     description: How many pods were seen to fail in that attempt.
                     format: int32
                     type: integer
+                  culprits:
+                    description: The other pods that are to blame, if this one only
+                      waited for them or reported their failure.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                   exception:
                     description: The class of the Python exception that ended it.
                     type: string
@@ -13030,14 +13127,54 @@ spec:
                     description: How many attempts in a row have failed in this container.
                     format: int32
                     type: integer
+                  location:
+                    description: The place in the user's code.
+                    type: string
+                  mayBeSymptom:
+                    description: True if a rank also fails in this way when its peer
+                      dies.
+                    type: boolean
                   message:
                     description: What happened.
                     type: string
                   pod:
                     description: The pod's name.
                     type: string
+                  previous:
+                    description: The failure of the attempt before, if that was a
+                      bug of the job.
+                    properties:
+                      exception:
+                        description: The class of the Python exception.
+                        type: string
+                      location:
+                        description: The place in the user's code.
+                        type: string
+                      progress:
+                        additionalProperties:
+                          format: double
+                          type: number
+                        description: How far the job had come.
+                        type: object
+                      reason:
+                        description: The cause, as one word.
+                        type: string
+                    required:
+                    - reason
+                    type: object
+                  progress:
+                    additionalProperties:
+                      format: double
+                      type: number
+                    description: How far the job had come, by the counters in its
+                      logs and its reports.
+                    type: object
+                  rank:
+                    description: The culprit's global rank.
+                    format: int32
+                    type: integer
                   reason:
-                    description: The cause, as one name from a fixed list.
+                    description: The cause, as one word.
                     type: string
                   shortAttempts:
                     default: 0
@@ -13304,6 +13441,12 @@ rules:
   - patch
   - delete
 - apiGroups:
+  - jobset.x-k8s.io
+  resources:
+  - jobsets/status
+  verbs:
+  - patch
+- apiGroups:
   - batch
   resources:
   - jobs
@@ -13502,6 +13645,13 @@ rules:
   - pods/log
   verbs:
   - get
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+  - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -13649,7 +13799,7 @@ data:
     trainyard:
       # The size of /dev/shm in a training pod that has no memory limit.
       sharedMemoryLimit: 16Gi
-      # Whether the operator may look into logs, for the cause of a crash and for when a job last logged.
+      # Whether the operator may look into logs, for the cause of a crash and for when a job last logged, and keep their ends.
       readLogs: true
       # For each job whose own and whose runtime's trainyard.dev/ annotations are silent.
       settings:
@@ -13836,6 +13986,8 @@ spec:
   matchConditions:
   - expression: request.userInfo.username.matches('^system:serviceaccount:[^:]+:kubeflow-trainer-controller-manager$')
     name: is-from-the-operator
+  - expression: request.operation == 'CREATE' || !authorizer.group('').resource('secrets').namespace(request.namespace).name(request.name).check('patch').allowed()
+    name: is-not-for-its-certificate
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -13844,13 +13996,20 @@ spec:
       - v1
       operations:
       - CREATE
+      - UPDATE
       resources:
       - secrets
   validations:
-  - expression: object.?type.orValue('') == 'kubernetes.io/ssh-auth' && object.metadata.?ownerReferences.orValue([]).exists(owner,
-      owner.kind == 'TrainJob' && object.metadata.name.startsWith(owner.name + '-mpi-ssh-auth'))
-    message: the operator may create no Secret but the SSH keys of a TrainJob
+  - expression: variables.suffix != '' && object.metadata.?ownerReferences.orValue([]).exists(owner,
+      owner.kind == 'TrainJob' && object.metadata.name.startsWith(owner.name + variables.suffix))
+    message: the operator may write no Secret but the SSH keys and the kept logs of
+      a TrainJob
     reason: Forbidden
+  variables:
+  - expression: 'object.?type.orValue('''') == ''trainyard.dev/logs'' ? ''-logs-''
+      : object.?type.orValue('''') == ''kubernetes.io/ssh-auth'' && request.operation
+      == ''CREATE'' ? ''-mpi-ssh-auth'' : '''''
+    name: suffix
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

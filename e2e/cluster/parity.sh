@@ -27,7 +27,8 @@ PATHS='
   def secret: .["Secret/kubeflow-trainer-webhook-cert"];
   def config: .["ConfigMap/kubeflow-trainer-config"].data["controller_manager_config.yaml"];
   def endpoint: .["ServiceMonitor/trainyard"].spec.endpoints[0];
-  def drop($name): del(.[("ClusterRole", "ValidatingAdmissionPolicy") + ("/", "Binding/") + $name]);
+  def drop($name): del(.["ClusterRole" + ("/", "Binding/") + $name]);
+  def drop_policy: del(.["ValidatingAdmissionPolicy" + ("/", "Binding/") + "kubeflow-trainer-mpi-keys"]);
   def issued_by_others: del(secret) | (rule("Role"; "secrets"),
     rule("ClusterRole"; "mutatingwebhookconfigurations", "validatingwebhookconfigurations")).verbs = ["get", "list", "watch"];
 '
@@ -195,6 +196,8 @@ gives 'rbac: {mpi: false}' 'drop("kubeflow-trainer-mpi-keys")'
 gives 'config: {featureGates: {TrainJobStatus: true}, trainyard: {settings: {writable-home: never}}}' \
   'config *= {featureGates: {TrainJobStatus: true}, trainyard: {settings: {"writable-home": "never"}}}'
 gives 'config: {trainyard: {readLogs: false}}' 'config.trainyard.readLogs = false | drop("kubeflow-trainer-log-reader")'
+gives '{rbac: {mpi: false}, config: {trainyard: {readLogs: false}}}' \
+  'config.trainyard.readLogs = false | drop("kubeflow-trainer-log-reader") | drop("kubeflow-trainer-mpi-keys") | drop_policy'
 gives 'config: {webhook: {port: 2001}, statusServer: {port: 2002}}' '
   config *= {webhook: {port: 2001}, statusServer: {port: 2002}}
   | port("webhook").containerPort = 2001 | (port("status-server").containerPort, service_port("status-server").port) = 2002

@@ -14,13 +14,14 @@ use crate::yaml::{self, as_text};
 
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
-/// The settings that shape the pods, and so are fixed when a job is created.
-pub const IMMUTABLE_NAMES: [&str; 3] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME];
+/// The settings that shape the JobSet, and so are fixed when a job is created.
+pub const IMMUTABLE_NAMES: [&str; 4] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS];
 /// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
-pub const ALL_NAMES: [&str; 8] = [
+pub const ALL_NAMES: [&str; 9] = [
     EMPTY_DIRS,
     SHARED_MEMORY,
     WRITABLE_HOME,
+    MAX_RESTARTS,
     STARTUP_TIMEOUT,
     PROGRESS_TIMEOUT,
     ON_STALL,
@@ -33,6 +34,8 @@ pub const EMPTY_DIRS: &str = "empty-dirs";
 pub const SHARED_MEMORY: &str = "shared-memory";
 /// The name of [`Settings::writable_home`].
 pub const WRITABLE_HOME: &str = "writable-home";
+/// The name of [`Settings::max_restarts`].
+pub const MAX_RESTARTS: &str = "max-restarts";
 /// The name of [`Settings::startup_timeout`].
 pub const STARTUP_TIMEOUT: &str = "startup-timeout";
 /// The name of [`Settings::progress_timeout`].
@@ -66,6 +69,9 @@ pub struct Settings {
     pub shared_memory: SharedMemory,
     /// Whether containers get a home directory from Trainyard.
     pub writable_home: WritableHome,
+    /// Exactly how often the job is restarted for its own failures. `None` is `auto`: as often as the runtime allows,
+    /// unless the same bug ends two attempts in a row.
+    pub max_restarts: Option<u16>,
     /// How long one cause may keep a pod from starting before the job is `Stalled`. `None` is `auto`: five minutes
     /// for a fault, and no limit on a normal wait.
     pub startup_timeout: Option<Timeout>,
@@ -86,6 +92,7 @@ impl Default for Settings {
             empty_dirs: Vec::new(),
             shared_memory: SharedMemory::Auto,
             writable_home: WritableHome::Auto,
+            max_restarts: None,
             startup_timeout: None,
             progress_timeout: None,
             on_stall: None,
@@ -164,6 +171,7 @@ impl Settings {
             EMPTY_DIRS => self.empty_dirs = empty_dirs(text)?,
             SHARED_MEMORY => self.shared_memory = shared_memory(text.trim())?,
             WRITABLE_HOME => self.writable_home = writable_home(text)?,
+            MAX_RESTARTS => self.max_restarts = count_or_auto(text.trim())?,
             STARTUP_TIMEOUT => self.startup_timeout = timeout_or_auto(text.trim())?,
             PROGRESS_TIMEOUT => self.progress_timeout = timeout_or_auto(text.trim())?,
             ON_STALL => self.on_stall = on_stall(text)?,
@@ -180,6 +188,7 @@ impl Settings {
             (EMPTY_DIRS, self.empty_dirs != other.empty_dirs),
             (SHARED_MEMORY, self.shared_memory != other.shared_memory),
             (WRITABLE_HOME, self.writable_home != other.writable_home),
+            (MAX_RESTARTS, self.max_restarts != other.max_restarts),
         ];
         differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
     }
@@ -221,6 +230,13 @@ fn on_stall(text: &str) -> Result<Option<OnStall>, BadValue> {
 
 fn count(text: &str) -> Result<u16, BadValue> {
     text.parse().map_err(|_| BadValue::new(format!("{text:?} is not a count"), "write a whole number from 0 to 65535"))
+}
+
+fn count_or_auto(text: &str) -> Result<Option<u16>, BadValue> {
+    if text == AUTO {
+        return Ok(None);
+    }
+    count(text).map(Some).map_err(|error| BadValue::new(error.message, format!("{}, or {AUTO}", error.fix)))
 }
 
 fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {

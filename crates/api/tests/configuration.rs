@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 use trainyard_api::configuration::Configuration;
+use trainyard_api::reason::Catalogue;
 use trainyard_api::yaml;
 
 fn read(fields: &str) -> Result<Configuration, String> {
@@ -103,6 +104,46 @@ fn a_bad_value_is_refused_with_what_to_write() {
         ("controller: {groupKindConcurrency: {TrainJob.trainer.kubeflow.org: 0}}", "nonzero"),
     ] {
         let error = read(fields).unwrap_err();
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+const CAUSE: &str = "reason: LustreEvicted, class: node, message: lost Lustre, fix: remount it";
+
+fn causes(items: &str) -> Result<Catalogue, String> {
+    Ok(read(&format!("trainyard: {{causes: [{items}]}}"))?.defaults.causes)
+}
+
+#[test]
+fn a_clusters_own_causes_come_before_the_shipped_ones() {
+    let block = "trainyard:\r\n  causes:\r\n  - reason: LustreEvicted\r\n    class: node\r\n    message: lost Lustre\r\n    \
+        fix: |\r\n      remount\r\n      it\r\n    patterns:\r\n    - |\r\n      Client*Evicted\r\n";
+    let catalogue = causes(&format!("{{{CAUSE}, patterns: [client*evicted]}}")).unwrap();
+    assert_eq!(read(block).unwrap().defaults.causes, catalogue);
+    let first = catalogue.causes().next().unwrap();
+    assert_eq!((first.is_in_error("the client was evicted\n"), first.is_in_error("evicted client\n")), (true, false));
+    assert_eq!(catalogue.causes().count(), Catalogue::default().causes().count() + 1);
+}
+
+#[test]
+fn a_cause_that_is_wrong_or_could_make_matching_slow_is_refused() {
+    let with = |fields: &str| format!("{{{CAUSE}, {fields}}}");
+    let valid = with("patterns: [evicted]");
+    for (items, words) in [
+        (with("patterns: []"), "item 1 (LustreEvicted): it can never match"),
+        (with("patterns: ['a*b*c']"), "would match too much"),
+        (with("patterns: ['(evicted.+)+$']"), "looks like a regular expression"),
+        (with(&format!("patterns: [{}]", "a".repeat(201))), "use at most 200"),
+        (with(&format!("patterns: [{}]", "evicted,".repeat(257))), "257 patterns; use at most"),
+        (with("pattern: [evicted]"), "unknown field `pattern`"),
+        (with("warningPatterns: [evicted]"), "need each other"),
+        (with("warningPatterns: [evicted], explains: [PeerLots]"), "it explains PeerLots, which no log can show"),
+        (valid.replace("class: node", "class: fatal"), "expected one of `bug`, `transient`, `node`, `symptom`"),
+        (valid.replace("LustreEvicted", "lustre-evicted"), "is not a reason"),
+        (valid.replace("LustreEvicted", "Preempted"), "gives that reason for something else"),
+        (valid.replace("remount it", "''"), "fix has 0 bytes"),
+    ] {
+        let error = causes(&items).unwrap_err();
         assert!(error.contains(words), "{error}");
     }
 }

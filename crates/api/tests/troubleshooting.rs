@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 use strum::IntoEnumIterator;
-use trainyard_api::reason::{Reason, troubleshooting_page};
+use trainyard_api::reason::{Catalogue, Reason, troubleshooting_page};
 
 const PAGE: &str = include_str!("../../../docs/troubleshooting.md");
 
@@ -12,10 +12,12 @@ fn the_checked_in_page_is_current() {
 }
 
 #[test]
-fn each_reason_has_one_row_with_a_cause_and_a_fix() {
-    for reason in Reason::iter() {
+fn each_reason_has_a_row_with_a_cause_and_a_fix() {
+    let catalogue = Catalogue::default();
+    for reason in Reason::iter().chain(catalogue.causes().map(|cause| cause.reason)) {
         let rows: Vec<_> = PAGE.lines().filter_map(|line| line.strip_prefix(&format!("| `{reason}` |"))).collect();
-        let cells: Vec<_> = rows.iter().flat_map(|row| row.split_terminator('|')).collect();
-        assert!(cells.len() == 2 && cells.iter().all(|cell| cell.len() > 15), "{reason}: {rows:?}");
+        let is_whole = |row: &&str| row.rsplit_terminator('|').take(2).all(|cell| cell.len() > 15);
+        let entries = catalogue.causes().filter(|cause| cause.reason == reason).count();
+        assert!(rows.len() == entries.max(1) && rows.iter().all(is_whole), "{reason}: {rows:?}");
     }
 }

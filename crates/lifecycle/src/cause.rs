@@ -16,12 +16,15 @@ pub struct Cause {
     message: String,
     hint: String,
     pods: Vec<String>,
+    rank: Option<i32>,
+    location: Option<String>,
 }
 
 impl Cause {
     /// A cause with a hint of its own. Long texts are cut short.
     pub fn new(reason: Reason, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { reason, message: shorten(message.into()), hint: shorten(hint.into()), pods: Vec::new() }
+        let (message, hint) = (shorten(message.into()), shorten(hint.into()));
+        Self { reason, message, hint, pods: Vec::new(), rank: None, location: None }
     }
 
     /// A cause with its reason's general hint.
@@ -29,17 +32,29 @@ impl Cause {
         Self::new(reason, message, reason.fix())
     }
 
-    pub(crate) fn of_diagnosis(Diagnosis { reason, message, hint, pods, .. }: &Diagnosis) -> Self {
-        Self { reason: *reason, message: message.clone(), hint: hint.clone(), pods: pods.clone() }
+    pub(crate) fn of_diagnosis(diagnosis: &Diagnosis) -> Self {
+        let Diagnosis { reason, message, hint, pods, rank, location, .. } = diagnosis.clone();
+        Self { reason, message, hint, pods, rank, location }
     }
 
     /// The cause for a job that has not recovered from this failure.
     pub(crate) fn of_failure(failure: &Failure) -> Self {
         let message = match failure.count {
-            ..=1 => failure.message.clone(),
-            count => format!("{count} pods failed; first, {}", failure.message),
+            count @ 2.. if failure.culprits.is_empty() => format!("{count} pods failed; first, {}", failure.message),
+            _ => failure.message.clone(),
         };
-        Self::new(failure.reason, message, &failure.hint).in_pods([failure.pod.as_str()])
+        Self::new(failure.reason, message, &failure.hint).in_place_of(failure)
+    }
+
+    /// Names the pods, the rank and the location of this failure.
+    pub(crate) fn in_place_of(self, failure: &Failure) -> Self {
+        let pods = failure.pods().take(MAX_PODS).map(str::to_owned).collect();
+        Self { pods, rank: failure.rank, location: failure.location.clone(), ..self }
+    }
+
+    /// Adds a clause to the message.
+    pub(crate) fn and(self, clause: &str) -> Self {
+        Self { message: shorten(format!("{}; {clause}", self.message)), ..self }
     }
 
     pub(crate) fn with_hint(self, hint: &str) -> Self {
@@ -87,7 +102,8 @@ impl Cause {
     }
 
     pub(crate) fn into_diagnosis(self, since: Timestamp) -> Diagnosis {
-        Diagnosis { reason: self.reason, message: self.message, hint: self.hint, pods: self.pods, since: Time(since) }
+        let Self { reason, message, hint, pods, rank, location } = self;
+        Diagnosis { reason, message, hint, pods, rank, location, since: Time(since) }
     }
 }
 

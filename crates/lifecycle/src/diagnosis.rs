@@ -19,6 +19,7 @@ const RANKING: &[Row] = &[
     Row::of(detect::job_creation::detect).even_if_stopped(),
     Row::of(detect::service_conflict::detect).even_if_stopped(),
     Row::of(detect::queued::detect).even_if_stopped(),
+    Row::of(detect::back_off::detect).even_if_stopped(),
     // A pod cannot start until someone changes something.
     Row::of(detect::pod_creation::detect).only(Reason::PodRefused),
     Row::of(detect::container_start::detect).only(Reason::InvalidImageName),

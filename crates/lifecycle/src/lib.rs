@@ -35,9 +35,9 @@ use trainyard_api::trainjob::TrainJobStatus;
 pub use crate::actions::{JobSetChange, PLACEMENT_GENERATION_ANNOTATION};
 pub use crate::api_errors::outage_in;
 use crate::attempt::Attempt;
-pub use crate::attempt::crash_logs_to_read;
+pub use crate::attempt::{crash_logs_to_read, stall_logs_to_read};
 pub use crate::cause::Cause;
-pub use crate::logs::{LogMatch, shown_lines};
+pub use crate::logs::{LogMatch, rank_of_line, shown_lines};
 pub use crate::observed::{
     ChildJob, CrashLog, CrashLogRequest, Evidence, JobSetFacts, LogActivity, LogActivityByPod, LogTail, LogTailRequest,
     MissingJob, Observed, TrainJobFacts, missing_job,
@@ -74,7 +74,7 @@ fn decide_from(observed: &Observed, evidence: Option<&Evidence>, now: Timestamp)
     let (status, recheck_at) = next_status(observed, evidence, whole_seconds(now));
     let jobset_change = actions::jobset::next_change(observed, &status, now);
     let times =
-        [status::deadline(observed.job, &status), actions::jobset::next_clean_up(observed, &status, now), recheck_at];
+        [status::deadline(observed.job, &status), actions::jobset::next_change_at(observed, &status, now), recheck_at];
     let requeue_at = times.into_iter().flatten().min();
     Decision { status, jobset_change, requeue_at }
 }

@@ -10,7 +10,8 @@ use trainyard_api::trainjob::TrainJob;
 use crate::containers::{self, default_env};
 use crate::input::cluster::ClusterContext;
 use crate::input::role;
-use crate::jobs::{counts, layout, names, network, rejected_pods, unsupported};
+use crate::input::settings::settings_in_force;
+use crate::jobs::{counts, layout, names, network, rejected_pods, restarts, unsupported};
 use crate::monitoring::{line_ends, reporting, termination_message};
 use crate::problem::{Problem, Problems, Severity};
 use crate::resources::{claims, requirements, sdk_limits};
@@ -56,6 +57,10 @@ pub(crate) fn render_spec(
     set_up_containers(job, runtime, cluster, &with_home, &mut spec, problems);
     framework::edit_jobset(job, runtime, &mut spec, problems);
     add_monitoring(job, runtime, cluster, &mut spec);
+    restarts::apply(
+        settings_in_force(&job.metadata, Some(&runtime.metadata), &cluster.defaults).max_restarts,
+        &mut spec,
+    );
     rejected_pods::add_failure_rule(&mut spec);
     gang::apply(job, runtime, &mut spec, problems);
     spec

@@ -39,11 +39,11 @@ fn assert_gets_keys_of_its_own(lab: &Lab) {
 }
 
 #[test]
-fn the_operator_may_read_or_change_no_secret_but_its_own() {
+fn the_operator_may_read_no_secret_but_its_own() {
     let lab = lab();
     let may = |what: &str| as_operator(&lab, &format!("auth can-i {what}")).status.success();
     assert!(may("create secrets") && may("get secrets/kubeflow-trainer-webhook-cert -n kubeflow-system"));
-    for verb in ["get", "list", "watch", "patch", "update", "delete", "deletecollection"] {
+    for verb in ["get", "list", "watch", "patch", "delete", "deletecollection"] {
         for what in ["secrets -A", "secrets -n kubeflow-system", "secrets/kubeflow-trainer-webhook-cert"] {
             assert!(!may(&format!("{verb} {what}")), "{verb} {what}");
         }
@@ -52,7 +52,7 @@ fn the_operator_may_read_or_change_no_secret_but_its_own() {
 }
 
 #[test]
-fn the_operator_may_create_no_secret_but_a_jobs_keys() {
+fn the_operator_may_write_no_secret_but_a_jobs_keys_and_logs() {
     let lab = lab();
     let keys = strangers_keys().with(
         "metadata.ownerReferences",
@@ -63,10 +63,27 @@ fn the_operator_may_create_no_secret_but_a_jobs_keys() {
         .with("type", "kubernetes.io/service-account-token")
         .with("metadata.annotations", "kubernetes.io/service-account.name: default");
     let (other_name, unowned) = (keys.clone().with("metadata.name", "registry"), strangers_keys());
-    for (secret, is_allowed) in [(keys, true), (token, false), (other_name, false), (unowned, false)] {
+    let logs = keys.clone().with("type", "trainyard.dev/logs").with("metadata.name", "j-logs-0");
+    let strangers = lab.create(&strangers_keys().with("type", "Opaque").with("metadata.name", "j-logs-1"));
+    lab.create(&strangers_keys());
+    let in_place_of_strangers =
+        strangers.with("metadata.ownerReferences", &keys.at("metadata.ownerReferences").to_string());
+    for (verb, secret, is_allowed) in [
+        ("create", keys.clone().with("metadata.name", "j-mpi-ssh-auth-u"), true),
+        ("create", logs.clone(), true),
+        ("create", logs.with("metadata.name", "registry"), false),
+        ("create", token, false),
+        ("create", other_name, false),
+        ("create", unowned, false),
+        ("replace", keys, false),
+        ("replace", in_place_of_strangers, false),
+    ] {
         let file = NamedTempFile::new().unwrap();
         fs::write(&file, secret.to_string()).unwrap();
-        let answer = as_operator(&lab, &format!("create --dry-run=server -f {}", file.path().display()));
+        // Without `--raw`, kubectl reads an object before it replaces it.
+        let name = if verb == "replace" { secret.text("metadata.name") } else { "" };
+        let path = format!("/api/v1/namespaces/{}/secrets/{name}", lab.namespace);
+        let answer = as_operator(&lab, &format!("{verb} --raw {path}?dryRun=All -f {}", file.path().display()));
         let is_refused = String::from_utf8_lossy(&answer.stderr).contains("no Secret but the SSH keys");
         assert_eq!((answer.status.success(), is_refused), (is_allowed, !is_allowed), "{secret}: {answer:?}");
     }

@@ -6,6 +6,7 @@ use trainyard_e2e::{
 };
 
 use crate::hangs::stalled;
+use crate::retries::with_attempt;
 
 /// A job of one node, in the image that has Python.
 pub fn running(command: &Value) -> Value {
@@ -196,7 +197,7 @@ fn a_process_that_fails_is_explained_by_its_log_and_none_of_that_reaches_the_job
         ("SharedMemoryExhausted", "sh", "cp /usr/bin/bash /dev/shm/hunter2", "/dev/shm is full"),
         ("CommandNotFound-script", "sh", "hunter2 --help", "a command or script was not found"),
         ("GpuOutOfMemory", "python", gpu, "its GPU ran out of memory"),
-        ("CollectiveTimeout", "sh", nccl, "timed out waiting for other ranks"),
+        ("CollectiveTimeout", "sh", nccl, "an NCCL collective timed out"),
     ];
     Lab::with_pods().side_by_side(cases, |lab, (label, program, script, words)| {
         let runtime = without_restarts(lab)
@@ -216,8 +217,7 @@ fn a_process_that_fails_is_explained_by_its_log_and_none_of_that_reaches_the_job
 fn a_cause_outlasts_its_pod_and_a_group_restart() {
     let lab = Lab::with_pods();
     let script = "import os, time\nif os.environ['ATTEMPT'] == '0': import absent\ntime.sleep(600)";
-    let attempt = "[{name: ATTEMPT, valueFrom: {fieldRef: {fieldPath: \"metadata.labels['jobset.sigs.k8s.io/restart-attempt']\"}}}]";
-    lab.submit_with(&lab.quick_runtime(), running(&json!(["python", "-c", script])).with("spec.trainer.env", attempt));
+    lab.submit_with(&lab.quick_runtime(), with_attempt(running(&json!(["python", "-c", script]))));
     lab.wait_for(Kind::TrainJob, "j", "status.restarts", "1");
     lab.running_pods_of_attempt("j", 1, 1);
     assert_is_well(&lab);

@@ -92,7 +92,7 @@ fn with_logs_switched_off_the_operator_reads_none_and_why_still_can() {
     assert_eq!(pod.text("spec.containers.0.terminationMessagePolicy"), "File");
     lab.tell(pod, &crash("torchrun-module"));
     lab.wait_for_failure("j", "ContainerFailed");
-    assert_eq!(lab.log_reads("j"), 0);
+    assert_eq!((lab.log_reads("j"), lab.list(Kind::Secret, "").len()), (0, 0));
     assert_eq!(lab.why_as_json("j").text("diagnosis.reason"), "MissingPythonModule");
 }
 

@@ -13,6 +13,7 @@ pub use self::gates::{DEVICE_CLAIMS_GATE, FeatureGates};
 use self::manager::ClientConnection;
 pub use self::manager::{Controller, Metrics};
 pub use self::servers::{CertManagement, Health, StatusServer, Tls, Webhook};
+use crate::reason::Catalogue;
 use crate::settings::{self, Settings};
 use crate::yaml;
 
@@ -107,8 +108,12 @@ pub struct Defaults {
     /// The size of `/dev/shm` in a training pod that has no memory limit, and could otherwise fill its node.
     #[serde(deserialize_with = "size")]
     pub shared_memory_limit: String,
-    /// Whether the operator reads the ends of logs, and has the kubelet keep a crashed container's in the pod's status.
+    /// Whether the operator reads the ends of logs and keeps those of failures, and has the kubelet keep a crashed
+    /// container's in the pod's status.
     pub read_logs: bool,
+    /// The cluster's own causes of crashes, which come before the shipped ones.
+    #[serde(deserialize_with = "unless_null")]
+    pub causes: Catalogue,
     #[serde(skip)]
     status_server: Option<String>,
     #[serde(skip)]
@@ -133,6 +138,7 @@ impl Default for Defaults {
             settings: Settings::default(),
             shared_memory_limit: "16Gi".into(),
             read_logs: true,
+            causes: Catalogue::default(),
             status_server: None,
             device_claims: false,
         }

@@ -217,6 +217,8 @@ pub struct JobSetStatus {
     pub replicated_jobs_status: Vec<JobCounts>,
     /// How often all Jobs were made again.
     pub restarts: i32,
+    /// How many of those restarts count towards `maxRestarts`.
+    pub restarts_count_towards_max: i32,
 }
 
 /// Counts of Jobs, not of pods.

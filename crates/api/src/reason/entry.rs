@@ -1,6 +1,6 @@
 //! What each reason does to a job, and what to do about it.
 
-use super::Reason;
+use super::{Catalogue, Reason};
 
 /// What a reason does to a job. The manual lists the classes in this order, and `trainyard why` compares by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
@@ -59,16 +59,11 @@ impl Reason {
             | Self::QuotaExceeded
             | Self::SchedulingGated => Class::InLine,
             Self::OutOfMemory
-            | Self::GpuOutOfMemory
             | Self::ArgumentListTooLong
             | Self::CommandNotFound
             | Self::StartFailed
-            | Self::ReadOnlyFileSystem
             | Self::PermissionDenied
-            | Self::SharedMemoryExhausted
-            | Self::DiskFull
             | Self::EmptyDirOverLimit
-            | Self::MissingPythonModule
             | Self::CollectiveTimeout
             | Self::PeerLost
             | Self::Preempted
@@ -76,7 +71,9 @@ impl Reason {
             | Self::PodDeleted
             | Self::StoppedByNode
             | Self::ContainerFailed
-            | Self::MpiLaunchFailed => Class::Crash,
+            | Self::MpiLaunchFailed
+            | Self::ProcessKilled
+            | Self::Named(_) => Class::Crash,
             Self::TrainingRuntimeNotSupported | Self::DeadlineExceeded | Self::JobSetDeleted | Self::JobSetFailed => {
                 Class::Ending
             }
@@ -109,7 +106,7 @@ impl Reason {
             Self::TrainingRuntimeNotSupported => "submit the job again with a ClusterTrainingRuntime or TrainingRuntime of trainer.kubeflow.org",
             Self::DeadlineExceeded => "submit the job again with a larger activeDeadlineSeconds",
             Self::JobSetDeleted => "submit the job again; to pause a job, set spec.suspend instead",
-            Self::JobSetFailed => "read the pods' logs, and the conditions of the job's Jobs",
+            Self::JobSetFailed => "read the job's logs with `trainyard logs`, and the conditions of its Jobs",
             Self::PodRefused => "change the job or its runtime as the message asks, and submit the job again; if the rule is changed instead, the pods are made within a minute",
             Self::InvalidImageName => "submit the job again with a name such as registry.example.com/team/image:tag, in lower case",
             Self::SecretNotFound | Self::ConfigMapNotFound | Self::ClaimNotFound => "create it in the job's namespace, and the job goes on by itself; or submit the job again with the right name",
@@ -125,34 +122,24 @@ impl Reason {
             Self::Unschedulable => "wait for room; if no node could ever fit, submit the job again with smaller resourcesPerNode, or another nodeSelector or tolerations",
             Self::QuotaExceeded => "wait for other pods of the namespace to end, or have the quota raised; if the job alone exceeds it, submit a smaller one",
             Self::SchedulingGated => "wait for the controller that owns the gate to remove it; if this lasts, check that controller",
-            Self::OutOfMemory => "raise the container's memory limit, or use a smaller batch or fewer data loader workers; what is in /dev/shm counts too",
-            Self::GpuOutOfMemory => "use a smaller batch, gradient checkpointing or a lower precision, or shard the model over more GPUs",
-            Self::ArgumentListTooLong => "pass large data in a file, from a ConfigMap or another volume; one argument or variable must stay under 128 KiB",
-            Self::CommandNotFound => "correct the command, or use an image that has it",
-            Self::StartFailed => "see the container runtime's message with `trainyard why`, and check that the image is built for the node's architecture",
-            Self::ReadOnlyFileSystem => "write to a volume: add one with the annotation trainyard.dev/empty-dirs, or set trainyard.dev/writable-home to always",
-            Self::PermissionDenied => "for a home directory, set trainyard.dev/writable-home to always; for a claim, set the pod's fsGroup; a script needs its execute bit",
-            Self::SharedMemoryExhausted => "raise trainyard.dev/shared-memory and the memory limit, or use fewer data loader workers",
-            Self::DiskFull => "give that path a larger volume, or keep fewer checkpoints",
             Self::EmptyDirOverLimit => "raise that volume's sizeLimit, or write less to it",
-            Self::MissingPythonModule => "use an image that has it, or add it to packages_to_install in the Kubeflow SDK; your own modules must be on PYTHONPATH",
-            Self::CollectiveTimeout => "look for a rank that did not start, is slow or skips a collective, and check that the pods can reach each other; raise the timeout only if a step really takes that long",
-            Self::PeerLost => "read the other ranks' logs, and check the network between their nodes",
             Self::Preempted => "save checkpoints, so that a restart loses little; or use a higher priority class",
             Self::Evicted => "save checkpoints, so that a restart loses little; if the node was short of something, request enough of it",
             Self::PodDeleted => "the audit log says who; to pause a job, set spec.suspend instead",
             Self::StoppedByNode => "save checkpoints, so that a restart loses little; if the same node does it again, tell the cluster's admins",
-            Self::ContainerFailed => "read the end of its log with `trainyard why`",
+            Self::ContainerFailed => "read the end of its log with `trainyard why`, or more of it with `trainyard logs`",
             Self::RendezvousFailing => "check that the first pod has started its launcher, that its name resolves in the other pods, and that no NetworkPolicy or service mesh blocks that port",
             Self::NoProgress => "see where each rank waits, as with `py-spy dump`; if such a pause is normal, raise trainyard.dev/progress-timeout; to recover from hangs, set trainyard.dev/on-stall to restart",
-            Self::RankGone => "read that pod's log; a rank cannot rejoin alone, so use a runtime that restarts all ranks together, or set trainyard.dev/on-stall to restart",
+            Self::RankGone => "read that rank's log with `trainyard logs`; a rank cannot rejoin alone, so use a runtime that restarts all ranks together, or set trainyard.dev/on-stall to restart",
             Self::NodeLost => "tell the cluster's admins; if the machine is off, the taint node.kubernetes.io/out-of-service on its Node releases its pods",
             Self::PodStuckTerminating => "check that node and the pod's finalizers; once the pod's processes are surely gone, `kubectl delete pod --force` lets the job go on",
             Self::SidecarStillRunning => "make that container an init container with restartPolicy: Always, or have it exit with the training; to end this job, stop its process",
             Self::GangSchedulerNotInstalled => "have that scheduler installed, and the job starts by itself; or use a runtime without podGroupPolicy",
             Self::DeviceClaimNotMade => "create that ResourceClaimTemplate in the job's namespace, and Kubernetes tries again, at growing intervals; or submit the job again with the right name",
-            Self::WorkersNotReady => "read a worker's log, and check that its SSH server listens on the port of its readinessProbe",
-            Self::MpiLaunchFailed => "read the launcher's log with `trainyard why`; it must reach each worker by ssh with no prompt, all need the same Open MPI on their PATH, and -np must not exceed numNodes times numProcPerNode",
+            Self::WorkersNotReady => "read a worker's log with `trainyard logs`, and check that its SSH server listens on the port of its readinessProbe",
+            Self::OutOfMemory | Self::ArgumentListTooLong | Self::CommandNotFound | Self::StartFailed | Self::PermissionDenied | Self::CollectiveTimeout | Self::PeerLost | Self::MpiLaunchFailed | Self::ProcessKilled | Self::Named(_) => {
+                Catalogue::general(self).map_or(Self::ContainerFailed.fix(), |cause| &cause.fix)
+            }
         }
     }
 }

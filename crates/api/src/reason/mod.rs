@@ -1,16 +1,25 @@
-//! The fixed list of reasons that a diagnosis can give. Each doc comment is also the reason's entry in the manual.
+//! The reasons that a diagnosis can give.
+//!
+//! Those that the code finds are listed here, and each doc comment is also the reason's entry in the manual. Those
+//! that only a log shows are data, in the [`Catalogue`].
 
+mod catalogue;
 mod entry;
+mod name;
 mod page;
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, EnumMessage, EnumString};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{EnumIter, EnumMessage, IntoStaticStr};
 
+pub use self::catalogue::{Catalogue, CauseClass, KnownCause, Pattern, Signal};
 pub use self::entry::Class;
+pub use self::name::ReasonName;
 pub use self::page::troubleshooting_page;
 
 /// Why a job waits, cannot run or has failed. Programs match on these names, so none is ever renamed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter, EnumMessage, EnumString)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr, EnumIter, EnumMessage, IntoStaticStr,
+)]
 pub enum Reason {
     /// The runtime that `runtimeRef` names does not exist.
     RuntimeNotFound,
@@ -84,8 +93,6 @@ pub enum Reason {
     SchedulingGated,
     /// A container was killed at its memory limit, or could not allocate memory.
     OutOfMemory,
-    /// A GPU's memory ran out.
-    GpuOutOfMemory,
     /// The kernel refused to start the container's process, or a hook of the container runtime, because of the size
     /// of its arguments and variables.
     ArgumentListTooLong,
@@ -94,18 +101,10 @@ pub enum Reason {
     CommandNotFound,
     /// The container's process could not be started, for another reason than those above.
     StartFailed,
-    /// A process wrote to a read-only file system.
-    ReadOnlyFileSystem,
     /// A process was not allowed to use a path.
     PermissionDenied,
-    /// `/dev/shm` is full.
-    SharedMemoryExhausted,
-    /// A volume or the node's disk is full.
-    DiskFull,
     /// The node evicted a pod whose `emptyDir` outgrew its `sizeLimit`.
     EmptyDirOverLimit,
-    /// Python could not import a module.
-    MissingPythonModule,
     /// A rank waited too long for the others, in NCCL, in gloo or at the rendezvous.
     CollectiveTimeout,
     /// A rank lost its connection to another, whose own failure was not seen.
@@ -119,8 +118,8 @@ pub enum Reason {
     /// A node turned a pod down, stopped it or lost it, as when a device that the scheduler counted on is gone, or in a
     /// reboot.
     StoppedByNode,
-    /// A container exited with an error that has no reason of its own. The message has the exit code and the
-    /// exception's class.
+    /// A container exited with an error that has no reason of its own. The message has the exit code, and the
+    /// class of the exception and its place in your code.
     ContainerFailed,
     /// A rank keeps trying to reach the coordinator, whose address is in the message.
     RendezvousFailing,
@@ -150,4 +149,9 @@ pub enum Reason {
     /// mpirun could not start the ranks: it did not get through to a worker, or was asked for more ranks than there
     /// are slots.
     MpiLaunchFailed,
+    /// A process was killed by SIGKILL, and its node has not said that it was for lack of memory.
+    ProcessKilled,
+    /// A cause that only the catalogue knows.
+    #[strum(disabled)]
+    Named(ReasonName),
 }

@@ -1,6 +1,7 @@
 //! The TrainJob.
 #![expect(clippy::duplicated_attributes, reason = "printer columns share types")]
 
+mod failure;
 mod patch;
 mod status;
 
@@ -11,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+pub use self::failure::*;
 pub use self::patch::*;
 pub use self::status::*;
 pub use crate::jobset::JobCounts;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 use serde_with::{DefaultOnError, DeserializeAs, Same, skip_serializing_none};
 
+use super::failure::{Failure, KeptLogs};
 use crate::jobset::JobCounts;
 use crate::reason::Reason;
 use crate::schema::{Builtin, atomic, keyed_by, rule};
@@ -32,6 +33,12 @@ pub struct TrainJobStatus {
     /// The first pod to fail in the latest attempt that failed. It stays when the job restarts and when the pod is gone.
     #[serde(default, deserialize_with = "unless_unknown")]
     pub last_failure: Option<Failure>,
+    /// Where the ends of the logs of failed and stalled attempts are kept: the first, and the latest few.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(transform = atomic)]
+    pub kept_logs: Vec<KeptLogs>,
+    /// The end of the latest wait before a restart, which follows a transient failure.
+    pub back_off_until: Option<Time>,
     /// The latest restart for a stall.
     pub recovery: Option<Recovery>,
     /// For each of the runtime's jobs, how many of its Jobs are in each phase.
@@ -62,7 +69,7 @@ pub struct TrainJobStatus {
 }
 
 /// A later release may store a state or reason that this one lacks, and a rollback must still run the job.
-fn unless_unknown<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
+pub(super) fn unless_unknown<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
     DefaultOnError::<Same>::deserialize_as(input)
 }
 
@@ -103,6 +110,11 @@ impl TrainJobStatus {
     /// When it was last resumed, or restarted for a stall.
     pub fn last_fresh_start(&self) -> Option<&Time> {
         self.last_resume_time.as_ref().max(self.recovery.as_ref().map(|recovery| &recovery.start_time))
+    }
+
+    /// When its JobSet was last due to come out of suspension: for a resume, or after the wait before a restart.
+    pub fn last_unsuspended(&self) -> Option<&Time> {
+        self.last_resume_time.as_ref().max(self.back_off_until.as_ref())
     }
 
     /// How often JobSet has restarted it.
@@ -155,54 +167,26 @@ pub enum State {
 }
 
 /// A cause and its remedy.
+#[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Diagnosis {
-    /// The cause, as one name from a fixed list.
+    /// The cause, as one word.
     #[schemars(with = "String")]
     pub reason: Reason,
     /// What is wrong.
     pub message: String,
     /// What to do about it.
     pub hint: String,
-    /// A few of the pods that it affects.
+    /// A few of the pods that it affects, with the culprit first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(transform = atomic)]
     pub pods: Vec<String>,
+    /// The culprit's global rank, if that is known.
+    pub rank: Option<i32>,
+    /// The place in the user's code, such as `train.py:212 in main`, if that is known.
+    pub location: Option<String>,
     /// When this cause was first seen.
     pub since: Time,
-}
-
-/// How a pod failed. It holds no text from a log, other than names of a strict form.
-#[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Failure {
-    /// The cause, as one name from a fixed list.
-    #[schemars(with = "String")]
-    pub reason: Reason,
-    /// What happened.
-    pub message: String,
-    /// What to do about it.
-    pub hint: String,
-    /// The pod's name.
-    pub pod: String,
-    /// The container, unless the pod was stopped as a whole.
-    pub container: Option<String>,
-    /// The container's exit code.
-    pub exit_code: Option<i32>,
-    /// The class of the Python exception that ended it.
-    pub exception: Option<String>,
-    /// How many pods were seen to fail in that attempt.
-    pub count: i32,
-    /// How often the JobSet had restarted before.
-    pub attempt: i32,
-    /// How many attempts in a row have failed in this container.
-    pub in_a_row: i32,
-    /// How many attempts in a row have failed within 10 minutes of their start.
-    #[serde(default)]
-    pub short_attempts: i32,
-    /// When it failed.
-    pub time: Time,
 }
 
 /// A restart of all ranks for a stall. It is stored before it is done, so that it is done exactly once.

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod convert;
+mod logs;
 mod render;
 mod rollback;
 mod run;
@@ -37,6 +38,8 @@ enum Command {
     Check(check::Options),
     /// Tell what a TrainJob is doing, why it waits or has failed, and what to do
     Why(why::Options),
+    /// Print a TrainJob's live or kept logs, each line marked with its rank
+    Logs(logs::Options),
     /// Turn Training Operator v1 jobs into TrainJobs, with no cluster
     Convert(convert::Options),
     /// List the TrainJobs that going back to Kubeflow Trainer could harm
@@ -62,6 +65,7 @@ pub fn run() -> ExitCode {
         Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
         Command::Check(options) => (check::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
+        Command::Logs(options) => (logs::run(&options), ExitCode::FAILURE),
         Command::Convert(options) => (convert::run(&options), ExitCode::FAILURE),
         Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),

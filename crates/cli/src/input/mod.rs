@@ -3,6 +3,7 @@
 pub mod configuration;
 pub mod connection;
 pub mod files;
+pub mod job;
 pub mod objects;
 pub mod runtimes;
 pub mod schema;

@@ -40,6 +40,8 @@ pub enum Action<'a> {
     },
     /// Suspend the JobSet. If that fails for another reason than a conflict, delete these Jobs.
     SuspendOrDeleteJobs(&'a JobSetFacts, &'a [ChildJob]),
+    /// Set the JobSet's `status.restartsCountTowardsMax`.
+    SetCountedRestarts(&'a JobSetFacts, i32),
     /// Set the JobSet's `ttlSecondsAfterFinished`.
     SetJobSetTtl(&'a JobSetFacts, i32),
     /// Delete the JobSet in the foreground.
@@ -72,6 +74,8 @@ pub enum Action<'a> {
         /// only once a pod has missed the Secret.
         may_fail: bool,
     },
+    /// Create or replace this Secret, which has the ends of logs.
+    KeepLogs(&'a Secret),
     /// Create the PodGroup or update its spec. Fail if one of its name exists that the job does not own.
     EnsurePodGroup(Scheduler, &'a PodGroup),
     /// Delete the PodGroup.

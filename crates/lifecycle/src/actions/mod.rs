@@ -6,6 +6,7 @@
 mod action;
 mod inputs;
 pub(crate) mod jobset;
+mod kept_logs;
 mod owned_objects;
 mod placement;
 mod pod_groups;
@@ -19,6 +20,7 @@ use k8s_openapi::jiff::Timestamp;
 pub use self::action::{Action, ConfigMapKind, Sequence};
 pub use self::inputs::{Desired, Inputs, Snapshot, Stored, StoredConfigMap, StoredPodGroup};
 pub use self::jobset::JobSetChange;
+pub use self::kept_logs::{LogsToKeep, failure_logs_to_keep, stall_logs_to_keep};
 use self::owned_objects::for_snapshot;
 pub use self::owned_objects::{Wanted, wanted};
 pub use self::placement::PLACEMENT_GENERATION_ANNOTATION;
@@ -84,6 +86,7 @@ fn jobset_action<'a>(inputs: &Inputs<'a>) -> Option<Action<'a>> {
         }
         JobSetChange::DeleteJobs(jobs) => Action::DeleteJobs(jobs),
         JobSetChange::SuspendOrDeleteJobs(jobs) => Action::SuspendOrDeleteJobs(jobset?, jobs),
+        JobSetChange::UseUpRestarts(count) => Action::SetCountedRestarts(jobset?, *count),
         JobSetChange::ReleaseTtl(seconds) => Action::SetJobSetTtl(jobset?, *seconds),
         JobSetChange::Delete => Action::DeleteJobSet(jobset?),
     })

@@ -35,6 +35,10 @@ impl RankLog<'_> {
         self.activity?.last_progress
     }
 
+    pub fn ends_in_nccl_setup(&self) -> bool {
+        self.activity.is_some_and(|activity| activity.ends_in_nccl_setup)
+    }
+
     pub fn is_unreadable(&self) -> bool {
         self.activity.is_some_and(|activity| !activity.is_readable)
     }

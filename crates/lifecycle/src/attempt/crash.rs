@@ -1,11 +1,11 @@
 //! How a pod or a container ended, and for what reason.
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::reason::Reason;
+use trainyard_api::reason::{Catalogue, CauseClass, KnownCause, Reason};
 
-use crate::logs::{LogMatch, is_caused_by_peer};
+use crate::logs::LogMatch;
 use crate::observed::{
-    ContainerFacts, ContainerState, CrashLog, Exit, Lost, PROBE_FAILED, Phase, PodFacts, Role, WORKER_LOST,
+    ContainerFacts, ContainerState, CrashLog, Evidence, Exit, Lost, PROBE_FAILED, Phase, PodFacts, Role, WORKER_LOST,
 };
 use crate::time::CLOCK_SKEW;
 
@@ -26,6 +26,7 @@ pub(crate) struct Crash<'a> {
     pub(super) log: Option<&'a CrashLog>,
     pub(super) ending: Ending,
     pub(super) time: Timestamp,
+    pub(super) catalogue: &'a Catalogue,
 }
 
 /// How a pod came to its end.
@@ -55,8 +56,9 @@ pub(crate) fn is_disruption(reason: Reason) -> bool {
 
 impl<'a> Crash<'a> {
     /// Every end that this pod's status shows.
-    pub(super) fn all_of(pod: &'a PodFacts, logs: &'a [CrashLog]) -> Vec<Self> {
-        let of_whole_pod = |ending, time| Self { pod, run: None, log: None, ending, time };
+    pub(super) fn all_of(pod: &'a PodFacts, evidence: &'a Evidence) -> Vec<Self> {
+        let catalogue = &evidence.catalogue;
+        let of_whole_pod = |ending, time| Self { pod, run: None, log: None, ending, time, catalogue };
         let stopped = pod.stop.as_ref().map(|stop| stop.time);
         let mut crashes = Vec::from_iter(stopped.map(|time| of_whole_pod(Ending::Failed, time)));
 
@@ -74,9 +76,10 @@ impl<'a> Crash<'a> {
             crashes.push(Self {
                 pod,
                 run: Some((container, exit)),
-                log: logs.iter().find(|log| log.is_of(pod, container, exit)),
+                log: evidence.crash_logs.iter().find(|log| log.is_of(pod, container, exit)),
                 ending: if was_terminating { Ending::FailedWhileTerminating } else { Ending::Failed },
                 time: exit.finished,
+                catalogue,
             });
         }
 
@@ -111,7 +114,12 @@ impl<'a> Crash<'a> {
 
     /// True if the rank only lost another, or waited for it in vain.
     pub fn is_caused_by_peer(&self) -> bool {
-        is_caused_by_peer(self.reason())
+        self.class() == Some(CauseClass::Symptom)
+    }
+
+    /// True if a rank also fails in this way when its peer dies.
+    pub(super) fn may_be_symptom(&self) -> bool {
+        self.known_cause().is_some_and(|cause| cause.may_be_symptom)
     }
 
     /// True for a sidecar that has let the other containers start. It restarts by itself, and takes nothing down.
@@ -132,14 +140,47 @@ impl<'a> Crash<'a> {
         self.container().is_some_and(|container| container.lost == Some(Lost::ByRuntime))
     }
 
-    /// What the termination message or the log shows, if that fits the exit code.
+    /// What the log shows, if that fits the exit code. The termination message has only the log's very end.
     pub(super) fn log_match(&self) -> Option<&'a LogMatch> {
         let (_, exit) = self.run?;
         if self.was_lost() {
             return None;
         }
-        let found = exit.log_match.as_ref().or_else(|| self.log?.log_match.as_ref());
-        found.filter(|found| found.explains(exit.code))
+        let matches = [self.log.and_then(|log| log.log_match.as_ref()), exit.log_match.as_ref()];
+        matches.into_iter().flatten().find(|found| found.explains(exit.code))
+    }
+
+    /// The catalogue's entry for what the log shows, or else for the exit code.
+    pub(super) fn known_cause(&self) -> Option<&'a KnownCause> {
+        let (_, exit) = self.run.filter(|_| !self.was_lost())?;
+        let is_oom_kill = matches!(self.oom_kill(), Some(OomKill::Cause | OomKill::LikelyCause));
+        let cause = match (self.log_match(), exit.code) {
+            _ if is_oom_kill => Catalogue::general(Reason::OutOfMemory),
+            (Some(found), _) => found.cause.as_ref(),
+            (None, 127) => Catalogue::general(Reason::CommandNotFound),
+            // A shell adds the signal's number to 128, and a Python launcher takes it from 256.
+            (None, code @ 129..=192) => self.catalogue.of_signal(code - 128),
+            (None, code @ 245..=252) => self.catalogue.of_signal(256 - code),
+            (None, _) => None,
+        };
+        cause.map(AsRef::as_ref)
+    }
+
+    /// Whose fault it is, if the evidence is sure enough to say.
+    pub(super) fn class(&self) -> Option<CauseClass> {
+        let Some((_, exit)) = self.run else {
+            return (self.reason() == Reason::PeerLost).then_some(CauseClass::Symptom);
+        };
+        let found = self.log_match();
+        match self.known_cause() {
+            // A node that runs out of memory may have been filled by another pod.
+            Some(cause) if cause.reason == Reason::OutOfMemory && exit.was_out_of_memory => {
+                exit.memory_limits.as_ref().map(|_| cause.class)
+            }
+            _ if found.is_some_and(|found| found.may_be_caught) => None,
+            Some(cause) => Some(cause.class),
+            None => found?.location.as_ref().map(|_| CauseClass::Bug),
+        }
     }
 
     /// A container reads `OOMKilled` if any of its processes ever was, even one that it then did without.
@@ -149,33 +190,31 @@ impl<'a> Crash<'a> {
         let is_late = self.pod.deleted.is_some_and(|began| exit.finished.duration_since(began) > CLOCK_SKEW);
         let was_stopped = self.ending == Ending::FailedWhileTerminating && is_late;
         Some(match self.log_match() {
-            Some(found) if found.is_about_a_kill() || found.reason == Reason::OutOfMemory => OomKill::Cause,
+            Some(found) if matches!(found.reason(), Reason::ProcessKilled | Reason::OutOfMemory) => OomKill::Cause,
             _ if was_stopped => OomKill::Survived,
             // A Python launcher passes on its worker's -9 as 247.
             _ if matches!(exit.code, 137 | 247) => OomKill::Cause,
-            Some(found) if is_caused_by_peer(found.reason) => OomKill::LikelyCause,
+            Some(found) if found.is_symptom() => OomKill::LikelyCause,
             None if exit.code == 1 => OomKill::LikelyCause,
             _ => OomKill::Survived,
         })
     }
 
-    /// True if reading its log could not tell more.
+    /// True if more is known than its exit code.
     pub(super) fn is_explained(&self) -> bool {
         self.run.is_none() || self.was_lost() || self.oom_kill() == Some(OomKill::Cause) || self.log_match().is_some()
     }
 
+    /// True if reading its log could not tell more.
+    pub(super) fn is_fully_known(&self) -> bool {
+        self.run.is_none() || self.was_lost() || self.log.is_some_and(CrashLog::is_readable)
+    }
+
     pub(super) fn reason(&self) -> Reason {
-        let Some((_, exit)) = self.run else { return self.reason_of_stop() };
-        if self.was_lost() {
-            return Reason::StoppedByNode;
-        }
-        if matches!(self.oom_kill(), Some(OomKill::Cause | OomKill::LikelyCause)) {
-            return Reason::OutOfMemory;
-        }
-        match self.log_match() {
-            Some(found) => found.reason,
-            None if exit.code == 127 => Reason::CommandNotFound,
-            None => Reason::ContainerFailed,
+        match self.run {
+            None => self.reason_of_stop(),
+            Some(_) if self.was_lost() => Reason::StoppedByNode,
+            Some(_) => self.known_cause().map_or(Reason::ContainerFailed, |cause| cause.reason),
         }
     }
 

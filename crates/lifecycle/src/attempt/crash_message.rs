@@ -2,19 +2,19 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use trainyard_api::pod::HOME_INIT_CONTAINER;
-use trainyard_api::reason::Reason;
+use trainyard_api::reason::{CauseClass, Reason};
 use trainyard_api::runtime::Step;
-use trainyard_api::trainjob::Failure;
+use trainyard_api::trainjob::{Failure, Progress};
 
 use super::crash::{Crash, OomKill};
 use crate::cause::shorten;
-use crate::observed::{ContainerFacts, Exit, PROBE_FAILED, Role, STATUS_UNKNOWN};
+use crate::logs::LogMatch;
+use crate::observed::{ContainerFacts, Exit, PROBE_FAILED, PodFacts, Role, STATUS_UNKNOWN};
 
 /// The hint for an image that lacks the program of Trainyard's own init container.
 pub(crate) const HOME_CONTAINER_FIX: &str =
     "set HOME to /trainyard/home in spec.trainer.env, or set the annotation trainyard.dev/writable-home to never";
-const PROBE_FIX: &str =
-    "read that container's log; if it was only slow to answer, raise the probe's failureThreshold or timeoutSeconds";
+const PROBE_FIX: &str = "read that container's log with `trainyard logs`; if it was only slow to answer, raise the probe's failureThreshold or timeoutSeconds";
 
 /// Says that a container's image lacks a command. `name` is absent if it is not known, or may not be repeated.
 pub(crate) fn missing_command(container: &ContainerFacts, name: Option<&str>) -> String {
@@ -29,24 +29,50 @@ pub(crate) fn missing_command(container: &ContainerFacts, name: Option<&str>) ->
     missing
 }
 
+/// Says what a log shows, and where in the user's code.
+pub(super) fn what_log_shows(found: &LogMatch) -> Option<String> {
+    let what = found.message().or_else(|| Some(format!("it raised {}", found.exception.as_ref()?)))?;
+    Some(match &found.location {
+        Some(location) if found.cause.is_some() => format!("{what} (at {location})"),
+        Some(location) => format!("{what} at {location}"),
+        None => what,
+    })
+}
+
+/// Returns "pod a", and the node too if that is at fault.
+pub(super) fn subject(pod: &PodFacts, class: Option<CauseClass>) -> String {
+    match &pod.node {
+        Some(node) if class == Some(CauseClass::Node) => format!("pod {} on node {node}", pod.name),
+        _ => format!("pod {}", pod.name),
+    }
+}
+
 impl Crash<'_> {
     /// Describes the crash as if it were the only one.
     pub fn to_failure(self) -> Failure {
-        let pod = &self.pod.name;
+        let (class, found) = (self.class(), self.log_match());
+        let pod = subject(self.pod, class);
         let message = match self.run {
             Some((container, exit)) => {
-                format!("{}pod {pod} {}", prefix_for(container), self.how_it_exited(container, exit))
+                format!("{}{pod} {}", prefix_for(container), self.how_it_exited(container, exit))
             }
-            None => format!("pod {pod} {}", self.how_it_was_stopped()),
+            None => format!("{pod} {}", self.how_it_was_stopped()),
         };
         Failure {
             reason: self.reason(),
+            class,
+            may_be_symptom: self.may_be_symptom(),
             message: shorten(message),
             hint: shorten(self.hint()),
-            pod: pod.clone(),
+            pod: self.pod.name.clone(),
+            culprits: Vec::new(),
             container: self.container().map(|container| container.name.clone()),
             exit_code: self.run.map(|(_, exit)| exit.code),
-            exception: self.log_match().and_then(|found| found.exception.clone()),
+            exception: found.and_then(|found| found.exception.clone()),
+            rank: found.and_then(|found| found.rank),
+            location: found.and_then(|found| found.location.clone()),
+            progress: Progress::new(),
+            previous: None,
             count: 1,
             attempt: self.pod.attempt,
             in_a_row: 1,
@@ -65,7 +91,11 @@ impl Crash<'_> {
             Some(why) => format!("{exited}: {why}"),
             None => exited.clone(),
         };
+        let killed_process = self.log_match().filter(|found| found.reason() == Reason::ProcessKilled);
         match self.oom_kill() {
+            Some(OomKill::Cause) if let Some(what) = killed_process.and_then(what_log_shows) => {
+                format!("was killed for lack of memory; {limit}; {what}")
+            }
             Some(OomKill::Cause) => format!("was killed for lack of memory; {limit}"),
             Some(OomKill::LikelyCause) => {
                 format!("{exited}, probably because one of its processes was killed for lack of memory; {limit}")
@@ -79,30 +109,14 @@ impl Crash<'_> {
     }
 
     fn explanation(&self, container: &ContainerFacts, exit: &Exit) -> Option<String> {
-        let name = self.log_match().and_then(|found| found.name.as_deref());
-        let under = name.map(|path| format!(" under {path}")).unwrap_or_default();
-        Some(match self.reason() {
-            Reason::OutOfMemory => "it could not allocate memory".into(),
-            Reason::GpuOutOfMemory => "its GPU ran out of memory".into(),
-            Reason::ArgumentListTooLong => "its arguments and variables are too large for the kernel".into(),
-            Reason::CommandNotFound => missing_command(container, name),
-            Reason::StartFailed => "its process could not be started".into(),
-            Reason::ReadOnlyFileSystem => format!("it wrote to a read-only path{under}"),
-            Reason::PermissionDenied => format!("it may not use a path{under}"),
-            Reason::SharedMemoryExhausted => "/dev/shm is full".into(),
-            Reason::DiskFull => format!("no space is left{under}"),
-            Reason::MissingPythonModule => {
-                name.map_or("Python lacks a module".into(), |name| format!("Python has no module {name:?}"))
+        match (self.log_match(), self.known_cause()) {
+            (found, Some(cause)) if cause.reason == Reason::CommandNotFound => {
+                Some(missing_command(container, found.and_then(|found| found.name.as_deref())))
             }
-            Reason::CollectiveTimeout => "it timed out waiting for other ranks".into(),
-            Reason::MpiLaunchFailed => "mpirun could not start the ranks".into(),
-            Reason::PeerLost => "it lost its connection to another rank".into(),
-            // A reason that has no sentence above ends here.
-            _ => match self.log_match().and_then(|found| found.exception.as_ref()) {
-                Some(class) => format!("it raised {class}"),
-                None => format!("a process died of {}", self.signal(exit)?),
-            },
-        })
+            (Some(found), _) => what_log_shows(found),
+            (None, Some(cause)) => Some(cause.message.clone()),
+            (None, None) => (exit.code == 143).then(|| "a process died of SIGTERM".into()),
+        }
     }
 
     fn how_it_was_lost(&self) -> String {
@@ -128,37 +142,22 @@ impl Crash<'_> {
         }
     }
 
-    /// The signal that the log names, or else the one that the exit code stands for.
-    fn signal(&self, exit: &Exit) -> Option<&str> {
-        let by_code = match exit.code {
-            132 => Some("SIGILL"),
-            134 => Some("SIGABRT"),
-            135 => Some("SIGBUS"),
-            137 => Some("SIGKILL"),
-            139 => Some("SIGSEGV"),
-            143 => Some("SIGTERM"),
-            _ => None,
-        };
-        self.log_match().and_then(|found| found.name.as_deref()).or(by_code)
-    }
-
     fn hint(&self) -> String {
         let reason = self.reason();
         let Some((container, exit)) = self.run else {
             let has_failed_probe = self.pod.stop.as_ref().is_some_and(|stop| stop.reason == PROBE_FAILED);
             return if has_failed_probe { PROBE_FIX } else { reason.fix() }.into();
         };
-        let particular = match (reason, self.signal(exit)) {
-            (Reason::CommandNotFound, _) if container.name == HOME_INIT_CONTAINER => return HOME_CONTAINER_FIX.into(),
-            (Reason::ArgumentListTooLong, _) => exit.what_is_large.as_str(),
-            (Reason::OutOfMemory, _) if exit.memory_limits.is_none() => {
+        let fix = self.known_cause().map_or(reason.fix(), |cause| &cause.fix);
+        let particular = match reason {
+            Reason::CommandNotFound if container.name == HOME_INIT_CONTAINER => return HOME_CONTAINER_FIX.into(),
+            Reason::ArgumentListTooLong => exit.what_is_large.as_str(),
+            Reason::OutOfMemory if exit.memory_limits.is_none() => {
                 "request the memory that it needs in resourcesPerNode"
             }
-            (Reason::ContainerFailed, Some("SIGKILL")) => "that is mostly a lack of memory, or a failed liveness probe",
-            (Reason::ContainerFailed, Some("SIGBUS")) => "that is mostly a full /dev/shm",
-            _ => return reason.fix().into(),
+            _ => return fix.into(),
         };
-        format!("{particular}; {}", reason.fix())
+        format!("{particular}; {fix}")
     }
 }
 

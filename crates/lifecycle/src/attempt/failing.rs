@@ -26,7 +26,7 @@ pub(super) fn find<'a>(attempt: &Attempt<'a>, by_index: &[Vec<&'a PodFacts>], no
 fn at_index<'a>(attempt: &Attempt<'a>, pods: &[&'a PodFacts]) -> Option<FailingPod<'a>> {
     let pods = || pods.iter().copied().filter(|pod| pod.attempt >= attempt.number);
     let crashes: Vec<_> = pods()
-        .flat_map(|pod| Crash::all_of(pod, &attempt.evidence.crash_logs))
+        .flat_map(|pod| Crash::all_of(pod, attempt.evidence))
         .filter(|crash| crash.ending == Ending::Failed && Some(crash.time) >= attempt.resumed)
         .collect();
     let crash = *crashes.iter().max_by_key(|crash| (!crash.is_of_sidecar(), crash.time))?;

@@ -5,7 +5,10 @@
 
 mod activity;
 mod crash;
+mod crash_logs;
 mod crash_message;
+mod culprits;
+mod episode;
 mod failing;
 mod first_failure;
 mod log_reads;
@@ -17,16 +20,17 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::reason::{Class, Reason};
+use trainyard_api::reason::{Catalogue, Class, Reason};
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{Diagnosis, Failure, State, TrainJobStatus};
 
 pub(crate) use self::activity::{Activity, RankLog, Reports};
 pub(crate) use self::crash::is_disruption;
+pub(crate) use self::crash_logs::{ReadLogs, logs_of_failure, logs_of_stall};
+pub use self::crash_logs::{crash_logs_to_read, stall_logs_to_read};
 pub(crate) use self::crash_message::{HOME_CONTAINER_FIX, missing_command};
+pub(crate) use self::episode::LONGEST_EPISODE;
 pub(crate) use self::failing::FailingPod;
-pub(crate) use self::first_failure::LONGEST_EPISODE;
-pub use self::first_failure::crash_logs_to_read;
 pub(crate) use self::ranks::{Rank, RankState};
 pub(crate) use self::timeouts::{DEFAULT_STARTUP_TIMEOUT, Timeouts};
 use crate::observed::{
@@ -53,7 +57,7 @@ pub(crate) struct Attempt<'a> {
     pub is_active: bool,
     /// How far the attempt has come, whatever may be wrong with it.
     pub state: State,
-    /// When the job last came out of suspension.
+    /// When the job last came out of suspension, or out of the wait before a restart.
     pub resumed: Option<Timestamp>,
     /// The training pods, in the order of their indexes. An index that has no pod yet has no rank.
     pub ranks: Vec<Rank<'a>>,
@@ -91,10 +95,10 @@ impl<'a> Attempt<'a> {
             number: jobset.map_or(0, JobSetFacts::restarts),
             is_active,
             state: State::Pending,
-            resumed: status.last_resume_time.as_ref().map(|time| time.0),
+            resumed: status.last_unsuspended().map(|time| time.0),
             ranks: Vec::new(),
             failing: Vec::new(),
-            last_failure: first_failure::find(observed, &pods, &evidence.crash_logs),
+            last_failure: first_failure::find(observed, &pods, evidence, status),
             activity: None,
             timeouts: Timeouts::new(&evidence.settings),
             evidence,
@@ -119,6 +123,10 @@ impl<'a> Attempt<'a> {
     pub fn recheck_at(&self, now: Timestamp) -> Option<Timestamp> {
         let recoveries = self.failing.iter().map(|failing| failing.recovered_at);
         next_after(now, recoveries.chain([self.next_log_read(now)]))
+    }
+
+    pub fn catalogue(&self) -> &'a Catalogue {
+        &self.evidence.catalogue
     }
 
     pub fn settings(&self) -> &'a Settings {

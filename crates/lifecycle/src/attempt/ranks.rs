@@ -91,7 +91,7 @@ fn predecessor_failed_at(attempt: &Attempt, pod: &PodFacts) -> Option<Timestamp>
 }
 
 /// Cuts off the random end of a pod's name.
-fn without_suffix(name: &str) -> &str {
+pub(super) fn without_suffix(name: &str) -> &str {
     name.rsplit_once('-').map_or(name, |(stem, _)| stem)
 }
 

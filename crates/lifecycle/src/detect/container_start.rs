@@ -49,7 +49,7 @@ fn fault_of<'a>(
     let cannot_start = |why: &str| format!("cannot start container {:?}: {why}", container.name);
 
     // CRI-O finds a command missing when it creates the container, so the pod waits and does not fail.
-    if let Some(error) = container.creation_error.as_ref().filter(|error| error.reason == Reason::CommandNotFound) {
+    if let Some(error) = container.creation_error.as_ref().filter(|error| error.reason() == Reason::CommandNotFound) {
         let text = cannot_start(&missing_command(container, error.name.as_deref()));
         let hint = (container.name == HOME_INIT_CONTAINER).then(|| HOME_CONTAINER_FIX.into());
         return Some(StartupFault { hint, ..fault(Reason::CommandNotFound, text) });

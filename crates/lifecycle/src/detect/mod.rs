@@ -3,6 +3,7 @@
 //! A detector reports all that it finds. Which finding the job shows is up to the table in [`crate::diagnosis`], and a
 //! detector runs only if it has a row there.
 
+pub(crate) mod back_off;
 pub(crate) mod container_start;
 pub(crate) mod crash;
 mod finding;

@@ -13,6 +13,11 @@ use crate::time::later;
 
 const NOT_ACTED_ON: &str = "on-stall does not act on this, since a progress bar that the node holds back looks the \
     same; print a line at the start, or submit the job with on-stall already set, in an image that has sh";
+const AFTER_NCCL_SETUP: &str =
+    "there has been no progress since NCCL set up its connections, so the first collective probably hangs";
+const NCCL_FIX: &str = "try NCCL_P2P_DISABLE=1, and if that helps, have the admins turn off the IOMMU or PCIe ACS on the \
+    nodes; between nodes, check NCCL_SOCKET_IFNAME and try NCCL_IB_DISABLE=1; if the job is only quiet, raise \
+    trainyard.dev/progress-timeout";
 
 pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let (Some(activity), Some(timeout)) = (&attempt.activity, attempt.timeouts.progress) else { return Vec::new() };
@@ -86,7 +91,8 @@ fn silence(attempt: &Attempt, activity: &Activity, timeout: SignedDuration) -> C
     if let Some(time) = printed_last.last_progress() {
         let name = printed_last.rank.pod.name.as_str();
         let message = format!("{silence}; the last line came from pod {name} at {time}");
-        return Cause::plain(Reason::NoProgress, message).in_pods([name]);
+        let cause = Cause::plain(Reason::NoProgress, message).in_pods([name]);
+        return if printed_last.ends_in_nccl_setup() { cause.and(AFTER_NCCL_SETUP).with_hint(NCCL_FIX) } else { cause };
     }
     let message = match attempt.coordinator() {
         Some(address) if activity.logs.len() > 1 => {

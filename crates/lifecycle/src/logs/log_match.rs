@@ -1,58 +1,184 @@
 //! What the end of a log says about a crash.
 
-use k8s_openapi::api::core::v1::Container;
-use trainyard_api::reason::Reason;
+use std::sync::Arc;
 
-use super::mpirun;
-use super::signatures::{self, is_caused_by_peer};
-use super::traceback::{self, Exception};
+use trainyard_api::reason::{Catalogue, CauseClass, KnownCause, Reason};
 
-/// With these words torchrun begins its own summary, which repeats nothing of the worker's but its exit code.
-const TORCHRUN_EPILOGUE: &str = "] failed (exitcode: ";
-/// A line that is not part of a traceback explains an exit only if the program stopped soon after it.
-const LAST_WORDS: usize = 6;
+use super::launcher::{self, Summary};
+use super::lines::{Line, shown_lines};
+use super::{candidates, names};
+
+const SIGABRT: i32 = 6;
 
 /// A cause that a log shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LogMatch {
-    /// The cause.
-    pub reason: Reason,
+    /// The catalogue's entry. It is absent for an exception that is in none.
+    pub(crate) cause: Option<Arc<KnownCause>>,
     /// The class of the exception.
     pub exception: Option<String>,
-    /// The module, directory, program or signal that the cause is about.
+    /// The module, directory, program or library that the cause is about.
     pub name: Option<String>,
+    /// The place in the user's code.
+    pub location: Option<String>,
+    /// The global rank of the process.
+    pub rank: Option<i32>,
     /// The line that shows it, counted from 0.
-    pub line: usize,
-    /// True if next to nothing was printed after it.
-    is_last_word: bool,
+    pub(super) line: usize,
+    /// The last line that is worth quoting. NCCL, for one, has the cause in the fourth line of its message.
+    pub last_line: usize,
+    /// The host on which mpirun says that the process ran. It is only ever compared with the names of pods.
+    pub(crate) host: Option<String>,
     /// True for an exception after which so much was printed that the program may have caught it.
     pub(crate) may_be_caught: bool,
-    source: Source,
-    /// The exit code of torchrun's worker. That of torchrun itself is always 1.
-    worker_code: Option<i32>,
+    /// True if next to nothing was printed after it.
+    pub(super) is_last_word: bool,
+    pub(super) source: Source,
+    /// The exit code of a launcher's worker. That of torchrun itself is always 1.
+    pub(super) worker_code: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Source {
+pub(super) enum Source {
     /// A shell's line about a command that it did not find.
     Shell,
+    /// One of the last lines, from a program that may have gone on.
+    LastLine,
+    /// An exception that the program caught and printed. It may have exited for it, but has not died of a signal for it.
+    CaughtException,
     /// An exception that the program may have printed itself.
     Exception,
-    /// An exception that nothing caught, or a last line of another kind.
+    /// An exception that nothing caught, or other words after which a process always dies.
     Other,
 }
 
-/// A log's lines as a terminal shows them. Of a progress bar, which ends each update with a carriage return, that is
-/// only the last.
-pub fn shown_lines(log: &str) -> impl Iterator<Item = &str> {
-    log.lines().map(|line| line.trim_end().rsplit('\r').next().unwrap_or(line))
-}
-
 impl LogMatch {
-    fn new(reason: Reason, name: Option<String>, line: usize) -> Self {
-        let (may_be_caught, source, worker_code) = (false, Source::Other, None);
-        Self { reason, exception: None, name, line, is_last_word: true, may_be_caught, source, worker_code }
+    pub(super) fn new(cause: Option<Arc<KnownCause>>, line: usize) -> Self {
+        Self {
+            cause,
+            exception: None,
+            name: None,
+            location: None,
+            rank: None,
+            line,
+            last_line: line,
+            host: None,
+            may_be_caught: false,
+            is_last_word: true,
+            source: Source::Other,
+            worker_code: None,
+        }
+    }
+
+    /// Reads the end of a log. Errors that the program went on from do not count.
+    pub fn in_log(log: &str, catalogue: &Catalogue) -> Option<Self> {
+        let shown: Vec<_> = shown_lines(log).collect();
+        let all: Vec<_> = shown.iter().map(|line| Line::new(line)).collect();
+        if all.is_empty() {
+            return None;
+        }
+        let summary = launcher::summary(&all);
+        let lines = &all[..summary.as_ref().map_or(all.len(), |summary| summary.line)];
+        let found = Self::best_in(lines, summary.as_ref().and_then(|summary| summary.rank), catalogue);
+        let found = match summary {
+            Some(summary) => Self::with_summary(found, summary, catalogue),
+            None => found,
+        };
+        let found = found?;
+        if !catalogue.causes().any(|cause| cause.explains.contains(&found.reason())) {
+            return Some(found);
+        }
+        let warnings = candidates::in_warnings(lines, found.line, catalogue);
+        Some(match warnings.into_iter().find(|warning| warning.is_cause_of(found.reason())) {
+            Some(Self { cause, name, .. }) => Self { cause, name, ..found },
+            None => found,
+        })
+    }
+
+    /// The warnings at the end of a log that has no error. One may explain the error of another pod.
+    pub(crate) fn in_warnings(log: &str, catalogue: &Catalogue) -> Vec<Self> {
+        let shown: Vec<_> = shown_lines(log).collect();
+        let lines: Vec<_> = shown.iter().map(|line| Line::new(line)).collect();
+        candidates::in_warnings(&lines, lines.len(), catalogue)
+    }
+
+    /// True for a warning that tells more exactly why a process ended for this reason.
+    pub(crate) fn is_cause_of(&self, reason: Reason) -> bool {
+        self.cause.as_ref().is_some_and(|cause| cause.explains.contains(&reason))
+    }
+
+    /// Weighs the processes of one pod. `first_rank` is the one that its launcher saw fail first.
+    fn best_in(lines: &[Line], first_rank: Option<i32>, catalogue: &Catalogue) -> Option<Self> {
+        let is_signal = |found: &Self| catalogue.is_signal(found.reason());
+        let exceptions = candidates::in_tracebacks(lines, catalogue);
+        let exception = exceptions.into_iter().min_by_key(|it| (it.is_symptom(), it.rank != first_rank));
+        let mut others = candidates::in_aborts(lines, catalogue);
+        others.extend(candidates::in_single_lines(lines, catalogue));
+        let other = others.into_iter().min_by_key(|it| (is_signal(it), it.is_symptom()));
+        match (exception, other) {
+            (Some(exception), Some(other)) if other.tells_more_than(&exception, is_signal(&other)) => Some(other),
+            (exception, other) => exception.or(other),
+        }
+    }
+
+    /// Compares a native abort or a single line with an exception of the same pod.
+    fn tells_more_than(&self, exception: &Self, is_signal: bool) -> bool {
+        let (is_later, is_fatal) = (self.line > exception.line, self.source == Source::Other);
+        if exception.may_be_caught && is_later && is_fatal {
+            return true;
+        }
+        // A process that has raised often aborts, or times out, on its way out.
+        if self.is_symptom() || (is_signal && is_later) {
+            return false;
+        }
+        if exception.is_symptom() { is_fatal } else { exception.cause.is_none() && (is_later || is_fatal) }
+    }
+
+    /// A worker that a signal kills prints nothing, and the others in its pod print only that they lost it.
+    fn with_summary(found: Option<Self>, summary: Summary, catalogue: &Catalogue) -> Option<Self> {
+        let Summary { line, code, rank, host } = summary;
+        let signal = code.filter(|code| *code < 0).map(i32::saturating_neg);
+        let of_signal =
+            signal.and_then(|number| catalogue.of_signal(number)).map(|it| Self::new(Some(Arc::clone(it)), line));
+        let is_cause = |found: &Self| {
+            let is_of_that_worker = rank.is_some() && found.rank == rank;
+            let is_clear = found.is_last_word && !found.is_symptom() && !found.is_reported_by_program();
+            // Libraries abort to end a process, so that this signal tells less than any words do.
+            of_signal.is_none() || is_of_that_worker || is_clear || (signal == Some(SIGABRT) && !found.may_be_caught)
+        };
+        let found = found.filter(is_cause).or(of_signal)?;
+        let is_of_that_worker = found.rank.is_none() || found.rank == rank;
+        Some(Self {
+            rank: found.rank.or(rank),
+            host: host.filter(|_| is_of_that_worker),
+            worker_code: code.filter(|code| *code > 0),
+            ..found
+        })
+    }
+
+    /// The cause.
+    pub fn reason(&self) -> Reason {
+        self.cause.as_ref().map_or(Reason::ContainerFailed, |cause| cause.reason)
+    }
+
+    /// What happened, in the catalogue's words.
+    pub(crate) fn message(&self) -> Option<String> {
+        Some(names::message(self.cause.as_ref()?, self.name.as_deref()))
+    }
+
+    /// True if the rank dies because of another.
+    pub(crate) fn is_symptom(&self) -> bool {
+        self.cause.as_ref().is_some_and(|cause| cause.class == CauseClass::Symptom)
+    }
+
+    fn is_reported_by_program(&self) -> bool {
+        matches!(self.source, Source::LastLine | Source::CaughtException)
+    }
+
+    /// True if a process that printed this is sure to be on its way out, though its container still runs.
+    pub(crate) fn is_fatal(&self) -> bool {
+        self.source == Source::Other || (self.source == Source::Exception && self.is_last_word && !self.may_be_caught)
     }
 
     /// True if a process that failed of this would have this exit code. Otherwise it went on, and failed later.
@@ -60,116 +186,11 @@ impl LogMatch {
         match self.worker_code.unwrap_or(exit_code) {
             code if self.source == Source::Shell => code == 127,
             // Python does not answer an exception with SIGILL, SIGKILL or SIGSEGV.
-            132 | 137 | 139 => self.is_last_word,
+            132 | 137 | 139 => self.is_last_word && !self.is_reported_by_program(),
             // Python exits with 1, or with 120 if it cannot flush, unless a signal comes first.
             1 | 120 | 129..=192 => true,
             // A rank that lost its peer is not to blame, however it then exits.
-            _ => self.source == Source::Other || (is_caused_by_peer(self.reason) && self.is_last_word),
+            _ => matches!(self.source, Source::Other | Source::LastLine) || (self.is_symptom() && self.is_last_word),
         }
     }
-
-    pub(crate) fn is_about_a_kill(&self) -> bool {
-        self.reason == Reason::ContainerFailed && self.name.as_deref() == Some("SIGKILL")
-    }
-
-    /// Reads the end of a log. Errors that the program went on from do not count.
-    pub fn in_log(log: &str) -> Option<Self> {
-        let all: Vec<_> = shown_lines(log).collect();
-        let epilogue = all.iter().rposition(|line| line.contains(TORCHRUN_EPILOGUE));
-        let lines = &all[..epilogue.unwrap_or(all.len())];
-        let worker_code = epilogue.and_then(|line| worker_code(all[line])).filter(|code| *code > 0);
-        let found = Self::in_lines(lines).map(|found| Self { worker_code, ..found.with_doubts(lines) });
-        let is_clear = found.as_ref().is_some_and(|found| found.is_last_word && !is_caused_by_peer(found.reason));
-        if is_clear {
-            return found;
-        }
-        epilogue.and_then(|line| Self::of_killed_worker(line, all[line])).or(found)
-    }
-
-    /// The exception that ended a process. If that has no reason of its own, a line after it may give one.
-    fn in_lines(lines: &[&str]) -> Option<Self> {
-        let exceptions = traceback::fatal(lines);
-        let exception = exceptions.iter().map(Self::of_exception).min_by_key(|it| is_caused_by_peer(it.reason));
-        match (exception, Self::in_last_words(lines)) {
-            (Some(exception), Some(words)) => {
-                let says_more = exception.reason == Reason::ContainerFailed && !is_caused_by_peer(words.reason);
-                Some(if says_more && words.line > exception.line { words } else { exception })
-            }
-            (exception, words) => exception.or(words),
-        }
-    }
-
-    /// Notes how much the program went on to print.
-    fn with_doubts(self, lines: &[&str]) -> Self {
-        let lines_from_here = lines.iter().skip(self.line).filter(|text| !text.is_empty()).count();
-        let is_last_word = self.exception.is_none() || lines_from_here <= LAST_WORDS;
-        let is_followed = self.may_be_caught || (!is_last_word && !is_caused_by_peer(self.reason));
-        Self { is_last_word, may_be_caught: is_followed && self.source == Source::Exception, ..self }
-    }
-
-    /// Reads the container runtime's reason for not starting a process. It can quote a hook's output and variables.
-    pub(crate) fn in_start_error(message: &str, container: &Container) -> Self {
-        let text = message.to_lowercase();
-        let is_quoted = |word: &&String| message.split(['"', '`', '\\']).any(|part| part == *word);
-        let program = container.command.iter().flatten().next().filter(is_quoted);
-        let (reason, name) = if text.contains("argument list too long") {
-            (Reason::ArgumentListTooLong, None)
-        } else if signatures::is_missing_executable(&text) {
-            (Reason::CommandNotFound, program.cloned())
-        } else if signatures::is_about_executable(&text) && text.contains("permission denied") {
-            (Reason::PermissionDenied, None)
-        } else if text.contains("oom-killed") {
-            (Reason::OutOfMemory, None)
-        } else {
-            (Reason::StartFailed, None)
-        };
-        Self::new(reason, name.filter(|name| name.len() <= 128), 0)
-    }
-
-    fn of_exception(exception: &Exception) -> Self {
-        let known = exception.chain.iter().find_map(|text| signatures::of_exception(text));
-        let signal = exception.chain.iter().any(|text| signatures::tells_of_a_kill(text)).then(|| "SIGKILL".into());
-        let (reason, name) = known.unwrap_or((Reason::ContainerFailed, signal));
-        // Programs often catch these and do without the module, and the message has one line.
-        let may_be_caught = exception.is_followed && matches!(exception.class, "ImportError" | "ModuleNotFoundError");
-        let source = if exception.is_uncaught { Source::Other } else { Source::Exception };
-        Self {
-            exception: Some(exception.class.into()),
-            may_be_caught,
-            source,
-            ..Self::new(reason, name, exception.line)
-        }
-    }
-
-    fn in_last_words(lines: &[&str]) -> Option<Self> {
-        let written = lines.iter().enumerate().rev().filter(|(_, text)| !text.is_empty());
-        written.enumerate().find_map(|(from_end, (line, text))| {
-            let may_be_last_word = from_end < LAST_WORDS && !traceback::is_exception(text);
-            let (reason, name) = match signatures::of_abort(text) {
-                Some((Reason::MpiLaunchFailed, _)) if mpirun::lost_open_session(lines) => (Reason::PeerLost, None),
-                Some(abort) => abort,
-                None if may_be_last_word => signatures::of_line(text)?,
-                None => return None,
-            };
-            let source = if signatures::is_shells_complaint(text) { Source::Shell } else { Source::Other };
-            Some(Self { source, ..Self::new(reason, name, line) })
-        })
-    }
-
-    /// A worker that a signal kills prints nothing, and the others in its pod print only that they lost it.
-    fn of_killed_worker(line: usize, text: &str) -> Option<Self> {
-        let signal = match worker_code(text)? {
-            -4 => "SIGILL",
-            -7 => "SIGBUS",
-            -9 => "SIGKILL",
-            -11 => "SIGSEGV",
-            _ => return None,
-        };
-        Some(Self::new(Reason::ContainerFailed, Some(signal.into()), line))
-    }
-}
-
-/// The worker's exit code in torchrun's summary. It is negative for a signal.
-fn worker_code(epilogue: &str) -> Option<i32> {
-    epilogue.split_once(TORCHRUN_EPILOGUE)?.1.split_once(')')?.0.parse().ok()
 }

@@ -1,10 +1,19 @@
-//! What the text of a log shows. Logs hold secrets, so only reasons and names of a strict form are taken from them.
+//! What the text of a log shows. Logs hold secrets, so only reasons, numbers and names of a strict form are taken from
+//! them. The words of each cause are in the [catalogue](trainyard_api::reason::Catalogue).
 
+mod candidates;
+mod launcher;
+mod lines;
+mod location;
 mod log_match;
 pub(crate) mod mpirun;
+mod names;
+mod native;
+mod progress;
 pub(crate) mod rendezvous;
-mod signatures;
+mod start_error;
 mod traceback;
 
-pub use self::log_match::{LogMatch, shown_lines};
-pub(crate) use self::signatures::is_caused_by_peer;
+pub use self::lines::{rank_of_line, shown_lines};
+pub use self::log_match::LogMatch;
+pub(crate) use self::progress::{progress_in, raise_progress};

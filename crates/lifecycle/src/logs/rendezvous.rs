@@ -49,3 +49,9 @@ pub(crate) fn classify(line: &str, host: Option<&str>) -> Line {
         Line::Progress
     }
 }
+
+/// True for the lines that NCCL prints while it connects the GPUs, which it does for the first collective.
+pub(crate) fn is_nccl_setup(line: &str) -> bool {
+    let is_teardown = ["Destroy", "Abort", "Close"].iter().any(|word| line.contains(word));
+    line.starts_with("NCCL version ") || (line.contains(" NCCL INFO ") && !is_teardown && !line.contains("opCount"))
+}

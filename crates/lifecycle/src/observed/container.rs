@@ -6,6 +6,7 @@ use k8s_openapi::api::core::v1::{
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::line_ends;
+use trainyard_api::reason::Catalogue;
 
 use super::argument_size::what_is_large;
 use crate::cause::shorten;
@@ -112,7 +113,7 @@ pub struct Exit {
     pub(crate) started: Timestamp,
     /// True if any of its processes was killed for memory.
     pub(crate) was_out_of_memory: bool,
-    /// What the termination message shows.
+    /// What the termination message shows by the shipped catalogue. The log itself is read with the cluster's.
     pub(crate) log_match: Option<LogMatch>,
     /// Its own memory limit and its pod's, in words.
     pub(crate) memory_limits: Option<String>,
@@ -194,7 +195,7 @@ fn exit(pod: &PodSpec, container: &Container, ended: &ContainerStateTerminated, 
         log_match: if never_ran {
             Some(LogMatch::in_start_error(message, container))
         } else {
-            LogMatch::in_log(message)
+            LogMatch::in_log(message, &Catalogue::default())
         },
         memory_limits: memory_limits(pod, container),
         what_is_large: what_is_large(pod, container),

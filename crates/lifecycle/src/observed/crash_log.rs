@@ -1,11 +1,20 @@
-//! The log of a container that has failed.
+//! The log of a container that has failed, or of one that was running when its attempt failed or stalled.
+
+use std::sync::Arc;
 
 use k8s_openapi::jiff::Timestamp;
+use trainyard_api::reason::Catalogue;
+use trainyard_api::trainjob::Progress;
 
 use super::{ContainerFacts, ContainerState, Exit, PodFacts};
-use crate::logs::LogMatch;
+use crate::logs::{LogMatch, progress_in};
 
-/// Names the failed run of a container whose log the caller should read.
+/// This much of a log's end is held until it is stored.
+const TEXT_BYTES: usize = 64 * 1024;
+/// A node that has removed a container or its log answers with these words, as if they were the log.
+const NO_LOG: [&str; 2] = ["unable to retrieve container logs", "failed to try resolving symlinks"];
+
+/// Names the run of a container whose log the caller should read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CrashLogRequest {
@@ -15,9 +24,13 @@ pub struct CrashLogRequest {
     pub container: String,
     /// True if a later run has begun, so that the log is the container's previous one.
     pub is_previous: bool,
-    /// The run's exit code.
-    pub exit_code: i32,
-    finished: Timestamp,
+    /// The run's exit code, if it has failed.
+    pub exit_code: Option<i32>,
+    /// True if the run may yet print the cause. Its pod is deleted as soon as it ends, too soon for another read, so
+    /// the caller should also follow the log to its end.
+    pub should_follow: bool,
+    /// When the run failed, or else when the attempt did.
+    pub(crate) time: Timestamp,
 }
 
 impl CrashLogRequest {
@@ -25,32 +38,79 @@ impl CrashLogRequest {
     pub fn of(pod: &PodFacts, container: &ContainerFacts) -> Option<Self> {
         let exit = container.failure.as_ref()?;
         Some(Self {
-            pod: pod.name.clone(),
-            container: container.name.clone(),
             is_previous: container.state != ContainerState::Ended,
-            exit_code: exit.code,
-            finished: exit.finished,
+            exit_code: Some(exit.code),
+            ..Self::so_far(pod, container, exit.finished)
         })
     }
 
-    /// Keeps what the log shows, and none of its text. `log` is absent if it could not be read.
-    pub fn with_log(self, log: Option<&str>) -> CrashLog {
-        CrashLog { request: self, log_match: log.and_then(LogMatch::in_log) }
+    /// Asks for what the container has printed by the time of a failure or a stall.
+    pub(crate) fn so_far(pod: &PodFacts, container: &ContainerFacts, time: Timestamp) -> Self {
+        let (pod, container) = (pod.name.clone(), container.name.clone());
+        Self { pod, container, is_previous: false, exit_code: None, should_follow: false, time }
+    }
+
+    /// `log` is absent if it could not be read.
+    pub fn with_log(self, log: Option<&str>, catalogue: &Catalogue) -> CrashLog {
+        let log = log.filter(|log| CrashLog::is_log(log));
+        let log_match = log.and_then(|log| LogMatch::in_log(log, catalogue));
+        let warnings = log.filter(|_| log_match.is_none()).map(|log| LogMatch::in_warnings(log, catalogue));
+        CrashLog {
+            request: self,
+            log_match,
+            warnings: warnings.unwrap_or_default(),
+            progress: log.map(progress_in).unwrap_or_default(),
+            text: log.map(|log| end_of(log, TEXT_BYTES).into()),
+        }
     }
 }
 
 /// The result of a [`CrashLogRequest`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct CrashLog {
-    request: CrashLogRequest,
+    /// What was read.
+    pub request: CrashLogRequest,
     pub(crate) log_match: Option<LogMatch>,
+    /// These are looked for only if there is no match.
+    pub(crate) warnings: Vec<LogMatch>,
+    pub(crate) progress: Progress,
+    /// This is absent if the log could not be read. It may go into a Secret, and nowhere else.
+    text: Option<Arc<str>>,
 }
 
 impl CrashLog {
+    /// False for a node's answer that it has no such log.
+    pub fn is_log(answer: &str) -> bool {
+        !NO_LOG.iter().any(|words| answer.starts_with(words))
+    }
+
     /// True if this is the log of the run that ended with `exit`.
     pub(crate) fn is_of(&self, pod: &PodFacts, container: &ContainerFacts, exit: &Exit) -> bool {
-        self.request.pod == pod.name
-            && self.request.container == container.name
-            && self.request.finished == exit.finished
+        self.is_of_container(pod, container) && self.request.exit_code.is_some() && self.request.time == exit.finished
     }
+
+    /// True if this log was read for something that happened at `time` or later.
+    pub(crate) fn is_since(&self, time: Timestamp) -> bool {
+        self.request.time >= time
+    }
+
+    pub(crate) fn is_of_container(&self, pod: &PodFacts, container: &ContainerFacts) -> bool {
+        self.request.pod == pod.name && self.request.container == container.name
+    }
+
+    pub(crate) fn is_readable(&self) -> bool {
+        self.text.is_some()
+    }
+
+    /// At most this many bytes of the log's end.
+    pub(crate) fn text(&self, bytes: usize) -> Option<&str> {
+        Some(end_of(self.text.as_ref()?, bytes))
+    }
+}
+
+/// The end begins with a whole line, unless the last line alone is too long.
+fn end_of(log: &str, bytes: usize) -> &str {
+    let Some(start) = log.len().checked_sub(bytes).filter(|start| *start > 0) else { return log };
+    let end = &log[log.ceil_char_boundary(start)..];
+    end.split_once('\n').map(|(_, rest)| rest).filter(|rest| !rest.is_empty()).unwrap_or(end)
 }

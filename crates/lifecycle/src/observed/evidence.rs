@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use k8s_openapi::jiff::Timestamp;
+use trainyard_api::reason::Catalogue;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::TrainerStatus;
 
@@ -25,7 +26,10 @@ pub struct Evidence {
     pub jobset_last_worked: Option<Timestamp>,
     /// The settings that are in force for the job.
     pub settings: Settings,
-    /// The results of the reads that [`crash_logs_to_read`](crate::crash_logs_to_read) asked for.
+    /// The causes that a log can show.
+    pub catalogue: Catalogue,
+    /// The results of the reads that [`crash_logs_to_read`](crate::crash_logs_to_read) and
+    /// [`stall_logs_to_read`](crate::stall_logs_to_read) asked for, the latest last.
     pub crash_logs: Vec<CrashLog>,
     /// True if the caller makes the reads that [`log_tails_to_read`](crate::log_tails_to_read) asks for.
     pub reads_logs: bool,

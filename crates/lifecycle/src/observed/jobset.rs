@@ -10,7 +10,7 @@ use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::JobCounts;
 use trainyard_api::{StringMap, reporting};
 
-use super::ChildJob;
+use super::{ChildJob, ranks};
 
 const JOBSET_CONTROLLER: &str = "jobset.sigs.k8s.io/jobset-controller";
 /// The variables in which frameworks get the coordinator's port apart from its host.
@@ -39,6 +39,10 @@ pub struct JobSetFacts {
     pub(crate) starts_in_order: bool,
     /// True if its failure policy can restart its Jobs.
     pub(crate) may_restart: bool,
+    /// The `maxRestarts` of its failure policy, unless it has used those up.
+    pub(crate) unreached_max_restarts: Option<i32>,
+    /// How many ranks each training pod runs.
+    pub(super) ranks_per_pod: Option<i32>,
     /// True if it or one of its Jobs has an `activeDeadlineSeconds`.
     pub(crate) has_deadline: bool,
     /// True if the JobSet controller last saw it suspended.
@@ -84,6 +88,8 @@ impl From<&JobSet> for JobSetFacts {
         let mut volumes = spec.replicated_jobs.iter().flat_map(|job| &job.pod().volumes);
         let has_job_deadline =
             spec.replicated_jobs.iter().any(|job| job.template.spec.rest.contains_key("activeDeadlineSeconds"));
+        let max_restarts = spec.failure_policy.as_ref().and_then(|policy| policy.max_restarts);
+        let counted_restarts = jobset.status.as_ref().map_or(0, |status| status.restarts_count_towards_max);
         Self {
             metadata: jobset.metadata.clone(),
             replicated_jobs: spec.replicated_jobs.iter().map(|job| ReplicatedJobFacts::new(jobset, job)).collect(),
@@ -94,6 +100,8 @@ impl From<&JobSet> for JobSetFacts {
             is_run_by_jobset: spec.managed_by.as_ref().is_none_or(|manager| manager == JOBSET_CONTROLLER),
             starts_in_order: spec.starts_in_order(),
             may_restart: spec.failure_policy.as_ref().is_some_and(allows_restarts),
+            unreached_max_restarts: max_restarts.filter(|max| counted_restarts < *max),
+            ranks_per_pod: ranks::per_pod(jobset),
             has_deadline: spec.active_deadline_seconds.is_some() || has_job_deadline,
             reports_suspended: jobset.reports_suspended(),
             suspend: jobset.is_suspended(),

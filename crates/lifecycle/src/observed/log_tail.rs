@@ -58,6 +58,8 @@ pub struct LogActivity {
     pub(crate) line_end_period: Option<SignedDuration>,
     /// True once a line was redrawn with a carriage return.
     pub(crate) draws_bar: bool,
+    /// True if the last line is one of those with which NCCL connects the GPUs.
+    pub(crate) ends_in_nccl_setup: bool,
     was_empty: bool,
 }
 
@@ -157,6 +159,7 @@ impl LogTailRequest {
                     activity.last_retry = None;
                     is_retrying = false;
                     progress.push(time);
+                    activity.ends_in_nccl_setup = rendezvous::is_nccl_setup(text);
                 }
             }
         }
@@ -187,6 +190,7 @@ impl LogActivity {
             longest_gap: SignedDuration::ZERO,
             line_end_period: None,
             draws_bar: false,
+            ends_in_nccl_setup: false,
             was_empty: true,
         }
     }

@@ -11,6 +11,7 @@ mod log_tail;
 mod missing_job;
 mod node;
 mod pod;
+mod ranks;
 mod service;
 mod trainjob;
 

@@ -277,7 +277,7 @@ impl PodFacts {
     }
 
     /// The container that does the pod's work. The others are its sidecars, whatever they are declared as.
-    pub(crate) fn work_container(&self, jobset: &JobSetFacts) -> Option<&ContainerFacts> {
+    pub fn work_container(&self, jobset: &JobSetFacts) -> Option<&ContainerFacts> {
         let name = jobset.job(&self.replicated_job)?.step.unwrap_or(Step::Trainer).container_name();
         let regular = || self.containers.iter().filter(|container| container.role == Role::Main);
         regular().find(|container| container.name == name).or_else(|| regular().next())

@@ -4,6 +4,7 @@ use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::{JobCounts, TrainJobStatus};
 
 use crate::observed::{JobSetFacts, Observed, ReplicatedJobFacts};
+use crate::recovery::has_failed_for_repeat;
 
 pub(super) fn copy(observed: &Observed, status: &mut TrainJobStatus) {
     let Some(jobset) = observed.own_jobset() else {
@@ -15,7 +16,9 @@ pub(super) fn copy(observed: &Observed, status: &mut TrainJobStatus) {
         return;
     };
     status.jobset_uid.clone_from(&jobset.metadata.uid);
-    status.restarts = Some(jobset.restarts().saturating_add(status.stall_restarts()));
+    // JobSet may count a restart that never gets a pod, before it is stopped.
+    let last_attempt = status.last_failure.as_ref().filter(|_| has_failed_for_repeat(status)).map(|it| it.attempt);
+    status.restarts = Some(last_attempt.unwrap_or(jobset.restarts()).saturating_add(status.stall_restarts()));
     if status.has_started() || status.is_finished() || !is_making_suspended_jobs(jobset) {
         // This takes the spec's order, because that of the JobSet's counters changes from one update to the next.
         let jobs = jobset.replicated_jobs.iter();

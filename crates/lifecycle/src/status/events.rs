@@ -50,7 +50,9 @@ pub fn events_for(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
         && !new.is_finished()
     {
         let stall = new.recovery.as_ref().filter(|recovery| recovery.number > old.stall_restarts());
-        let why = stall.map(|it| format!(", for a stall: {}", it.message)).unwrap_or_default();
+        let wait = new.back_off_until.as_ref().filter(|_| new.back_off_until != old.back_off_until);
+        let why = stall.map(|it| format!(", for a stall: {}", it.message));
+        let why = why.or(wait.map(|until| format!(", after a wait until {}", until.0))).unwrap_or_default();
         events.push(Event::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")));
     }
     if new.state == Some(State::Running) && old.state != new.state {
@@ -108,7 +110,8 @@ pub fn is_minor_change(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
     let milestones = |status: &TrainJobStatus| {
         let conditions = status.conditions.iter().map(|it| [&it.type_, &it.status, &it.reason].map(String::clone));
         let reason = status.diagnosis.as_ref().map(|it| it.reason);
-        let failure = status.last_failure.as_ref().map(|it| (it.reason, it.pod.clone(), it.time.clone()));
+        let failure =
+            status.last_failure.as_ref().map(|it| (it.reason, it.pod.clone(), it.culprits.clone(), it.time.clone()));
         let clocks = (status.start_time.clone(), status.last_resume_time.clone());
         (
             status.state,
@@ -119,6 +122,7 @@ pub fn is_minor_change(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
             status.restarts,
             status.jobset_uid.clone(),
             status.recovery.clone(),
+            status.kept_logs.clone(),
         )
     };
     milestones(old) == milestones(new)

@@ -88,7 +88,10 @@ fn add_report(status: &mut TrainJobStatus, report: Option<&TrainerStatus>, arriv
 /// The condition follows the JobSet, so it never claims a change that JobSet has refused.
 fn track_suspension(observed: &Observed, status: &mut TrainJobStatus, now: Timestamp) {
     let condition = |value, reason, message| conditions::new(ConditionType::Suspended, value, reason, message, now);
-    if observed.live_jobset().map_or(observed.job.suspend, JobSetFacts::is_suspended) {
+    // The wait before a restart suspends the JobSet too, but is no suspension of the job. A suspension ends it.
+    status.back_off_until.take_if(|_| observed.job.suspend);
+    let is_suspended = observed.live_jobset().map_or(observed.job.suspend, JobSetFacts::is_suspended);
+    if is_suspended && status.back_off_until.is_none() {
         conditions::set(status, condition(true, "Suspended", "the job is suspended"));
     } else if status.is(ConditionType::Suspended) {
         conditions::set(status, condition(false, "Resumed", "the job was resumed"));
@@ -144,6 +147,7 @@ fn set_conditions(status: &mut TrainJobStatus, is_stalled: bool, now: Timestamp)
 fn record_response(response: Response, status: &mut TrainJobStatus, now: Timestamp) {
     match response {
         Response::Wait => {}
+        Response::BackOff(until) => status.back_off_until = Some(Time(until)),
         Response::Restart(recovery) => {
             status.recovery = Some(recovery);
             status.state = Some(State::Restarting);

@@ -2,14 +2,14 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::jobset::NAME_LABEL;
 use trainyard_api::reason::{Class, Reason};
-use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
+use trainyard_api::trainjob::{ConditionType, Failure, State, TrainJobStatus};
 
 use super::conditions;
 use crate::attempt::LONGEST_EPISODE;
 use crate::cause::Cause;
 use crate::observed::{JobSetFacts, Observed, TrainJobFacts};
+use crate::recovery::{WHY_NOT_TRIED_AGAIN, has_failed_for_repeat};
 
 /// A final result.
 pub(super) struct Outcome {
@@ -53,7 +53,7 @@ fn from_jobset(job: &TrainJobFacts, result: &Condition) -> Outcome {
 
 fn jobset_failed(job: &TrainJobFacts, result: &Condition) -> Cause {
     let (namespace, name) = (job.namespace(), job.name());
-    let hint = format!("read the pods' logs: kubectl logs -n {namespace} --prefix --tail=100 -l {NAME_LABEL}={name}");
+    let hint = format!("read the job's logs: trainyard logs -n {namespace} {name}");
     Cause::new(Reason::JobSetFailed, &result.message, hint)
 }
 
@@ -77,12 +77,16 @@ fn explain_failure(observed: &Observed, status: &mut TrainJobStatus) {
     let is_from_jobset = diagnosis.reason == Reason::JobSetFailed || diagnosis.reason.class() == Class::Crash;
     let last_attempt = observed.own_jobset().map(JobSetFacts::restarts).or(status.jobset_restarts()).unwrap_or(0);
     // A crash that the job had recovered from is not why it failed.
-    if is_from_jobset
-        && let Some(crash) = &status.last_failure
-        && crash.attempt >= last_attempt
-        && failed_at.duration_since(crash.time.0) <= LONGEST_EPISODE
-    {
-        diagnosis = Cause::of_failure(crash).into_diagnosis(crash.time.0);
+    let is_last =
+        |crash: &Failure| crash.attempt >= last_attempt && failed_at.duration_since(crash.time.0) <= LONGEST_EPISODE;
+    match &status.last_failure {
+        Some(crash) if has_failed_for_repeat(status) => {
+            diagnosis = Cause::of_failure(crash).and(WHY_NOT_TRIED_AGAIN).into_diagnosis(crash.time.0);
+        }
+        Some(crash) if is_from_jobset && is_last(crash) => {
+            diagnosis = Cause::of_failure(crash).into_diagnosis(crash.time.0);
+        }
+        _ => {}
     }
     status.diagnosis = Some(diagnosis);
 }

@@ -13,12 +13,16 @@ use crate::scene::{Scene, at};
 const LOST: &str = "RuntimeError: Connection closed by peer";
 const MISSING: &str = "ModuleNotFoundError: No module named 'peft'";
 
+fn missing_module() -> Option<Reason> {
+    "MissingPythonModule".parse().ok()
+}
+
 #[test]
 fn a_cause_is_kept_through_a_restart_and_replaced_by_that_of_the_next_attempt() {
     let mut scene = Scene::training(2);
     scene.now = 10;
     scene.crash(1, 1, MISSING);
-    assert_eq!(scene.verdict(), (State::Running, Some(Reason::MissingPythonModule)));
+    assert_eq!(scene.verdict(), (State::Running, missing_module()));
     scene.now = 11;
     scene.delete(0);
     scene.restart();
@@ -28,7 +32,7 @@ fn a_cause_is_kept_through_a_restart_and_replaced_by_that_of_the_next_attempt() 
     scene.cluster().pods.remove(1);
     assert_eq!(
         (scene.blame(), scene.verdict()),
-        ("p1 MissingPythonModule".into(), (State::Restarting, Some(Reason::MissingPythonModule)))
+        ("p1 MissingPythonModule".into(), (State::Restarting, missing_module()))
     );
 
     scene.cluster().pods.clear();
@@ -112,10 +116,7 @@ fn a_cause_that_comes_to_light_after_the_result_replaces_a_peers() {
     assert_eq!(scene.blame(), "p0 PeerLost");
     scene.now = 14;
     scene.crash(1, 1, MISSING);
-    assert_eq!(
-        (scene.blame(), scene.verdict().1),
-        ("p1 MissingPythonModule".into(), Some(Reason::MissingPythonModule))
-    );
+    assert_eq!((scene.blame(), scene.verdict().1), ("p1 MissingPythonModule".into(), missing_module()));
 }
 
 #[test]
@@ -246,7 +247,7 @@ fn a_sidecar_that_is_killed_at_the_end_has_not_failed() {
 fn a_container_that_restarts_in_place_shows_its_cause_until_it_has_lasted() {
     let mut scene = Scene::training(1);
     scene.pod(0)["spec"]["restartPolicy"] = "OnFailure".into();
-    for (restarts, while_running) in [(0, None), (1, Some(Reason::MissingPythonModule))] {
+    for (restarts, while_running) in [(0, None), (1, missing_module())] {
         scene.now += 10;
         let last = scene.run_until_now(0, 1, MISSING);
         scene.set_container(
@@ -255,7 +256,7 @@ fn a_container_that_restarts_in_place_shows_its_cause_until_it_has_lasted() {
             json!({"restartCount": restarts, "lastState": last, "state": {"waiting": {}}}),
         );
         scene.count("node", |counts| counts.active = 1);
-        assert_eq!(scene.verdict(), (State::Restarting, Some(Reason::MissingPythonModule)));
+        assert_eq!(scene.verdict(), (State::Restarting, missing_module()));
         let running = json!({"running": {"startedAt": at(scene.now)}});
         scene.set_container(0, "Running", json!({"restartCount": restarts + 1, "lastState": last, "state": running}));
         scene.count("node", |counts| counts.ready = 1);
@@ -301,9 +302,11 @@ fn only_the_logs_that_could_change_the_answer_are_read_and_at_most_sixteen() {
 fn a_death_by_signal_is_not_blamed_on_an_exception_that_the_program_went_on_from() {
     let went_on = format!("{MISSING}\n{}", "epoch done\n".repeat(20));
     let under_torchrun = format!("{went_on}E1226 api.py:1002] failed (exitcode: -11) local_rank: 0\n");
-    for (code, log, ending) in
-        [(139, went_on, "SIGSEGV"), (1, under_torchrun, "SIGSEGV"), (139, MISSING.into(), "\"peft\"")]
-    {
+    for (code, log, ending) in [
+        (139, went_on, "(SIGSEGV) in native code"),
+        (1, under_torchrun, "(SIGSEGV) in native code"),
+        (139, MISSING.into(), "\"peft\""),
+    ] {
         let mut scene = Scene::training(1);
         scene.crash(0, code, &log);
         assert!(scene.diagnosis().message.ends_with(ending), "{log}");
@@ -334,7 +337,7 @@ fn a_sidecar_in_a_crash_loop_is_named_but_neither_stalls_the_training_nor_takes_
     assert_eq!(scene.diagnosis().message, "init container \"proxy\" of pod p0 exited with code 7");
     assert_eq!((scene.verdict_at(900).0, scene.blame()), (State::Running, String::new()));
     scene.crash(0, 1, MISSING);
-    assert_eq!(scene.verdict().1, Some(Reason::MissingPythonModule));
+    assert_eq!(scene.verdict().1, missing_module());
 }
 
 proptest! {

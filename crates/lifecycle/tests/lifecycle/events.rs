@@ -77,7 +77,7 @@ fn an_unreadable_job_says_so_unless_it_has_finished() {
 fn a_state_and_reason_from_a_later_release_do_not_hide_the_rest() {
     let diagnosis = json!({"reason": "Novel", "message": "", "hint": "", "since": at(0)});
     let status: TrainJobStatus = from_value(json!({"state": "Novel", "diagnosis": diagnosis, "restarts": 2})).unwrap();
-    assert_eq!(status, TrainJobStatus { restarts: Some(2), ..TrainJobStatus::default() });
+    assert_eq!(json!(status), json!({"diagnosis": diagnosis, "restarts": 2}));
 }
 
 #[test]

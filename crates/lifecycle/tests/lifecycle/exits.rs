@@ -32,7 +32,7 @@ fn an_error_explains_only_the_exit_code_that_it_would_have_given() {
         (3, "[rank1]: KeyError: 1\n".into(), "ContainerFailed: exited with code 3: it raised KeyError"),
         (3, "sh: nvidia-smi: not found\n".into(), "ContainerFailed: exited with code 3"),
         (127, "sh: git: not found\n".into(), "CommandNotFound: exited with code 127: there is no command \"git\""),
-        (1, raised(IMPORT), "MissingPythonModule: exited with code 1: Python has no module \"apex\""),
+        (1, raised(IMPORT), "MissingPythonModule: exited with code 1: Python has no module \"apex\" (at train.py:1)"),
     ] {
         assert_eq!(told(ended(code, &log, &[])), expected);
     }
@@ -56,7 +56,11 @@ fn a_kill_for_memory_is_the_cause_only_of_an_exit_that_fits_it() {
         (1, loader, killed.into()),
         (1, String::new(), "OutOfMemory: exited with code 1, probably because".into()),
         (3, String::new(), format!("ContainerFailed: exited with code 3{earlier}")),
-        (1, raised("KeyError: 1"), format!("ContainerFailed: exited with code 1: it raised KeyError{earlier}")),
+        (
+            1,
+            raised("KeyError: 1"),
+            format!("ContainerFailed: exited with code 1: it raised KeyError at train.py:1{earlier}"),
+        ),
     ] {
         let told = told(ended(code, &log, &[("reason", json!("OOMKilled"))]));
         assert!(told.starts_with(&expected), "{told}");
@@ -81,7 +85,7 @@ fn a_memory_limit_of_the_whole_pod_is_named() {
     let mut scene = ended(137, "", &[("reason", json!("OOMKilled"))]);
     scene.pod(0)["spec"]["resources"] = json!({"limits": {"memory": "2Gi"}});
     assert!(told(scene.clone()).ends_with("memory; the limit of the whole pod is 2Gi"), "{}", told(scene));
-    assert_eq!(scene.diagnosis().hint, Reason::OutOfMemory.fix());
+    assert_eq!(scene.clone().diagnosis().hint, Reason::OutOfMemory.fix());
     scene.pod(0)["spec"]["containers"][0]["resources"] = json!({"limits": {"memory": "1Gi"}});
     assert!(told(scene).ends_with("its limit is 1Gi, and that of the whole pod is 2Gi"));
 }

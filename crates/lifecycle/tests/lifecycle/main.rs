@@ -3,8 +3,10 @@
 
 mod actions;
 mod bars;
+mod cases;
 mod claims;
 mod crashes;
+mod culprits;
 mod deadline;
 mod disruptions;
 mod ending;
@@ -12,6 +14,7 @@ mod events;
 mod evictions;
 mod exits;
 mod hangs;
+mod kept_logs;
 mod log_matches;
 mod metrics;
 mod missing;
@@ -22,6 +25,7 @@ mod properties;
 mod quota;
 mod recovery;
 mod rendezvous;
+mod retries;
 mod rollback;
 mod running;
 mod scene;

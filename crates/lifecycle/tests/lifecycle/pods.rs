@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use k8s_openapi::api::core::v1::{Pod, Service};
+use k8s_openapi::api::core::v1::{Pod, Secret, Service};
 use serde_json::{Value, from_value, json};
-use trainyard_api::reason::Reason;
+use trainyard_api::reason::{Catalogue, Reason};
 use trainyard_api::settings::Timeout;
-use trainyard_api::trainjob::{Diagnosis, Failure, State};
+use trainyard_api::trainjob::{Diagnosis, Failure, State, TrainJobStatus};
+use trainyard_lifecycle::actions::{failure_logs_to_keep, stall_logs_to_keep};
 use trainyard_lifecycle::observed::{EventFacts, PodFacts};
-use trainyard_lifecycle::{ChildJob, Evidence, crash_logs_to_read};
+use trainyard_lifecycle::{ChildJob, CrashLog, CrashLogRequest, Evidence, crash_logs_to_read, stall_logs_to_read};
 
 use crate::output::Output;
 use crate::scene::{Scene, at};
@@ -23,10 +24,24 @@ pub struct Cluster {
     pub service: Option<Value>,
     /// By pod.
     pub logs: BTreeMap<String, String>,
+    /// What the operator remembers of the logs that it has read.
+    pub read: Vec<CrashLog>,
+    pub catalogue: Catalogue,
+    /// By name.
+    pub secrets: BTreeMap<String, Secret>,
+    /// Why no Secret can be written.
+    pub secret_error: Option<String>,
     pub startup_timeout: Option<Timeout>,
     pub jobset_last_worked: Option<i64>,
     /// Without it, no running pod's log is read.
     pub output: Option<Output>,
+}
+
+impl Cluster {
+    fn read_log(&self, request: CrashLogRequest) -> CrashLog {
+        let log = self.logs.get(&request.pod);
+        request.with_log(log.map(String::as_str), &self.catalogue)
+    }
 }
 
 impl Scene {
@@ -113,6 +128,13 @@ impl Scene {
         self.count("node", |counts| counts.active = 1);
     }
 
+    /// The termination message has the log's last 2 KiB.
+    pub fn exit_with_log(&mut self, pod: usize, code: i32, log: &str) {
+        let name = self.pod(pod)["metadata"]["name"].as_str().unwrap().to_owned();
+        self.cluster().logs.insert(name, log.into());
+        self.crash(pod, code, &log[log.ceil_char_boundary(log.len().saturating_sub(2048))..]);
+    }
+
     pub fn delete(&mut self, pod: usize) {
         self.pod(pod)["metadata"]["deletionTimestamp"] = json!(at(self.now + 30));
         self.pod(pod)["metadata"]["deletionGracePeriodSeconds"] = 30.into();
@@ -156,6 +178,7 @@ impl Scene {
             Evidence::for_jobset(&self.jobset.as_ref()?.into(), &self.children, pods.collect(), events.collect());
         evidence.service = cluster.service.clone().map(|it| Arc::new(from_value::<Service>(it).unwrap().into()));
         evidence.settings.startup_timeout = cluster.startup_timeout;
+        evidence.catalogue = cluster.catalogue.clone();
         evidence.jobset_last_worked = cluster.jobset_last_worked.map(|time| at(time).0);
         cluster.output.iter().for_each(|output| output.add_to(&mut evidence));
         Some(evidence)
@@ -164,11 +187,31 @@ impl Scene {
     /// With the logs that are asked for.
     pub fn evidence(&self) -> Option<Evidence> {
         let mut evidence = self.evidence_without_logs()?;
-        for request in self.observe(|observed| crash_logs_to_read(observed, &evidence)) {
-            let log = self.cluster.as_ref()?.logs.get(&request.pod);
-            evidence.crash_logs.push(request.with_log(log.map(String::as_str)));
+        let cluster = self.cluster.as_ref()?;
+        evidence.crash_logs.clone_from(&cluster.read);
+        loop {
+            let requests = self.observe(|observed| crash_logs_to_read(observed, &evidence));
+            if requests.is_empty() {
+                return Some(evidence);
+            }
+            evidence.crash_logs.extend(requests.into_iter().map(|request| cluster.read_log(request)));
         }
-        Some(evidence)
+    }
+
+    /// Stores the logs that are due to be kept, as the operator does before it stores `status`.
+    pub fn keep_logs(&mut self, status: &mut TrainJobStatus) {
+        let Some(mut evidence) = self.evidence() else { return };
+        self.cluster().read.clone_from(&evidence.crash_logs);
+        let requests = self.observe(|observed| stall_logs_to_read(observed, &evidence, status));
+        evidence.crash_logs.extend(requests.into_iter().map(|request| self.cluster().read_log(request)));
+        for decide in [failure_logs_to_keep, stall_logs_to_keep] {
+            let Some(logs) = self.observe(|observed| decide(observed, &evidence, status)) else { continue };
+            let cluster = self.cluster();
+            if cluster.secret_error.is_none() {
+                cluster.secrets.insert(logs.secret.metadata.name.clone().unwrap(), logs.secret.clone());
+            }
+            logs.record(cluster.secret_error.clone(), status);
+        }
     }
 
     pub fn verdict(&mut self) -> (State, Option<Reason>) {

@@ -114,7 +114,8 @@ impl Scene {
 
     /// Stores the status, and returns the action without performing it.
     pub fn store(&mut self) -> Option<JobSetChange> {
-        let decision = self.decide();
+        let mut decision = self.decide();
+        self.keep_logs(&mut decision.status);
         self.job.status = Some(decision.status);
         decision.jobset_change
     }
@@ -124,6 +125,9 @@ impl Scene {
             JobSetChange::Create => self.jobset = Some(self.new_jobset()),
             JobSetChange::Delete => self.jobset = None,
             JobSetChange::ReleaseTtl(seconds) => self.jobset().spec.ttl_seconds_after_finished = Some(*seconds),
+            JobSetChange::UseUpRestarts(count) => {
+                self.jobset().status.get_or_insert_default().restarts_count_towards_max = *count
+            }
             JobSetChange::SuspendOrDeleteJobs(_) => self.jobset().spec.suspend = Some(true),
             JobSetChange::DeleteJobs(doomed) => {
                 self.children.iter_mut().filter(|it| doomed.contains(it)).for_each(|it| it.deleting = true);

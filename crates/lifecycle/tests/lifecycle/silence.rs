@@ -32,6 +32,20 @@ fn a_healthy_job_of_a_thousand_pods_costs_one_read_per_timeout_and_no_write() {
 }
 
 #[test]
+fn a_silence_that_follows_the_set_up_of_nccl_is_put_down_to_the_first_collective() {
+    let set_up = "p0:71:118 [0] NCCL INFO ncclCommInitRank comm 0x1 rank 0 nranks 4 - Init COMPLETE";
+    for (last_line, is_about_nccl) in [(set_up, true), ("step 1", false)] {
+        let mut scene = watched(2);
+        scene.print(0, [1], set_up);
+        scene.print(0, [2], last_line);
+        assert_eq!(scene.verdict_at(HOUR), stalled(NoProgress));
+        let diagnosis = scene.diagnosis();
+        let told = [diagnosis.message.contains("no progress since NCCL"), diagnosis.hint.contains("NCCL_P2P_DISABLE")];
+        assert_eq!(told, [is_about_nccl; 2]);
+    }
+}
+
+#[test]
 fn the_one_rank_that_prints_is_found_once_and_then_read_alone() {
     for (talker, search) in [(0, 1), (39, 1), (1, 17), (30, 33)] {
         let mut scene = watched(40);

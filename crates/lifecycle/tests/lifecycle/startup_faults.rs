@@ -296,9 +296,14 @@ fn an_initializer_that_keeps_failing_stalls_but_a_long_download_does_not() {
             scene.now += 10;
         }
     }
-    let (once, looping) = (Some(Reason::ContainerFailed), Some(Reason::InitCrashLoop));
+    let (once, looping) = ("DownloadDenied".parse().ok(), Some(Reason::InitCrashLoop));
     assert_eq!(verdicts, [None, once, None, looping, looping]);
-    assert!(scene.diagnosis().message.ends_with("of pod p1 exited with code 1: it raised GatedRepoError"));
+    assert!(
+        scene
+            .diagnosis()
+            .message
+            .ends_with("of pod p1 exited with code 1: Hugging Face refused it a gated model or dataset (401 or 403)")
+    );
     let mut downloading = scene.clone();
     assert_eq!([downloading.verdict_at(150), downloading.verdict_at(7200)], [(State::Initializing, None); 2]);
 

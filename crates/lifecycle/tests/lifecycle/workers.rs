@@ -37,6 +37,25 @@ fn placed(node_jobs: &str) -> Scene {
     scene
 }
 
+impl Scene {
+    /// The first pod is the launcher, which runs a rank as well, and the others are its workers.
+    pub fn under_mpirun(pods: i32) -> Self {
+        let mut scene = placed("launcher,node");
+        scene.jobset().spec.replicated_jobs[0].template.spec.parallelism = Some(pods - 1);
+        scene.jobset().spec.replicated_jobs[1].template.spec.template.spec.containers =
+            from_value(json!([{"name": "node"}])).unwrap();
+        scene.children.clear();
+        scene.cluster().pods.clear();
+        add_job(&mut scene, "launcher", 1);
+        scene.pod(0)["spec"]["containers"][0]["name"] = "node".into();
+        add_job(&mut scene, "node", pods - 1);
+        make_ready(&mut scene, 0, [0]);
+        make_ready(&mut scene, 1, 1..pods.try_into().unwrap());
+        assert_eq!(scene.settled_state(), State::Running);
+        scene
+    }
+}
+
 fn start(scene: &mut Scene, pod: usize, is_ready: bool) {
     scene.set_container(pod, "Running", json!({"state": {"running": {"startedAt": at(scene.now)}}}));
     scene.pod(pod)["status"]["conditions"] = json!([{"type": "Ready", "status": if is_ready { "True" } else { "False" }, "lastTransitionTime": at(scene.now)}]);

@@ -1,4 +1,4 @@
-//! Reads and writes single objects. Each update and deletion has a precondition.
+//! Reads and writes single objects. Each update and deletion of an object that was read has a precondition.
 
 use std::fmt::Debug;
 use std::path::Path;
@@ -169,6 +169,30 @@ impl Cluster {
     pub async fn set<K: Kind>(&self, read: &ObjectMeta, values: Vec<(String, Value)>) -> Result<K, CallError> {
         let api = self.unparsed::<K>(read.namespace.as_deref());
         set_through(&api, read, values).await.and_then(parsed)
+    }
+
+    /// Sets one value in the status of the object with this UID. Its controller writes that status often, so the version
+    /// is no precondition.
+    pub async fn set_in_status<K: Kind>(&self, read: &ObjectMeta, pointer: &str, value: Value) -> Result<K, CallError> {
+        let steps = json!([{"op": "test", "path": "/metadata/uid", "value": read.uid}, {"op": "add", "path": pointer, "value": value}]);
+        let (api, name) = (self.unparsed::<K>(read.namespace.as_deref()), read.name.as_deref().unwrap_or_default());
+        let patch = async {
+            let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(kube::Error::SerdeError)?);
+            api.patch_status(name, &patch_params(), &patch).await
+        };
+        call(patch).await.and_then(parsed)
+    }
+
+    /// Replaces an object that the operator may not read, and so has no version of.
+    pub async fn replace<K: Kind + Serialize>(&self, object: &K) -> Result<Raw, CallError> {
+        let (meta, params) = (object.meta(), PostParams { field_manager: Some(COMPONENT.into()), dry_run: false });
+        call(async {
+            let body = serde_json::to_vec(object).map_err(kube::Error::SerdeError)?;
+            let request = Request::new(K::url_path(&(), meta.namespace.as_deref()));
+            let request = request.replace(meta.name.as_deref().unwrap_or_default(), &params, body);
+            self.0.request(request.map_err(kube::Error::BuildRequest)?).await
+        })
+        .await
     }
 
     /// Replaces a job's status, unless the job has changed since it was read. Returns only the job's metadata.

@@ -13,7 +13,7 @@ use trainyard_lifecycle::{CrashLogRequest, LogTail, LogTailRequest};
 use super::error::CallError;
 
 /// The timeout is short, because the diagnosis waits for the log and a lost node never answers.
-const TIMEOUT: Duration = Duration::from_secs(3);
+pub const TIMEOUT: Duration = Duration::from_secs(3);
 /// torchrun's summary of eight failed workers alone takes a hundred lines.
 const LINES: i64 = 300;
 /// A progress bar is one line of any length, and the server can only cut off a log's end, so the start is dropped here.
@@ -25,13 +25,17 @@ const MAX_BYTES: usize = 16 * 1024 * 1024;
 
 /// Reads the end of the log that a request names.
 pub async fn read_log(pods: &Api<Pod>, request: &CrashLogRequest) -> Result<String> {
-    let params = LogParams {
-        container: Some(request.container.clone()),
-        previous: request.is_previous,
-        tail_lines: Some(LINES),
-        ..LogParams::default()
-    };
-    fetch(pods, &request.pod, &params).await
+    fetch(pods, &request.pod, &params_of(request)).await
+}
+
+/// Reads on until the container has ended, and returns the end of its log.
+pub async fn follow_log(pods: &Api<Pod>, request: &CrashLogRequest) -> Result<String> {
+    end_of(open(pods, &request.pod, &LogParams { follow: true, ..params_of(request) }).await?).await
+}
+
+fn params_of(request: &CrashLogRequest) -> LogParams {
+    let (container, previous) = (Some(request.container.clone()), request.is_previous);
+    LogParams { container, previous, tail_lines: Some(LINES), ..LogParams::default() }
 }
 
 /// Reads the last lines of a running container, with their times. It takes a second request only if they are long.

@@ -1,5 +1,7 @@
 //! Why a read or a write for a job did not work.
 
+use std::fmt::{self, Display};
+
 use trainyard_api::reason::Reason;
 use trainyard_lifecycle::{Cause, outage_in};
 
@@ -38,6 +40,20 @@ impl ReconcileError {
     /// An obstacle that was decided is retried. If it is an outage, it becomes the diagnosis only if it lasts.
     pub fn of_obstacle(cause: Cause) -> Self {
         if cause.reason() == Reason::ClusterUnavailable { Self::Unanswered(cause) } else { Self::Refused(cause) }
+    }
+}
+
+impl Display for ReconcileError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blocked(cause) | Self::Refused(cause) | Self::Unanswered(cause) => {
+                formatter.write_str(cause.message())
+            }
+            Self::Outdated => formatter.write_str("an object has changed since it was read"),
+            Self::Busy => formatter.write_str("the operator is busy"),
+            Self::JobGone => formatter.write_str("the job was deleted"),
+            Self::Incidental(error) => error.fmt(formatter),
+        }
     }
 }
 

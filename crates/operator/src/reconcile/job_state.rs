@@ -8,6 +8,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use moka::Expiry;
 use moka::sync::Cache;
 use parking_lot::Mutex;
+use tokio_util::task::AbortOnDropHandle;
 use trainyard_api::pod::Placements;
 use trainyard_lifecycle::{Cause, CrashLog, LogActivityByPod, MissingJob};
 
@@ -26,6 +27,7 @@ pub(super) struct JobState {
     /// The worst that has happened in the current reconcile.
     pub outcome: Outcome,
     pub crash_logs: Vec<CrashLog>,
+    pub followed_logs: Vec<FollowedLog>,
     pub log_activity: LogActivityByPod,
     pub dry_run: Option<Box<DryRun>>,
     /// True if the job has had a JobSet, or a request to create one has gone unanswered.
@@ -37,6 +39,13 @@ pub(super) struct JobState {
     /// These are kept only for a job whose spec is too large to cache.
     pub placements: Option<Box<KnownPlacements>>,
     has_panicked: bool,
+}
+
+/// The log of a container that was still running when another failed, and that is being read to its end.
+pub(super) struct FollowedLog {
+    pub pod: String,
+    pub container: String,
+    pub text: AbortOnDropHandle<Option<String>>,
 }
 
 /// Where a suspended job's pods should go, and the versions of what that was worked out from.

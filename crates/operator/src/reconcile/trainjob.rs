@@ -7,7 +7,7 @@ use k8s_openapi::jiff::Timestamp;
 use trainyard_api::trainjob::TrainJobStatus;
 use trainyard_lifecycle::actions::{self, Action};
 use trainyard_lifecycle::{
-    JobSetFacts, Observed, TrainJobFacts, decide_status, is_minor_change, is_only_a_report, unreadable,
+    Evidence, JobSetFacts, Observed, TrainJobFacts, decide_status, is_minor_change, is_only_a_report, unreadable,
 };
 
 use super::apply::Applier;
@@ -51,7 +51,9 @@ pub(super) async fn reconcile(
     let obstacle = observe::obstacle(context, &objects, &evidence, state).await;
     let observed = Observed { obstacle: obstacle.as_ref(), ..objects.observed() };
     observe::logs(context, &observed, &mut evidence, state).await;
-    let decision = decide_status(&observed, &evidence, Timestamp::now());
+    let mut decision = decide_status(&observed, &evidence, Timestamp::now());
+    observe::stall_logs(context, &observed, &mut evidence, &decision.status).await;
+    keep_logs(&observed, &evidence, &mut decision.status, state, applier).await;
     state.log_activity = evidence.log_activity;
     state.schedule.requeue_at(decision.requeue_at);
     // A request has just failed, too recently to be the diagnosis. The stored status stays until the retry.
@@ -68,6 +70,21 @@ pub(super) async fn reconcile(
         }
     }
     Ok(())
+}
+
+/// Stores the logs of a new failure or stall, and enters in the status what came of that. The job goes on either way.
+async fn keep_logs(
+    observed: &Observed<'_>,
+    evidence: &Evidence,
+    status: &mut TrainJobStatus,
+    state: &mut JobState,
+    applier: &mut Applier<'_>,
+) {
+    for decide in [actions::failure_logs_to_keep, actions::stall_logs_to_keep] {
+        let Some(logs) = decide(observed, evidence, status) else { continue };
+        let error = applier.apply(&Action::KeepLogs(&logs.secret), state).await.err();
+        logs.record(error.map(|error| error.to_string()), status);
+    }
 }
 
 /// Returns whether the job now has the new status. A minor change may be left for a later write.

@@ -103,3 +103,25 @@ fn every_other_field_passes_through_and_no_policy_is_added() {
                         terminationMessagePolicy: FallbackToLogsOnError";
     assert_eq!(rendered.0["spec"], value(expected));
 }
+
+#[test]
+fn max_restarts_is_the_only_budget_and_a_disruption_costs_none_of_it() {
+    let rendered = Case::plain().node("template.spec.backoffLimit", "6").setting("max-restarts", "2").rendered();
+    let disrupted =
+        "{name: Disrupted, action: RestartJobSetAndIgnoreMaxRestarts, onJobFailureReasons: [PodFailurePolicy]}";
+    let policy = format!("{{maxRestarts: 2, restartStrategy: BlockingRecreate, rules: [{disrupted}]}}");
+    assert_eq!(rendered.0["spec"]["failurePolicy"], value(&policy));
+    let job = &rendered.job(0)["template"]["spec"];
+    assert_eq!([&job["backoffLimit"], &rendered.pod(0)["restartPolicy"]], [&value("0"), &value("Never")]);
+    assert_eq!(job["podFailurePolicy"]["rules"][0]["onPodConditions"][0]["type"], "DisruptionTarget");
+}
+
+#[test]
+fn max_restarts_leaves_a_runtimes_own_rules_as_they_are() {
+    let policy =
+        |max| format!("{{maxRestarts: {max}, restartStrategy: Recreate, rules: [{{name: a, action: RestartJobSet}}]}}");
+    let rendered =
+        Case::plain().runtime("spec.template.spec.failurePolicy", &policy(3)).setting("max-restarts", "0").rendered();
+    assert_eq!(rendered.0["spec"]["failurePolicy"], value(&policy(0)));
+    assert_eq!(rendered.job(0)["template"]["spec"].get("podFailurePolicy"), None);
+}

@@ -90,6 +90,7 @@ const SETTINGS: [(&str, &str, &str); ALL_NAMES.len()] = [
     ("empty-dirs", "[]", "[{mountPath: /scratch}]"),
     ("shared-memory", "auto", "1Gi"),
     ("writable-home", "auto", "always"),
+    ("max-restarts", "auto", "1"),
     ("startup-timeout", "auto", "5m"),
     ("progress-timeout", "auto", "30m"),
     ("on-stall", "auto", "report"),

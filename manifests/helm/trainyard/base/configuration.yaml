@@ -16,7 +16,7 @@ featureGates:
 trainyard:
   # The size of /dev/shm in a training pod that has no memory limit.
   sharedMemoryLimit: 16Gi
-  # Whether the operator may look into logs, for the cause of a crash and for when a job last logged.
+  # Whether the operator may look into logs, for the cause of a crash and for when a job last logged, and keep their ends.
   readLogs: true
   # For each job whose own and whose runtime's trainyard.dev/ annotations are silent.
   settings:

@@ -8,6 +8,10 @@ rules:
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
+  # To keep the logs of failed attempts. Neither verb returns what a Secret held, as patch and delete would.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

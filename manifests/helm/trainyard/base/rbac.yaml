@@ -28,6 +28,10 @@ rules:
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]
     verbs: [get, list, watch, create, patch, delete]
+  # A job that is not tried again uses up its JobSet's restarts, so that the failed pod and its log stay.
+  - apiGroups: [jobset.x-k8s.io]
+    resources: [jobsets/status]
+    verbs: [patch]
   # A job that is restarted for a stall, or moves to other nodes while suspended, needs its Jobs made again.
   # A create is only ever a dry run, which tells why JobSet cannot make a Job.
   - apiGroups: [batch]

@@ -17,6 +17,7 @@
 {{- $files := list "rbac-users.yaml" "public.yaml" -}}
 {{- if $settings.readsLogs }}{{ $files = append $files "rbac-logs.yaml" }}{{ end -}}
 {{- if .Values.rbac.mpi }}{{ $files = append $files "rbac-mpi.yaml" }}{{ end -}}
+{{- if or $settings.readsLogs .Values.rbac.mpi }}{{ $files = append $files "secret-policy.yaml" }}{{ end -}}
 {{- range $files -}}
   {{- range include "trainyard.load" (list $ .) | fromJsonArray -}}
     {{- /* Kubernetes can bring an aggregated role back as its parts go, and the next install would not own that one. */ -}}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use futures::future;
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Node, Pod};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
@@ -19,9 +19,10 @@ use trainyard_lifecycle::{CrashLogRequest, LogTailRequest};
 use trainyard_operator::{Kind, read_log, read_tail};
 use trainyard_plan::snapshot;
 
-use super::excerpts::culprit;
+use super::excerpts::failed_run;
 use super::objects::{JobObjects, log_key};
 use crate::input::connection::call;
+use crate::input::job::read_kept_logs;
 
 /// One summary reads at most this many nodes, and this many logs of running pods.
 const MAX_NODES: usize = 16;
@@ -33,12 +34,8 @@ struct Reader<'a> {
     read_errors: BTreeMap<String, String>,
 }
 
-pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now: Timestamp) -> Result<JobObjects> {
-    let trainjobs =
-        Api::<DynamicObject>::namespaced_with(client.clone(), namespace, &ApiResource::erase::<TrainJob>(&()));
-    let Some(job) = call(trainjobs.get_opt(name)).await.context("cannot read the TrainJob")? else {
-        bail!("there is no TrainJob {name:?} in namespace {namespace:?}; give another with -n");
-    };
+pub(super) async fn job_objects(client: Client, job: DynamicObject, now: Timestamp) -> Result<JobObjects> {
+    let (namespace, name) = (&job.namespace().unwrap_or_default(), &job.name_any());
     let mut reader = Reader { client, namespace, read_errors: BTreeMap::new() };
     let of_job = ListParams::default().labels(&format!("{NAME_LABEL}={name}"));
     let jobset: Option<JobSet> = reader.get(name).await;
@@ -56,6 +53,7 @@ pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now
         job: serde_json::to_value(job)?,
         logs: BTreeMap::new(),
         tails: BTreeMap::new(),
+        kept_logs: None,
         nodes: Vec::new(),
         workloads: Vec::new(),
         read_errors: BTreeMap::new(),
@@ -70,8 +68,11 @@ pub(super) async fn job_objects(client: Client, namespace: &str, name: &str, now
     objects.nodes = reader.nodes(&objects.pods).await;
     let suspects = objects.analyze().unread_logs;
     reader.logs(suspects, &mut objects).await;
-    let culprit = culprit(&objects.analyze()).filter(|request| !objects.logs.contains_key(&log_key(request)));
-    reader.logs(Vec::from_iter(culprit), &mut objects).await;
+    let failed = failed_run(&objects.analyze()).filter(|request| !objects.logs.contains_key(&log_key(request)));
+    reader.logs(Vec::from_iter(failed), &mut objects).await;
+    if let Some(kept) = objects.analyze().status.kept_logs.last().filter(|kept| kept.error.is_none()) {
+        objects.kept_logs = Some(read_kept_logs(&reader.api(), kept).await.map_err(|error| format!("{error:#}")));
+    }
     while !objects.read_errors.contains_key("logs") {
         let unread_tails = objects.analyze().unread_tails;
         if unread_tails.is_empty() {

@@ -41,6 +41,9 @@ pub(super) struct JobObjects {
     /// The end of the log of each pod's running container, by the pod's name.
     #[serde(default)]
     pub tails: BTreeMap<String, LogTail>,
+    /// The latest logs that were kept, by the pod's name, or why they cannot be read.
+    #[serde(default)]
+    pub kept_logs: Option<Result<BTreeMap<String, String>, String>>,
     /// The nodes of the pods that are not ready.
     #[serde(default)]
     pub nodes: Vec<Node>,
@@ -101,8 +104,9 @@ impl JobObjects {
         let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
         let runtime = self.runtime.as_ref().map(|it| &it.metadata);
         evidence.settings = trainyard_plan::settings_in_force(&job.metadata, runtime, &Defaults::default());
-        // `why` shows the job as it is, and not as it would be after a restart or a failure for a stall.
+        // `why` shows the job as it is, and not as it would be after a restart, or a failure for a stall or a bug.
         evidence.settings.on_stall = evidence.settings.on_stall.and(Some(OnStall::Report));
+        evidence.settings.max_restarts = Some(u16::MAX);
         let obstacle = self.obstacle(job);
         let facts = TrainJobFacts::from(job);
         let observed = Observed {
@@ -114,7 +118,7 @@ impl JobObjects {
         };
         for request in crash_logs_to_read(&observed, &evidence) {
             match self.logs.get(&log_key(&request)) {
-                Some(log) => evidence.crash_logs.push(request.with_log(Some(log))),
+                Some(log) => evidence.crash_logs.push(request.with_log(Some(log), &evidence.catalogue)),
                 None => analysis.unread_logs.push(request),
             }
         }

@@ -30,12 +30,18 @@ pub(super) fn of(objects: &JobObjects, analysis: &Analysis) -> Vec<PodRow> {
         let is_first = first == Some(&pod.name);
         let is_pulling =
             evidence.events.iter().rfind(|it| it.subject == pod.name).is_some_and(|it| it.reason == "Pulling");
+        let is_culprit = status.last_failure.as_ref().is_some_and(|failure| failure.culprits.contains(&pod.name));
+        let remark = match (is_culprit, is_first) {
+            (true, _) => " (to blame)",
+            (_, true) => " (failed first)",
+            _ => "",
+        };
         PodRow {
             job: pod.replicated_job.clone(),
             rank: jobset.as_ref().map_or(pod.index.1, |jobset| pod.rank_in(jobset)),
             pod: pod.name.clone(),
             node: pod.node.clone(),
-            status: status_of(pod, is_pulling) + if is_first { " (failed first)" } else { "" },
+            status: status_of(pod, is_pulling) + remark,
             restarts: pod.containers.iter().fold(0, |sum, container| sum.saturating_add(container.restarts)),
             is_named: is_first || status.diagnosis.as_ref().is_some_and(|it| it.pods.contains(&pod.name)),
         }

@@ -29,5 +29,5 @@ pub(crate) fn rank_gone(attempt: &Attempt, rank: &Rank, why: &str) -> Option<Cau
 
 /// Follows the summary of a crash loop with its latest failure.
 pub(crate) fn crash_loop(summary: &str, last: &Failure) -> Cause {
-    Cause::new(Reason::CrashLoop, format!("{summary}; last, {}", last.message), &last.hint).in_pods([last.pod.as_str()])
+    Cause::new(Reason::CrashLoop, format!("{summary}; last, {}", last.message), &last.hint).in_place_of(last)
 }

@@ -61,6 +61,18 @@ impl Applier<'_> {
         suspended
     }
 
+    pub(super) async fn set_counted_restarts(
+        &mut self,
+        jobset: &JobSetFacts,
+        count: i32,
+    ) -> Result<(), ReconcileError> {
+        let written =
+            self.cluster.set_in_status(&jobset.metadata, "/status/restartsCountTowardsMax", json!(count)).await;
+        // Without it, JobSet restarts the job once more, and is then suspended.
+        self.wrote_jobset(&written.map_err(ReconcileError::Incidental)?);
+        Ok(())
+    }
+
     pub(super) async fn set_jobset_ttl(&mut self, jobset: &JobSetFacts, seconds: i32) -> Result<(), ReconcileError> {
         let values = vec![("/spec/ttlSecondsAfterFinished".into(), json!(seconds))];
         let written = self.cluster.set(&jobset.metadata, values).await?;

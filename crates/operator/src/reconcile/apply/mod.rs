@@ -68,6 +68,7 @@ impl<'a> Applier<'a> {
                 self.update_jobset(jobset, *suspend, placements).await
             }
             Action::SuspendOrDeleteJobs(jobset, jobs) => self.suspend_or_delete_jobs(jobset, jobs).await,
+            Action::SetCountedRestarts(jobset, count) => self.set_counted_restarts(jobset, *count).await,
             Action::SetJobSetTtl(jobset, seconds) => self.set_jobset_ttl(jobset, *seconds).await,
             Action::DeleteJobSet(jobset) => self.delete_jobset(jobset).await,
             Action::DeleteJobs(jobs) => self.delete_jobs(jobs).await,
@@ -78,6 +79,7 @@ impl<'a> Applier<'a> {
             Action::LabelSnapshot(snapshot) => self.label_snapshot(snapshot).await,
             Action::CreateSshKeys(secret) => self.create_ssh_keys(secret, state).await,
             Action::RestoreSshKeys { secret, may_fail } => self.restore_ssh_keys(secret, *may_fail).await,
+            Action::KeepLogs(secret) => self.keep_logs(secret).await,
             Action::EnsurePodGroup(scheduler, group) => self.ensure_pod_group(*scheduler, group).await,
             Action::DeletePodGroup(group) => self.delete_pod_group(group).await,
             Action::SetRuntimeFinalizers(change) => {

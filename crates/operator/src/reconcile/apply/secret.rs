@@ -1,4 +1,4 @@
-//! Creates the Secret with an MPI job's SSH keys.
+//! Writes a job's Secrets: those with the ends of its logs, and that with an MPI job's SSH keys.
 
 use k8s_openapi::api::core::v1::Secret;
 use kube::ResourceExt;
@@ -11,6 +11,15 @@ use crate::reconcile::job_state::JobState;
 use crate::reconcile::ssh_keys::{self, SecretNames};
 
 impl Applier<'_> {
+    pub(super) async fn keep_logs(&self, secret: &Secret) -> Result<(), ReconcileError> {
+        // The update comes first, because a full quota refuses a creation even if the Secret exists.
+        let written = match self.cluster.replace(secret).await {
+            Err(error) if error.is_not_found() => self.cluster.create(secret).await,
+            replaced => replaced,
+        };
+        written.map(drop).map_err(ReconcileError::Incidental)
+    }
+
     pub(super) async fn create_ssh_keys(&self, secret: &Secret, state: &mut JobState) -> Result<(), ReconcileError> {
         if state.ssh_secret.is_some() {
             return Ok(());

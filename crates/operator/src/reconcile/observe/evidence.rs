@@ -19,6 +19,9 @@ pub fn evidence(context: &Context, objects: &Objects, state: &mut JobState) -> E
         let events = caches.events_of(jobset, observed.children, &pods);
         evidence = Evidence::for_jobset(jobset, observed.children, pods, events);
         evidence.service = caches.services.get(job.namespace(), &jobset.service_name);
+        let is_present = |name: &String| evidence.pods.iter().any(|pod| pod.name == *name);
+        state.crash_logs.retain(|log| is_present(&log.request.pod));
+        state.followed_logs.retain(|log| is_present(&log.pod));
         evidence.crash_logs.clone_from(&state.crash_logs);
         evidence.jobset_last_worked = *caches.jobset_last_worked.lock();
         evidence.lost_nodes = caches.lost_nodes_of(&evidence.pods);
@@ -26,6 +29,7 @@ pub fn evidence(context: &Context, objects: &Objects, state: &mut JobState) -> E
         state.schedule.rest_after(evidence.pods.len());
     }
     evidence.report = inbox.and_then(|it| it.peek(job.uid()));
+    evidence.catalogue = context.lookup.defaults.causes.clone();
     evidence.settings = objects.settings.clone();
     evidence.log_activity = mem::take(&mut state.log_activity);
     evidence

@@ -8,19 +8,15 @@ use k8s_openapi::api::core::v1::Pod;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use kube::Api;
 use trainyard_api::trainjob::ConditionType;
-use trainyard_lifecycle::{
-    CrashLog, CrashLogRequest, Evidence, LogTail, LogTailRequest, Observed, TrainJobFacts, crash_logs_to_read,
-    log_tails_to_read,
-};
+use trainyard_lifecycle::{Evidence, LogTail, LogTailRequest, Observed, TrainJobFacts, log_tails_to_read};
 
-use crate::client::logs::{read_log, read_tail};
+use super::crash_logs;
+use crate::client::logs::read_tail;
 use crate::reconcile::context::Context;
 use crate::reconcile::job_state::JobState;
 
 /// For this long after a job has failed, its pods' logs may still show why.
 const READ_AFTER_FAILURE: SignedDuration = SignedDuration::from_mins(2);
-/// This is enough for the logs that one failure can ask for, and for those of the failure before.
-const MAX_CRASH_LOGS: usize = 64;
 /// A job whose reads were held back by the limits asks again after this long.
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -32,14 +28,7 @@ pub async fn logs(context: &Context, observed: &Observed<'_>, evidence: &mut Evi
     evidence.reads_logs = true;
     let pods = || context.lookup.cluster.within(observed.job.namespace());
 
-    let requests = crash_logs_to_read(observed, evidence);
-    if !requests.is_empty() {
-        // They are read all at once, since the pods are about to be deleted. Each is tried once.
-        let reads = requests.into_iter().map(|request| read_crash_log(pods(), request));
-        evidence.crash_logs.extend(future::join_all(reads).await);
-        evidence.crash_logs.drain(..evidence.crash_logs.len().saturating_sub(MAX_CRASH_LOGS));
-        state.crash_logs.clone_from(&evidence.crash_logs);
-    }
+    crash_logs::of_failure(context, observed, evidence, state).await;
 
     let now = Timestamp::now();
     let mut requests = log_tails_to_read(observed, evidence, now);
@@ -63,12 +52,6 @@ fn is_long_over(job: &TrainJobFacts) -> bool {
     let end = status.completion_time.as_ref();
     status.is(ConditionType::Complete)
         || end.is_none_or(|end| Timestamp::now().duration_since(end.0) > READ_AFTER_FAILURE)
-}
-
-async fn read_crash_log(pods: Api<Pod>, request: CrashLogRequest) -> CrashLog {
-    let log = read_log(&pods, &request).await;
-    let log = log.inspect_err(|error| tracing::info!(pod = request.pod, cause = %error, "cannot read a log"));
-    request.with_log(log.ok().as_deref())
 }
 
 async fn read_log_tail(pods: Api<Pod>, request: LogTailRequest) -> (LogTailRequest, Option<LogTail>) {

@@ -1,5 +1,6 @@
 //! Gathers what the decisions about a job need, from the caches wherever they can be trusted. Nothing here writes.
 
+mod crash_logs;
 mod evidence;
 mod logs;
 mod missing_job;
@@ -9,6 +10,7 @@ mod runtime;
 mod settings;
 mod unreadable;
 
+pub(super) use self::crash_logs::stall_logs;
 pub(super) use self::evidence::{evidence, obstacle};
 pub(super) use self::logs::logs;
 pub(super) use self::objects::objects;

@@ -1,7 +1,4 @@
-//! Decides what to do about a diagnosis, as `on-stall` asks. JobSet and the kubelet restart a job that crashes.
-//!
-//! The result goes into the status, and the actions follow only from what is stored there. So a restart happens
-//! exactly once, wherever the operator itself is interrupted.
+//! Decides what to do about a stall, as `on-stall` asks.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
@@ -9,6 +6,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::settings::OnStall;
 use trainyard_api::trainjob::{ConditionType, Recovery, TrainJobStatus};
 
+use super::Response;
 use crate::attempt::{Attempt, CRASH_LOOP_FAILURES};
 use crate::cause::Cause;
 use crate::detect::Finding;
@@ -18,17 +16,7 @@ use crate::observed::{ChildJob, JobSetFacts, Observed};
 const STALLED: &str = "Stalled";
 const OUT_OF_RESTARTS: &str = "ReachedMaxStallRestarts";
 
-/// What to do about a job's diagnosis.
-pub(crate) enum Response {
-    /// Leave the job as it is.
-    Wait,
-    /// Have JobSet make these Jobs again.
-    Restart(Recovery),
-    /// Fail the job, with this reason and message in its condition.
-    Fail { reason: &'static str, message: String },
-}
-
-pub(crate) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timestamp) -> Response {
+pub(super) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timestamp) -> Response {
     let Some(Finding { cause, .. }) = diagnosis.filter(|finding| may_act_on(finding, attempt, now)) else {
         return Response::Wait;
     };
@@ -45,7 +33,9 @@ fn may_act_on(finding: &Finding, attempt: &Attempt, now: Timestamp) -> bool {
     // The stall is stored first, so that whoever watches the job sees why it is restarted or failed.
     let is_stored = attempt.status.is(ConditionType::Stalled) && attempt.stored_diagnosis(reason).is_some();
     // Without its controller, a JobSet neither stops nor starts.
-    is_due && is_stored && reason != Reason::JobSetNotResponding && !attempt.has_trained()
+    let can_act = reason != Reason::JobSetNotResponding;
+    let has_own_budget = reason == Reason::CrashLoop && attempt.settings().max_restarts.is_some();
+    is_due && is_stored && can_act && !has_own_budget && !attempt.has_trained()
 }
 
 fn restart(attempt: &Attempt, cause: &Cause, now: Timestamp) -> Response {

@@ -1,0 +1,103 @@
+//! `trainyard logs`. It prints one attempt's logs, from its pods while they exist, and otherwise those that were kept.
+
+mod marks;
+mod sources;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use futures::AsyncBufReadExt;
+use k8s_openapi::api::core::v1::{Pod, Secret};
+use kube::api::{DynamicObject, ListParams, LogParams};
+use kube::{Api, Client, ResourceExt};
+use serde::Deserialize;
+use trainyard_api::jobset::{JobSet, NAME_LABEL};
+use trainyard_api::trainjob::{Ownership, TrainJobStatus};
+use trainyard_lifecycle::JobSetFacts;
+
+use self::sources::{Origin, Source};
+use crate::input::connection::call;
+use crate::input::job::{JobArguments, read_kept_logs};
+use crate::terminal;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    job: JobArguments,
+    /// Only the lines of this global rank
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..))]
+    rank: Option<i32>,
+    /// The attempt, counted from 0; by default the latest that has logs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..))]
+    attempt: Option<i32>,
+}
+
+pub fn run(options: &Options) -> Result<ExitCode> {
+    options.job.with(async |client, job| {
+        let status = TrainJobStatus::deserialize(&job.data["status"]).unwrap_or_default();
+        // Someone who may not list pods can still read what was kept.
+        let live = live_sources(&client, &job, &status).await.inspect_err(warn).unwrap_or_default();
+        let sources = sources::select(live, &status, options.attempt, options.rank)?;
+        let mut failures = 0;
+        for source in &sources {
+            match print(&client, &job.namespace().unwrap_or_default(), source, options.rank).await {
+                // A reader such as `head` may stop early.
+                Err(error)
+                    if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) =>
+                {
+                    break;
+                }
+                Err(error) => {
+                    warn(&error);
+                    failures += 1;
+                }
+                Ok(()) => {}
+            }
+        }
+        if failures > 0 {
+            bail!("{failures} of {} logs could not be read", sources.len());
+        }
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+fn warn(error: &anyhow::Error) {
+    terminal::warning(&format!("{error:#}"));
+}
+
+async fn live_sources(client: &Client, job: &DynamicObject, status: &TrainJobStatus) -> Result<Vec<Source>> {
+    let (namespace, name) = (job.namespace().unwrap_or_default(), job.name_any());
+    let jobset = call(Api::<JobSet>::namespaced(client.clone(), &namespace).get_opt(&name)).await;
+    let jobset = jobset.context("cannot read the job's JobSet")?;
+    let Some(jobset) = jobset.filter(|it| Ownership::of(&it.metadata, &job.metadata) == Ownership::Own) else {
+        return Ok(Vec::new());
+    };
+    let of_job = ListParams::default().labels(&format!("{NAME_LABEL}={name}"));
+    let pods = call(Api::<Pod>::namespaced(client.clone(), &namespace).list(&of_job)).await;
+    Ok(sources::live(&JobSetFacts::from(&jobset), pods.context("cannot list the job's pods")?.items, status))
+}
+
+async fn print(client: &Client, namespace: &str, source: &Source, rank: Option<i32>) -> Result<()> {
+    let mut output = BufWriter::new(io::stdout());
+    let mut write = |text: &str| output.write_all(marks::marked(source, text, rank).as_bytes());
+    match &source.origin {
+        Origin::Kept(kept) => {
+            let logs = read_kept_logs(&Api::<Secret>::namespaced(client.clone(), namespace), kept).await?;
+            write(logs.get(&source.pod).with_context(|| format!("the kept log of pod {} is gone", source.pod))?)?;
+        }
+        Origin::Live => {
+            let params = LogParams { container: Some(source.container.clone()), ..LogParams::default() };
+            let pods = Api::<Pod>::namespaced(client.clone(), namespace);
+            let what = || format!("cannot read the log of pod {}", source.pod);
+            let (mut stream, mut line) =
+                (call(pods.log_stream(&source.pod, &params)).await.with_context(what)?, Vec::new());
+            while stream.read_until(b'\n', &mut line).await.with_context(what)? > 0 {
+                write(&String::from_utf8_lossy(&line))?;
+                line.clear();
+            }
+        }
+    }
+    Ok(output.flush()?)
+}

@@ -1,0 +1,122 @@
+//! Chooses the logs to print.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+use k8s_openapi::api::core::v1::Pod;
+use trainyard_api::trainjob::{KeptLogs, Ranks, TrainJobStatus};
+use trainyard_lifecycle::JobSetFacts;
+use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, PodFacts, Role};
+
+/// One container's log.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Source {
+    pub attempt: i32,
+    pub pod: String,
+    pub container: String,
+    pub ranks: Option<Ranks>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Origin {
+    Live,
+    Kept(KeptLogs),
+}
+
+/// The log of each pod's training container or initializer, or of the init container that holds that up.
+pub(super) fn live(jobset: &JobSetFacts, pods: Vec<Pod>, status: &TrainJobStatus) -> Vec<Source> {
+    let mut pods: Vec<_> = pods.into_iter().map(PodFacts::from).collect();
+    pods.sort_by_key(|pod| (pod.index, pod.created));
+    let has_log = |it: &&ContainerFacts| !matches!(it.state, ContainerState::Waiting { .. }) || it.failure.is_some();
+    let source = |pod: &PodFacts| {
+        let init = || pod.containers.iter().filter(|it| it.role == Role::Init).rfind(has_log);
+        let container = pod.work_container(jobset).filter(has_log).or_else(init)?.name.clone();
+        let is_replaced =
+            status.recovery.as_ref().is_some_and(|it| pod.deleted.is_some() && pod.created < it.start_time.0);
+        let attempt = pod.attempt.saturating_add(status.stall_restarts() - i32::from(is_replaced));
+        let ranks = jobset.ranks_in_log(pod, &container);
+        Some(Source { attempt, pod: pod.name.clone(), container, ranks, origin: Origin::Live })
+    };
+    pods.iter().filter_map(source).collect()
+}
+
+/// A pod that still exists has its whole log, so its kept end is left out. The ranks come last, in their order.
+pub(super) fn select(
+    live: Vec<Source>,
+    status: &TrainJobStatus,
+    attempt: Option<i32>,
+    rank: Option<i32>,
+) -> Result<Vec<Source>> {
+    let mut sources = live;
+    for kept in status.kept_logs.iter().rev() {
+        for pod in &kept.pods {
+            if !sources.iter().any(|source| source.pod == pod.name && source.container == pod.container) {
+                let (name, container, origin) = (pod.name.clone(), pod.container.clone(), Origin::Kept(kept.clone()));
+                sources.push(Source { attempt: kept.attempt, pod: name, container, ranks: pod.ranks, origin });
+            }
+        }
+    }
+    let attempts: BTreeSet<_> = sources.iter().map(|source| source.attempt).collect();
+    let Some(&latest) = attempts.last() else {
+        bail!("the job has no pod that has started, and no logs are kept; `trainyard why` tells what it is doing");
+    };
+    let attempt = attempt.unwrap_or(latest);
+    if !attempts.contains(&attempt) {
+        bail!("attempt {attempt} has no logs; these attempts have: {}", listed(attempts.iter().map(i32::to_string)));
+    }
+    sources.retain(|source| source.attempt == attempt);
+    sources.sort_by_key(|source| source.ranks.map(|ranks| ranks.first));
+    let Some(rank) = rank else { return Ok(sources) };
+    let (wanted, others): (Vec<_>, _) =
+        sources.into_iter().partition(|it| it.ranks.is_some_and(|ranks| ranks.contains(rank)));
+    if wanted.is_empty() {
+        let present = listed(others.iter().map(super::marks::name_of));
+        bail!("attempt {attempt} has no log of rank {rank}; it has those of: {present}");
+    }
+    Ok(wanted)
+}
+
+fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
+    const SHOWN: usize = 8;
+    let more = names.len().checked_sub(SHOWN + 1).map(|count| format!("and {} more", count + 1));
+    names.take(SHOWN).chain(more).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    fn status() -> TrainJobStatus {
+        let kept = |attempt, pods| json!({"attempt": attempt, "reason": "R", "time": "2026-01-01T00:00:00Z", "secret": "s", "pods": pods});
+        let pod =
+            |name, first: i32| json!({"name": name, "container": "node", "ranks": {"first": first, "last": first + 1}});
+        from_value(json!({"keptLogs": [kept(0, json!([pod("old", 0)])), kept(2, json!([pod("b", 2), pod("a", 0)]))]}))
+            .unwrap()
+    }
+
+    fn chosen(attempt: Option<i32>, rank: Option<i32>) -> String {
+        let ranks = Some(Ranks { first: 2, last: 3 });
+        let live = Source { attempt: 2, pod: "b".into(), container: "node".into(), ranks, origin: Origin::Live };
+        let describe = |it: &Source| format!("{} {}", it.pod, if it.origin == Origin::Live { "live" } else { "kept" });
+        select(vec![live], &status(), attempt, rank)
+            .map_or_else(|error| error.to_string(), |all| listed(all.iter().map(describe)))
+    }
+
+    #[test]
+    fn a_pod_that_is_gone_has_its_kept_log_and_one_that_exists_its_own() {
+        assert_eq!(chosen(None, None), "a kept, b live");
+        assert_eq!(
+            [chosen(None, Some(1)), chosen(Some(2), Some(2)), chosen(Some(0), None)],
+            ["a kept", "b live", "old kept"]
+        );
+    }
+
+    #[test]
+    fn a_wrong_attempt_or_rank_is_answered_with_those_that_have_logs() {
+        assert_eq!(chosen(Some(1), None), "attempt 1 has no logs; these attempts have: 0, 2");
+        assert_eq!(chosen(None, Some(4)), "attempt 2 has no log of rank 4; it has those of: ranks 0-1, ranks 2-3");
+    }
+}

@@ -1,0 +1,31 @@
+//! Decides what to do about a failure or a diagnosis.
+//!
+//! The result goes into the status, and the actions follow only from what is stored there. So a restart happens
+//! exactly once, wherever the operator itself is interrupted.
+
+mod crashes;
+mod stalls;
+
+use k8s_openapi::jiff::Timestamp;
+use trainyard_api::trainjob::Recovery;
+
+pub(crate) use self::crashes::{WHY_NOT_TRIED_AGAIN, has_failed_for_repeat};
+pub(crate) use self::stalls::{has_failed_for_stall, is_restart_done, jobs_to_delete};
+use crate::attempt::Attempt;
+use crate::detect::Finding;
+
+/// What to do about a job's diagnosis.
+pub(crate) enum Response {
+    /// Leave the job as it is.
+    Wait,
+    /// Hold back the restart that JobSet has begun until this time.
+    BackOff(Timestamp),
+    /// Have JobSet make these Jobs again.
+    Restart(Recovery),
+    /// Fail the job, with this reason and message in its condition.
+    Fail { reason: &'static str, message: String },
+}
+
+pub(crate) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timestamp) -> Response {
+    crashes::decide(attempt, now).unwrap_or_else(|| stalls::decide(attempt, diagnosis, now))
+}
