@@ -37,7 +37,7 @@ pub(super) fn weigh(episode: &Episode, crash: &Crash) -> Failure {
         return failure;
     }
     let peers: Vec<_> =
-        episode.peers_of(&crash.pod.name).map(|(pod, it)| (pod, peer(episode, crash.reason(), pod, it))).collect();
+        episode.peers_of(&crash.pod.name).map(|(pod, it)| (pod, peer(episode, crash, pod, it))).collect();
     let mut failing =
         peers.iter().filter_map(|(pod, it)| if let Peer::Failing(found) = it { Some((pod, found)) } else { None });
     if let Some((pod, found)) = failing.next() {
@@ -69,7 +69,7 @@ fn has_peers(episode: &Episode, crash: &Crash) -> bool {
     trains && work.is_some() && work == crash.container().map(|container| &container.name)
 }
 
-fn peer<'a>(episode: &Episode<'a>, symptom: Reason, pod: &PodFacts, container: Option<&ContainerFacts>) -> Peer<'a> {
+fn peer<'a>(episode: &Episode<'a>, victim: &Crash, pod: &PodFacts, container: Option<&ContainerFacts>) -> Peer<'a> {
     let own_crashes = || episode.crashes.iter().filter(|crash| crash.pod.uid == pod.uid);
     // A pod that failed for a cause of its own would have come first.
     if own_crashes().any(|crash| crash.ending == Ending::Failed || crash.is_caused_by_peer()) {
@@ -79,11 +79,11 @@ fn peer<'a>(episode: &Episode<'a>, symptom: Reason, pod: &PodFacts, container: O
         return Peer::Suspect("had not started");
     };
     let Some(log) = episode.log_of(pod, container).filter(|log| log.is_readable()) else { return Peer::Unknown };
-    if let Some(warning) = log.warnings.iter().find(|warning| warning.is_cause_of(symptom)) {
+    if let Some(warning) = log.warnings.iter().find(|warning| warning.is_cause_of(victim.reason())) {
         return Peer::Failing(warning);
     }
     match log.log_match.as_ref().filter(|found| found.is_fatal()) {
-        Some(found) if found.is_symptom() || found.cause.as_ref().is_some_and(|it| it.may_be_symptom) => Peer::Victim,
+        Some(found) if found.is_symptom() || (found.may_be_symptom() && !victim.is_caused_by_peer()) => Peer::Victim,
         // A process that is told to stop often raises or aborts on its way out.
         Some(found) if log.request.exit_code.is_none() => Peer::Failing(found),
         _ if container.succeeded.is_some() && pod.deleted.is_none() => Peer::Suspect("had already exited with code 0"),
@@ -102,7 +102,7 @@ fn with_failing_peer(episode: &Episode, victim: Failure, pod: &PodFacts, found: 
     Failure {
         reason: found.reason(),
         class,
-        may_be_symptom: found.cause.as_ref().is_some_and(|cause| cause.may_be_symptom),
+        may_be_symptom: found.may_be_symptom(),
         message: shorten(format!(
             "{} had printed an error, but not exited: {what}; then {}",
             subject(pod, class),

@@ -88,7 +88,7 @@ impl<'a> Episode<'a> {
     fn may_come_first(&self) -> impl Fn(&&Crash) -> bool {
         let has_new_crash = self.stored.is_none_or(|stored| self.failed_pods() > stored.count);
         move |crash| match crash.ending {
-            Ending::FailedWhileTerminating => crash.is_explained() && !crash.is_caused_by_peer(),
+            Ending::FailedWhileTerminating => crash.has_own_cause(),
             _ => crash.is_fully_known() || (has_new_crash && !crash.is(self.stored)),
         }
     }

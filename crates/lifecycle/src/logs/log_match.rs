@@ -143,7 +143,7 @@ impl LogMatch {
             signal.and_then(|number| catalogue.of_signal(number)).map(|it| Self::new(Some(Arc::clone(it)), line));
         let is_cause = |found: &Self| {
             let is_of_that_worker = rank.is_some() && found.rank == rank;
-            let is_clear = found.is_last_word && !found.is_symptom() && !found.is_reported_by_program();
+            let is_clear = found.is_last_word && !found.is_symptom() && found.is_fatal();
             // Libraries abort to end a process, so that this signal tells less than any words do.
             of_signal.is_none() || is_of_that_worker || is_clear || (signal == Some(SIGABRT) && !found.may_be_caught)
         };
@@ -172,8 +172,9 @@ impl LogMatch {
         self.cause.as_ref().is_some_and(|cause| cause.class == CauseClass::Symptom)
     }
 
-    fn is_reported_by_program(&self) -> bool {
-        matches!(self.source, Source::LastLine | Source::CaughtException)
+    /// True if a rank also fails in this way when its peer dies.
+    pub(crate) fn may_be_symptom(&self) -> bool {
+        self.cause.as_ref().is_some_and(|cause| cause.may_be_symptom)
     }
 
     /// True if a process that printed this is sure to be on its way out, though its container still runs.
@@ -185,8 +186,8 @@ impl LogMatch {
     pub fn explains(&self, exit_code: i32) -> bool {
         match self.worker_code.unwrap_or(exit_code) {
             code if self.source == Source::Shell => code == 127,
-            // Python does not answer an exception with SIGILL, SIGKILL or SIGSEGV.
-            132 | 137 | 139 => self.is_last_word && !self.is_reported_by_program(),
+            // Python does not answer an exception with SIGILL, SIGKILL or SIGSEGV, unless it is on its way out already.
+            132 | 137 | 139 => self.is_fatal(),
             // Python exits with 1, or with 120 if it cannot flush, unless a signal comes first.
             1 | 120 | 129..=192 => true,
             // A rank that lost its peer is not to blame, however it then exits.

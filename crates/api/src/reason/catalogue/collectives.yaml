@@ -45,7 +45,7 @@
   class: bug
   message: the ranks ran the model's sharded modules in different orders, which is a mismatch between collectives
   fix: run the same modules on every rank in each step, or shard a block that branches on the data (such as experts) as one unit, or as a ZeRO-3 leaf module
-  errorPatterns: [forward order differs across ranks, detected a disagreement on list]
+  errorPatterns: [forward order differs across ranks, detected a disagreement on list, disagreement between rank0 and rank]
 
 # Source: gloo's transport/tcp/pair.cc in PyTorch's libtorch_cpu.so, the strings of libnccl.so 2.18 and 2.28, Open MPI 5's libmpi.so, and accelerate's utils/operations.py.
 - reason: CollectiveMismatch
@@ -68,6 +68,15 @@
   fix: make every rank call all_gather_object and broadcast_object_list at the same point; TORCH_DISTRIBUTED_DEBUG=DETAIL names the call that differs
   errorPatterns: [tried to allocate more than 1eb]
   mayBeSymptom: true
+
+# Source: TensorFlow's collective_ops.cc and Horovod's controller.cc, as public reports quote them.
+- reason: CollectiveMismatch
+  class: bug
+  message: the ranks gave a collective different shapes, types or devices, which is a mismatch between collectives
+  fix: give every rank batches of the same shape (drop the last one), and run the same operations on the same kind of device
+  errorPatterns:
+    - shape mismatch in the collective instance
+    - "mismatched *: one rank"
 
 # Source: fairseq, distributed/utils.py and trainer.py; PyTorch, distributed_c10d.py, which unpickles what it gathers.
 - reason: CollectiveMismatch

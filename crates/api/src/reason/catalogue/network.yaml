@@ -89,7 +89,7 @@
     - communicator encountered a fatal error (detected in
     - ibv_post_send() failed
     - ibv_post_recv() failed
-  warningPatterns: ["net/ib*got completion", "net/ib*async fatal event"]
+  warningPatterns: ["net/ib*got completion", "net/ib*async fatal event", "net/ib*async event*catastrophic", "net/ib*async event*port error"]
   explains: [NcclError, PeerLost, CollectiveTimeout]
   mayBeSymptom: true
 
@@ -197,7 +197,11 @@
   class: transient
   message: it could not resolve or reach the first pod, which hosts the rendezvous (MASTER_ADDR)
   fix: check that the first pod runs, that the cluster's DNS resolves its name, and that no NetworkPolicy or sidecar blocks MASTER_PORT
-  errorPatterns: [the client socket has failed to connect to any network address]
+  errorPatterns:
+    - the client socket has failed to connect to any network address
+    - "valueerror: host not found: "
+    - "torch/distributed/*name or service not known"
+    - "torch/distributed/*temporary failure in name resolution"
   mayBeSymptom: true
 
 # Source: jaxlib's coordination service, in google/paxml and alpa-projects/alpa.

@@ -97,7 +97,7 @@
     - "error: loss is nan"
     - "error: nan loss"
 
-# Source: SciPy's linear_sum_assignment, NumPy's asarray_chkfinite and linalg, PyTorch's linalg, and CPython's int.
+# Source: SciPy's linear_sum_assignment, NumPy's asarray_chkfinite and linalg, and PyTorch's linalg and normal.
 - reason: NumericalFailure
   class: bug
   message: a computation was given NaN or Inf, probably because the model has diverged
@@ -107,8 +107,7 @@
     - array must not contain infs or nans
     - contained non-finite values
     - svd did not converge
-    - cannot convert float nan to integer
-    - cannot convert float infinity to integer
+    - normal expects all elements of std >= 0.0
 
 # These are the words of the checks that scripts write themselves. Each keeps "nan" apart from longer words.
 - reason: NumericalFailure

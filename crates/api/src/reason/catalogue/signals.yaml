@@ -33,7 +33,7 @@
     - "caught signal 7 (bus error"
     - "signal: bus error (7)"
 
-# Source: glibc, libc.so.6.
+# Source: glibc, libc.so.6, and gperftools, tcmalloc.cc.
 - reason: NativeCrash
   class: bug
   message: native code corrupted its memory, and the C library aborted it (SIGABRT)
@@ -55,6 +55,7 @@
     - "corrupted size vs. prev_size"
     - "corrupted double-linked list"
     - "stack smashing detected"
+    - "attempt to free invalid pointer"
     - "buffer overflow detected *terminated"
   mayBeSymptom: true
 
@@ -116,6 +117,7 @@
     - "terminated with signal sigabrt"
   patterns:
     - "fatal python error: aborted"
+    - "aborted*(core dumped)"
   mayBeSymptom: true
 
 # Source: torch, utils/data/dataloader.py; datasets, utils/py_utils.py; CPython, concurrent/futures/process.py.

@@ -90,8 +90,8 @@
     - "store->get(*got error: connection reset"
     - "store->get(*got error: broken pipe"
     # Before version 2.1, PyTorch's store raised these with no class of its own.
-    - "torch/distributed/*runtimeerror: connection reset by peer"
-    - "torch/distributed/*runtimeerror: broken pipe"
+    - "runtimeerror: connection reset by peer$"
+    - "runtimeerror: broken pipe$"
 
 # Source: jaxlib 0.10, the strings of its coordination service.
 - reason: PeerLost
