@@ -5,7 +5,7 @@
   fix: make every rank call the same collectives in the same order; look for a branch on the rank or on the data that skips a layer, a step or a metric
   errorPatterns: [detected mismatch between collectives on ranks]
 
-# Source: PyTorch 2.2 and 2.16, libtorch_cpu.so (c10d/reducer.cpp).
+# Source: PyTorch 2.2 and 2.16, libtorch_cpu.so (c10d/reducer.cpp); its form for a garbled size in public reports.
 - reason: CollectiveMismatch
   class: bug
   message: DDP found that the ranks have different models, or an earlier collective was out of step
@@ -14,6 +14,7 @@
     - ddp expects same model across all ranks
     - appears not to match sizes of the same param in process 0
     - appears not to match strides of the same param in process 0
+    - "in _verify_param_shape_across_processes*cannot be converted to type int without overflow"
   # A rank also reads a count of 0 from a collective that timed out or was aborted.
   mayBeSymptom: true
 
@@ -78,7 +79,15 @@
     - shape mismatch in the collective instance
     - "mismatched *: one rank"
 
-# Source: fairseq, distributed/utils.py and trainer.py; PyTorch, distributed_c10d.py, which unpickles what it gathers.
+# Source: JAX's multihost_utils.py, and libtpu's error, as public reports quote it.
+- reason: CollectiveMismatch
+  class: bug
+  message: JAX's processes ran different computations or barriers, which is a mismatch between collectives
+  fix: run the same computations, barriers and checkpoint saves in the same order on every process, and give each the same number of batches
+  errorPatterns: ["sync_global_devices name mismatch", "unexpected peer shows up in the launch group"]
+  mayBeSymptom: true
+
+# Source: fairseq, distributed/utils.py and trainer.py; PyTorch, distributed_c10d.py, which unpickles what it gathers; the errors for a garbled size in huggingface/open-r1.
 - reason: CollectiveMismatch
   class: bug
   message: the ranks have fallen out of step, probably in a mismatch between collectives
@@ -88,9 +97,11 @@
     - gradients are inconsistent between workers
     - "in _tensor_to_object*eoferror"
     - "in _tensor_to_object*unpicklingerror"
+    - "in broadcast_object_list*tensor with negative dimension"
+    - "in broadcast_object_list*symintarrayref expected to contain only concrete"
   mayBeSymptom: true
 
-# Source: PyTorch 2.2 and 2.16, torch/distributed/rendezvous.py, and Python's own error for a missing variable (not RANK or WORLD_SIZE, which are also common keys in lower case).
+# Source: PyTorch 2.2 and 2.16, torch/distributed/rendezvous.py, and Python's own error for a missing variable.
 - reason: DistributedSetupInvalid
   class: bug
   message: it needs RANK, WORLD_SIZE, LOCAL_RANK or MASTER_ADDR, which its launcher did not set
@@ -100,6 +111,11 @@
     - "keyerror: 'local_rank'"
     - "keyerror: 'master_addr'"
     - "keyerror: 'master_port'"
+    # These are also common keys in lower case, so they count only where os.environ raised the error.
+    - "/os.py in __getitem__*keyerror: 'rank'"
+    - "/os.py in __getitem__*keyerror: 'world_size'"
+    - "<frozen os> in __getitem__*keyerror: 'rank'"
+    - "<frozen os> in __getitem__*keyerror: 'world_size'"
 
 # Source: PyTorch 2.2 and 2.16, torch/distributed/distributed_c10d.py.
 - reason: DistributedSetupInvalid
@@ -107,6 +123,29 @@
   message: it used torch.distributed without a process group
   fix: call torch.distributed.init_process_group before the first collective, sampler or DDP wrapper, and start the script with torchrun
   errorPatterns: [default process group has not been initialized]
+
+# Source: the checks of Megatron, DeepSpeed, vLLM and Horovod, as public reports quote them.
+- reason: DistributedSetupInvalid
+  class: bug
+  message: it used Megatron, DeepSpeed, vLLM or Horovod before their process groups were set up
+  fix: call initialize_model_parallel, deepspeed.init_distributed or hvd.init on every rank first, and check that the versions of these libraries fit each other
+  errorPatterns: ["parallel group is not initialized", "deepspeed backend not set", "horovod has not been initialized"]
+
+# Source: DeepSpeed's error, in deepspeedai/Megatron-DeepSpeed.
+- reason: DistributedSetupInvalid
+  class: bug
+  message: its ZeRO checkpoint was written by another number of ranks
+  fix: resume with the spec.trainer.numNodes and numProcPerNode that wrote it, or convert it to DeepSpeed's universal checkpoint
+  errorPatterns: ["checkpoint being loaded used a dp world size of"]
+
+# Source: Megatron Core 0.16, transformer_config.py, and vLLM's check, as public reports quote it.
+- reason: DistributedSetupInvalid
+  class: bug
+  message: the model's attention heads cannot be split over its tensor parallel size
+  fix: choose a tensor parallel size that divides the number of attention heads
+  errorPatterns:
+    - "attention heads*must be divisible by tensor parallel size"
+    - "heads*must be a multiple of tensor_model_parallel_size"
 
 # Source: PyTorch 2.2 and 2.16, torch/distributed/distributed_c10d.py.
 - reason: DistributedSetupInvalid

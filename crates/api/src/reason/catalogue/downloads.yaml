@@ -101,7 +101,7 @@
   errorPatterns:
     - "failed to retrieve a token from the included credentials"
 
-# Source: botocore, exceptions.py, with the codes in s3fs, errors.py; Arrow's S3 errors as Ray and others quote them; azure-storage-blob, _shared/models.py.
+# Source: botocore, exceptions.py, with the codes in s3fs, errors.py; Arrow's S3 errors as Ray and others quote them; azure-storage-blob, _shared/models.py; gcsfs, retry.py.
 - reason: DownloadThrottled
   class: transient
   message: the object store limited its rate of requests (SlowDown, 503 or 429)
@@ -113,8 +113,9 @@
     - "aws error slow_down"
     - "errorcode:serverbusy"
     - "google.api_core.exceptions.toomanyrequests"
+    - "gcsfs.retry.httperror: *, 429$"
 
-# Source: botocore, exceptions.py, with the codes in s3fs, errors.py; Arrow's S3 errors as Ray and others quote them.
+# Source: botocore, exceptions.py, with the codes in s3fs, errors.py; Arrow's S3 errors as Ray and others quote them; s3fs's form in fsspec/s3fs.
 - reason: DownloadDenied
   class: bug
   message: S3 denied it access (403), or its credentials are invalid or have expired
@@ -130,6 +131,7 @@
     - "aws error access_denied"
     - "permissionerror: access denied"
     - "permissionerror: forbidden"
+    - "the provided token has expired"
 
 # Source: gcsfs, retry.py, and Cloud Storage's answer as reported in fsspec/gcsfs.
 - reason: DownloadDenied
@@ -144,6 +146,7 @@
     - "google.api_core.exceptions.forbidden:"
     - "error executing an http request: http response code 401"
     - "error executing an http request: http response code 403"
+    - "gcsfs.retry.httperror: *, 401$"
 
 # Source: azure-storage-blob, _shared/response_handlers.py, with the codes in _shared/models.py.
 - reason: DownloadDenied
@@ -189,13 +192,21 @@
     - "commerror: *user is not logged in"
     - "commerror: *permission denied"
 
-# Source: wandb, sdk/wandb_init.py.
+# Source: wandb, sdk/wandb_init.py; its older form in wandb/wandb.
 - reason: DownloadFailed
   class: transient
   message: it could not reach Weights & Biases in time
   fix: check that the pods can reach api.wandb.ai or WANDB_BASE_URL, and set HTTPS_PROXY if they need it; or set WANDB_MODE=offline
   errorPatterns:
     - "run initialization has timed out after"
+    - "error communicating with wandb process"
+
+# Source: torchvision's error, and Google Drive's page, as public reports quote it.
+- reason: DownloadThrottled
+  class: transient
+  message: Google Drive refused a download, as the file's quota is used up
+  fix: download the file once, and keep it on a volume
+  errorPatterns: ["the daily quota of the file*is exceeded", "too many users have viewed or downloaded this file"]
 
 # Source: torch, hub.py, with GitHub's answer as reported in pytorch/vision.
 - reason: DownloadThrottled
@@ -252,7 +263,14 @@
     - "error 403: forbidden"
     - "username/password authentication failed."
 
-# Source: requests, models.py; httpx, _models.py; CPython, urllib/error.py; libcurl's, Wget's and git's messages.
+# Source: ModelScope, hub/file_download.py, as public reports quote it.
+- reason: DownloadNotFound
+  class: bug
+  message: ModelScope has no such model, revision or file
+  fix: correct the model's name, revision or file path; a name on ModelScope may differ from that on Hugging Face
+  errorPatterns: ["modelscope.hub.errors.notexisterror"]
+
+# Source: requests, models.py; httpx, _models.py; CPython, urllib/error.py; libcurl's, Wget's and git's messages; datasets 1, utils/file_utils.py.
 - reason: DownloadNotFound
   class: bug
   message: a server has nothing at the URL that it asked for (404)
@@ -261,6 +279,7 @@
     - "404 client error:"
     - "client error '404 not found'"
     - "http error 404:"
+    - "couldn't find file at http"
   patterns:
     - "the requested url returned error: 404"
     - "error 404: not found"
@@ -281,7 +300,7 @@
     - "(os error 13)"
     - "read-only file system"
 
-# Source: huggingface_hub 0.23 to 2.8, file_download.py and _snapshot_download.py; transformers, utils/hub.py; datasets, load.py.
+# Source: huggingface_hub 0.23 to 2.8, file_download.py and _snapshot_download.py; transformers, utils/hub.py; datasets, load.py; their older form in public copies.
 - reason: DownloadFailed
   class: transient
   message: it could not reach Hugging Face, or the download broke off
@@ -294,13 +313,14 @@
     - "consistency check failed: file should be of size"
     - "server error*huggingface.co"
     - "httpsconnectionpool(host='huggingface.co'"
+    - "connection error, and we cannot find the requested files"
   unless:
     - "no space left on device"
     - "disk quota exceeded"
     - "[errno 13]"
     - "read-only file system"
 
-# Source: botocore, exceptions.py; Arrow's S3 errors as Ray and others quote them; azure-core and google-api-core, exceptions.py.
+# Source: botocore, exceptions.py; Arrow's S3 errors as Ray and others quote them; azure-core and google-api-core, exceptions.py; gcsfs, retry.py.
 - reason: DownloadFailed
   class: transient
   message: it could not reach the object store, or the store failed (5xx)
@@ -322,6 +342,9 @@
     - "aws error network_connection"
     - "azure.core.exceptions.servicerequesterror"
     - "azure.core.exceptions.serviceresponseerror"
+    - "failed to connect to proxy url"
+    - "gcsfs.retry.httperror: *, 500$"
+    - "gcsfs.retry.httperror: *, 503$"
 
 # Source: pip, _internal/commands/install.py, with urllib3's connectionpool.py; uv's messages.
 - reason: DownloadFailed
@@ -335,7 +358,14 @@
     - "retrying (retry(total=0,*after connection broken by*/simple/"
   explains: [PackageInstallFailed, MissingPythonModule]
 
-# Source: requests, models.py; urllib3, exceptions.py and response.py; httpx and aiohttp, their exceptions; CPython, urllib; torch, hub.py.
+# Source: ModelScope's and torchvision's checks, as public reports quote them.
+- reason: DownloadFailed
+  class: transient
+  message: a downloaded file failed its checksum, probably because the transfer broke off or several ranks wrote it at once
+  fix: delete the file from the cache and have one rank download it; better, download it once to a volume
+  errorPatterns: ["integrity check failed*the download may be incomplete", "runtimeerror: file not found or corrupted"]
+
+# Source: requests, models.py; urllib3, exceptions.py and response.py; httpx and aiohttp, their exceptions; CPython, urllib; torch, hub.py; datasets' and Keras's forms in public reports.
 - reason: DownloadFailed
   class: transient
   message: a download or another HTTP request failed (DNS, a timeout, a broken transfer or 5xx)
@@ -358,10 +388,13 @@
     - "peer closed connection without sending complete message body"
     - "response payload is not completed"
     - "invalid hash value (expected"
+    - "connectionerror: couldn't reach http"
+    - "url fetch failure on*: none -- [errno "
   unless:
     - "localhost"
     - "127.0.0.1"
     - "0.0.0.0"
+    - "(error 40"
 
 # Source: libcurl's, Wget's and git's messages.
 - reason: DownloadFailed
@@ -457,4 +490,5 @@
     - "httpx.connecterror"
     - "httpx.readtimeout"
     - "httpx.connecttimeout"
+    - "http.client.remotedisconnected:"
   mayBeSymptom: true

@@ -74,14 +74,16 @@
     - cuda_error_unsupported_ptx_version
     - api call is not supported in the installed cuda driver
 
-# Source: the CUDA 12.9 runtime's error strings in libcudart (error 35), which it also gives where there is no driver.
+# Source: the CUDA 12.9 runtime's error strings in libcudart (error 35), which it also gives where there is no driver; XLA's cuda_dnn.cc, as public reports quote it.
 - reason: GpuDriverTooOld
   class: node
   message: the NVIDIA driver is too old for the image's CUDA runtime, or the pod has no driver because it has no GPU
   fix: check that spec.trainer.resourcesPerNode asks for nvidia.com/gpu; if so, use an image for an older CUDA, or have the driver upgraded
   errorPatterns: [cuda driver version is insufficient for cuda runtime version, cudaerrorinsufficientdriver]
-  warningPatterns: [nccl warn cuda failure*driver version is insufficient]
-  explains: [NcclError]
+  warningPatterns:
+    - "nccl warn cuda failure*driver version is insufficient"
+    - "before creating cudnn handle*driver version is insufficient"
+  explains: [NcclError, GpuKernelFailed]
 
 # Source: the CUDA 12.9 runtime's error strings in libcudart (error 802).
 - reason: GpuUnavailable
@@ -111,12 +113,16 @@
   warningPatterns: [driver/library version mismatch]
   explains: [NoGpu, GpuNotSupported, NcclError]
 
-# Source: NCCL 2.18 and 2.28, the strings of libnccl.so (src/misc/nvmlwrap.cc), and nvidia-smi's output in public reports.
+# Source: NCCL 2.18 and 2.28, the strings of libnccl.so (src/misc/nvmlwrap.cc), and nvidia-smi's output in public reports; PyTorch's assertion in pytorch/pytorch.
 - reason: GpuUnavailable
   class: node
   message: the NVIDIA driver's NVML library could not reach the pod's GPUs
   fix: have the node's NVIDIA driver and container toolkit checked; a running container can lose its GPUs when systemd reloads, and a new pod gets them back
-  errorPatterns: ["nvmlinit*() failed: ", "nvmldevicegethandlebyindex(*) failed: ", "nvmldevicegethandlebypcibusid() failed: "]
+  errorPatterns:
+    - "nvmlinit*() failed: "
+    - "nvmldevicegethandlebyindex(*) failed: "
+    - "nvmldevicegethandlebypcibusid() failed: "
+    - "nvmlinit_v2_() internal assert failed"
   patterns: ["failed to initialize nvml: unknown error"]
   warningPatterns: ["failed to initialize nvml: unknown error", "nccl warn nvmlinit*() failed: ", "nccl warn nvmldevicegethandleby*) failed: "]
   explains: [NoGpu, NcclError]
@@ -142,12 +148,17 @@
   warningPatterns: *mps
   explains: [NoGpu]
 
-# Source: PyTorch 2.2 and 2.16, libc10_cuda.so (c10/cuda/CUDAFunctions.cpp and CUDAException.cpp).
+# Source: PyTorch 2.2 and 2.16, libc10_cuda.so (c10/cuda/CUDAFunctions.cpp and CUDAException.cpp); PyTorch 1's form in public reports.
 - reason: GpuUnavailable
   class: node
   message: CUDA failed with an unknown error, probably because of the node's NVIDIA driver or GPU
   fix: have the node checked with nvidia-smi and for Xid lines in dmesg, and its nvidia_uvm module reloaded; do not change CUDA_VISIBLE_DEVICES after the program starts
-  errorPatterns: [cuda unknown error - this may be due to, "cuda error: unknown error", "cuinit*cuda_error_unknown", cuda driver initialization failed]
+  errorPatterns:
+    - "cuda unknown error - this may be due to"
+    - "cuda error: unknown error"
+    - "cuinit*cuda_error_unknown"
+    - "cuda driver initialization failed"
+    - "cuda runtime error (999)"
   warningPatterns: [cuda unknown error - this may be due to, "cuinit*cuda_error_unknown"]
   explains: [NoGpu, GpuNotSupported]
 
@@ -158,7 +169,7 @@
   fix: run one process for each TPU host (spec.trainer.numProcPerNode), and do not touch JAX's devices in a parent process or a data loader's worker
   errorPatterns: [tpu is already in use by]
 
-# Source: PyTorch 2.2 and 2.16, libc10_cuda.so; libcudart; and the forms of XLA, TensorFlow, Triton and ROCm in public reports, such as jax-ml/jax.
+# Source: PyTorch 2.2 and 2.16, libc10_cuda.so; libcudart; and the forms of XLA, TensorFlow, Triton and ROCm in public reports, such as jax-ml/jax; PyTorch 1's and XGBoost's forms in public reports.
 - reason: GpuOutOfMemory
   class: bug
   message: its GPU ran out of memory
@@ -172,6 +183,9 @@
     - "triton error [cuda]: out of memory"
     - "hip error: out of memory"
     - "oom when allocating tensor*device:gpu:"
+    - "cuda runtime error (2) : out of memory"
+    - "device_helpers.cuh*memory allocation error on worker"
+    - "device_helpers.cuh(*): out of memory"
   patterns:
     - cuda out of memory
     - "cuda error: out of memory"
@@ -182,6 +196,36 @@
     - cudaerrormemoryallocation
     - "outofmemoryerror: allocation on device"
   unless: [tried to allocate more than 1eb]
+
+# Source: vLLM, v1/core/kv_cache_utils.py and its GPU worker, as public reports quote them.
+- reason: GpuOutOfMemory
+  class: bug
+  message: vLLM has too little GPU memory for the model and its KV cache
+  fix: set gpu_memory_utilization to the share of the GPU that training leaves free, lower max_model_len, or raise tensor_parallel_size
+  errorPatterns:
+    - "no available memory for the cache blocks"
+    - "larger than the available kv cache memory"
+    - "is less than desired gpu memory utilization"
+
+# Source: TensorFlow's and XLA's errors, as public reports quote them.
+- reason: GpuOutOfMemory
+  class: bug
+  message: TensorFlow or XLA could not allocate a tensor, probably because its GPU or TPU ran out of memory
+  fix: lower the batch size, feed large arrays in batches through tf.data, and give each process a GPU of its own
+  errorPatterns:
+    - "dst tensor is not initialized"
+    - "resourceexhaustederror: failed to allocate memory"
+    - "oom when allocating tensor of shape"
+    - "failed to allocate request for*on device ordinal"
+  unless: ["device:cpu:0 by allocator"]
+
+# Source: NCCL's src/include/alloc.h, as public reports quote it.
+- reason: GpuOutOfMemory
+  class: bug
+  message: NCCL could not allocate a buffer on its GPU, probably because the GPU ran out of memory
+  fix: "leave NCCL some GPU memory: lower the batch size, use fewer process groups, or call torch.cuda.empty_cache() before a group's first collective"
+  errorPatterns: ["failed to cuda calloc"]
+  unless: ["failed to cuda calloc async", "illegal memory access", "device-side assert"]
 
 # Source: NCCL 2.18 and 2.28, the strings of libnccl.so (src/include/alloc.h and checks.h).
 - reason: GpuOutOfMemory
@@ -197,7 +241,11 @@
   class: bug
   message: it ran out of TPU memory
   fix: lower the batch size or the sequence length, rematerialise more activations, or shard the model over more chips
-  errorPatterns: [ran out of memory in memory space hbm, "attempting to reserve*at the bottom of memory. that was not possible"]
+  errorPatterns:
+    - "ran out of memory in memory space hbm"
+    - "attempting to reserve*at the bottom of memory. that was not possible"
+    - "error allocating device buffer: attempting to allocate*that was not possible"
+    - "ran out of memory in memory space vmem"
 
 # Source: NCCL 2.18 and 2.28, the strings of libnccl.so (src/init.cc).
 - reason: MoreRanksThanGpus
@@ -208,7 +256,7 @@
   warningPatterns: [duplicate gpu detected]
   explains: [NcclError, PeerLost]
 
-# Source: libcudart's error strings; PyTorch 2.16, torch/distributed/distributed_c10d.py; Lightning, lightning_fabric/utilities/device_parser.py.
+# Source: libcudart's error strings; PyTorch 2.16, torch/distributed/distributed_c10d.py; Lightning, lightning_fabric/utilities/device_parser.py; PyTorch 2.8, torch/cuda/__init__.py; DeepSpeed's launcher, as public reports quote it.
 - reason: MoreRanksThanGpus
   class: bug
   message: a rank asked for a GPU that the pod does not have, probably because there are more ranks than GPUs
@@ -217,6 +265,8 @@
     - invalid device ordinal
     - "device_id*is out of range. please use a device index less than"
     - "you requested gpu:*but your machine only has: [0"
+    - "assertionerror: invalid device id$"
+    - "valueerror: no slot '*' specified on host"
   # PyTorch's symmetric memory says this of GPUs that have no path between them.
   unless: ["cuda driver error: invalid device ordinal"]
 
@@ -235,7 +285,7 @@
   warningPatterns: [but a cuda-enabled jaxlib is not installed]
   explains: [NoGpu]
 
-# Source: PyTorch 2.2 and 2.16 (libc10_cuda.so, libtorch_cuda.so, serialization.py, distributed/run.py), libcudart, JAX's xla_bridge.py, XLA's GPU client and Lightning's accelerator_connector.py.
+# Source: PyTorch 2.2 and 2.16 (libc10_cuda.so, libtorch_cuda.so, serialization.py, distributed/run.py), libcudart, JAX's xla_bridge.py, XLA's GPU client and Lightning's accelerator_connector.py; the checks of transformers, accelerate, DeepSpeed and ROCm, as public reports quote them.
 - reason: NoGpu
   class: bug
   message: it needs a GPU and found none
@@ -254,15 +304,29 @@
     - "you requested gpu:*but your machine only has: []"
     - "unknown backend: 'gpu' requested, but no platforms"
     - no visible gpu devices
+    - "torch.cuda.device_count() is 0."
+    - "hiperrornodevice"
+    - "mixed precision training with amp or apex*can only be used on cuda"
+    - "fp16 mixed precision requires a gpu"
+    - "a gpu is needed for quantization"
+    - "unable to proceed, no gpu resources available"
+    - "unknown backend cuda. available backends are"
 
-# Source: the CUDA 12.9 runtime's error strings in libcudart, and PyTorch's warning in torch/cuda/__init__.py.
+# Source: the CUDA 12.9 runtime's error strings in libcudart, and PyTorch's warning in torch/cuda/__init__.py; HIP's and rocBLAS's errors, as public reports quote them.
 - reason: GpuNotSupported
   class: bug
   message: the image has no kernels for this model of GPU
   fix: set spec.trainer.image to a build for this GPU's compute capability, rebuild extensions with it in TORCH_CUDA_ARCH_LIST, or select nodes with another GPU
-  errorPatterns: [no kernel image is available for execution, cuda_error_no_binary_for_gpu, cudaerrornokernelimagefordevice, "hip error: invalid device function"]
+  errorPatterns:
+    - "no kernel image is available for execution"
+    - "cuda_error_no_binary_for_gpu"
+    - "cudaerrornokernelimagefordevice"
+    - "hip error: invalid device function"
+    - "cuda error: invalid device function"
   warningPatterns: [is not compatible with the current pytorch installation]
   explains: [GpuKernelFailed]
+  patterns: ["hiperrornobinaryforgpu: unable to find code object", "hiperrornobinaryforgpu: coudn't find binary"]
+  fatalPatterns: ["rocblas error: cannot read*tensilelibrary*for gpu arch"]
 
 # Source: FlashAttention's flash_api.cpp, as built into PyTorch's libtorch_cuda.so.
 - reason: GpuNotSupported
@@ -277,6 +341,30 @@
   message: it asked for bf16 or tf32, but has no GPU or one that is older than Ampere
   fix: check that spec.trainer.resourcesPerNode asks for a GPU; on an older one, turn off bf16 and tf32 and use fp16
   errorPatterns: ["your setup doesn't support bf16/gpu", tf32 requires ampere or a newer gpu]
+
+# Source: the errors of Triton, ptxas, vLLM and Transformer Engine, as public reports quote them.
+- reason: GpuNotSupported
+  class: bug
+  message: a kernel needs a feature that this model of GPU lacks, such as bf16 or FP8
+  fix: select nodes with newer GPUs, or use fp16 and turn off FP8 and fused kernels
+  errorPatterns:
+    - "requires .target sm_* or higher"
+    - "bfloat16 is only supported on gpus with compute capability"
+    - "or higher required for fp8 execution"
+
+# Source: Triton's OutOfResources, in triton-lang/triton.
+- reason: GpuNotSupported
+  class: bug
+  message: a Triton kernel needs more on-chip memory than this model of GPU has
+  fix: lower the kernel's block sizes or num_stages, use another implementation of that layer, or select nodes with another GPU
+  errorPatterns: ["out of resource: shared memory*hardware limit"]
+
+# Source: nvcc's error, as public reports quote it.
+- reason: GpuNotSupported
+  class: bug
+  message: the image's CUDA toolkit cannot compile an extension for the GPU architecture asked for
+  fix: use an image whose nvcc supports this GPU, or set TORCH_CUDA_ARCH_LIST in spec.trainer.env to architectures that it supports
+  errorPatterns: ["nvcc fatal*unsupported gpu architecture"]
 
 # Source: PyTorch 2.2 and 2.16, torch/amp/autocast_mode.py and torch/_inductor/exc.py.
 - reason: GpuNotSupported
@@ -341,7 +429,7 @@
   fix: check token ids, labels and probabilities; set CUDA_LAUNCH_BLOCKING=1 in spec.trainer.env to make the traceback show the line
   errorPatterns: [device-side assert triggered, cuda_error_assert]
 
-# Source: libcudart's error strings, and the ROCm runtime's line before it aborts, in ROCm/ROCm.
+# Source: libcudart's error strings, and the ROCm runtime's line before it aborts, in ROCm/ROCm; ROCm's queue error, as public reports quote it.
 - reason: GpuKernelFailed
   class: bug
   message: a GPU kernel made an illegal memory access
@@ -352,7 +440,7 @@
     - cudaerrorillegaladdress
     - cuda*misaligned address
     - operation not supported on global/shared address space
-  fatalPatterns: [memory access fault by gpu node]
+  fatalPatterns: ["memory access fault by gpu node", "aborting with error*hsa_status_error_memory_aperture_violation"]
   warningPatterns: [nccl warn cuda failure*an illegal memory access]
   explains: [NcclError]
 
@@ -377,7 +465,7 @@
   fix: set CUDA_LAUNCH_BLOCKING=1 in spec.trainer.env to find the kernel, and check the shapes that it is given
   errorPatterns: ["cuda*invalid configuration argument", too many resources requested for launch, too many blocks in cooperative launch]
 
-# Source: PyTorch 2.2 and 2.16, libtorch_cuda.so (aten/src/ATen/cuda/Exceptions.h).
+# Source: PyTorch 2.2 and 2.16, libtorch_cuda.so (aten/src/ATen/cuda/Exceptions.h); the forms of PyTorch 1, TensorFlow, XLA, MIOpen and bitsandbytes in public reports.
 - reason: GpuKernelFailed
   class: bug
   message: a call to cuBLAS, cuDNN or another CUDA library failed, which often hides a bad index, full GPU memory or mixed library versions
@@ -388,4 +476,12 @@
     - "cufft error: cufft_"
     - unable to find a valid cudnn algorithm
     - was unable to find an engine to execute this computation
+    - "cublas runtime error : "
+    - "cusolver error: cusolver_status_internal_error"
+    - "cusolver error: cusolver_status_execution_failed"
+    - "blas *gemm launch failed"
+    - "failed to get convolution algorithm"
+    - "dnn library initialization failed"
+    - "runtimeerror: miopenstatus"
+    - "cublaslt ran into an error"
   unless: [version_mismatch, sublibrary_loading_failed]

@@ -1,4 +1,4 @@
-# Source: torch, libtorch_python.so and as reported in idiap/ESLAM; NCCL, misc/shmutils.cc, as its troubleshooting guide quotes it; CPython's multiprocessing, which keeps its locks there.
+# Source: torch, libtorch_python.so and as reported in idiap/ESLAM; NCCL, misc/shmutils.cc, as its troubleshooting guide quotes it; CPython's multiprocessing, which keeps its locks there; older NCCL's warning, as public reports quote it.
 - reason: SharedMemoryExhausted
   class: bug
   message: /dev/shm is full, so it ran out of shared memory
@@ -11,6 +11,7 @@
     - "/dev/shm*no space left on device"
     - "no space left on device*/dev/shm"
     - "</torch_*no space left on device"
+    - "call to posix_fallocate failed : no space left"
   errorPatterns:
     - "multiprocessing/synchronize.py*no space left on device"
     - "multiprocessing/shared_memory.py*no space left on device"
@@ -18,6 +19,7 @@
   warningPatterns:
     - "creating shared memory segment"
     - "failed to extend /dev/shm/nccl"
+    - "nccl warn call to posix_fallocate failed : no space left"
   explains: [NcclError]
   unless:
     - "too many open files"
@@ -32,7 +34,7 @@
   fatalPatterns:
     - "unexpected bus error encountered in worker"
 
-# Source: the strings of CPython, libgomp, rayon, jaxlib and bash; OpenBLAS and libstdc++, as reported in vllm-project/vllm.
+# Source: the strings of CPython, libgomp, rayon, jaxlib and bash; OpenBLAS and libstdc++, as reported in vllm-project/vllm; a failed fork, as reported in facebookresearch/detectron2.
 - reason: TooManyThreads
   class: bug
   message: it could not start a thread or process, probably because of the pod's limit on process IDs
@@ -42,6 +44,7 @@
     - "threadpoolbuilderror*resource temporarily unavailable"
     - "thread *creation via pthread_create() failed"
     - "std::system_error*resource temporarily unavailable"
+    - "multiprocessing/popen_fork.py*resource temporarily unavailable"
   patterns:
     - "fork: resource temporarily unavailable"
     - "blas_thread_init: pthread_create*resource temporarily unavailable"

@@ -135,11 +135,14 @@
     - "socketstartconnect: "
     - socketpollconnect
     - "net : connect to*failed"
+    - "socketfinalizeaccept: wrong type"
   warningPatterns:
     - nccl warn socketstartconnect
     - nccl warn socketpollconnect
     - "nccl warn net : connect to*failed"
     - nccl warn call to connect failed
+    - "nccl warn connect to*failed"
+    - "nccl warn socketfinalizeaccept: wrong type"
   explains: [NcclError, PeerLost]
   mayBeSymptom: true
 
@@ -169,12 +172,25 @@
   errorPatterns: ["gloo*connection refused, remote=[127.", "gloo*connect [127."]
   mayBeSymptom: true
 
-# Source: gloo's transport/tcp/pair.cc and c10d/ProcessGroupGloo.cpp in PyTorch's libtorch_cpu.so.
+# Source: gloo's transport/tcp/pair.cc and device.cc, as public reports quote them.
+- reason: GlooNetworkError
+  class: transient
+  message: gloo chose an IPv4 address on one rank and an IPv6 address on another
+  fix: set GLOO_SOCKET_IFNAME in spec.trainer.env to a network interface that has the same kind of address in every pod
+  errorPatterns: ["gloo*address family mismatch", "ss1.ss_family == ss2.ss_family"]
+
+# Source: gloo's transport/tcp/pair.cc and c10d/ProcessGroupGloo.cpp in PyTorch's libtorch_cpu.so; its older form in pytorch/gloo.
 - reason: GlooNetworkError
   class: transient
   message: gloo could not connect the ranks to each other over the network
   fix: set GLOO_SOCKET_IFNAME in spec.trainer.env to the interface on which the pods reach each other, and check that no NetworkPolicy, firewall or sidecar blocks any port between them
-  errorPatterns: [gloo connectfullmesh failed, "gloo*connect timeout", "gloo*timed out connecting", "gloo*no route to host", "gloo*network is unreachable"]
+  errorPatterns:
+    - "gloo connectfullmesh failed"
+    - "gloo*connect timeout"
+    - "gloo*timed out connecting"
+    - "gloo*no route to host"
+    - "gloo*network is unreachable"
+    - "gloo/transport/*connection refused"
   unless: [connection closed by peer, connection reset, broken pipe, connection was likely closed, wait timeout after]
   mayBeSymptom: true
 
@@ -192,7 +208,7 @@
   fix: open the port on only one rank of each pod, or let the system choose it; on the host's network, give each job its own port
   errorPatterns: [address already in use]
 
-# Source: PyTorch 2.2 and 2.16, libtorch_cpu.so (c10d/socket.cpp).
+# Source: PyTorch 2.2 and 2.16, libtorch_cpu.so (c10d/socket.cpp); PyTorch 1's store, which gives only the C library's words, in pytorch/gloo.
 - reason: CoordinatorUnreachable
   class: transient
   message: it could not resolve or reach the first pod, which hosts the rendezvous (MASTER_ADDR)
@@ -202,6 +218,10 @@
     - "valueerror: host not found: "
     - "torch/distributed/*name or service not known"
     - "torch/distributed/*temporary failure in name resolution"
+    - "torch/distributed/*runtimeerror: no route to host"
+    - "torch/distributed/rendezvous.py*runtimeerror: network is unreachable"
+    - "torch/distributed/rendezvous.py*runtimeerror: connection refused"
+    - "torch/distributed/rendezvous.py*runtimeerror: connection timed out"
   mayBeSymptom: true
 
 # Source: jaxlib's coordination service, in google/paxml and alpa-projects/alpa.
@@ -211,6 +231,22 @@
   fix: check coordinator_address and num_processes, and that no NetworkPolicy blocks the port; if pods start slowly, raise initialization_timeout in jax.distributed.initialize
   errorPatterns: ["deadline_exceeded*coordinationservice/registertask", "deadline_exceeded: connect() timed out after"]
   unless: [barrier timed out]
+  mayBeSymptom: true
+
+# Source: libtpu's error, as public reports quote it.
+- reason: CoordinatorUnreachable
+  class: transient
+  message: it could not reach another host of its TPU slice
+  fix: run one pod on every host of the slice, check TPU_WORKER_HOSTNAMES, and check that no NetworkPolicy blocks any port between the pods
+  errorPatterns: ["failed to establish slicebuilder grpc channel"]
+  mayBeSymptom: true
+
+# Source: Horovod's launcher, in public copies.
+- reason: CoordinatorUnreachable
+  class: transient
+  message: it could not reach Horovod's driver or task service
+  fix: pass --network-interface to horovodrun, and check that no NetworkPolicy or sidecar blocks any port between the pods
+  errorPatterns: ["horovod was unable to connect to"]
   mayBeSymptom: true
 
 # Source: XGBoost 3.2, the strings of libxgboost.so (src/collective/comm.cc), and dmlc/xgboost.
@@ -247,13 +283,26 @@
     - the call to pmix_init_server() failed
     - none of the tcp networks specified to be included for out-of-band
 
-# Source: Open MPI 5.0, help-mpi-btl-tcp.txt and libprrte.so, and Open MPI 3's form in kubeflow/mpi-operator.
+# Source: Open MPI 4's pml_ucx.c and UCX's select.c, in openucx/ucx.
+- reason: MpiNetworkError
+  class: transient
+  message: UCX found no transport over which two ranks reach each other
+  fix: set UCX_NET_DEVICES and UCX_TLS in spec.trainer.env to devices that reach each other, or set OMPI_MCA_pml=ob1 to use TCP
+  patterns: ["ucx*error*no active messages transport to"]
+  fatalPatterns: ["pml_ucx.c*ucp_ep_create*failed: destination is unreachable"]
+  mayBeSymptom: true
+
+# Source: Open MPI 5.0, help-mpi-btl-tcp.txt and libprrte.so, and Open MPI 3's form in kubeflow/mpi-operator; Open MPI 4's form in open-mpi/ompi.
 - reason: MpiNetworkError
   class: transient
   message: Open MPI could not make a TCP connection between two pods, probably because it chose the wrong network interface
   fix: set OMPI_MCA_btl_tcp_if_include and OMPI_MCA_oob_tcp_if_include to the pods' interface in spec.trainer.env, and check that no NetworkPolicy or sidecar blocks any port between them
-  warningPatterns: [open mpi failed to tcp connect to a peer mpi process, daemon was unable to complete a tcp connection]
+  warningPatterns:
+    - "open mpi failed to tcp connect to a peer mpi process"
+    - "daemon was unable to complete a tcp connection"
+    - "recv_connect_ack*received unexpected process identifier"
   explains: [MpiLaunchFailed, PeerLost, CollectiveTimeout]
+  patterns: ["recv_connect_ack*received unexpected process identifier"]
   mayBeSymptom: true
 
 # Source: Open MPI 5.0, help-prte-rmaps-base.txt.
@@ -270,7 +319,14 @@
   fix: run the pods as another user, or set OMPI_ALLOW_RUN_AS_ROOT=1 and OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 in spec.trainer.env
   fatalPatterns: [has detected an attempt to run as root]
 
-# Source: Open MPI 5.0, help-errmgr-base.txt, help-plm-base.txt and libprrte.so.
+# Source: Horovod's launcher, in public copies.
+- reason: MpiLaunchFailed
+  class: transient
+  message: horovodrun could not reach another pod over ssh
+  fix: check that sshd runs in every pod and accepts the job's key
+  errorPatterns: ["could not connect to some hosts via ssh"]
+
+# Source: Open MPI 5.0, help-errmgr-base.txt, help-plm-base.txt and libprrte.so; Open MPI 4's form in open-mpi/ompi.
 - reason: MpiLaunchFailed
   class: transient
   message: mpirun could not start its daemon on another pod
@@ -280,3 +336,4 @@
     - daemon failed to report back
     - daemon has unexpectedly failed after launch and before
     - "a daemon died unexpectedly*while attempting"
+    - "does not know how to route a message to the specified daemon"

@@ -21,13 +21,14 @@
   patterns:
     - ": symbol lookup error:"
 
-# Source: torch, backends/cudnn/__init__.py; XLA's cuda_dnn.cc and cuDNN's loader, as public logs quote them.
+# Source: torch, backends/cudnn/__init__.py; XLA's cuda_dnn.cc and cuDNN's loader, as public logs quote them; JAX's check, as public reports quote it.
 - reason: IncompatibleLibrary
   class: bug
   message: the cuDNN that it loaded is missing a part, or is not the version that the framework was built for
   fix: take other copies of cuDNN off LD_LIBRARY_PATH, or install the nvidia-cudnn package that the framework asks for
   errorPatterns:
     - "cudnn version incompatibility"
+    - "outdated cudnn installation found"
   patterns:
     - "could not load library libcudnn"
     - "unable to load any of {libcudnn"
@@ -61,6 +62,16 @@
     - "nccl info"
     - "libnccl-net"
 
+# Source: the errors of bitsandbytes, JAX and XLA, as public reports quote them.
+- reason: IncompatibleLibrary
+  class: bug
+  message: bitsandbytes or JAX did not find CUDA libraries of the version that it was built for
+  fix: install the build of that package for the image's CUDA version, and take other copies of CUDA's libraries off LD_LIBRARY_PATH
+  errorPatterns:
+    - "cuda setup failed despite gpu being available"
+    - "but jax was built against version"
+    - "unable to load nccl library"
+
 # Source: NumPy, core/_multiarray_umath.py and Cython's type check in its extensions; torch, libtorch_python.so.
 - reason: IncompatibleLibrary
   class: bug
@@ -73,7 +84,7 @@
     - "compiled using numpy 1.x cannot be run"
     - "runtimeerror: numpy is not available"
 
-# Source: torch, utils/cpp_extension.py; DeepSpeed, op_builder/builder.py, in public copies.
+# Source: torch, utils/cpp_extension.py; DeepSpeed, op_builder/builder.py, in public copies; apex's and XLA's errors, as public reports quote them.
 - reason: IncompatibleLibrary
   class: bug
   message: the image's CUDA toolkit is missing or does not match PyTorch's, so an extension cannot be compiled
@@ -84,6 +95,8 @@
     - "cuda_home environment variable is not set"
     - "cuda_home does not exist, unable to compile"
     - "no such file or directory: '*/bin/nvcc'"
+    - "cuda extensions are being compiled with a version of cuda that does"
+    - "libdevice not found at"
 
 # Source: transformers, utils/versions.py, utils/import_utils.py and models/auto/configuration_auto.py; JAX, _src/lib/__init__.py; protobuf, runtime_version.py and as public logs quote it; datasets, load.py.
 - reason: IncompatibleLibrary
@@ -159,13 +172,16 @@
     - "hydra.errors.overrideparseexception"
     - "hydra.errors.configcompositionexception"
 
-# Source: CPython's importlib and runpy.
+# Source: CPython's importlib and runpy; transformers 4.44.
 - reason: MissingPythonModule
   class: bug
   message: Python lacks a module
   messageWithName: Python has no module "{module}"
   fix: use an image that has it, or add it to packages_to_install in the Kubeflow SDK; your own modules must be on PYTHONPATH
-  errorPatterns: ["no module named "]
+  errorPatterns:
+    - "no module named "
+    - "library but it was not found in your environment"
+    - "requires the following packages that were not found in your environment"
   # Unless the interpreter itself says so, a missing module is one that the program does without.
   patterns: ["python: no module named ", "python3*: no module named "]
 
@@ -175,6 +191,13 @@
   message: its arguments and variables are too large for the kernel
   fix: pass large data in a file, from a ConfigMap or another volume; one argument or variable must stay under 128 KiB
   patterns: [argument list too long]
+
+# Source: Triton's and PyTorch's errors, as public reports quote them.
+- reason: CommandNotFound
+  class: bug
+  message: the image has no C compiler or no ninja, which it needs to build a kernel
+  fix: install gcc, g++ and ninja in spec.trainer.image, or use a devel image
+  errorPatterns: ["failed to find c compiler. please specify", "ninja is required to load c++ extensions"]
 
 # Source: the messages of bash, dash, runc and CPython, and Open MPI's help-prun.txt.
 - reason: CommandNotFound

@@ -1,3 +1,10 @@
+# Source: TensorFlow's check of the CPU, as public reports quote it.
+- reason: IllegalInstruction
+  class: node
+  message: TensorFlow was built for instructions that the node's CPU lacks
+  fix: use a build of TensorFlow for that CPU, or choose newer nodes with a nodeSelector
+  patterns: ["library was compiled to use*instructions, but these aren't available"]
+
 # Source: the strings of CPython's faulthandler; torch, libtorch_python.so and multiprocessing/spawn.py; UCX, as public logs quote it; Open MPI 5, libopen-pal.so; bash's report of a dead job.
 - reason: IllegalInstruction
   class: node
@@ -71,7 +78,7 @@
     - "unexpected segmentation fault encountered in worker"
     - "unexpected floating-point exception encountered in worker"
 
-# Source: the strings of CPython's faulthandler; torch, multiprocessing/spawn.py; UCX, as public logs quote it; Open MPI 5, libopen-pal.so; bash's report of a dead job.
+# Source: the strings of CPython's faulthandler; torch, multiprocessing/spawn.py; UCX, as public logs quote it; Open MPI 5, libopen-pal.so; bash's report of a dead job; the signal handlers of Abseil and TVM FFI, as public reports quote them.
 - reason: NativeCrash
   class: bug
   message: a process died of a segmentation fault (SIGSEGV) in native code
@@ -88,6 +95,8 @@
     - "fatal python error: segmentation fault"
     - "caught signal 11 (segmentation fault"
     - "signal: segmentation fault (11)"
+    - "sigsegv received at time="
+    - "!!! segfault encountered !!!"
 
 # Source: the strings of CPython's faulthandler; torch, multiprocessing/spawn.py; UCX, as public logs quote it; Open MPI 5, libopen-pal.so; bash's report of a dead job.
 - reason: NativeCrash

@@ -1,4 +1,4 @@
-# Source: the C library's strerror; datasets, builder.py.
+# Source: the C library's strerror; datasets, builder.py; SQLite's and Ray's errors, as public reports quote them.
 - reason: DiskFull
   class: bug
   message: no space is left, as the disk is full or over its quota
@@ -9,6 +9,8 @@
     - "disk quota exceeded"
   errorPatterns:
     - "not enough disk space. needed:"
+    - "database or disk is full"
+    - "outofdiskerror: local disk is full"
   unless:
     - "/dev/shm"
     - "</torch_"
@@ -96,7 +98,7 @@
     - "gloo/transport"
     - "tcpstore"
 
-# Source: the C library's strerror; filelock, _unix.py and _error.py; HDF5, H5FDsec2.c, as public logs quote it.
+# Source: the C library's strerror; filelock, _unix.py and _error.py; HDF5, H5FDsec2.c, as public logs quote it; SQLite's error.
 - reason: StorageError
   class: transient
   message: it could not lock a file, probably on a shared volume
@@ -106,8 +108,9 @@
     - "filesystem does not appear to support flock"
     - "the file lock '*' could not be acquired"
     - "unable to lock file, errno ="
+    - "operationalerror: database is locked"
 
-# Source: the C library's strerror, as CPython, Rust, HDF5 and coreutils print it.
+# Source: the C library's strerror, as CPython, Rust, HDF5 and coreutils print it; LMDB's and SQLite's errors, as public reports quote them.
 - reason: StorageError
   class: transient
   message: a read or write failed with an input/output error, probably on a volume
@@ -117,11 +120,13 @@
     - "input/output error (os error 5)"
     - "error message = 'input/output error'"
     - "[errno 121] remote i/o error"
+    - "lmdb.error: *input/output error"
+    - "operationalerror: disk i/o error"
   patterns:
     - "error reading *: input/output error"
     - "error writing *: input/output error"
 
-# Source: torch, serialization.py, libtorch_python.so, and inline_container.cc as public logs quote it; the strings of safetensors 0.8.
+# Source: torch, serialization.py, libtorch_python.so, and inline_container.cc as public logs quote it; the strings of safetensors 0.8; transformers 4.44; the errors of PyTorch 1 and TensorFlow, as public reports quote them.
 - reason: CorruptFile
   class: bug
   message: a checkpoint or weights file is truncated or corrupt
@@ -134,8 +139,12 @@
     - "error while deserializing header:"
     - "torch/serialization.py*eoferror"
     - "torch/serialization.py*unpicklingerror: invalid load key"
+    - "runtimeerror: storage has wrong size"
+    - "checksum does not match: stored*calculated on the restored bytes"
+    - "file is too short to be an sstable"
+    - "cloned a repository without having git-lfs installed"
 
-# Source: the strings of libparquet, libarrow, libhdf5 and CPython's pickle, zipfile, gzip.py and tarfile.py; Pillow, ImageFile.py and Image.py; TensorFlow, as public logs quote it.
+# Source: the strings of libparquet, libarrow, libhdf5 and CPython's pickle, zipfile, gzip.py and tarfile.py; Pillow, ImageFile.py and Image.py; TensorFlow, as public logs quote it; the errors of h5py, LMDB, SQLite, zlib and MosaicML Streaming, as public reports quote them.
 - reason: CorruptFile
   class: bug
   message: a data file is truncated, corrupt or not in the format expected
@@ -157,8 +166,22 @@
     - "unidentifiedimageerror: cannot identify image file"
     - "truncated file: eof ="
     - "datalosserror: *corrupted record at"
+    - "(file signature not found)"
+    - "(bad object header version number)"
+    - "mdb_corrupted: "
+    - "mdb_page_notfound: "
+    - "mdb_invalid: file is not an lmdb file"
+    - "database disk image is malformed"
+    - "zlib.error: error -3 while decompressing"
+    - "readerror: file could not be opened successfully"
+    - "broken data stream when reading image file"
+    - "datalosserror: *truncated record at"
+    - "relative sample index*is not present in the"
+    - "corrupt snappy compressed data"
+    - "invalid jpeg data"
+    - "expected image (jpeg, png, or gif), got unknown format"
 
-# Source: huggingface_hub, utils/_validators.py; transformers, modeling_utils.py, trainer.py and utils/hub.py.
+# Source: huggingface_hub, utils/_validators.py; transformers, modeling_utils.py, trainer.py and utils/hub.py; Lightning 2.6; Megatron Core 0.16; TensorFlow, as public reports quote it; TensorStore's error in google/orbax.
 - reason: FileNotFound
   class: bug
   message: a model's or checkpoint's directory is missing, or lacks the files to load
@@ -170,6 +193,22 @@
     - "does not appear to have a file named"
     - "no valid checkpoint found in output directory"
     - "can't find a valid checkpoint at"
+    - "filenotfounderror: checkpoint file not found"
+    - " is not a distributed checkpoint"
+    - "tensorslicereader constructor: failed to find any matching files"
+    - "not_found: error opening*driver: *metadata at*does not exist"
+
+# Source: datasets 5.2, load.py and data_files.py, and its older form and torchvision's error in public reports.
+- reason: FileNotFound
+  class: bug
+  message: a dataset's files are missing from the path that it was given
+  fix: correct the path, and mount its volume in every pod; for torchvision, have one rank pass download=True first
+  errorPatterns:
+    - "dataset not found or corrupted"
+    - "couldn't find a dataset script at"
+    - "doesn't contain any data files"
+    - "filenotfounderror: directory * not found"
+    - "is neither a `dataset` directory nor"
 
 # Source: CPython's OSError; the strings of libtorch_cpu.so and libarrow; datasets, load.py and data_files.py; pip, req/req_file.py.
 - reason: FileNotFound

@@ -14,12 +14,12 @@
   errorPatterns: ["watchdog got stuck for*seconds without making progress", nccl monitor thread timeout]
   fatalPatterns: [terminating the process after attempting to dump debug info]
 
-# Source: PyTorch 2.2 and 2.16, libtorch_cpu.so (c10d/socket.cpp).
+# Source: PyTorch 2.2 and 2.16, libtorch_cpu.so (c10d/socket.cpp); PyTorch 1.10's form in pytorch/pytorch.
 - reason: CollectiveTimeout
   class: symptom
   message: it timed out connecting to the first pod, which hosts the rendezvous (MASTER_ADDR)
   fix: check that the first pod runs, that the cluster's DNS resolves its name, and that no NetworkPolicy or sidecar blocks MASTER_PORT
-  errorPatterns: [client socket has timed out]
+  errorPatterns: ["client socket has timed out", "runtimeerror: connect() timed out.", "runtimeerror: connect() timed out$"]
 
 # Source: PyTorch 2.2 and 2.16, libtorch_cpu.so (c10d/TCPStore.cpp), distributed_c10d.py and elastic/rendezvous/api.py.
 - reason: CollectiveTimeout
@@ -46,12 +46,15 @@
     - "runtimeerror: socket timeout"
     - "store->get(*got error: socket timeout"
 
-# Source: jaxlib 0.10, the strings of its coordination service and of XLA's rendezvous, and ayaka14732/llama-2-jax.
+# Source: jaxlib 0.10, the strings of its coordination service and of XLA's rendezvous, and ayaka14732/llama-2-jax; its key-value store's error, as public reports quote it.
 - reason: CollectiveTimeout
   class: symptom
   message: JAX timed out waiting for another process or device
   fix: find the process that did not arrive, and check that num_processes is the number of pods and that every process runs the same computations
-  errorPatterns: ["deadline_exceeded: barrier timed out", "getting local topologies failed: *timed out"]
+  errorPatterns:
+    - "deadline_exceeded: barrier timed out"
+    - "getting local topologies failed: *timed out"
+    - "deadline_exceeded: getkeyvalue() timed out"
   fatalPatterns: ["termination timeout for*exiting to ensure a consistent program state"]
   # JAX also ends a process in these words when a peer died before the barrier at shutdown.
   unless: [shutdown barrier]
@@ -106,12 +109,43 @@
     - leader incarnation id mismatch
   fatalPatterns: [terminating process because the jax distributed service]
 
-# Source: XGBoost 3.2, the strings of libxgboost.so (src/collective).
+# Source: XGBoost 3.2, the strings of libxgboost.so (src/collective); XGBoost 1's form in dmlc/xgboost.
 - reason: PeerLost
   class: symptom
   message: XGBoost lost its connection to another worker, which probably died
   fix: find the worker that failed first
-  errorPatterns: [ring allreduce failed, ring allgather failed, ring allgatherv failed, ring scatter reduce failed, broadcast failed]
+  errorPatterns:
+    - "ring allreduce failed"
+    - "ring allgather failed"
+    - "ring allgatherv failed"
+    - "ring scatter reduce failed"
+    - "xgboost*broadcast failed"
+    - "collective/*broadcast failed"
+    - "rabit/*allreduce failed"
+
+# Source: Horovod's common/operations.cc, in horovod/horovod.
+- reason: PeerLost
+  class: symptom
+  message: Horovod was shut down, because another rank failed or ended
+  fix: find the rank that failed first; if none did, give every rank the same number of steps
+  errorPatterns: ["horovod has been shut down"]
+
+# Source: TensorFlow's collective_all_reduce_strategy.py, and its collectives' errors, as public reports quote them.
+- reason: PeerLost
+  class: symptom
+  message: TensorFlow lost its connection to another worker, which probably died
+  fix: find the worker that failed first; if none did, have the network between the nodes checked
+  errorPatterns:
+    - "cluster check alive failed"
+    - "collective ops is aborted by: socket closed"
+    - "errors_impl.unavailableerror*socket closed"
+
+# Source: Ray's ActorDiedError, in ray-project/ray.
+- reason: PeerLost
+  class: symptom
+  message: Ray lost a worker process, which was killed or crashed
+  fix: find what ended that worker in Ray's logs; if it printed nothing, raise the container's memory limit
+  errorPatterns: ["the actor is dead because its worker process has died"]
 
 # Source: Open MPI 5.0, help-errmgr-base.txt and help-mpi-btl-tcp.txt.
 - reason: PeerLost
@@ -121,7 +155,7 @@
   fatalPatterns: [has lost communication with a remote daemon, mpi communication peer process has unexpectedly disconnected]
 
 # Every other entry that matches an NCCL error says more, and must come before this one.
-# Source: PyTorch 2.2 and 2.16, libtorch_cuda.so (c10d/NCCLUtils.cpp, cuda/nccl.cpp), libnccl.so's result strings, and XGBoost's form in rapidsai/dask-cuda.
+# Source: PyTorch 2.2 and 2.16, libtorch_cuda.so (c10d/NCCLUtils.cpp, cuda/nccl.cpp), libnccl.so's result strings, and XGBoost's form in rapidsai/dask-cuda; XLA's and Horovod's forms in public reports.
 - reason: NcclError
   class: transient
   message: NCCL failed without saying why
@@ -139,4 +173,7 @@
     - "nccl failure :"
     - "nccl*unhandled system error"
     - "nccl*unhandled cuda error"
+    - "nccl operation nccl*failed: "
+    - "ncclcomminitrank failed: "
+  unless: ["unable to load nccl library"]
   mayBeSymptom: true
