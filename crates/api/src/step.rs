@@ -16,6 +16,9 @@ pub enum Step {
 }
 
 impl Step {
+    /// The steps, in the order in which they run.
+    pub const ALL: [Self; 3] = [Self::DatasetInitializer, Self::ModelInitializer, Self::Trainer];
+
     /// The container that takes the TrainJob's settings for this step.
     pub const fn container_name(self) -> &'static str {
         match self {

@@ -58,7 +58,7 @@ fn the_rank_with_a_cause_of_its_own_is_named_though_its_peer_exits_first() {
     let job = lab.diagnosed_as_failed("ContainerFailed-first");
     let first = pods[1].text("metadata.name");
     assert_says(&job, "Failed", &format!("2 pods failed; first, pod {first} exited with code 1: it raised ValueError"));
-    assert!(lab.log_reads("j") <= 2);
+    assert!(lab.log_reads("j") <= 4, "each log is read once it has ended, and the second is also followed until then");
     for pod in &pods {
         lab.delete(Kind::Pod, pod.text("metadata.name"));
     }

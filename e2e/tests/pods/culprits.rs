@@ -83,7 +83,7 @@ fn a_signal_is_named_and_so_is_the_line_that_the_fault_handler_shows() {
     let crash = json!(["python", "-X", "faulthandler", "-c", "import ctypes\nctypes.string_at(0)"]);
     let cases = [
         ("NativeCrash", running(&crash), "(SIGSEGV) in native code (at <string>:2)"),
-        ("ProcessKilled", busybox(1, "sh -c 'kill -9 $$'; exit $?"), "killed by SIGKILL"),
+        ("ProcessKilled", busybox(1, "timeout -s KILL 1 sleep 600; exit $?"), "killed by SIGKILL"),
     ];
     Lab::with_pods().side_by_side(cases, |lab, (reason, job, words)| {
         lab.submit_with(&without_restarts(lab), job);

@@ -30,6 +30,11 @@ pub struct LogsToKeep {
 impl LogsToKeep {
     /// Enters the write in the status. `error` is why it failed, if it did.
     pub fn record(self, error: Option<String>, status: &mut TrainJobStatus) {
+        // A write that was refused has left the Secret as it was, with fewer logs of the same failure.
+        let is_earlier = |kept: &KeptLogs| (&kept.secret, kept.attempt) == (&self.entry.secret, self.entry.attempt);
+        if error.is_some() && status.kept_logs.iter().any(|kept| is_earlier(kept) && kept.error.is_none()) {
+            return;
+        }
         status.kept_logs.retain(|kept| kept.secret != self.entry.secret);
         status.kept_logs.push(KeptLogs { error: error.map(shorten), ..self.entry });
         status.kept_logs.sort_by_key(|kept| (kept.attempt, kept.time.0));

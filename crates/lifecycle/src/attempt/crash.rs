@@ -179,7 +179,7 @@ impl<'a> Crash<'a> {
             }
             _ if found.is_some_and(|found| found.may_be_caught) => None,
             Some(cause) => Some(cause.class),
-            None => found?.location.as_ref().map(|_| CauseClass::Bug),
+            None => found?.class(),
         }
     }
 
@@ -209,7 +209,7 @@ impl<'a> Crash<'a> {
 
     /// True if reading its log could not tell more.
     pub(super) fn is_fully_known(&self) -> bool {
-        self.run.is_none() || self.was_lost() || self.log.is_some_and(CrashLog::is_readable)
+        self.run.is_none() || self.was_lost() || self.log.is_some_and(|log| log.is_readable)
     }
 
     pub(super) fn reason(&self) -> Reason {

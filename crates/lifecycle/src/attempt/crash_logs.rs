@@ -49,6 +49,7 @@ pub fn crash_logs_to_read(observed: &Observed, evidence: &Evidence) -> Vec<Crash
 fn of_crashes(episode: &Episode) -> Vec<CrashLogRequest> {
     // A pod that failed after one whose own cause is known cannot be the first.
     let stored = episode.stored.map(|stored| Order::of_stored(stored, &episode.evidence.catalogue));
+    let is_stored_vague = stored.as_ref().is_some_and(|order| order.is_vague && order.role == Role::Culprit);
     let known = episode.crashes.iter().filter(|crash| crash.is_fully_known()).map(Order::of_crash).chain(stored);
     let time_to_beat = known.filter(Order::is_clear_cause).map(|order| order.seconds).min().unwrap_or(i64::MAX);
     let has_own_cause = |crash: &Crash| crash.log.is_some() && Order::of_crash(crash).role == Role::Culprit;
@@ -59,7 +60,7 @@ fn of_crashes(episode: &Episode) -> Vec<CrashLogRequest> {
     crashes
         .sort_by_cached_key(|it| (it.log.is_none(), it.ending == Ending::FailedWhileTerminating, Order::of_crash(it)));
     crashes.truncate(limit);
-    crashes.retain(|crash| crash.log.is_none() && !crash.is(episode.stored) && crash.time.as_second() < time_to_beat);
+    crashes.retain(|crash| crash.log.is_none() && (is_stored_vague || !crash.is(episode.stored)) && crash.time.as_second() < time_to_beat);
     crashes.iter().filter_map(|crash| CrashLogRequest::of(crash.pod, crash.container()?)).collect()
 }
 
@@ -102,7 +103,7 @@ pub(crate) fn logs_of_failure<'a>(
     let (culprits, others): (Vec<_>, Vec<_>) =
         episode.peers_of(&failure.pod).partition(|(pod, _)| failure.culprits.contains(&pod.name));
     let readable = |(pod, container): (&'a PodFacts, Option<&ContainerFacts>)| {
-        Some((pod, episode.log_of(pod, container?).filter(|log| log.is_readable())?))
+        Some((pod, episode.log_of(pod, container?).filter(|log| log.has_text())?))
     };
     let logs = culprits.into_iter().chain([own]).chain(others).filter_map(readable).take(KEPT_PODS).collect();
     Some(ReadLogs { logs, since: episode.started })
@@ -123,7 +124,7 @@ pub(crate) fn logs_of_stall<'a>(
     let (since, containers) = stalled_containers(observed, evidence, status)?;
     let latest = |(pod, container): (&'a PodFacts, &ContainerFacts)| {
         let log = evidence.crash_logs.iter().rfind(|log| log.is_since(since) && log.is_of_container(pod, container))?;
-        log.is_readable().then_some((pod, log))
+        log.is_readable.then_some((pod, log))
     };
     Some(ReadLogs { logs: containers.into_iter().filter_map(latest).collect(), since })
 }

@@ -2,7 +2,7 @@
 //!
 //! A rank that timed out waited for one that may still run, and mpirun fails for a rank in another pod.
 
-use trainyard_api::reason::{CauseClass, Reason};
+use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::Failure;
 
 use super::crash::{Crash, Ending};
@@ -30,6 +30,10 @@ pub(super) fn weigh(episode: &Episode, crash: &Crash) -> Failure {
     let mut failure = crash.to_failure();
     let own_rank = episode.jobset.ranks_in_log(crash.pod, failure.container.as_deref().unwrap_or_default());
     failure.rank = failure.rank.or_else(|| own_rank?.only());
+    if crash.is_caused_by_peer() {
+        // The victim's rank and line would pass for the culprit's.
+        (failure.rank, failure.location) = (None, None);
+    }
     if episode.jobset.workers().is_some() {
         return with_mpi_worker(episode, crash, failure);
     }
@@ -42,10 +46,6 @@ pub(super) fn weigh(episode: &Episode, crash: &Crash) -> Failure {
         peers.iter().filter_map(|(pod, it)| if let Peer::Failing(found) = it { Some((pod, found)) } else { None });
     if let Some((pod, found)) = failing.next() {
         return with_failing_peer(episode, failure, pod, found);
-    }
-    if crash.is_caused_by_peer() {
-        // The victim's rank and line would pass for the culprit's.
-        (failure.rank, failure.location) = (None, None);
     }
     let wanted = episode.jobset.training_jobs().map(|job| job.total_pods).fold(0, i32::saturating_add);
     let is_complete = usize::try_from(wanted) == Ok(peers.len() + 1);
@@ -78,7 +78,7 @@ fn peer<'a>(episode: &Episode<'a>, victim: &Crash, pod: &PodFacts, container: Op
     let Some(container) = container.filter(|container| has_log(container)) else {
         return Peer::Suspect("had not started");
     };
-    let Some(log) = episode.log_of(pod, container).filter(|log| log.is_readable()) else { return Peer::Unknown };
+    let Some(log) = episode.log_of(pod, container).filter(|log| log.is_readable) else { return Peer::Unknown };
     if let Some(warning) = log.warnings.iter().find(|warning| warning.is_cause_of(victim.reason())) {
         return Peer::Failing(warning);
     }
@@ -97,7 +97,7 @@ pub(super) fn has_log(container: &ContainerFacts) -> bool {
 }
 
 fn with_failing_peer(episode: &Episode, victim: Failure, pod: &PodFacts, found: &LogMatch) -> Failure {
-    let class = found.cause.as_ref().map(|cause| cause.class).or(found.location.as_ref().map(|_| CauseClass::Bug));
+    let class = found.class();
     let what = what_log_shows(found).unwrap_or_default();
     Failure {
         reason: found.reason(),
@@ -119,7 +119,7 @@ fn with_failing_peer(episode: &Episode, victim: Failure, pod: &PodFacts, found: 
 
 fn with_suspects(episode: &Episode, victim: Failure, suspects: &[(&PodFacts, &str)]) -> Failure {
     let verdict = match victim.reason {
-        Reason::PeerLost => "left the others early",
+        Reason::PeerLost => "is the peer that was lost, as when it leaves the loop early or cleans up after an error",
         _ => "kept the others waiting past their timeout, being slow, stuck or busy with work of its own",
     };
     let (summary, rank) = match suspects {

@@ -1,6 +1,6 @@
 //! The crashes that belong together, and which of them the others died of.
 //!
-//! Time alone does not, because it has whole seconds and a launcher can take longer to exit than its peers. So a pod
+//! Time alone does not tell which came first, because it has whole seconds and a launcher can take longer to exit than its peers. So a pod
 //! that only lost the others, or waited for them, comes after every pod with a cause of its own.
 
 use std::collections::BTreeSet;
@@ -107,7 +107,7 @@ impl<'a> Episode<'a> {
     pub fn log_of(&self, pod: &PodFacts, container: &ContainerFacts) -> Option<&'a CrashLog> {
         let logs = self.evidence.crash_logs.iter();
         logs.filter(|log| log.is_since(self.started) && log.is_of_container(pod, container))
-            .max_by_key(|log| log.is_readable())
+            .max_by_key(|log| log.is_readable)
     }
 
     /// The other pods that train, each with the container that does.
@@ -139,7 +139,7 @@ fn deleted_first<'a>(crashes: &[Crash<'a>], stored: Option<&Failure>) -> Option<
     }
     let first = causes().filter(|crash| is_close(crash.time)).min_by_key(|crash| {
         let is_deletion = crash.ending == Ending::Deleted;
-        // This is absent, and so comes first, for what happened before the watch began.
+        // What happened before the watch began has no such time, and so comes first.
         let seen = if is_deletion { crash.pod.deletion_seen } else { crash.pod.failure_seen };
         // A peer can lose a deleted pod at once, but it takes time to time out.
         let may_follow_deletion = !is_deletion && crash.reason() != Reason::CollectiveTimeout;
@@ -155,8 +155,8 @@ fn could_deletion_be_cause(pod: &PodFacts, jobset: &JobSetFacts) -> bool {
 }
 
 impl Crash<'_> {
-    /// True if only its exit is known, and its log could show it to be a victim. A rank that times out aborts, and in a
-    /// large job most logs are not read.
+    /// True if it looks like a culprit only because its log is not known. The logs of most pods of a large job are not
+    /// read, and a bare SIGABRT is also how a rank ends that has timed out.
     fn is_guess(&self, has_read_logs: bool) -> bool {
         let is_unread = has_read_logs && self.log.is_none();
         !self.is_fully_known() && Order::of_crash(self).is_vague && (is_unread || self.may_be_symptom())
@@ -175,7 +175,7 @@ impl Crash<'_> {
 pub(super) struct Order<'a> {
     pub role: Role,
     pub seconds: i64,
-    is_vague: bool,
+    pub is_vague: bool,
     /// The length of the pod's name comes before the name, so that rank 2 comes before rank 10.
     pod: (usize, &'a str),
 }

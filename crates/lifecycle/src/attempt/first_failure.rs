@@ -8,7 +8,7 @@ use super::crash::is_disruption;
 use super::culprits;
 use super::episode::Episode;
 use super::ranks::without_suffix;
-use crate::logs::raise_progress;
+use crate::logs::Counters;
 use crate::observed::{Evidence, Observed, PodFacts};
 
 /// The name of the counter that a job's progress reports give.
@@ -34,7 +34,7 @@ pub(super) fn find(
     failure.count = episode.failed_pods();
     failure.in_a_row = in_a_row(&failure, stored);
     failure.short_attempts = short_attempts(&failure, status, episode.stored.is_some());
-    failure.progress = progress(&episode, status);
+    failure.progress = progress(&episode, status, failure.short_attempts > 0);
     failure.previous = match episode.stored {
         Some(stored) => stored.previous.clone(),
         None => stored.and_then(|stored| as_previous(stored, &failure)),
@@ -51,23 +51,24 @@ pub(super) fn find(
 }
 
 /// Often only the first rank prints its steps, so each log of the episode counts.
-fn progress(episode: &Episode, status: &TrainJobStatus) -> Progress {
-    let mut progress = episode.stored.map(|stored| stored.progress.clone()).unwrap_or_default();
-    episode.logs().for_each(|log| raise_progress(&mut progress, &log.progress));
+fn progress(episode: &Episode, status: &TrainJobStatus, was_short: bool) -> Progress {
+    let Counters { rising, steady } = episode.logs().fold(Counters::default(), |all, log| all.with(&log.counters));
+    let stored = episode.stored.map(|stored| stored.progress.clone());
+    // A long run has probably got further, unless a counter that surely measures its work says otherwise.
+    let mut progress = if was_short { steady } else { Progress::new() };
     let percentage = status.trainer_status.as_ref().and_then(|report| report.progress_percentage);
-    // A later report is from the next attempt.
-    if let (None, Some(percentage)) = (episode.stored, percentage) {
-        progress.insert(REPORTED.into(), percentage.into());
-    }
+    // A report that comes after the failure was stored may be from the next attempt.
+    progress.extend(percentage.filter(|_| was_short && stored.is_none()).map(|it| (REPORTED.into(), it.into())));
+    progress.extend(stored.into_iter().flatten().chain(rising));
     progress
 }
 
 /// Keeps a bug of the job, if `failure` ended the very next try. JobSet makes that by a restart, and a Job or a
-/// kubelet by running the same rank again.
+/// kubelet by running the same rank or initializer again.
 fn as_previous(earlier: &Failure, failure: &Failure) -> Option<PreviousFailure> {
     let is_same_rank = earlier.attempt == failure.attempt
         && without_suffix(&earlier.pod) == without_suffix(&failure.pod)
-        && earlier.container.as_deref() == Some(Step::Trainer.container_name());
+        && earlier.container.as_deref().is_some_and(|name| Step::ALL.iter().any(|step| step.container_name() == name));
     (earlier.class == Some(CauseClass::Bug) && (follows(failure, earlier) || is_same_rank)).then(|| PreviousFailure {
         reason: earlier.reason,
         exception: earlier.exception.clone(),

@@ -7,7 +7,7 @@ use trainyard_api::reason::{Catalogue, KnownCause, Reason};
 use super::lines::Line;
 use super::location::{self, Frame};
 use super::log_match::{LogMatch, Source};
-use super::progress::progress_in;
+use super::progress::shows_progress;
 use super::traceback::{self, Exception, Traceback};
 use super::{mpirun, names, native};
 
@@ -28,10 +28,16 @@ pub(super) fn in_tracebacks(lines: &[Line], catalogue: &Catalogue) -> Vec<LogMat
 fn of_traceback(traceback: &Traceback, lines: &[Line], catalogue: &Catalogue) -> LogMatch {
     let found = of_chain(&traceback.chain, catalogue);
     let last = &traceback.chain[0];
-    let lines_from_here = lines[last.line..].iter().filter(|line| !line.is_clean_up() && !line.text.starts_with(' '));
-    let is_last_word = lines_from_here.count() <= LAST_LINES;
+    // A first line that ends in a colon shows that the lines after it are the message's own.
+    let is_long_message = last.text.lines().next().is_some_and(|first| first.ends_with(':'));
+    let own_lines = if is_long_message { last.text.lines().count() } else { 0 };
+    let written = lines[last.line..].iter().filter(|line| !line.is_clean_up()).skip(own_lines);
+    let is_last_word = written.filter(|line| !line.text.starts_with([' ', '\t'])).count() <= LAST_LINES;
     // Programs often catch these and do without the module, and the message has one line.
-    let is_optional_import = traceback.is_followed && matches!(last.class, "ImportError" | "ModuleNotFoundError");
+    let is_optional_import =
+        traceback.is_followed && !is_long_message && matches!(last.class, "ImportError" | "ModuleNotFoundError");
+    // A tool's line, such as `LustreError: evicted`, can look like an exception.
+    let is_of_tool = last.stack.is_empty() && is_last_word && found.cause.as_ref().is_some_and(|it| it.has(&it.patterns, &last.text.to_lowercase()));
     let went_on = is_optional_import || (!is_last_word && !found.is_symptom());
     LogMatch {
         rank: traceback.rank,
@@ -40,6 +46,7 @@ fn of_traceback(traceback: &Traceback, lines: &[Line], catalogue: &Catalogue) ->
         source: match (traceback.is_uncaught, traceback.was_caught) {
             (true, _) => Source::Other,
             (_, true) => Source::CaughtException,
+            _ if is_of_tool => Source::LastLine,
             _ => Source::Exception,
         },
         ..found
@@ -141,7 +148,7 @@ pub(super) fn in_single_lines(lines: &[Line], catalogue: &Catalogue) -> Vec<LogM
 /// The entries whose warnings are in these lines, in the catalogue's order. `end` is the line of the error, if any.
 pub(super) fn in_warnings(lines: &[Line], end: usize, catalogue: &Catalogue) -> Vec<LogMatch> {
     // A warning that the job trained on from explains nothing. One more step may be another rank's.
-    let mut steps = lines.iter().enumerate().take(end).rev().filter(|(_, line)| !progress_in(line.text).is_empty());
+    let mut steps = lines.iter().enumerate().take(end).rev().filter(|(_, line)| shows_progress(line.text));
     let start = steps.nth(1).map_or(0, |(index, _)| index);
     let lower: Vec<_> = lines[start..].iter().map(Line::lower).collect();
     let of_entry = |cause: &Arc<KnownCause>| {

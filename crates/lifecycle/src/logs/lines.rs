@@ -33,18 +33,16 @@ impl<'a> Line<'a> {
         let (mut rank, mut text, mut is_uncaught) = (None, whole, false);
         if let Some((tagged, rest)) = mpirun_tag(whole) {
             (rank, text) = (Some(tagged), rest);
-        } else if let Some((_local_rank, rest)) = numbered("[default", whole) {
-            // This is the prefix of `torchrun --tee`.
+        } else if let Some(rest) = without_tee_prefix(whole) {
             text = rest;
         }
         let mut prefix_length = whole.len() - text.len();
         if let Some((marked, rest)) = numbered("[rank", text) {
-            // PyTorch's logger uses the same mark, with no space after it.
-            is_uncaught = rest.is_empty() || rest.starts_with(' ');
-            if is_uncaught {
-                prefix_length = whole.len() - rest.len();
-            }
-            (rank, text) = (Some(marked), rest.strip_prefix(' ').unwrap_or(rest));
+            prefix_length = whole.len() - rest.len();
+            is_uncaught = rest.is_empty() || has_own_space(rest);
+            // With no space, the mark is that of PyTorch's logger, or a local rank from `torchrun --role rank --tee`.
+            rank = (is_uncaught || rest.starts_with('[')).then_some(marked).or(rank);
+            text = &rest[has_own_space(rest).into()..];
         }
         Self { process: &whole[..prefix_length], rank, is_uncaught, text }
     }
@@ -89,6 +87,17 @@ fn is_number(text: &str) -> bool {
     text.bytes().all(|it| it.is_ascii_digit())
 }
 
+/// `torchrun --tee` puts the role and the local rank before each line, and some scripts call the role `rank`.
+fn without_tee_prefix(line: &str) -> Option<&str> {
+    let as_rank = || numbered("[rank", line).filter(|(_, rest)| rest.starts_with("[rank"));
+    Some(numbered("[default", line).or_else(as_rank)?.1)
+}
+
+/// Python indents by two, so an odd space belongs to the prefix before it.
+fn has_own_space(rest: &str) -> bool {
+    (rest.len() - rest.trim_start_matches(' ').len()) % 2 == 1
+}
+
 /// Splits `[rank3]:text`.
 fn numbered<'a>(start: &str, text: &'a str) -> Option<(i32, &'a str)> {
     let (number, rest) = text.strip_prefix(start)?.split_once("]:")?;
@@ -99,7 +108,5 @@ fn numbered<'a>(start: &str, text: &'a str) -> Option<(i32, &'a str)> {
 fn mpirun_tag(text: &str) -> Option<(i32, &str)> {
     let (tag, rest) = text.strip_prefix('[')?.split_once("]<std")?;
     let rest = rest.strip_prefix("out>:").or_else(|| rest.strip_prefix("err>:"))?;
-    // Python indents by two, so an odd space is the tag's.
-    let has_space = (rest.len() - rest.trim_start_matches(' ').len()) % 2 == 1;
-    Some((tag.rsplit_once(',')?.1.parse().ok()?, &rest[has_space.into()..]))
+    Some((tag.rsplit_once(',')?.1.parse().ok()?, &rest[has_own_space(rest).into()..]))
 }

@@ -9,6 +9,7 @@ use super::lines::{Line, shown_lines};
 use super::{candidates, names};
 
 const SIGABRT: i32 = 6;
+const NETWORK_WORDS: [&str; 5] = ["Timeout", "Connect", "Disconnect", "Unavailable", "ServerError"];
 
 /// A cause that a log shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -165,6 +166,12 @@ impl LogMatch {
     /// What happened, in the catalogue's words.
     pub(crate) fn message(&self) -> Option<String> {
         Some(names::message(self.cause.as_ref()?, self.name.as_deref()))
+    }
+
+    /// An exception that is in no entry is a bug if it has a place, unless its name hints at the network.
+    pub(crate) fn class(&self) -> Option<CauseClass> {
+        let may_pass = self.exception.as_ref().is_some_and(|class| NETWORK_WORDS.iter().any(|word| class.contains(word)));
+        self.cause.as_ref().map(|cause| cause.class).or((self.location.is_some() && !may_pass).then_some(CauseClass::Bug))
     }
 
     /// True if the rank dies because of another.

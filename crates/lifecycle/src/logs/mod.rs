@@ -16,4 +16,4 @@ mod traceback;
 
 pub use self::lines::{rank_of_line, shown_lines};
 pub use self::log_match::LogMatch;
-pub(crate) use self::progress::{progress_in, raise_progress};
+pub(crate) use self::progress::Counters;

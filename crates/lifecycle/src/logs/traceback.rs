@@ -6,7 +6,7 @@ use std::mem;
 use super::lines::Line;
 use super::location::Frame;
 use super::native;
-use super::progress::progress_in;
+use super::progress::shows_progress;
 
 /// An exception that is followed by more lines than this was caught, unless PyTorch says otherwise.
 const MAX_LINES_AFTER: usize = 25;
@@ -18,7 +18,9 @@ const MAX_CHAIN: usize = 8;
 const MAX_PER_PROCESS: usize = 8;
 const MAX_PROCESSES: usize = 8;
 /// A launcher raises these when its workers have ended, or it is told to stop.
-const LAUNCHERS_OWN: [&str; 2] = ["ChildFailedError", "SignalException"];
+const LAUNCHERS_OWN: [&str; 3] = ["ChildFailedError", "SignalException", "SIGTERMException"];
+/// A data loader says this when its pod is told to stop.
+const WORKER_STOPPED: &str = "is killed by signal: Terminated";
 
 /// An exception with those that led to it.
 pub(super) struct Traceback<'a> {
@@ -121,7 +123,8 @@ impl<'a> Process<'a> {
         // A launcher raises this one when its worker fails, and so does a script whose command fails.
         let is_of_worker =
             class == "CalledProcessError" && !(self.tracebacks.is_empty() && stack.iter().any(Frame::is_users));
-        self.was_last_ignored = link == Link::Ignored || is_of_worker || LAUNCHERS_OWN.contains(&class);
+        let is_of_stop = LAUNCHERS_OWN.contains(&class) || line.text.contains(WORKER_STOPPED);
+        self.was_last_ignored = link == Link::Ignored || is_of_worker || is_of_stop;
         self.is_in_message = !self.was_last_ignored;
         if self.was_last_ignored {
             return;
@@ -182,7 +185,7 @@ impl<'a> Process<'a> {
         if let Some(last) = self.tracebacks.last_mut() {
             last.lines_after += 1;
             last.is_followed |= is_output;
-            last.has_stepped |= last.was_caught && !progress_in(text).is_empty();
+            last.has_stepped |= last.was_caught && shows_progress(text);
         }
     }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::Catalogue;
-use trainyard_api::trainjob::Progress;
+use trainyard_api::trainjob::TrainJobStatus;
 
 use super::{ContainerFacts, ContainerState, Exit, PodFacts};
-use crate::logs::{LogMatch, progress_in};
+use crate::logs::{Counters, LogMatch};
 
 /// This much of a log's end is held until it is stored.
 const TEXT_BYTES: usize = 64 * 1024;
@@ -59,7 +59,8 @@ impl CrashLogRequest {
             request: self,
             log_match,
             warnings: warnings.unwrap_or_default(),
-            progress: log.map(progress_in).unwrap_or_default(),
+            counters: log.map(Counters::in_log).unwrap_or_default(),
+            is_readable: log.is_some(),
             text: log.map(|log| end_of(log, TEXT_BYTES).into()),
         }
     }
@@ -73,8 +74,9 @@ pub struct CrashLog {
     pub(crate) log_match: Option<LogMatch>,
     /// These are looked for only if there is no match.
     pub(crate) warnings: Vec<LogMatch>,
-    pub(crate) progress: Progress,
-    /// This is absent if the log could not be read. It may go into a Secret, and nowhere else.
+    pub(crate) counters: Counters,
+    pub(crate) is_readable: bool,
+    /// This is absent if the log could not be read, or is not needed any more. It may go into a Secret, and nowhere else.
     text: Option<Arc<str>>,
 }
 
@@ -98,7 +100,14 @@ impl CrashLog {
         self.request.pod == pod.name && self.request.container == container.name
     }
 
-    pub(crate) fn is_readable(&self) -> bool {
+    /// Drops the text of a victim's log, unless `status` keeps it. A fault of the network has many victims in many jobs.
+    pub fn drop_spare_text(&mut self, status: &TrainJobStatus) {
+        let is_kept = status.kept_logs.iter().flat_map(|kept| &kept.pods).any(|pod| pod.name == self.request.pod);
+        let is_victim = self.log_match.as_ref().is_some_and(|found| found.is_symptom() || found.may_be_symptom());
+        self.text.take_if(|_| is_victim && !is_kept);
+    }
+
+    pub(crate) fn has_text(&self) -> bool {
         self.text.is_some()
     }
 

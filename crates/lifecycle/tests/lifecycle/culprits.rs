@@ -56,6 +56,17 @@ fn a_suspect_is_cleared_once_it_times_out_too() {
 }
 
 #[test]
+fn what_a_suspect_raises_because_it_is_told_to_stop_is_no_cause() {
+    let mut scene = timed_out(&[""]);
+    scene.settle();
+    scene.now = 11;
+    scene.delete(1);
+    scene.now = 12;
+    scene.exit_with_log(1, 1, &raised("RuntimeError: DataLoader worker (pid 91) is killed by signal: Terminated."));
+    assert_eq!((scene.diagnosis().reason, scene.diagnosis().pods[0].as_str()), (Reason::CollectiveTimeout, "p1"));
+}
+
+#[test]
 fn a_pod_that_never_started_or_left_early_is_named_as_such() {
     let mut scene = timed_out(&[""]);
     scene.wait(1, "ContainerCreating", "");
@@ -67,7 +78,7 @@ fn a_pod_that_never_started_or_left_early_is_named_as_such() {
     scene.pod(1)["status"]["phase"] = "Succeeded".into();
     scene.exit_with_log(0, 1, &raised(LOST));
     let failure = scene.failure().unwrap();
-    assert!(failure.message.starts_with("pod p1 had already exited with code 0, so it probably left"), "{failure:?}");
+    assert!(failure.message.starts_with("pod p1 had already exited with code 0, so it probably is the peer"), "{failure:?}");
     assert_eq!(failure.location, None);
 }
 

@@ -103,3 +103,13 @@ fn a_secret_that_is_refused_is_noted_and_holds_nothing_up() {
         ((State::Running, None), Some("exceeded quota"))
     );
 }
+
+#[test]
+fn a_write_that_fails_does_not_hide_what_an_earlier_one_has_kept() {
+    let mut scene = printing(2, "step 1\n");
+    scene.exit_with_log(0, 1, &raised("RuntimeError: Connection closed by peer"));
+    scene.settle();
+    scene.cluster().secret_error = Some("too many requests".into());
+    scene.exit_with_log(1, 1, &raised("KeyError: 1"));
+    assert_eq!((kept(&mut scene), scene.status().kept_logs[0].error.clone()), (vec!["0 PeerLost p1p0".into()], None));
+}

@@ -211,6 +211,7 @@ fn of_the_processes_that_share_a_log_the_one_with_its_own_cause_counts() {
         (marked("[rank0]: ", &lost) + abort + &torchrun_summary(-6, 1), "GpuHardwareError", Some(1)),
         (marked("[rank0]: ", &lost) + &torchrun_summary(-11, 1), "NativeCrash", Some(1)),
         (marked("[rank1]: ", &lost) + &torchrun_summary(-11, 1), "PeerLost RuntimeError", Some(1)),
+        (marked("[rank0]:[rank8]: ", &bug), "ContainerFailed KeyError", Some(8)),
         (bug.clone() + "free(): invalid pointer\n" + &torchrun_summary(-6, 0), "ContainerFailed KeyError", Some(0)),
         (bug.clone() + &"wandb: uploading\n".repeat(40), "ContainerFailed KeyError", None),
     ] {

@@ -67,6 +67,9 @@ fn only_the_same_bug_at_the_same_place_is_given_up() {
     let typo = raised("NameError: name 'modle' is not defined");
     let (elsewhere, other) = (typo.replace("line 1", "line 2"), raised("KeyError: 1"));
     let ecc = raised("RuntimeError: CUDA error: uncorrectable ECC error encountered");
+    let (timeout, victim) = (raised("TimeoutError"), raised("RuntimeError: DDP expects same model across all ranks"));
+    let long = raised(&format!("RuntimeError: Error(s) in loading state_dict:{}", "\n\tsize mismatch".repeat(9)));
+    let under_tee: String = typo.lines().flat_map(|line| ["[rank0]:", line, "\n"]).collect();
     let reset = raised("ConnectionResetError: [Errno 104] Connection reset by peer");
     for (first, second, code, expected) in [
         (typo.as_str(), typo.as_str(), 1, true),
@@ -74,6 +77,10 @@ fn only_the_same_bug_at_the_same_place_is_given_up() {
         (&typo, &elsewhere, 1, false),
         (&typo, &other, 1, false),
         (&ecc, &ecc, 1, false),
+        (&timeout, &timeout, 1, false),
+        (&victim, &victim, 1, false),
+        (&long, &long, 1, true),
+        (&under_tee, &under_tee, 1, true),
         (&reset, &reset, 1, false),
         ("", "", 1, false),
         ("", "", 137, false),
@@ -97,9 +104,11 @@ fn a_job_that_gets_further_is_tried_again() {
         (5, "", "resuming from 20", false),
         (5, "saved checkpoint-20.pt\nglobal_step=5", "saved checkpoint-40.pt\nglobal_step=5", false),
         (3600, "", "", false),
+        (3600, "Loading shards: 100%|##| 4/4 [00:01]\nsteps: 900", "Loading shards: 100%|##| 4/4 [00:01]\nsteps: 900", false),
+        (5, "step 20\nmax_steps=9000\n    train(steps=9000)", "step 40\nmax_steps=9000\n    train(steps=9000)", false),
         (5, "10:02:03 pid 71: step 20 loss 0.31", "10:02:09 pid 85: step 20 loss 0.33", true),
         (5, "step 25", "resuming from 20\nstep 25", true),
-        (3600, "step 500", "step 500", true),
+        (3600, "step 499\nstep 500", "step 499\nstep 500", true),
     ] {
         assert_eq!(
             gives_up(with_restarts(), [(seconds, first, 1, &bug), (seconds, second, 1, &bug)]),

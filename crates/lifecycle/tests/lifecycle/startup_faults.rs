@@ -291,18 +291,18 @@ fn an_initializer_that_keeps_failing_stalls_but_a_long_download_does_not() {
         verdicts.push(scene.verdict().1);
         if pod < 2 {
             scene.now += 5;
-            scene.crash(pod, 1, "GatedRepoError: 401");
+            scene.crash(pod, 1, "HfHubHTTPError: 429 Client Error");
             verdicts.push(scene.verdict().1);
             scene.now += 10;
         }
     }
-    let (once, looping) = ("DownloadDenied".parse().ok(), Some(Reason::InitCrashLoop));
+    let (once, looping) = ("DownloadThrottled".parse().ok(), Some(Reason::InitCrashLoop));
     assert_eq!(verdicts, [None, once, None, looping, looping]);
     assert!(
         scene
             .diagnosis()
             .message
-            .ends_with("of pod p1 exited with code 1: Hugging Face refused it a gated model or dataset (401 or 403)")
+            .ends_with("of pod p1 exited with code 1: Hugging Face limited its rate of requests (429 Too Many Requests)")
     );
     let mut downloading = scene.clone();
     assert_eq!([downloading.verdict_at(150), downloading.verdict_at(7200)], [(State::Initializing, None); 2]);

@@ -83,8 +83,13 @@ async fn keep_logs(
     for decide in [actions::failure_logs_to_keep, actions::stall_logs_to_keep] {
         let Some(logs) = decide(observed, evidence, status) else { continue };
         let error = applier.apply(&Action::KeepLogs(&logs.secret), state).await.err();
-        logs.record(error.map(|error| error.to_string()), status);
+        logs.record(error.as_ref().map(ToString::to_string), status);
+        // An outage is retried while the pods' logs are at hand. A refusal, as by a quota, would only be repeated.
+        if let Some(outage @ ReconcileError::Unanswered(_)) = error {
+            state.record_error(outage);
+        }
     }
+    state.crash_logs.iter_mut().for_each(|log| log.drop_spare_text(status));
 }
 
 /// Returns whether the job now has the new status. A minor change may be left for a later write.

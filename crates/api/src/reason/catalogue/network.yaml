@@ -115,7 +115,7 @@
 
 # Source: the strings of libnccl.so 2.18 and 2.28 (src/bootstrap.cc, src/transport/net_socket.cc), and NCCL 2.27's form in NVIDIA/nccl.
 - reason: NcclNetworkError
-  class: transient
+  class: bug
   message: NCCL found no network interface to use, probably because NCCL_SOCKET_IFNAME names one that the pod does not have
   fix: set NCCL_SOCKET_IFNAME in spec.trainer.env to an interface of the pod (eth0 on most pod networks), or unset it
   errorPatterns: &interface
@@ -159,7 +159,7 @@
 
 # Source: gloo's transport/tcp/device.cc in PyTorch's libtorch_cpu.so, and NVIDIA/Megatron-LM.
 - reason: GlooNetworkError
-  class: transient
+  class: bug
   message: gloo found no address for its network interface or host name, probably because GLOO_SOCKET_IFNAME names an interface that the pod does not have
   fix: set GLOO_SOCKET_IFNAME in spec.trainer.env to an interface of the pod (eth0 on most pod networks)
   errorPatterns: ["gloo*unable to find address for"]
@@ -307,14 +307,14 @@
 
 # Source: Open MPI 5.0, help-prte-rmaps-base.txt.
 - reason: MpiLaunchFailed
-  class: transient
+  class: bug
   message: mpirun was asked for more ranks than the hostfile has slots
   fix: leave -np out, or make it at most spec.trainer.numNodes times numProcPerNode
   fatalPatterns: [not enough slots available, all nodes which are allocated for this job are already filled]
 
 # Source: Open MPI 5.0, libprrte.so (prte_schizo_base_root_error_msg).
 - reason: MpiLaunchFailed
-  class: transient
+  class: bug
   message: mpirun refused to run as root
   fix: run the pods as another user, or set OMPI_ALLOW_RUN_AS_ROOT=1 and OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 in spec.trainer.env
   fatalPatterns: [has detected an attempt to run as root]

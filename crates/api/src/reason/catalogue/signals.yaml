@@ -64,7 +64,6 @@
     - "stack smashing detected"
     - "attempt to free invalid pointer"
     - "buffer overflow detected *terminated"
-  mayBeSymptom: true
 
 # Source: torch, libtorch_python.so.
 - reason: NativeCrash

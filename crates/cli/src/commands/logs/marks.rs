@@ -30,13 +30,12 @@ pub(super) fn marked(source: &Source, log: &str, wanted: Option<i32>) -> String 
 
 #[cfg(test)]
 mod tests {
-    use super::super::sources::Origin;
     use super::*;
 
     #[test]
     fn each_line_has_its_own_rank_or_those_of_its_pod_and_cannot_steer_the_terminal() {
         let ranks = Some(Ranks { first: 2, last: 3 });
-        let source = Source { attempt: 0, pod: "p".into(), container: "node".into(), ranks, origin: Origin::Live };
+        let source = Source { attempt: 0, pod: "p".into(), container: "node".into(), ranks, is_live: true, kept: None };
         let log = "\u{1b}[31m 1%\r 2%\u{7}\n[rank2]: two\n[1,3]<stdout>:three\u{202e}\n[rank9]: forged";
         let expected = "[ranks 2-3]  2%\\u{7}\n[rank 3] [1,3]<stdout>:three\\u{202e}\n[ranks 2-3] [rank9]: forged\n";
         assert_eq!(marked(&source, log, Some(3)), expected);

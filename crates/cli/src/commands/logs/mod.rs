@@ -6,7 +6,7 @@ mod sources;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use futures::AsyncBufReadExt;
 use k8s_openapi::api::core::v1::{Pod, Secret};
@@ -17,7 +17,7 @@ use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::trainjob::{Ownership, TrainJobStatus};
 use trainyard_lifecycle::JobSetFacts;
 
-use self::sources::{Origin, Source};
+use self::sources::Source;
 use crate::input::connection::call;
 use crate::input::job::{JobArguments, read_kept_logs};
 use crate::terminal;
@@ -82,22 +82,24 @@ async fn live_sources(client: &Client, job: &DynamicObject, status: &TrainJobSta
 async fn print(client: &Client, namespace: &str, source: &Source, rank: Option<i32>) -> Result<()> {
     let mut output = BufWriter::new(io::stdout());
     let mut write = |text: &str| output.write_all(marks::marked(source, text, rank).as_bytes());
-    match &source.origin {
-        Origin::Kept(kept) => {
-            let logs = read_kept_logs(&Api::<Secret>::namespaced(client.clone(), namespace), kept).await?;
-            write(logs.get(&source.pod).with_context(|| format!("the kept log of pod {} is gone", source.pod))?)?;
-        }
-        Origin::Live => {
-            let params = LogParams { container: Some(source.container.clone()), ..LogParams::default() };
-            let pods = Api::<Pod>::namespaced(client.clone(), namespace);
-            let what = || format!("cannot read the log of pod {}", source.pod);
-            let (mut stream, mut line) =
-                (call(pods.log_stream(&source.pod, &params)).await.with_context(what)?, Vec::new());
+    let what = || format!("cannot read the log of pod {}", source.pod);
+    let pods = Api::<Pod>::namespaced(client.clone(), namespace);
+    let params = LogParams { container: Some(source.container.clone()), ..LogParams::default() };
+    let live = if source.is_live { call(pods.log_stream(&source.pod, &params)).await } else { Err(anyhow!("it is gone")) };
+    match (live, &source.kept) {
+        (Ok(mut stream), _) => {
+            let mut line = Vec::new();
             while stream.read_until(b'\n', &mut line).await.with_context(what)? > 0 {
                 write(&String::from_utf8_lossy(&line))?;
                 line.clear();
             }
         }
+        // A pod can go between the list and this read.
+        (Err(_), Some(kept)) => {
+            let logs = read_kept_logs(&Api::<Secret>::namespaced(client.clone(), namespace), kept).await?;
+            write(logs.get(&source.pod).with_context(|| format!("the kept log of pod {} is gone", source.pod))?)?;
+        }
+        (Err(error), None) => return Err(error.context(what())),
     }
     Ok(output.flush()?)
 }

@@ -15,13 +15,10 @@ pub(super) struct Source {
     pub pod: String,
     pub container: String,
     pub ranks: Option<Ranks>,
-    pub origin: Origin,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Origin {
-    Live,
-    Kept(KeptLogs),
+    /// True if the pod exists.
+    pub is_live: bool,
+    /// The latest entry that has the end of this log.
+    pub kept: Option<KeptLogs>,
 }
 
 /// The log of each pod's training container or initializer, or of the init container that holds that up.
@@ -36,12 +33,12 @@ pub(super) fn live(jobset: &JobSetFacts, pods: Vec<Pod>, status: &TrainJobStatus
             status.recovery.as_ref().is_some_and(|it| pod.deleted.is_some() && pod.created < it.start_time.0);
         let attempt = pod.attempt.saturating_add(status.stall_restarts() - i32::from(is_replaced));
         let ranks = jobset.ranks_in_log(pod, &container);
-        Some(Source { attempt, pod: pod.name.clone(), container, ranks, origin: Origin::Live })
+        Some(Source { attempt, pod: pod.name.clone(), container, ranks, is_live: true, kept: None })
     };
     pods.iter().filter_map(source).collect()
 }
 
-/// A pod that still exists has its whole log, so its kept end is left out. The ranks come last, in their order.
+/// A pod that still exists has its whole log, so it is listed once. The ranks come last, in their order.
 pub(super) fn select(
     live: Vec<Source>,
     status: &TrainJobStatus,
@@ -51,10 +48,12 @@ pub(super) fn select(
     let mut sources = live;
     for kept in status.kept_logs.iter().rev() {
         for pod in &kept.pods {
-            if !sources.iter().any(|source| source.pod == pod.name && source.container == pod.container) {
-                let (name, container, origin) = (pod.name.clone(), pod.container.clone(), Origin::Kept(kept.clone()));
-                sources.push(Source { attempt: kept.attempt, pod: name, container, ranks: pod.ranks, origin });
+            if let Some(known) = sources.iter_mut().find(|it| it.pod == pod.name && it.container == pod.container) {
+                known.kept.get_or_insert_with(|| kept.clone());
+                continue;
             }
+            let (attempt, ranks, kept) = (kept.attempt, pod.ranks, Some(kept.clone()));
+            sources.push(Source { attempt, pod: pod.name.clone(), container: pod.container.clone(), ranks, is_live: false, kept });
         }
     }
     let attempts: BTreeSet<_> = sources.iter().map(|source| source.attempt).collect();
@@ -99,8 +98,8 @@ mod tests {
 
     fn chosen(attempt: Option<i32>, rank: Option<i32>) -> String {
         let ranks = Some(Ranks { first: 2, last: 3 });
-        let live = Source { attempt: 2, pod: "b".into(), container: "node".into(), ranks, origin: Origin::Live };
-        let describe = |it: &Source| format!("{} {}", it.pod, if it.origin == Origin::Live { "live" } else { "kept" });
+        let live = Source { attempt: 2, pod: "b".into(), container: "node".into(), ranks, is_live: true, kept: None };
+        let describe = |it: &Source| format!("{} {}", it.pod, if it.is_live { "live" } else { "kept" });
         select(vec![live], &status(), attempt, rank)
             .map_or_else(|error| error.to_string(), |all| listed(all.iter().map(describe)))
     }

@@ -68,7 +68,7 @@ impl Applier<'_> {
     ) -> Result<(), ReconcileError> {
         let written =
             self.cluster.set_in_status(&jobset.metadata, "/status/restartsCountTowardsMax", json!(count)).await;
-        // Without it, JobSet restarts the job once more, and is then suspended.
+        // If this write fails, JobSet restarts the job once more, and is then suspended.
         self.wrote_jobset(&written.map_err(ReconcileError::Incidental)?);
         Ok(())
     }

@@ -17,7 +17,7 @@ impl Applier<'_> {
             Err(error) if error.is_not_found() => self.cluster.create(secret).await,
             replaced => replaced,
         };
-        written.map(drop).map_err(ReconcileError::Incidental)
+        Ok(written.map(drop)?)
     }
 
     pub(super) async fn create_ssh_keys(&self, secret: &Secret, state: &mut JobState) -> Result<(), ReconcileError> {
