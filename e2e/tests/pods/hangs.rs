@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use trainyard_api::yaml;
 use trainyard_e2e::{BUSYBOX, CHECKOUT, Json, Kind, Lab, POD, busybox, conditions, example, obedient, with_setting};
 
-use crate::causes::{assert_says, running};
+use crate::causes::assert_says;
 
 pub fn set(lab: &Lab, name: &str, value: &str) {
     lab.try_patch(Kind::TrainJob, "j", &with_setting(json!({}), name, value)).unwrap();
@@ -131,15 +131,15 @@ fn a_sidecar_that_keeps_a_finished_job_alive_is_named_and_the_training_is_not_ru
 fn a_job_whose_every_attempt_crashes_is_in_a_loop_and_can_be_failed_for_it() {
     let lab = Lab::with_pods();
     let runtime = lab.quick_runtime().with("spec.template.spec.failurePolicy.maxRestarts", "100");
-    lab.submit_with(&runtime, running(&json!(["python", "-c", "import absent"])));
+    lab.submit_with(&runtime, busybox(1, "exit 3"));
     let job = lab.wait_for_state("j", "Stalled");
     assert_eq!(conditions(&job), ["Stalled=True/CrashLoop"]);
     assert_says(&job, "Stalled", "attempts in a row have failed early; last, pod");
-    assert_eq!(job.text("status.lastFailure.reason"), "MissingPythonModule");
+    assert_eq!(job.text("status.lastFailure.reason"), "ContainerFailed");
 
     set(&lab, "on-stall", "restart");
     let job = lab.wait_for_state("j", "Failed");
     assert_eq!(conditions(&job), ["Failed=True/ReachedMaxStallRestarts"]);
-    assert_says(&job, "Failed", "Python has no module \"absent\"");
+    assert_says(&job, "Failed", "exited with code 3");
     assert!(job.at("status.recovery").is_null() && job.at("status.lastFailure.shortAttempts").as_i64() >= Some(6));
 }

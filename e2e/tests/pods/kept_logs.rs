@@ -65,9 +65,9 @@ fn the_logs_of_a_stalled_attempt_are_kept() {
 #[test]
 fn under_a_quota_the_job_goes_on_and_why_says_that_its_logs_are_lost() {
     let lab = Lab::with_pods();
-    lab.create(&core("ResourceQuota", "none", "{hard: {secrets: 0}}"));
-    lab.wait("the quota to be in force", || {
-        lab.try_create(&core("Secret", "probe", "{}"), true).err().filter(|error| error.contains("exceeded quota"))
+    lab.create(&core("ResourceQuota", "none", "spec: {hard: {secrets: 0}}"));
+    lab.wait("the quota to count", || {
+        Some(lab.kubectl("get quota none -o jsonpath={.status.used.secrets}")).filter(|it| it == "0")
     });
     lab.submit_with(&lab.quick_runtime(), obedient(1));
     lab.tell(&lab.running_pods("j", 1)[0], "echo oops; exit 3");

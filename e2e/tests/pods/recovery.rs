@@ -171,8 +171,8 @@ fn a_rank_that_has_failed_for_good_is_named_while_the_others_wait() {
 fn a_container_that_keeps_crashing_in_place_is_a_loop_and_a_restart_ends_it() {
     let lab = Lab::with_pods();
     let pod = &start(&lab, &in_place(lab.quick_runtime()), 1)[0];
-    crash_in_place(&lab, pod, "torchrun-module", 3);
-    lab.wait_for_reason("j", "MissingPythonModule");
+    crash_in_place(&lab, pod, "torchrun-killed", 3);
+    lab.wait_for_reason("j", "ProcessKilled");
     set(&lab, "startup-timeout", "1s");
     assert_says(&stalled(&lab, "CrashLoop"), "Stalled", "a rank has failed 3 times; last, pod");
 

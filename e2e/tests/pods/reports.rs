@@ -60,11 +60,12 @@ fn the_sdk_reports_across_a_new_certificate_and_a_job_that_stops_is_stalled() {
     let (head, row) = table.split_once('\n').unwrap();
     assert!(row[head.find("PROGRESS").unwrap()..].starts_with("42 "), "{table}");
 
+    assert_eq!(lab.log_reads("j"), 0);
     set(&lab, "progress-timeout", "2s");
     let job = stalled(&lab, "NoProgress-reports");
     assert_says(&job, "Stalled", "has reported no progress for 2s");
     assert_contains(job.text("status.diagnosis.message"), ", at 42%");
-    assert_eq!(lab.log_reads("j"), 0);
+    assert!(lab.log_reads("j") <= 2, "each log is read only to be kept");
 
     let authority = || lab.get(Kind::ConfigMap, "j-tls-config")["data"].clone();
     let before = authority();

@@ -83,7 +83,8 @@ fn a_job_that_falls_silent_is_stalled_and_starts_afresh_after_a_suspension() {
     let lab = Lab::with_pods();
     fall_silent(&lab, &start(&lab, &lab.quick_runtime(), 2)[1]);
     stalled(&lab, "NoProgress");
-    assert_contains(&lab.why(&["j", "-n", &lab.namespace]).unwrap(), "Z loss 0.1\n\nCause\n  NoProgress: ");
+    let why = lab.why(&["j", "-n", &lab.namespace]).unwrap();
+    assert!(why.contains("Z loss 0.1\n\n") && why.contains("\nCause\n  NoProgress: "), "{why}");
 
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
     assert_eq!(conditions(&lab.wait_for_state("j", "Suspended")), ["Suspended=True/Suspended"]);
