@@ -145,8 +145,10 @@ fn an_exception_is_the_cause_only_if_it_ended_the_process_and_is_read_by_its_cla
     let caught = "import traceback\ntry: import absent\nexcept ImportError: traceback.print_exc()\nraise SystemExit(3)";
     let on_device =
         "class OutOfMemoryError(RuntimeError): __module__ = 'torch'\nraise OutOfMemoryError('Allocation on device')";
-    let cases =
-        [(caught, "ContainerFailed", "exited with code 3"), (on_device, "GpuOutOfMemory", "its GPU ran out of memory (at <string>:2)")];
+    let cases = [
+        (caught, "ContainerFailed", "exited with code 3"),
+        (on_device, "GpuOutOfMemory", "its GPU ran out of memory (at <string>:2)"),
+    ];
     Lab::with_pods().side_by_side(cases, |lab, (code, reason, ending)| {
         lab.submit_with(&lab.quick_runtime().with(FAILURE_POLICY, "null"), python(code));
         lab.wait_for_failure("j", reason);

@@ -202,7 +202,8 @@ impl<'a> Crash<'a> {
 
     /// True if it has a cause other than the loss of a peer, or the SIGTERM and SIGKILL with which a pod is stopped.
     pub(super) fn has_own_cause(&self) -> bool {
-        let has_crashed = self.is_fully_known() && self.known_cause().is_some_and(|it| it.reason != Reason::ProcessKilled);
+        let has_crashed =
+            self.is_fully_known() && self.known_cause().is_some_and(|it| it.reason != Reason::ProcessKilled);
         let is_explained = self.was_lost() || self.oom_kill() == Some(OomKill::Cause) || self.log_match().is_some();
         (has_crashed || is_explained) && !self.is_caused_by_peer()
     }

@@ -60,7 +60,9 @@ fn of_crashes(episode: &Episode) -> Vec<CrashLogRequest> {
     crashes
         .sort_by_cached_key(|it| (it.log.is_none(), it.ending == Ending::FailedWhileTerminating, Order::of_crash(it)));
     crashes.truncate(limit);
-    crashes.retain(|crash| crash.log.is_none() && (is_stored_vague || !crash.is(episode.stored)) && crash.time.as_second() < time_to_beat);
+    crashes.retain(|crash| {
+        crash.log.is_none() && (is_stored_vague || !crash.is(episode.stored)) && crash.time.as_second() < time_to_beat
+    });
     crashes.iter().filter_map(|crash| CrashLogRequest::of(crash.pod, crash.container()?)).collect()
 }
 

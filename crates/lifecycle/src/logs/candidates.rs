@@ -37,7 +37,9 @@ fn of_traceback(traceback: &Traceback, lines: &[Line], catalogue: &Catalogue) ->
     let is_optional_import =
         traceback.is_followed && !is_long_message && matches!(last.class, "ImportError" | "ModuleNotFoundError");
     // A tool's line, such as `LustreError: evicted`, can look like an exception.
-    let is_of_tool = last.stack.is_empty() && is_last_word && found.cause.as_ref().is_some_and(|it| it.has(&it.patterns, &last.text.to_lowercase()));
+    let is_of_tool = last.stack.is_empty()
+        && is_last_word
+        && found.cause.as_ref().is_some_and(|it| it.has(&it.patterns, &last.text.to_lowercase()));
     let went_on = is_optional_import || (!is_last_word && !found.is_symptom());
     LogMatch {
         rank: traceback.rank,

@@ -170,8 +170,12 @@ impl LogMatch {
 
     /// An exception that is in no entry is a bug if it has a place, unless its name hints at the network.
     pub(crate) fn class(&self) -> Option<CauseClass> {
-        let may_pass = self.exception.as_ref().is_some_and(|class| NETWORK_WORDS.iter().any(|word| class.contains(word)));
-        self.cause.as_ref().map(|cause| cause.class).or((self.location.is_some() && !may_pass).then_some(CauseClass::Bug))
+        let may_pass =
+            self.exception.as_ref().is_some_and(|class| NETWORK_WORDS.iter().any(|word| class.contains(word)));
+        self.cause
+            .as_ref()
+            .map(|cause| cause.class)
+            .or((self.location.is_some() && !may_pass).then_some(CauseClass::Bug))
     }
 
     /// True if the rank dies because of another.

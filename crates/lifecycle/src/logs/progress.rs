@@ -31,7 +31,8 @@ impl Counters {
     pub fn in_log(log: &str) -> Self {
         let mut counters = Self::default();
         for (name, value) in shown_lines(log).flat_map(|line| in_line(Line::new(&line).text)) {
-            let has_risen = counters.rising.contains_key(name) || counters.steady.get(name).is_some_and(|it| *it < value);
+            let has_risen =
+                counters.rising.contains_key(name) || counters.steady.get(name).is_some_and(|it| *it < value);
             counters.steady.remove(name);
             if has_risen { &mut counters.rising } else { &mut counters.steady }.insert(name.into(), value);
         }
@@ -58,7 +59,9 @@ fn in_line(line: &str) -> Vec<(&'static str, f64)> {
     let lower = line[..line.floor_char_boundary(LINE_BYTES)].to_lowercase();
     // A finished bar is mostly that of a download, or of loading the model.
     let in_bar = lower.split_once("%|").and_then(|(_, rest)| rest.split_once("| ")?.1.split_once('/'));
-    let mut found = Vec::from_iter(in_bar.filter(|_| !lower.contains("100%|")).and_then(|(done, _)| Some((BAR, number(done.trim())?))));
+    let mut found = Vec::from_iter(
+        in_bar.filter(|_| !lower.contains("100%|")).and_then(|(done, _)| Some((BAR, number(done.trim())?))),
+    );
     // A traceback quotes the source with this indent.
     if lower.starts_with("    ") && lower.contains(['(', '=']) {
         return found;

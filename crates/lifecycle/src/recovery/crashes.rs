@@ -47,7 +47,10 @@ fn is_hopeless(attempt: &Attempt, failure: &Failure) -> bool {
         == (failure.reason, &failure.exception, &failure.location);
     // A signal can come from outside, and says nothing of the place.
     let is_signal = attempt.catalogue().is_signal(failure.reason);
-    is_same && !failure.may_be_symptom && (failure.location.is_some() || !is_signal) && !has_made_progress(failure, previous)
+    is_same
+        && !failure.may_be_symptom
+        && (failure.location.is_some() || !is_signal)
+        && !has_made_progress(failure, previous)
 }
 
 /// Where the counters do not tell, a long run or a first counter is taken for progress.

@@ -200,3 +200,155 @@
         WARNING: Retrying (Retry(total=0, connect=None, read=None, redirect=None, status=None)) after connection broken by 'NewConnectionError('<pip._vendor.urllib3.connection.HTTPSConnection object at 0x7f00000000d0>: Failed to establish a new connection: [Errno -3] Temporary failure in name resolution')': /simple/peft/
         ERROR: Could not find a version that satisfies the requirement peft (from versions: none)
         ERROR: No matching distribution found for peft
+
+- name: hub-500
+  report: https://github.com/huggingface/parler-tts/issues/90
+  reason: DownloadFailed
+  pods:
+    - exit: 1
+      after: 5
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 135, in main
+            ds = load_dataset(cfg.dataset, split="train")
+          File "/opt/conda/lib/python3.11/site-packages/huggingface_hub/utils/_errors.py", line 371, in hf_raise_for_status
+            raise HfHubHTTPError(str(e), response=response) from e
+        huggingface_hub.utils._errors.HfHubHTTPError: 500 Server Error: Internal Server Error for url: https://huggingface.co/api/datasets/example/speech (Request ID: Root=1-66a50000-1a2b3c4d5e6f7a8b9c0d1e2f;0f1e2d3c-1111-4222-8333-444455556666)
+
+        Internal Error - We're working hard to fix this as soon as possible!
+
+- name: gated-repo
+  report: https://github.com/georgian-io/LLM-Finetuning-Toolkit/issues/158
+  reason: DownloadDenied
+  pods:
+    - exit: 1
+      after: 5
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 143, in main
+            net = AutoModelForCausalLM.from_pretrained(cfg.model)
+          File "/opt/conda/lib/python3.11/site-packages/transformers/utils/hub.py", line 416, in cached_file
+            raise EnvironmentError(
+        OSError: You are trying to access a gated repo.
+        Make sure to request access at https://huggingface.co/example/chat-7b and pass a token having permission to this repo either by logging in with `huggingface-cli login` or by passing `token=<your_token>`.
+
+- name: hub-read-timeout-on-one-node
+  report: https://github.com/awslabs/awsome-distributed-ai/issues/445
+  reason: DownloadFailed
+  culprit: 3
+  pods:
+    - log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+    - exit: 1
+      after: 7
+      torchrun: {exit: 1, rank: 8}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank8]: Traceback (most recent call last):
+        [rank8]:   File "/workspace/train.py", line 214, in <module>
+        [rank8]:     main()
+        [rank8]:   File "/workspace/train.py", line 104, in main
+        [rank8]:     dist.barrier()
+        [rank8]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 4159, in barrier
+        [rank8]:     work = group.barrier(opts=opts)
+        [rank8]: torch.distributed.DistBackendError: NCCL error in: /pytorch/torch/csrc/distributed/c10d/NCCLUtils.hpp:268, remote process exited or there was a network error, NCCL version 2.22.3
+        [rank8]: ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        [rank8]: Last error:
+        [rank8]: socketProgress: Connection closed by remote peer job-node-0-3.job<48122>
+    - exit: 1
+      after: 10
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        W0611 09:14:09.402000 1 torch/distributed/elastic/agent/server/api.py:704] Received 15 death signal, shutting down workers
+        W0611 09:14:09.403000 1 torch/distributed/elastic/multiprocessing/api.py:897] Sending process 71 closing signal SIGTERM
+        Traceback (most recent call last):
+          File "/opt/conda/bin/torchrun", line 8, in <module>
+            sys.exit(main())
+          File "/opt/conda/lib/python3.11/site-packages/torch/distributed/elastic/multiprocessing/api.py", line 84, in _terminate_process_handler
+            raise SignalException(f"Process {os.getpid()} got signal: {sigval}", sigval=sigval)
+        torch.distributed.elastic.multiprocessing.api.SignalException: Process 1 got signal: 15
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 24}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank24]: Traceback (most recent call last):
+        [rank24]:   File "/workspace/train.py", line 214, in <module>
+        [rank24]:     main()
+        [rank24]:   File "/workspace/train.py", line 136, in main
+        [rank24]:     ds = load_dataset(cfg.dataset, streaming=True)
+        [rank24]:   File "/opt/conda/lib/python3.11/site-packages/urllib3/connectionpool.py", line 370, in _raise_timeout
+        [rank24]:     raise ReadTimeoutError(
+        [rank24]: urllib3.exceptions.ReadTimeoutError: HTTPSConnectionPool(host='huggingface.co', port=443): Read timed out. (read timeout=10)
+
+- name: fsspec-timeout-in-a-loader
+  report: https://github.com/allenai/scirepeval/issues/48
+  reason: NetworkError
+  culprit: 1
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+        [rank0]: Traceback (most recent call last):
+        [rank0]:   File "/workspace/train.py", line 214, in <module>
+        [rank0]:     main()
+        [rank0]:   File "/workspace/train.py", line 119, in main
+        [rank0]:     dist.barrier(group=cpu_group)
+        [rank0]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 4164, in barrier
+        [rank0]:     work.wait()
+        [rank0]: RuntimeError: [../third_party/gloo/gloo/transport/tcp/pair.cc:534] Connection closed by peer [10.244.1.9]:31877
+    - exit: 1
+      after: 8
+      torchrun: {exit: 1, rank: 1}
+      log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+        [rank1]: Traceback (most recent call last):
+        [rank1]:   File "/workspace/train.py", line 214, in <module>
+        [rank1]:     main()
+        [rank1]:   File "/workspace/train.py", line 110, in main
+        [rank1]:     for batch in loader:
+        [rank1]:   File "/opt/conda/lib/python3.11/site-packages/torch/utils/data/dataloader.py", line 701, in __next__
+        [rank1]:     data = self._next_data()
+        [rank1]:   File "/opt/conda/lib/python3.11/site-packages/torch/_utils.py", line 715, in reraise
+        [rank1]:     raise exception
+        [rank1]: fsspec.exceptions.FSTimeoutError: Caught FSTimeoutError in DataLoader worker process 1.
+        [rank1]: Original Traceback (most recent call last):
+        [rank1]:   File "/opt/conda/lib/python3.11/site-packages/fsspec/implementations/http.py", line 600, in read
+        [rank1]:     return super().read(length)
+        [rank1]:   File "/opt/conda/lib/python3.11/site-packages/fsspec/asyn.py", line 101, in sync
+        [rank1]:     raise FSTimeoutError from return_result
+        [rank1]: fsspec.exceptions.FSTimeoutError
+
+- name: arrow-s3-timeout
+  report: https://github.com/ray-project/ray/issues/43803
+  reason: DownloadFailed
+  pods:
+    - exit: 1
+      after: 5
+      log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 130, in main
+            for batch in shard.iter_torch_batches():
+        ray.exceptions.RayTaskError(OSError): ray::ReadImage->Map(decode)() (pid=2573, ip=10.244.0.9)
+          File "pyarrow/error.pxi", line 91, in pyarrow.lib.check_status
+        OSError: AWS Error NETWORK_CONNECTION during GetObject operation: curlCode: 28, Timeout was reached

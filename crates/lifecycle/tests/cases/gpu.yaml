@@ -252,3 +252,212 @@
         BufferAssignment OOM Debugging.
         BufferAssignment stats:
                      parameter allocation:    6.00MiB
+
+- name: ecc-error-in-the-watchdog
+  report: https://github.com/pytorch/pytorch/issues/113128
+  reason: GpuHardwareError
+  culprit: 1
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: -6, rank: 0}
+      log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+        [rank0]:[E611 09:14:07.133820755 ProcessGroupNCCL.cpp:541] [Rank 0] found async exception when checking for NCCL errors: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        [rank0]:[E611 09:14:07.227531918 ProcessGroupNCCL.cpp:1515] [PG 0 (default_pg) Rank 0] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+        terminate called after throwing an instance of 'c10::DistBackendError'
+          what():  [PG 0 (default_pg) Rank 0] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+    - exit: 1
+      after: 11
+      torchrun: {exit: -6, rank: 12}
+      log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+        [rank12]:[E611 09:14:07.227531918 ProcessGroupNCCL.cpp:1515] [PG 0 (default_pg) Rank 12] Process group watchdog thread terminated with exception: CUDA error: uncorrectable ECC error encountered
+        Compile with `TORCH_USE_CUDA_DSA` to enable device-side assertions.
+
+        Exception raised from c10_cuda_check_implementation at ../c10/cuda/CUDAException.cpp:43 (most recent call first):
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+        terminate called after throwing an instance of 'c10::DistBackendError'
+          what():  [PG 0 (default_pg) Rank 12] Process group watchdog thread terminated with exception: CUDA error: uncorrectable ECC error encountered
+        Compile with `TORCH_USE_CUDA_DSA` to enable device-side assertions.
+
+        Exception raised from c10_cuda_check_implementation at ../c10/cuda/CUDAException.cpp:43 (most recent call first):
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+    - log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+
+- name: forward-compatibility-804
+  report: https://github.com/friedrichor/NLP-HuggingFace-Tutorial/issues/1
+  reason: GpuDriverTooOld
+  pods:
+    - exit: 1
+      after: 5
+      log: |
+        /opt/conda/lib/python3.11/site-packages/torch/cuda/__init__.py:88: UserWarning: CUDA initialization: Unexpected error from cudaGetDeviceCount(). Did you run some cuda functions before calling NumCudaDevices() that might have already set an error? Error 804: forward compatibility was attempted on non supported HW (Triggered internally at ../c10/cuda/CUDAFunctions.cpp:109.)
+          return torch._C._cuda_getDeviceCount() > 0
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 106, in main
+            net = net.cuda()
+          File "/opt/conda/lib/python3.11/site-packages/torch/cuda/__init__.py", line 229, in _lazy_init
+            torch._C._cuda_init()
+        RuntimeError: Unexpected error from cudaGetDeviceCount(). Did you run some cuda functions before calling NumCudaDevices() that might have already set an error? Error 804: forward compatibility was attempted on non supported HW
+
+- name: nccl-cuda-failure-802
+  report: https://github.com/hiyouga/LlamaFactory/issues/8968
+  reason: GpuUnavailable
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 3}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank3]: Traceback (most recent call last):
+        [rank3]:   File "/workspace/train.py", line 214, in <module>
+        [rank3]:     main()
+        [rank3]:   File "/workspace/train.py", line 104, in main
+        [rank3]:     dist.barrier()
+        [rank3]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 4159, in barrier
+        [rank3]:     work = group.barrier(opts=opts)
+        [rank3]: torch.distributed.DistBackendError: NCCL error in: /pytorch/torch/csrc/distributed/c10d/NCCLUtils.hpp:268, unhandled cuda error (run with NCCL_DEBUG=INFO for details), NCCL version 2.26.2
+        [rank3]: ncclUnhandledCudaError: Call to CUDA function failed.
+        [rank3]: Last error:
+        [rank3]: Cuda failure 802 'system not yet initialized'
+
+- name: ib-port-flaps
+  report: https://github.com/Lightning-AI/lit-llama/issues/380
+  reason: RdmaError
+  culprit: 1
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: -6, rank: 0}
+      log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+        [rank0]:[E611 09:14:06.901 ProcessGroupNCCL.cpp:607] [Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=8412, OpType=ALLREDUCE, NumelIn=6553600, NumelOut=6553600, Timeout(ms)=600000) ran for 600041 milliseconds before timing out.
+        [rank0]:[E611 09:14:07.101 ProcessGroupNCCL.cpp:621] [Rank 0] Some NCCL operations have failed or timed out. Due to the asynchronous nature of CUDA kernels, subsequent GPU operations might run on corrupted/incomplete data.
+        [rank0]:[E611 09:14:07.101 ProcessGroupNCCL.cpp:627] [Rank 0] To avoid data inconsistency, we are taking the entire process down.
+        [rank0]:[E611 09:14:07.227531918 ProcessGroupNCCL.cpp:1515] [PG 0 (default_pg) Rank 0] Process group watchdog thread terminated with exception: [Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=8412, OpType=ALLREDUCE, NumelIn=6553600, NumelOut=6553600, Timeout(ms)=600000) ran for 600041 milliseconds before timing out.
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+        terminate called after throwing an instance of 'c10::DistBackendError'
+          what():  [PG 0 (default_pg) Rank 0] Process group watchdog thread terminated with exception: [Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=8412, OpType=ALLREDUCE, NumelIn=6553600, NumelOut=6553600, Timeout(ms)=600000) ran for 600041 milliseconds before timing out.
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+    - exit: 1
+      after: 7
+      torchrun: {exit: -6, rank: 8}
+      log: |
+        step 410 | loss 2.114 | lr 2.9e-04 | 18211 tok/s
+        step 420 | loss 2.097 | lr 2.9e-04 | 18190 tok/s
+        job-node-0-1:71:130 [0] transport/net_ib.cc:93 NCCL WARN NET/IB : Got async event : port error
+        job-node-0-1:72:131 [0] transport/net_ib.cc:93 NCCL WARN NET/IB : Got async event : port error
+        job-node-0-1:73:132 [0] transport/net_ib.cc:93 NCCL WARN NET/IB : Got async event : port error
+        job-node-0-1:74:133 [0] transport/net_ib.cc:93 NCCL WARN NET/IB : Got async event : port error
+        job-node-0-1:71:152 [0] transport/net_ib.cc:1238 NCCL WARN NET/IB : Got completion from peer job-node-0-0<37948> with error 12, opcode 2, len 1, vendor err 129
+        [rank8]:[E611 09:14:07.133820755 ProcessGroupNCCL.cpp:541] [Rank 8] found async exception when checking for NCCL errors: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        NET/IB : Got completion from peer job-node-0-0<37948> with error 12, opcode 2, len 1, vendor err 129
+        [rank8]:[E611 09:14:07.227531918 ProcessGroupNCCL.cpp:1515] [PG 0 (default_pg) Rank 8] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        NET/IB : Got completion from peer job-node-0-0<37948> with error 12, opcode 2, len 1, vendor err 129
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+        terminate called after throwing an instance of 'c10::DistBackendError'
+          what():  [PG 0 (default_pg) Rank 8] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        NET/IB : Got completion from peer job-node-0-0<37948> with error 12, opcode 2, len 1, vendor err 129
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+
+- name: nvls-invalid-argument
+  report: https://github.com/NVIDIA/nccl/issues/976
+  reason: GpuPeerAccessFailed
+  culprit: 2
+  pods:
+    - exit: 1
+      after: 8
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank0]: Traceback (most recent call last):
+        [rank0]:   File "/workspace/train.py", line 214, in <module>
+        [rank0]:     main()
+        [rank0]:   File "/workspace/train.py", line 104, in main
+        [rank0]:     dist.barrier()
+        [rank0]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 4159, in barrier
+        [rank0]:     work = group.barrier(opts=opts)
+        [rank0]: torch.distributed.DistBackendError: NCCL error in: /pytorch/torch/csrc/distributed/c10d/NCCLUtils.hpp:268, remote process exited or there was a network error, NCCL version 2.22.3
+        [rank0]: ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        [rank0]: Last error:
+        [rank0]: socketProgress: Connection closed by remote peer job-node-0-2.job<48122>
+    - exit: 1
+      after: 12
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        W0611 09:14:09.402000 1 torch/distributed/elastic/agent/server/api.py:704] Received 15 death signal, shutting down workers
+        W0611 09:14:09.403000 1 torch/distributed/elastic/multiprocessing/api.py:897] Sending process 71 closing signal SIGTERM
+        Traceback (most recent call last):
+          File "/opt/conda/bin/torchrun", line 8, in <module>
+            sys.exit(main())
+          File "/opt/conda/lib/python3.11/site-packages/torch/distributed/elastic/multiprocessing/api.py", line 84, in _terminate_process_handler
+            raise SignalException(f"Process {os.getpid()} got signal: {sigval}", sigval=sigval)
+        torch.distributed.elastic.multiprocessing.api.SignalException: Process 1 got signal: 15
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 16}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        NCCL version 2.18.5+cuda12.2
+        job-node-0-2:71:140 [0] transport/nvls.cc:165 NCCL WARN Cuda failure 'invalid argument'
+        job-node-0-2:71:140 [0] NCCL INFO transport/nvls.cc:324 -> 1
+        job-node-0-2:71:140 [0] NCCL INFO init.cc:1093 -> 1
+        job-node-0-2:71:140 [0] NCCL INFO init.cc:1358 -> 1
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 104, in main
+            dist.barrier()
+          File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 4159, in barrier
+            work = group.barrier(opts=opts)
+        torch.distributed.DistBackendError: NCCL error in: /pytorch/torch/csrc/distributed/c10d/NCCLUtils.hpp:268, unhandled cuda error (run with NCCL_DEBUG=INFO for details), NCCL version 2.18.5
+        ncclUnhandledCudaError: Call to CUDA function failed.
+        Last error:
+        Cuda failure 'invalid argument'

@@ -304,3 +304,306 @@
         [rank0]:   File "/workspace/train.py", line 88, in <module>
         [rank0]:     engine, *_ = deepspeed.initialize(model=model, config=config)
         [rank0]: AssertionError: Check batch related parameters. train_batch_size is not equal to micro_batch_per_gpu * gradient_acc_step * world_size 128 != 2 * 10 * 6
+
+- name: gloo-full-mesh-no-error
+  report: https://github.com/RobinWu218/SimDINO/issues/15
+  reason: GlooNetworkError
+  culprit: 1
+  pods:
+    - log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 4}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [E314 16:42:10.528865173 ProcessGroupGloo.cpp:143] Gloo connectFullMesh failed with [../third_party/gloo/gloo/transport/tcp/pair.cc:144] no error
+        [rank4]: Traceback (most recent call last):
+        [rank4]:   File "/workspace/train.py", line 214, in <module>
+        [rank4]:     main()
+        [rank4]:   File "/workspace/train.py", line 132, in main
+        [rank4]:     cpu_group = dist.new_group(backend="gloo")
+        [rank4]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 1744, in _new_process_group_helper
+        [rank4]:     backend_class = ProcessGroupGloo(
+        [rank4]: RuntimeError: Gloo connectFullMesh failed with [../third_party/gloo/gloo/transport/tcp/pair.cc:144] no error
+
+- name: nccl-connection-abort
+  report: https://github.com/TaiMingLu/Della-Manual/issues/2
+  reason: NcclNetworkError
+  culprit: 0
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank0]: Traceback (most recent call last):
+        [rank0]:   File "/workspace/train.py", line 214, in <module>
+        [rank0]:     main()
+        [rank0]:   File "/workspace/train.py", line 124, in main
+        [rank0]:     trainer.fit(module, datamodule=dm)
+        [rank0]:   File "/opt/conda/lib/python3.11/site-packages/pytorch_lightning/trainer/trainer.py", line 608, in fit
+        [rank0]:     call._call_and_handle_interrupt(
+        [rank0]: torch.distributed.DistBackendError: NCCL error in: /pytorch/torch/csrc/distributed/c10d/NCCLUtils.hpp:268, unhandled system error (run with NCCL_DEBUG=INFO for details), NCCL version 2.21.5
+        [rank0]: ncclSystemError: System call (e.g. socket, malloc) or external library call failed or device error.
+        [rank0]: Last error:
+        [rank0]: socketStartConnect: Connect to 10.244.1.9<45763> failed : Software caused connection abort
+    - exit: 1
+      after: 6
+      torchrun: {exit: 1, rank: 4}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank4]: Traceback (most recent call last):
+        [rank4]:   File "/workspace/train.py", line 214, in <module>
+        [rank4]:     main()
+        [rank4]:   File "/workspace/train.py", line 124, in main
+        [rank4]:     trainer.fit(module, datamodule=dm)
+        [rank4]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 4159, in barrier
+        [rank4]:     work = group.barrier(opts=opts)
+        [rank4]: torch.distributed.DistBackendError: [4] is setting up NCCL communicator and retrieving ncclUniqueId from [0] via c10d key-value store by key '0', but store->get('0') got error: Connection reset by peer
+        [rank4]: . This may indicate a possible application crash on rank 0 or a network set up issue.
+
+- name: jax-register-task-deadline
+  report: https://github.com/google/paxml/issues/77
+  reason: CoordinatorUnreachable
+  pods:
+    - exit: 134
+      after: 5
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        2025-06-11 09:19:41.656900: E external/xla/xla/pjrt/distributed/client.cc:96] Coordination service agent in error status: DEADLINE_EXCEEDED: Deadline Exceeded
+        Additional GRPC error information from remote target unknown_target_for_coordination_leader while calling /tensorflow.CoordinationService/RegisterTask:
+        :{"created":"@1749633581.656280441","description":"Deadline Exceeded","file":"external/com_github_grpc_grpc/src/core/ext/filters/deadline/deadline_filter.cc","file_line":69,"grpc_status":4}
+        2025-06-11 09:19:41.656951: F external/xla/xla/pjrt/distributed/client.h:80] Terminating process because the coordinator detected missing heartbeats. This most likely indicates that another task died; see the other task logs for more details. Status: DEADLINE_EXCEEDED: Deadline Exceeded
+        Additional GRPC error information from remote target unknown_target_for_coordination_leader while calling /tensorflow.CoordinationService/RegisterTask:
+        :{"created":"@1749633581.656280441","description":"Deadline Exceeded","file":"external/com_github_grpc_grpc/src/core/ext/filters/deadline/deadline_filter.cc","file_line":69,"grpc_status":4}
+
+- name: mpirun-cannot-resolve-worker
+  report: https://github.com/volcano-sh/volcano/issues/2745
+  reason: MpiLaunchFailed
+  mpi: true
+  pods:
+    - exit: 255
+      after: 5
+      log: |
+        ssh: Could not resolve hostname job-node-0-1.job: Temporary failure in name resolution
+        --------------------------------------------------------------------------
+        ORTE was unable to reliably start one or more daemons.
+        This usually is caused by:
+
+        * not finding the required libraries and/or binaries on
+          one or more nodes. Please check your PATH and LD_LIBRARY_PATH
+          settings, or configure OMPI with --enable-orterun-prefix-by-default
+
+        * lack of authority to execute on one or more specified nodes.
+          Please verify your allocation and authorities.
+
+        * the inability to write startup files into /tmp (--tmpdir/orte_tmpdir_base).
+          Please check with your sys admin to determine the correct location to use.
+
+        *  compilation of the orted with dynamic libraries when static are required
+          (e.g., on Cray). Please check your configure cmd line and consider using
+          one of the contrib/platform definitions for your system type.
+
+        * an inability to create a connection back to mpirun due to a
+          lack of common network interfaces and/or no route found between
+          them. Please check network connectivity (including firewalls
+          and network routing requirements).
+        --------------------------------------------------------------------------
+    - log: |
+        Server listening on 0.0.0.0 port 22.
+        Server listening on :: port 22.
+    - log: |
+        Server listening on 0.0.0.0 port 22.
+        Server listening on :: port 22.
+
+- name: mpi-unexpected-process-identifier
+  report: https://github.com/horovod/horovod/issues/1516
+  reason: MpiNetworkError
+  mpi: true
+  pods:
+    - exit: 110
+      after: 5
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [job-node-0-1][[22157,1],4][btl_tcp_endpoint.c:626:mca_btl_tcp_endpoint_recv_connect_ack] received unexpected process identifier [[22157,1],7]
+        --------------------------------------------------------------------------
+        The user-provided time limit for job execution has been reached:
+
+          Timeout: 1800 seconds
+
+        The job will now be aborted.  Please check your code and/or
+        adjust/remove the job execution time limit (as specified by --timeout
+        command line option or MPIEXEC_TIMEOUT environment variable).
+        --------------------------------------------------------------------------
+    - log: |
+        Server listening on 0.0.0.0 port 22.
+        Server listening on :: port 22.
+    - log: |
+        Server listening on 0.0.0.0 port 22.
+        Server listening on :: port 22.
+
+- name: zero3-mixed-modalities
+  report: https://github.com/2U1/Phi3-Vision-Finetune/issues/41
+  reason: CollectiveMismatch
+  pods:
+    - exit: 1
+      after: 6
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank0]: Traceback (most recent call last):
+        [rank0]:   File "/workspace/train.py", line 214, in <module>
+        [rank0]:     main()
+        [rank0]:   File "/workspace/train.py", line 105, in main
+        [rank0]:     trainer.train()
+        [rank0]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 3435, in all_gather_into_tensor
+        [rank0]:     work = group._allgather_base(output_tensor, input_tensor, opts)
+        [rank0]: RuntimeError: Detected mismatch between collectives on ranks. Rank 0 is running collective: CollectiveFingerPrint(SequenceNumber=2373, OpType=_ALLGATHER_BASE, TensorShape=[256], TensorDtypes=BFloat16, TensorDeviceTypes=TensorOptions(dtype=float (default), device=cuda, layout=Strided (default), requires_grad=false (default), pinned_memory=false (default), memory_format=(nullopt))), but Rank 1 is running collective: CollectiveFingerPrint(SequenceNumber=2373, OpType=_ALLGATHER_BASE, TensorShape=[2048], TensorDtypes=BFloat16, TensorDeviceTypes=TensorOptions(dtype=float (default), device=cuda, layout=Strided (default), requires_grad=false (default), pinned_memory=false (default), memory_format=(nullopt))).Collectives differ in the following aspects:   Tensor Tensor shapes: 256vs 2048
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 1}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank1]: Traceback (most recent call last):
+        [rank1]:   File "/workspace/train.py", line 214, in <module>
+        [rank1]:     main()
+        [rank1]:   File "/workspace/train.py", line 105, in main
+        [rank1]:     trainer.train()
+        [rank1]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 3435, in all_gather_into_tensor
+        [rank1]:     work = group._allgather_base(output_tensor, input_tensor, opts)
+        [rank1]: RuntimeError: Detected mismatch between collectives on ranks. Rank 1 is running collective: CollectiveFingerPrint(SequenceNumber=2373, OpType=_ALLGATHER_BASE, TensorShape=[2048], TensorDtypes=BFloat16, TensorDeviceTypes=TensorOptions(dtype=float (default), device=cuda, layout=Strided (default), requires_grad=false (default), pinned_memory=false (default), memory_format=(nullopt))), but Rank 0 is running collective: CollectiveFingerPrint(SequenceNumber=2373, OpType=_ALLGATHER_BASE, TensorShape=[256], TensorDtypes=BFloat16, TensorDeviceTypes=TensorOptions(dtype=float (default), device=cuda, layout=Strided (default), requires_grad=false (default), pinned_memory=false (default), memory_format=(nullopt))).Collectives differ in the following aspects:   Tensor Tensor shapes: 2048vs 256
+
+- name: zero3-disagreement
+  report: https://github.com/deepspeedai/DeepSpeed/issues/5799
+  reason: CollectiveMismatch
+  culprit: 1
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: -6, rank: 0}
+      log: |
+        {'loss': 1.3127, 'grad_norm': 0.84, 'learning_rate': 1.8e-05, 'epoch': 0.41}
+         14%|█▍        | 500/3600 [21:40<2:14:20,  2.60s/it]
+        [rank0]:[E611 09:14:06.901 ProcessGroupNCCL.cpp:607] [Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=8412, OpType=ALLREDUCE, NumelIn=6553600, NumelOut=6553600, Timeout(ms)=600000) ran for 600041 milliseconds before timing out.
+        [rank0]:[E611 09:14:07.101 ProcessGroupNCCL.cpp:621] [Rank 0] Some NCCL operations have failed or timed out. Due to the asynchronous nature of CUDA kernels, subsequent GPU operations might run on corrupted/incomplete data.
+        [rank0]:[E611 09:14:07.101 ProcessGroupNCCL.cpp:627] [Rank 0] To avoid data inconsistency, we are taking the entire process down.
+        [rank0]:[E611 09:14:07.227531918 ProcessGroupNCCL.cpp:1515] [PG 0 (default_pg) Rank 0] Process group watchdog thread terminated with exception: [Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=8412, OpType=ALLREDUCE, NumelIn=6553600, NumelOut=6553600, Timeout(ms)=600000) ran for 600041 milliseconds before timing out.
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+        terminate called after throwing an instance of 'c10::DistBackendError'
+          what():  [PG 0 (default_pg) Rank 0] Process group watchdog thread terminated with exception: [Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=8412, OpType=ALLREDUCE, NumelIn=6553600, NumelOut=6553600, Timeout(ms)=600000) ran for 600041 milliseconds before timing out.
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+    - exit: 1
+      after: 9
+      torchrun: {exit: 1, rank: 1}
+      log: |
+        {'loss': 1.3127, 'grad_norm': 0.84, 'learning_rate': 1.8e-05, 'epoch': 0.41}
+         14%|█▍        | 500/3600 [21:40<2:14:20,  2.60s/it]
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 108, in main
+            out = net(**batch)
+          File "/opt/conda/lib/python3.11/site-packages/deepspeed/runtime/zero/partitioned_param_coordinator.py", line 205, in reset_step
+            assert_ints_same_as_other_ranks([m.id for m in self.__submodule_order])
+        RuntimeError: disagreement between rank0 and rank1: rank0: [0, 1, 2, 3, 5, 6, 8], rank1: [0, 1, 2, 3, 5, 7, 8]
+
+- name: accelerate-gather-shapes
+  report: https://github.com/huggingface/trl/issues/2882
+  reason: CollectiveMismatch
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 3}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank3]: Traceback (most recent call last):
+        [rank3]:   File "/workspace/train.py", line 214, in <module>
+        [rank3]:     main()
+        [rank3]:   File "/workspace/train.py", line 105, in main
+        [rank3]:     trainer.train()
+        [rank3]:   File "/opt/conda/lib/python3.11/site-packages/accelerate/accelerator.py", line 2539, in gather
+        [rank3]:     return gather(tensor)
+        [rank3]:   File "/opt/conda/lib/python3.11/site-packages/accelerate/utils/operations.py", line 389, in wrapper
+        [rank3]:     raise DistributedOperationException(
+        [rank3]: accelerate.utils.operations.DistributedOperationException: Cannot apply desired operation due to shape mismatches. All shapes across devices must be valid.
+        [rank3]: 
+        [rank3]: Operation: `accelerate.utils.operations.gather`
+        [rank3]: Input shapes:
+        [rank3]:   - Process 0: [2, 350, 32256]
+        [rank3]:   - Process 1: [2, 658, 32256]
+        [rank3]:   - Process 2: [2, 617, 32256]
+        [rank3]:   - Process 3: [2, 594, 32256]
+
+- name: ddp-parameter-sizes-differ
+  report: https://github.com/liangyn22/MCUFormer/issues/2
+  reason: CollectiveMismatch
+  culprit: 2
+  pods:
+    - exit: 1
+      after: 7
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        [rank0]: Traceback (most recent call last):
+        [rank0]:   File "/workspace/train.py", line 214, in <module>
+        [rank0]:     main()
+        [rank0]:   File "/workspace/train.py", line 104, in main
+        [rank0]:     dist.barrier()
+        [rank0]:   File "/opt/conda/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 4159, in barrier
+        [rank0]:     work = group.barrier(opts=opts)
+        [rank0]: torch.distributed.DistBackendError: NCCL error in: /pytorch/torch/csrc/distributed/c10d/NCCLUtils.hpp:268, remote process exited or there was a network error, NCCL version 2.22.3
+        [rank0]: ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        [rank0]: Last error:
+        [rank0]: socketProgress: Connection closed by remote peer job-node-0-2.job<48122>
+    - log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 2}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 124, in main
+            net = DDP(net, device_ids=[local])
+          File "/opt/conda/lib/python3.11/site-packages/torch/distributed/utils.py", line 118, in _verify_param_shape_across_processes
+            return dist._verify_params_across_processes(process_group, tensors, logger)
+        RuntimeError: [2]: params[4] in this process with sizes [243, 256] appears not to match sizes of the same param in process 0.
+        trainable parameters: 16.8M
+
+- name: ddp-inconsistent-params
+  report: https://github.com/guoqincode/Open-AnimateAnyone/issues/88
+  reason: CollectiveMismatch
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        loading config /workspace/configs/base.yaml
+        seed 17, building the model
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 124, in main
+            net = DDP(net, device_ids=[local])
+          File "/opt/conda/lib/python3.11/site-packages/torch/distributed/utils.py", line 118, in _verify_param_shape_across_processes
+            return dist._verify_params_across_processes(process_group, tensors, logger)
+        RuntimeError: DDP expects same model across all ranks, but Rank 0 has 686 params, while rank 1 has inconsistent 0 params.

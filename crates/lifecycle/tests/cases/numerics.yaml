@@ -117,3 +117,159 @@
             raise type(e)(node_def, op, message)
         tensorflow.python.framework.errors_impl.InvalidArgumentError: Nan in summary histogram for: dense/kernel
         	 [[node dense/kernel (defined at /workspace/train.py:40) ]]
+
+- name: deepspeed-minimum-loss-scale
+  report: https://github.com/JyChen9811/FaithDiff/issues/34
+  reason: NumericalFailure
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        [2025-06-11 09:14:00,229] [INFO] [loss_scaler.py:184:update_scale] [deepspeed] OVERFLOW! Rank 0 Skipping step. Attempted loss scale: 8, reducing to 4
+        [2025-06-11 09:14:01,229] [INFO] [loss_scaler.py:184:update_scale] [deepspeed] OVERFLOW! Rank 0 Skipping step. Attempted loss scale: 4, reducing to 2
+        [2025-06-11 09:14:02,229] [INFO] [loss_scaler.py:184:update_scale] [deepspeed] OVERFLOW! Rank 0 Skipping step. Attempted loss scale: 2, reducing to 1
+        Steps:   0%|▏         | 17/6000 [00:58<4:50:05,  2.91s/it, loss=nan][rank0]: Traceback (most recent call last):
+        [rank0]:   File "/workspace/train.py", line 214, in <module>
+        [rank0]:     main()
+        [rank0]:   File "/workspace/train.py", line 116, in main
+        [rank0]:     accelerator.backward(loss)
+        [rank0]:   File "/opt/conda/lib/python3.11/site-packages/accelerate/utils/deepspeed.py", line 281, in backward
+        [rank0]:     self.engine.step()
+        [rank0]:   File "/opt/conda/lib/python3.11/site-packages/deepspeed/runtime/fp16/loss_scaler.py", line 176, in update_scale
+        [rank0]:     raise Exception(
+        [rank0]: Exception: Current loss scale already at minimum - cannot decrease scale anymore. Exiting run.
+
+- name: megatron-nan-grad-norm
+  report: https://github.com/alibaba/Pai-Megatron-Patch/issues/366
+  reason: NumericalFailure
+  culprit: 1
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: -6, rank: 3}
+      log: |
+        training ...
+        [rank3]:[E611 09:14:07.133820755 ProcessGroupNCCL.cpp:541] [Rank 3] found async exception when checking for NCCL errors: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        [rank3]:[E611 09:14:07.227531918 ProcessGroupNCCL.cpp:1515] [PG 0 (default_pg) Rank 3] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+        terminate called after throwing an instance of 'c10::DistBackendError'
+          what():  [PG 0 (default_pg) Rank 3] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+    - exit: 1
+      after: 14
+      torchrun: {exit: 1, rank: 11}
+      log: |
+        training ...
+        [rank11]: Traceback (most recent call last):
+        [rank11]:   File "/workspace/train.py", line 214, in <module>
+        [rank11]:     main()
+        [rank11]:   File "/workspace/train.py", line 147, in main
+        [rank11]:     pretrain(datasets, build_model, model_type, forward_step)
+        [rank11]:   File "/opt/conda/lib/python3.11/site-packages/torch/autograd/graph.py", line 825, in _engine_run_backward
+        [rank11]:     return Variable._execution_engine.run_backward(  # Calls into the C++ engine to run the backward pass
+        [rank11]:   File "/opt/conda/lib/python3.11/site-packages/megatron/core/distributed/param_and_grad_buffer.py", line 115, in start_grad_sync
+        [rank11]:     assert not norm.isnan(), (
+        [rank11]: AssertionError: Rank 11: found NaN in local grad norm in backward pass before data-parallel communication collective. Device: 3, node: job-node-0-1
+    - exit: 1
+      after: 6
+      torchrun: {exit: -6, rank: 19}
+      log: |
+        training ...
+        [rank19]:[E611 09:14:07.133820755 ProcessGroupNCCL.cpp:541] [Rank 19] found async exception when checking for NCCL errors: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        [rank19]:[E611 09:14:07.227531918 ProcessGroupNCCL.cpp:1515] [PG 0 (default_pg) Rank 19] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+        terminate called after throwing an instance of 'c10::DistBackendError'
+          what():  [PG 0 (default_pg) Rank 19] Process group watchdog thread terminated with exception: NCCL error: remote process exited or there was a network error, NCCL version 2.22.3
+        ncclRemoteError: A call failed possibly due to a network error or a remote process exiting prematurely.
+        Last error:
+        socketProgress: Connection closed by remote peer job-node-0-1.job<48122>
+        frame #0: c10::Error::Error(c10::SourceLocation, std::string) + 0x96 (0x7f41c2acbf86 in /opt/conda/lib/python3.11/site-packages/torch/lib/libc10.so)
+        frame #1: c10d::ProcessGroupNCCL::ncclCommWatchdog() + 0x10c (0x7f4174d8b6fc in /opt/conda/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so)
+        frame #2: <unknown function> + 0x94ac3 (0x7f41c3894ac3 in /lib/x86_64-linux-gnu/libc.so.6)
+    - log: |
+        training ...
+         iteration        6/    2000 | consumed samples:         6144 | lm loss: 2.412E+00 | loss scale: 1.0 | grad norm: 9.114 | number of skipped iterations:   0 | number of nan iterations:   0 |
+
+- name: apex-scale-reaches-zero
+  report: https://github.com/NVIDIA/DeepLearningExamples/issues/543
+  reason: NumericalFailure
+  pods:
+    - exit: 1
+      after: 5
+      log: |
+        Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to 2e-323
+        Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to 1e-323
+        Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to 5e-324
+        Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to 0.0
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 131, in main
+            with amp.scale_loss(loss, opt) as scaled:
+          File "/opt/conda/lib/python3.11/site-packages/apex/amp/handle.py", line 123, in scale_loss
+            optimizer._post_amp_backward(loss_scaler)
+          File "/opt/conda/lib/python3.11/site-packages/apex/amp/scaler.py", line 176, in unscale_with_stashed
+            out_scale/grads_have_scale,   # 1./scale,
+        ZeroDivisionError: float division by zero
+
+- name: lightning-invalid-loc
+  report: https://github.com/scverse/scvi-tools/issues/1020
+  reason: NumericalFailure
+  pods:
+    - exit: 1
+      after: 5
+      log: |
+        GPU available: True, used: True
+        LOCAL_RANK: 0 - CUDA_VISIBLE_DEVICES: [0]
+        Epoch 31/80:  38%|███▊      | 30/80 [40:12<1:07:00, 80.4s/it, loss=412, v_num=1]
+        Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 117, in main
+            trainer.fit(module, loader)
+          File "/opt/conda/lib/python3.11/site-packages/torch/distributions/normal.py", line 50, in __init__
+            super(Normal, self).__init__(batch_shape, validate_args=validate_args)
+          File "/opt/conda/lib/python3.11/site-packages/torch/distributions/distribution.py", line 53, in __init__
+            raise ValueError("The parameter {} has invalid values".format(param))
+        ValueError: The parameter loc has invalid values
+
+- name: grpo-probability-tensor
+  report: https://github.com/StarsfieldAI/R1-V/issues/69
+  reason: NumericalFailure
+  pods:
+    - exit: 1
+      after: 5
+      torchrun: {exit: 1, rank: 0}
+      log: |
+        NaN or Inf found in input tensor.
+        {'loss': 0.0, 'grad_norm': nan, 'learning_rate': 9.9e-07, 'reward': 0.25, 'reward_std': nan, 'epoch': 0.0}
+          0%|          | 1/2000 [00:24<13:31:00, 24.37s/it]Traceback (most recent call last):
+          File "/workspace/train.py", line 214, in <module>
+            main()
+          File "/workspace/train.py", line 105, in main
+            trainer.train()
+          File "/opt/conda/lib/python3.11/site-packages/transformers/generation/utils.py", line 3297, in _sample
+            next_tokens = torch.multinomial(probs, num_samples=1).squeeze(1)
+        RuntimeError: probability tensor contains either `inf`, `nan` or element < 0

@@ -78,7 +78,10 @@ fn a_pod_that_never_started_or_left_early_is_named_as_such() {
     scene.pod(1)["status"]["phase"] = "Succeeded".into();
     scene.exit_with_log(0, 1, &raised(LOST));
     let failure = scene.failure().unwrap();
-    assert!(failure.message.starts_with("pod p1 had already exited with code 0, so it probably is the peer"), "{failure:?}");
+    assert!(
+        failure.message.starts_with("pod p1 had already exited with code 0, so it probably is the peer"),
+        "{failure:?}"
+    );
     assert_eq!(failure.location, None);
 }
 

@@ -104,7 +104,12 @@ fn a_job_that_gets_further_is_tried_again() {
         (5, "", "resuming from 20", false),
         (5, "saved checkpoint-20.pt\nglobal_step=5", "saved checkpoint-40.pt\nglobal_step=5", false),
         (3600, "", "", false),
-        (3600, "Loading shards: 100%|##| 4/4 [00:01]\nsteps: 900", "Loading shards: 100%|##| 4/4 [00:01]\nsteps: 900", false),
+        (
+            3600,
+            "Loading shards: 100%|##| 4/4 [00:01]\nsteps: 900",
+            "Loading shards: 100%|##| 4/4 [00:01]\nsteps: 900",
+            false,
+        ),
         (5, "step 20\nmax_steps=9000\n    train(steps=9000)", "step 40\nmax_steps=9000\n    train(steps=9000)", false),
         (5, "10:02:03 pid 71: step 20 loss 0.31", "10:02:09 pid 85: step 20 loss 0.33", true),
         (5, "step 25", "resuming from 20\nstep 25", true),

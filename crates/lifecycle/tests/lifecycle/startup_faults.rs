@@ -299,10 +299,9 @@ fn an_initializer_that_keeps_failing_stalls_but_a_long_download_does_not() {
     let (once, looping) = ("DownloadThrottled".parse().ok(), Some(Reason::InitCrashLoop));
     assert_eq!(verdicts, [None, once, None, looping, looping]);
     assert!(
-        scene
-            .diagnosis()
-            .message
-            .ends_with("of pod p1 exited with code 1: Hugging Face limited its rate of requests (429 Too Many Requests)")
+        scene.diagnosis().message.ends_with(
+            "of pod p1 exited with code 1: Hugging Face limited its rate of requests (429 Too Many Requests)"
+        )
     );
     let mut downloading = scene.clone();
     assert_eq!([downloading.verdict_at(150), downloading.verdict_at(7200)], [(State::Initializing, None); 2]);

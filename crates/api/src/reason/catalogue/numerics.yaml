@@ -99,7 +99,7 @@
     - "error: loss is nan"
     - "error: nan loss"
 
-# Source: SciPy's linear_sum_assignment, NumPy's asarray_chkfinite and linalg, and PyTorch's linalg and normal.
+# Source: SciPy's linear_sum_assignment, NumPy's asarray_chkfinite and linalg, and PyTorch's linalg, normal and, up to 1.9, distributions.
 - reason: NumericalFailure
   class: bug
   message: a computation was given NaN or Inf, probably because the model has diverged
@@ -110,6 +110,8 @@
     - contained non-finite values
     - svd did not converge
     - normal expects all elements of std >= 0.0
+    - "valueerror: the parameter loc has invalid values"
+    - "valueerror: the parameter logits has invalid values"
 
 # Each pattern keeps "nan" apart from longer words.
 # Source: the checks that training scripts write themselves.

@@ -126,6 +126,15 @@
     - "error reading *: input/output error"
     - "error writing *: input/output error"
 
+# Source: the strings of safetensors.
+- reason: StorageError
+  class: transient
+  message: the file system refused a write to a weights file
+  fix: save to a volume that allows it; a mounted bucket often takes only plain, sequential writes, so save locally and copy the file
+  errorPatterns:
+    - "error while serializing: i/o error:"
+    - "error while serializing: ioerror("
+
 # Source: torch, serialization.py, libtorch_python.so, and inline_container.cc as public logs quote it; the strings of safetensors 0.8; transformers 4.44; the errors of PyTorch 1 and TensorFlow, as public reports quote them.
 - reason: CorruptFile
   class: bug

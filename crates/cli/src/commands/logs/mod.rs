@@ -85,7 +85,8 @@ async fn print(client: &Client, namespace: &str, source: &Source, rank: Option<i
     let what = || format!("cannot read the log of pod {}", source.pod);
     let pods = Api::<Pod>::namespaced(client.clone(), namespace);
     let params = LogParams { container: Some(source.container.clone()), ..LogParams::default() };
-    let live = if source.is_live { call(pods.log_stream(&source.pod, &params)).await } else { Err(anyhow!("it is gone")) };
+    let live =
+        if source.is_live { call(pods.log_stream(&source.pod, &params)).await } else { Err(anyhow!("it is gone")) };
     match (live, &source.kept) {
         (Ok(mut stream), _) => {
             let mut line = Vec::new();

@@ -53,7 +53,14 @@ pub(super) fn select(
                 continue;
             }
             let (attempt, ranks, kept) = (kept.attempt, pod.ranks, Some(kept.clone()));
-            sources.push(Source { attempt, pod: pod.name.clone(), container: pod.container.clone(), ranks, is_live: false, kept });
+            sources.push(Source {
+                attempt,
+                pod: pod.name.clone(),
+                container: pod.container.clone(),
+                ranks,
+                is_live: false,
+                kept,
+            });
         }
     }
     let attempts: BTreeSet<_> = sources.iter().map(|source| source.attempt).collect();
