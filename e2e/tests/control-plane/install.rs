@@ -26,15 +26,16 @@ fn the_operators_pod_is_admitted_under_the_restricted_standard() {
 }
 
 #[test]
-fn the_operator_can_only_watch_pods_and_can_change_no_jobs_spec_and_list_or_change_no_secret_but_its_own() {
+fn the_operator_can_only_watch_pods_and_can_change_no_jobs_spec_and_read_no_secret_but_its_own() {
     let rights = lab().kubectl(&format!("auth can-i --list --as {OPERATOR}"));
     let of = |resource: &str| rights.lines().find(|line| line.split(' ').next() == Some(resource));
     assert_eq!([of("pods/exec"), of("*"), of("*.*")], [None; 3]);
-    assert!(of("secrets").unwrap().ends_with("[create]"));
+    let only_writes = |line: &str| ["[create]", "[create update]"].iter().any(|verbs| line.ends_with(verbs));
+    assert!(only_writes(of("secrets").unwrap()), "{rights}");
     assert_contains(of("pods").unwrap(), "[list watch]");
     let in_its_namespace = lab().kubectl(&format!("auth can-i --list --as {OPERATOR} -n kubeflow-system"));
     let secrets: Vec<_> =
-        in_its_namespace.lines().filter(|line| line.starts_with("secrets ") && !line.ends_with("[create]")).collect();
+        in_its_namespace.lines().filter(|line| line.starts_with("secrets ") && !only_writes(line)).collect();
     assert!(matches!(secrets[..], [only] if only.contains("[kubeflow-trainer-webhook-cert]")), "{secrets:?}");
     assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch delete]");
 }

@@ -54,9 +54,14 @@ fn the_operator_may_read_no_secret_but_its_own() {
 #[test]
 fn the_operator_may_write_no_secret_but_a_jobs_keys_and_logs() {
     let lab = lab();
+    // Its controller is another, so the job owns nothing but what the test gives it.
+    let owner = lab.create(&example("torch").with("spec.managedBy", "kueue.x-k8s.io/multikueue"));
     let keys = strangers_keys().with(
         "metadata.ownerReferences",
-        "[{apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainJob, name: j, uid: u}]",
+        &format!(
+            "[{{apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainJob, name: j, uid: {}}}]",
+            owner.text("metadata.uid")
+        ),
     );
     let token = keys
         .clone()
@@ -64,10 +69,9 @@ fn the_operator_may_write_no_secret_but_a_jobs_keys_and_logs() {
         .with("metadata.annotations", "kubernetes.io/service-account.name: default");
     let (other_name, unowned) = (keys.clone().with("metadata.name", "registry"), strangers_keys());
     let logs = keys.clone().with("type", "trainyard.dev/logs").with("metadata.name", "j-logs-0");
-    let strangers = lab.create(&strangers_keys().with("type", "Opaque").with("metadata.name", "j-logs-1"));
-    lab.create(&strangers_keys());
-    let in_place_of_strangers =
-        strangers.with("metadata.ownerReferences", &keys.at("metadata.ownerReferences").to_string());
+    let of_other_type = lab.create(&keys.clone().with("type", "Opaque").with("metadata.name", "j-logs-1"));
+    let kept = lab.create(&logs.clone().with("metadata.name", "j-logs-2"));
+    lab.create(&keys);
     for (verb, secret, is_allowed) in [
         ("create", keys.clone().with("metadata.name", "j-mpi-ssh-auth-u"), true),
         ("create", logs.clone(), true),
@@ -75,8 +79,9 @@ fn the_operator_may_write_no_secret_but_a_jobs_keys_and_logs() {
         ("create", token, false),
         ("create", other_name, false),
         ("create", unowned, false),
+        ("replace", kept, true),
         ("replace", keys, false),
-        ("replace", in_place_of_strangers, false),
+        ("replace", of_other_type, false),
     ] {
         let file = NamedTempFile::new().unwrap();
         fs::write(&file, secret.to_string()).unwrap();

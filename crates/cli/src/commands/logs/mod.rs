@@ -6,7 +6,7 @@ mod sources;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use futures::AsyncBufReadExt;
 use k8s_openapi::api::core::v1::{Pod, Secret};
@@ -15,7 +15,7 @@ use kube::{Api, Client, ResourceExt};
 use serde::Deserialize;
 use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::trainjob::{Ownership, TrainJobStatus};
-use trainyard_lifecycle::JobSetFacts;
+use trainyard_lifecycle::{CrashLog, JobSetFacts};
 
 use self::sources::Source;
 use crate::input::connection::call;
@@ -85,14 +85,19 @@ async fn print(client: &Client, namespace: &str, source: &Source, rank: Option<i
     let what = || format!("cannot read the log of pod {}", source.pod);
     let pods = Api::<Pod>::namespaced(client.clone(), namespace);
     let params = LogParams { container: Some(source.container.clone()), ..LogParams::default() };
-    let live =
-        if source.is_live { call(pods.log_stream(&source.pod, &params)).await } else { Err(anyhow!("it is gone")) };
-    match (live, &source.kept) {
-        (Ok(mut stream), _) => {
-            let mut line = Vec::new();
-            while stream.read_until(b'\n', &mut line).await.with_context(what)? > 0 {
+    let open = async {
+        ensure!(source.is_live, "it is gone");
+        let (mut stream, mut line) = (call(pods.log_stream(&source.pod, &params)).await?, Vec::new());
+        stream.read_until(b'\n', &mut line).await?;
+        ensure!(CrashLog::is_log(&String::from_utf8_lossy(&line)), "its node has removed it");
+        Ok((stream, line))
+    };
+    match (open.await, &source.kept) {
+        (Ok((mut stream, mut line)), _) => {
+            while !line.is_empty() {
                 write(&String::from_utf8_lossy(&line))?;
                 line.clear();
+                stream.read_until(b'\n', &mut line).await.with_context(what)?;
             }
         }
         // A pod can go between the list and this read.

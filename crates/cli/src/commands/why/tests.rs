@@ -12,7 +12,7 @@ use super::summary::Summary;
 use super::text;
 
 /// These diagnoses depend on what the operator did or chose not to do, so the objects alone do not show them.
-const ONLY_THE_OPERATOR_SEES: [&str; 11] = [
+const ONLY_THE_OPERATOR_SEES: [&str; 12] = [
     "ClusterUnavailable",
     "CompanionRefused",
     "FeatureNotSupported",
@@ -23,6 +23,7 @@ const ONLY_THE_OPERATOR_SEES: [&str; 11] = [
     "NameConflict-service",
     "NamespaceTerminating",
     "NoProgress-reports",
+    "PeerLost",
     "SnapshotRefused",
 ];
 
@@ -116,6 +117,7 @@ fn the_evidence_is_the_lines_up_to_the_cause_or_else_the_termination_message() {
     objects.logs.values_mut().for_each(|log| *log = "unable to retrieve container logs".into());
     assert_eq!(last_line(&objects).unwrap(), "ModuleNotFoundError: No module named 'absent'");
     objects.pods.clear();
+    objects.job["status"]["keptLogs"] = json!([]);
     assert_eq!(last_line(&objects), None);
     assert!(Summary::of(&objects).notes[0].ends_with("is gone"));
 }
