@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, assert_contains, conditions, obedient, with_setting};
+use trainyard_e2e::{Json, Kind, Lab, conditions, obedient, with_setting};
 
 use crate::causes::{assert_is_well, assert_says};
 use crate::crashes::start;

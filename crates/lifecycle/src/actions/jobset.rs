@@ -145,7 +145,7 @@ impl Stop {
 fn unstopped<'a>(observed: &Observed<'a>, status: &TrainJobStatus) -> impl Iterator<Item = &'a ChildJob> {
     // A Job that is about to fail stops its pods by itself, and has the one that failed.
     let keeps_pod = recovery::has_failed_for_repeat(status);
-    let runs = move |child: &&ChildJob| !child.idle && !child.finished && !(keeps_pod && child.pods_wanted == 0);
+    let runs = move |child: &&ChildJob| !(child.idle || child.finished || (keeps_pod && child.pods_wanted == 0));
     observed.children.iter().filter(|child| !child.deleting).filter(runs)
 }
 

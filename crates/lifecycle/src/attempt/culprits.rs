@@ -3,7 +3,7 @@
 //! A rank that timed out waited for one that may still run, and mpirun fails for a rank in another pod.
 
 use trainyard_api::reason::Reason;
-use trainyard_api::trainjob::Failure;
+use trainyard_api::trainjob::{Failure, Ranks};
 
 use super::crash::{Crash, Ending};
 use super::crash_message::{subject, what_log_shows};
@@ -124,7 +124,7 @@ fn with_suspects(episode: &Episode, victim: Failure, suspects: &[(&PodFacts, &st
     };
     let (summary, rank) = match suspects {
         [(pod, doing)] => {
-            let rank = episode.jobset.ranks_in(pod).and_then(|ranks| ranks.only());
+            let rank = episode.jobset.ranks_in(pod).and_then(Ranks::only);
             let named = rank.map(|rank| format!(" (rank {rank})")).unwrap_or_default();
             (format!("pod {}{named} {doing}, so it probably {verdict}", pod.name), rank)
         }

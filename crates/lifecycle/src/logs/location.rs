@@ -63,7 +63,7 @@ impl<'a> Frame<'a> {
 
     /// True unless it belongs to Python or to an installed package.
     pub fn is_users(&self) -> bool {
-        let is_entry_point = self.path.contains("/bin/") && !self.path.ends_with(".py");
+        let is_entry_point = self.path.contains("/bin/") && self.path.strip_suffix(".py").is_none();
         // Cython gives the paths within its package, and Python puts those of its built-in modules in brackets.
         let is_compiled = [".pyx", ".pxi", ".pxd"].iter().any(|it| self.path.ends_with(it));
         let is_built_in = self.path.starts_with('<') && !matches!(self.path, "<string>" | "<stdin>");

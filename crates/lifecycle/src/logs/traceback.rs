@@ -23,6 +23,7 @@ const LAUNCHERS_OWN: [&str; 3] = ["ChildFailedError", "SignalException", "SIGTER
 const WORKER_STOPPED: &str = "is killed by signal: Terminated";
 
 /// An exception with those that led to it.
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub(super) struct Traceback<'a> {
     /// The last to be raised comes first.
     pub chain: Vec<Exception<'a>>,
@@ -63,6 +64,7 @@ enum Link {
 
 /// What one process's lines have shown so far.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 struct Process<'a> {
     tracebacks: Vec<Traceback<'a>>,
     stack: Vec<Frame<'a>>,
@@ -116,7 +118,7 @@ impl<'a> Process<'a> {
     }
 
     fn add_exception(&mut self, class: &'a str, index: usize, line: &Line<'a>) {
-        let (link, mut stack) = (mem::take(&mut self.link), mem::take(&mut self.stack));
+        let (relation, mut stack) = (mem::take(&mut self.link), mem::take(&mut self.stack));
         let begins_in_function = mem::take(&mut self.has_heading) && stack.first().is_some_and(|it| !it.is_outermost());
         let was_caught = begins_in_function && !line.is_uncaught;
         self.is_in_stack = false;
@@ -124,7 +126,7 @@ impl<'a> Process<'a> {
         let is_of_worker =
             class == "CalledProcessError" && !(self.tracebacks.is_empty() && stack.iter().any(Frame::is_users));
         let is_of_stop = LAUNCHERS_OWN.contains(&class) || line.text.contains(WORKER_STOPPED);
-        self.was_last_ignored = link == Link::Ignored || is_of_worker || is_of_stop;
+        self.was_last_ignored = relation == Link::Ignored || is_of_worker || is_of_stop;
         self.is_in_message = !self.was_last_ignored;
         if self.was_last_ignored {
             return;
@@ -133,9 +135,9 @@ impl<'a> Process<'a> {
         if let Some(mut twin) = self.tracebacks.pop_if(|last| stack.is_empty() && last.chain[0].class == class) {
             stack = twin.chain.swap_remove(0).stack;
         }
-        let interrupted_handling = link == Link::DuringHandling;
+        let interrupted_handling = relation == Link::DuringHandling;
         let mut chain = vec![Exception { class, text: String::new(), line: index, stack, interrupted_handling }];
-        if let Some(earlier) = self.tracebacks.pop_if(|_| link != Link::None) {
+        if let Some(earlier) = self.tracebacks.pop_if(|_| relation != Link::None) {
             chain.extend(earlier.chain.into_iter().take(MAX_CHAIN - 1));
         }
         if self.tracebacks.last().is_some_and(|last| last.lines_after > MESSAGE_LINES || last.has_stepped) {

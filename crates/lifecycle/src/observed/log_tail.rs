@@ -41,6 +41,7 @@ pub struct LogTail {
 
 /// What the reads of one container's log have shown. Its times have whole seconds.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct LogActivity {
     /// When the container started, which tells one of its runs from the next.
     pub(crate) started: Timestamp,

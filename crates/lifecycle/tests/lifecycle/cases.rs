@@ -79,7 +79,7 @@ fn replay(case: &Case) -> Diagnosis {
             let summary = pod.torchrun.map(|it| torchrun_summary(it.exit, it.rank)).unwrap_or_default();
             match pod.exit {
                 Some(code) if now == pod.after.min(first + 30) => {
-                    scene.exit_with_log(index, code, &(pod.log.clone() + &summary))
+                    scene.exit_with_log(index, code, &(pod.log.clone() + &summary));
                 }
                 None if now == first + 30 => scene.crash(index, 137, ""),
                 _ if now == first + 1 && (pod.exit.is_none() || pod.after > now) => scene.delete(index),

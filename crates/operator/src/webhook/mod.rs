@@ -60,7 +60,7 @@ fn route(hook: Hook) -> MethodRouter<Webhooks> {
 async fn respond(lookup: &Lookup, hook: Hook, request: &Request) -> AdmissionResponse {
     match hook {
         Hook::DefaultJob => answer::with_patch(request, review::mutations(request)),
-        Hook::ValidateJob => answer::with_verdict(request, review::job(lookup, request).await),
+        Hook::ValidateJob => answer::with_verdict(request, Box::pin(review::job(lookup, request)).await),
         Hook::ValidateRuntime => answer::with_verdict(request, review::runtime(request)),
         Hook::PodStatus => match pods::mutations(lookup, request).await {
             Ok(values) => answer::with_patch(request, values),

@@ -37,7 +37,7 @@ enum Format {
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let summary = options.job.with(async |client, job| {
-        let objects = fetch::job_objects(client, job, Timestamp::now()).await?;
+        let objects = Box::pin(fetch::job_objects(client, job, Timestamp::now())).await?;
         Ok(Summary::of(&objects))
     })?;
     terminal::output(&match options.output {

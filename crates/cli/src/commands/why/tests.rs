@@ -11,9 +11,11 @@ use super::objects::JobObjects;
 use super::summary::Summary;
 use super::text;
 
-/// These diagnoses depend on what the operator did or chose not to do, so the objects alone do not show them.
-const ONLY_THE_OPERATOR_SEES: [&str; 12] = [
+/// These diagnoses depend on what the operator did or chose not to do, or on what it read while a peer still ran. So
+/// the objects alone do not show them.
+const ONLY_THE_OPERATOR_SEES: [&str; 13] = [
     "ClusterUnavailable",
+    "CollectiveTimeout-gloo",
     "CompanionRefused",
     "FeatureNotSupported",
     "GangSchedulerNotInstalled-coscheduling",
