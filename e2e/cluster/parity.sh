@@ -196,7 +196,7 @@ gives 'rbac: {mpi: false}' 'drop("kubeflow-trainer-mpi-keys")'
 gives 'config: {featureGates: {TrainJobStatus: true}, trainyard: {settings: {writable-home: never}}}' \
   'config *= {featureGates: {TrainJobStatus: true}, trainyard: {settings: {"writable-home": "never"}}}'
 gives 'config: {trainyard: {readLogs: false}}' 'config.trainyard.readLogs = false | drop("kubeflow-trainer-log-reader")'
-gives '{rbac: {mpi: false}, config: {trainyard: {readLogs: false}}}' \
+gives 'rbac: {mpi: false}, config: {trainyard: {readLogs: false}}' \
   'config.trainyard.readLogs = false | drop("kubeflow-trainer-log-reader") | drop("kubeflow-trainer-mpi-keys") | drop_policy'
 gives 'config: {webhook: {port: 2001}, statusServer: {port: 2002}}' '
   config *= {webhook: {port: 2001}, statusServer: {port: 2002}}
