@@ -15,6 +15,13 @@ pub struct Cause {
     reason: Reason,
     message: String,
     hint: String,
+    /// This is boxed because a cause is also returned as an error.
+    culprit: Box<Culprit>,
+}
+
+/// The pods, the rank and the line that a cause names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Culprit {
     pods: Vec<String>,
     rank: Option<i32>,
     location: Option<String>,
@@ -24,7 +31,7 @@ impl Cause {
     /// A cause with a hint of its own. Long texts are cut short.
     pub fn new(reason: Reason, message: impl Into<String>, hint: impl Into<String>) -> Self {
         let (message, hint) = (shorten(message.into()), shorten(hint.into()));
-        Self { reason, message, hint, pods: Vec::new(), rank: None, location: None }
+        Self { reason, message, hint, culprit: Box::default() }
     }
 
     /// A cause with its reason's general hint.
@@ -34,7 +41,7 @@ impl Cause {
 
     pub(crate) fn of_diagnosis(diagnosis: &Diagnosis) -> Self {
         let Diagnosis { reason, message, hint, pods, rank, location, .. } = diagnosis.clone();
-        Self { reason, message, hint, pods, rank, location }
+        Self { reason, message, hint, culprit: Box::new(Culprit { pods, rank, location }) }
     }
 
     /// The cause for a job that has not recovered from this failure.
@@ -49,7 +56,7 @@ impl Cause {
     /// Names the pods, the rank and the location of this failure.
     pub(crate) fn in_place_of(self, failure: &Failure) -> Self {
         let pods = failure.pods().take(MAX_PODS).map(str::to_owned).collect();
-        Self { pods, rank: failure.rank, location: failure.location.clone(), ..self }
+        Self { culprit: Box::new(Culprit { pods, rank: failure.rank, location: failure.location.clone() }), ..self }
     }
 
     /// Adds a clause to the message.
@@ -62,10 +69,11 @@ impl Cause {
     }
 
     /// Names the first few of these pods. Shorter names sort first, so that rank 2 comes before rank 10.
-    pub(crate) fn in_pods<'a>(self, pods: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn in_pods<'a>(mut self, pods: impl IntoIterator<Item = &'a str>) -> Self {
         let mut pods: Vec<_> = pods.into_iter().collect();
         pods.sort_unstable_by_key(|name| (name.len(), *name));
-        Self { pods: pods.into_iter().take(MAX_PODS).map(str::to_owned).collect(), ..self }
+        self.culprit.pods = pods.into_iter().take(MAX_PODS).map(str::to_owned).collect();
+        self
     }
 
     /// The job's runtime does not exist.
@@ -102,7 +110,8 @@ impl Cause {
     }
 
     pub(crate) fn into_diagnosis(self, since: Timestamp) -> Diagnosis {
-        let Self { reason, message, hint, pods, rank, location } = self;
+        let Self { reason, message, hint, culprit } = self;
+        let Culprit { pods, rank, location } = *culprit;
         Diagnosis { reason, message, hint, pods, rank, location, since: Time(since) }
     }
 }

@@ -62,8 +62,9 @@ impl<'a> Frame<'a> {
     }
 
     /// True unless it belongs to Python or to an installed package.
+    #[expect(clippy::case_sensitive_file_extension_comparisons, reason = "Python's file names are case-sensitive")]
     pub fn is_users(&self) -> bool {
-        let is_entry_point = self.path.contains("/bin/") && self.path.strip_suffix(".py").is_none();
+        let is_entry_point = self.path.contains("/bin/") && !self.path.ends_with(".py");
         // Cython gives the paths within its package, and Python puts those of its built-in modules in brackets.
         let is_compiled = [".pyx", ".pxi", ".pxd"].iter().any(|it| self.path.ends_with(it));
         let is_built_in = self.path.starts_with('<') && !matches!(self.path, "<string>" | "<stdin>");
