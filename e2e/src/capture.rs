@@ -43,7 +43,7 @@ impl Lab {
             ("jobset", json!(jobset)),
             ("service", json!(self.find(Kind::Service, name))),
             ("jobs", json!(self.list(Kind::Job, &of_job))),
-            ("logs", pods.iter().flat_map(|pod| self.logs_of_failures(pod)).collect()),
+            ("logs", pods.iter().flat_map(|pod| self.logs_to_judge(pod)).collect()),
             ("tails", pods.iter().filter_map(|pod| self.tail(pod)).collect()),
             ("nodes", self.list(Kind::Node, "").into_iter().filter(|node| is_lost_with(node, &pods)).collect()),
             ("pods", json!(pods)),
@@ -70,10 +70,12 @@ impl Lab {
         Some((pod.text("metadata.name").into(), json!({"text": self.log(pod, &params)?})))
     }
 
-    fn logs_of_failures(&self, pod: &Value) -> Vec<(String, String)> {
+    /// The log of each run that failed, and of each container that still runs and could be its culprit.
+    fn logs_to_judge(&self, pod: &Value) -> Vec<(String, String)> {
         let log = |status: &Value| {
             let has_failed = |run: &&str| status[run].at("terminated.exitCode").as_i64().is_some_and(|code| code != 0);
-            let previous = ["state", "lastState"].into_iter().find(has_failed)? == "lastState";
+            let running = status.at("state.running").is_object().then_some("state");
+            let previous = ["state", "lastState"].into_iter().find(has_failed).or(running)? == "lastState";
             let params = LogParams { container: Some(status.text("name").into()), previous, ..LogParams::default() };
             Some((format!("{}/{}", pod.text("metadata.name"), status.text("name")), self.log(pod, &params)?))
         };

@@ -11,9 +11,9 @@ use super::objects::JobObjects;
 use super::summary::Summary;
 use super::text;
 
-/// These diagnoses depend on what the operator did or chose not to do, or on what it read while a peer still ran. So
-/// the objects alone do not show them.
-const ONLY_THE_OPERATOR_SEES: [&str; 13] = [
+/// These diagnoses depend on what the operator did or chose not to do, or on the log of a pod that is gone. So the
+/// objects alone do not show them.
+const ONLY_THE_OPERATOR_SEES: [&str; 12] = [
     "ClusterUnavailable",
     "CollectiveTimeout-gloo",
     "CompanionRefused",
@@ -25,7 +25,6 @@ const ONLY_THE_OPERATOR_SEES: [&str; 13] = [
     "NameConflict-service",
     "NamespaceTerminating",
     "NoProgress-reports",
-    "PeerLost",
     "SnapshotRefused",
 ];
 
