@@ -2,7 +2,7 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test prerequisites lint test-unit test-install test-demo test-suites test-pods test-cluster test-peers test-platform test-sweep test-schedulers bench cluster-up cluster-down generate capture
+.PHONY: help demo test prerequisites lint test-unit test-probe test-install test-demo test-suites test-pods test-cluster test-peers test-platform test-sweep test-schedulers bench cluster-up cluster-down generate capture
 
 CLUSTER := e2e/cluster/cluster.sh
 export TRAINYARD_STARTED := $(shell date +%s)
@@ -26,21 +26,25 @@ demo: ## Train a two-node PyTorch model on the local cluster
 
 test: prerequisites lint test-demo ## Run every check that CI runs
 	cargo test --locked --no-run
-	@TRAINYARD_MEANWHILE='test-unit test-install' e2e/cluster/suites.sh '$(SUITES)'
+	@TRAINYARD_MEANWHILE='test-unit test-probe test-install' e2e/cluster/suites.sh '$(SUITES)'
 
 prerequisites:
 	@e2e/cluster/preflight.sh
 
-lint: ## Check formatting, and run clippy, shellcheck, ruff and cargo-deny
+lint: ## Check formatting, and run clippy, shellcheck, ruff, mypy and cargo-deny
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	cargo clippy --locked --test control-plane --test peers --test platform --test pods --test sweep -- --deny warnings
-	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh manifests/*.sh crates/plan/src/*/*.sh
-	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e && "$$tools/ruff" format --no-cache --check e2e
+	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh manifests/*.sh probe/tests/*.sh crates/plan/src/*/*.sh
+	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e probe && "$$tools/ruff" format --no-cache --check e2e probe
+	tools=$$(e2e/cluster/install.sh lint) && "$$tools/mypy" --strict --cache-dir=/dev/null probe/*.py
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/cargo-deny" --locked check licenses bans sources
 
 test-unit: ## Run the unit and property tests, and the command line's; needs no root and no cluster
 	cargo test --locked
+
+test-probe: ## Test the probe in each version of Python; needs no root and no cluster
+	probe/tests/run.sh
 
 test-install: ## Compare the three forms of the manifests, test the alerts, and try cargo install; needs no cluster
 	e2e/cluster/install.sh manifests

@@ -16,7 +16,9 @@ CLUSTER_PACKAGES=(
   etcd=3.4.16 coredns=1.8.4 runc=1.4.1 cni-plugins=1.3.0 socat=1.8.1.3 jq=1.8.2 openssl=3
 )
 GO_PACKAGE=go-nocgo=1.26.3
-LINT_PACKAGES=(shellcheck=0.11.0 ruff=0.16.9 cargo-deny=0.19.0)
+LINT_PACKAGES=(shellcheck=0.11.0 ruff=0.16.9 mypy=2.3.0 cargo-deny=0.19.0)
+# The probe runs in these from 3.8 on, and must leave the older ones alone.
+PYTHON_VERSIONS=(2.7 3.7 3.8 3.9 3.10 3.11 3.12 3.13 3.14)
 PLATFORM_PACKAGES=(kubernetes-helm=4.2.0)
 MPI_PACKAGE=openmpi=5.0
 OLDER_MPI_PACKAGE=openmpi=4.1
@@ -27,7 +29,7 @@ SDK_PACKAGE=kubeflow==0.5.0
 MCP_PACKAGE=kubeflow-mcp==0.1.1
 TUNE_PACKAGES=(torchtune==0.6.1 torchao==0.10.0)
 ML_CONDA_PACKAGES=(python=3.12 pip 'pytorch=2.13.0=cpu_generic*')
-ML_PIP_PACKAGES=(jax==0.10.2 xgboost-cpu==3.2.0)
+ML_PIP_PACKAGES=(jax==0.10.2 xgboost-cpu==3.2.0 accelerate==1.12.0)
 
 HARNESS=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 CHECKOUT=$(dirname "$(dirname "$HARNESS")")
@@ -67,6 +69,7 @@ cache_entry() {
 }
 CLUSTER_TOOLS=$(cache_entry cluster "${CLUSTER_PACKAGES[@]}")
 LINT_TOOLS=$(cache_entry lint "${LINT_PACKAGES[@]}")
+PYTHONS=$(cache_entry pythons "${PYTHON_VERSIONS[@]}")
 PLATFORM_TOOLS=$(cache_entry platform "${PLATFORM_PACKAGES[@]}" "$DEBIAN_RELEASE")
 CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_PACKAGE")
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")

@@ -8,6 +8,7 @@
 #   install.sh bench            Kubernetes, JobSet and Kubeflow Trainer
 #   install.sh schedulers       the schedulers of Volcano and scheduler-plugins
 #   install.sh manifests        kubectl, jq, Helm and Prometheus
+#   install.sh pythons          each Python that the probe is tested in; prints their directory
 #   install.sh lint             the linters; prints their directory
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
@@ -57,6 +58,13 @@ host_packages() {
 
 lint_tools() {
   conda_env "$1" "${LINT_PACKAGES[@]}"
+}
+
+pythons() {
+  local version
+  for version in "${PYTHON_VERSIONS[@]}"; do
+    conda_env "$1/$version" "python=$version"
+  done
 }
 
 cluster_tools() {
@@ -214,9 +222,13 @@ for_tests() {
 case ${1:-} in
   demo | cluster | tests | bench | manifests) "for_$1" ;;
   schedulers) once "$GANG_SCHEDULERS" "two gang schedulers, about 8 minutes" gang_schedulers ;;
+  pythons)
+    once "$PYTHONS" "${#PYTHON_VERSIONS[@]} versions of Python" pythons
+    echo "$PYTHONS"
+    ;;
   lint)
     once "$LINT_TOOLS" "the linters" lint_tools
     echo "$LINT_TOOLS/bin"
     ;;
-  *) fail "usage: install.sh demo|cluster|tests|bench|schedulers|manifests|lint" ;;
+  *) fail "usage: install.sh demo|cluster|tests|bench|schedulers|manifests|pythons|lint" ;;
 esac

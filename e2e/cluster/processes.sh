@@ -97,16 +97,32 @@ join_as_operator() {
   endpoint operator 9443 10443
 }
 
-# endpoint NAME WEBHOOK_PORT REPORTS_PORT puts a process behind the Service.
+# endpoint NAME WEBHOOK_PORT REPORTS_PORT puts a process behind the Service. The API server's proxy follows only an
+# address that a pod has, so a pod that never runs stands in for the process.
 endpoint() {
   kubectl apply -f - >/dev/null <<END
+apiVersion: v1
+kind: Pod
+metadata: {name: stand-in, namespace: $OPERATOR_NAMESPACE}
+spec:
+  schedulerName: none
+  serviceAccountName: $OPERATOR
+  securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+  containers:
+    - {name: none, image: none, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
+---
 apiVersion: discovery.k8s.io/v1
 kind: EndpointSlice
 metadata: {name: $1, namespace: $OPERATOR_NAMESPACE, labels: {kubernetes.io/service-name: $OPERATOR}}
 addressType: IPv4
-endpoints: [{addresses: [$NODE_ADDRESS], conditions: {ready: true}}]
+endpoints:
+  - addresses: [$NODE_ADDRESS]
+    conditions: {ready: true}
+    targetRef: {kind: Pod, name: stand-in, namespace: $OPERATOR_NAMESPACE}
 ports: [{name: webhook-server, port: $2}, {name: status-server, port: $3}]
 END
+  kubectl -n "$OPERATOR_NAMESPACE" patch pod stand-in --subresource=status \
+    --patch "{status: {podIP: $NODE_ADDRESS, podIPs: [{ip: $NODE_ADDRESS}]}}" >/dev/null
 }
 
 # answers PORT PATH

@@ -10,6 +10,7 @@ pub mod line_ends;
 pub mod metadata;
 pub mod pod;
 pub mod podgroup;
+pub mod probe;
 pub mod quantity;
 pub mod reason;
 pub mod reporting;

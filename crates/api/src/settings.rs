@@ -1,5 +1,7 @@
 //! Trainyard's own settings. They are annotations, because Kueue erases the spec fields that it does not know.
 
+use std::str::FromStr;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::{SignedDuration, Span, SpanRelativeTo};
 use serde::Deserialize;
@@ -15,13 +17,14 @@ use crate::yaml::{self, as_text};
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the JobSet, and so are fixed when a job is created.
-pub const IMMUTABLE_NAMES: [&str; 4] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS];
+pub const IMMUTABLE_NAMES: [&str; 5] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE];
 /// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
-pub const ALL_NAMES: [&str; 9] = [
+pub const ALL_NAMES: [&str; 10] = [
     EMPTY_DIRS,
     SHARED_MEMORY,
     WRITABLE_HOME,
     MAX_RESTARTS,
+    PROBE,
     STARTUP_TIMEOUT,
     PROGRESS_TIMEOUT,
     ON_STALL,
@@ -36,6 +39,8 @@ pub const SHARED_MEMORY: &str = "shared-memory";
 pub const WRITABLE_HOME: &str = "writable-home";
 /// The name of [`Settings::max_restarts`].
 pub const MAX_RESTARTS: &str = "max-restarts";
+/// The name of [`Settings::probe`].
+pub const PROBE: &str = "probe";
 /// The name of [`Settings::startup_timeout`].
 pub const STARTUP_TIMEOUT: &str = "startup-timeout";
 /// The name of [`Settings::progress_timeout`].
@@ -72,6 +77,8 @@ pub struct Settings {
     /// Exactly how often the job is restarted for its own failures. `None` is `auto`: as often as the runtime allows,
     /// unless the same bug ends two attempts in a row.
     pub max_restarts: Option<u16>,
+    /// Whether the training containers get the probe that names a hanging rank.
+    pub probe: Probe,
     /// How long one cause may keep a pod from starting before the job is `Stalled`. `None` is `auto`: five minutes
     /// for a fault, and no limit on a normal wait.
     pub startup_timeout: Option<Timeout>,
@@ -93,6 +100,7 @@ impl Default for Settings {
             shared_memory: SharedMemory::Auto,
             writable_home: WritableHome::Auto,
             max_restarts: None,
+            probe: Probe::Auto,
             startup_timeout: None,
             progress_timeout: None,
             on_stall: None,
@@ -138,6 +146,16 @@ pub enum WritableHome {
     Never,
 }
 
+/// A value of `probe`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Probe {
+    /// A container gets it, and its command starts it if that can be done safely.
+    Auto,
+    /// No container gets it, and no command is changed.
+    Never,
+}
+
 /// A value of `on-stall`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -170,8 +188,9 @@ impl Settings {
         match name {
             EMPTY_DIRS => self.empty_dirs = empty_dirs(text)?,
             SHARED_MEMORY => self.shared_memory = shared_memory(text.trim())?,
-            WRITABLE_HOME => self.writable_home = writable_home(text)?,
+            WRITABLE_HOME => self.writable_home = choice(text)?,
             MAX_RESTARTS => self.max_restarts = count_or_auto(text.trim())?,
+            PROBE => self.probe = choice(text)?,
             STARTUP_TIMEOUT => self.startup_timeout = timeout_or_auto(text.trim())?,
             PROGRESS_TIMEOUT => self.progress_timeout = timeout_or_auto(text.trim())?,
             ON_STALL => self.on_stall = on_stall(text)?,
@@ -189,6 +208,7 @@ impl Settings {
             (SHARED_MEMORY, self.shared_memory != other.shared_memory),
             (WRITABLE_HOME, self.writable_home != other.writable_home),
             (MAX_RESTARTS, self.max_restarts != other.max_restarts),
+            (PROBE, self.probe != other.probe),
         ];
         differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
     }
@@ -217,8 +237,8 @@ pub(crate) fn size(text: &str) -> Result<(), BadValue> {
     Err(BadValue::new(message, "write a size such as 512Mi or 8Gi"))
 }
 
-fn writable_home(text: &str) -> Result<WritableHome, BadValue> {
-    text.trim().parse().map_err(|_| syntax::unknown_choice(text, WritableHome::VARIANTS))
+fn choice<T: FromStr + VariantNames>(text: &str) -> Result<T, BadValue> {
+    text.trim().parse().map_err(|_| syntax::unknown_choice(text, T::VARIANTS))
 }
 
 fn on_stall(text: &str) -> Result<Option<OnStall>, BadValue> {

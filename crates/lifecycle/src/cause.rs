@@ -59,6 +59,11 @@ impl Cause {
         Self { culprit: Box::new(Culprit { pods, rank: failure.rank, location: failure.location.clone() }), ..self }
     }
 
+    /// Names this rank, with its pod and its place in the user's code.
+    pub(crate) fn in_rank(self, pod: &str, rank: i32, location: Option<String>) -> Self {
+        Self { pods: vec![pod.into()], rank: Some(rank), location, ..self }
+    }
+
     /// Adds a clause to the message.
     pub(crate) fn and(self, clause: &str) -> Self {
         Self { message: shorten(format!("{}; {clause}", self.message)), ..self }

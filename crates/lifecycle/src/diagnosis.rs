@@ -51,6 +51,7 @@ const RANKING: &[Row] = &[
     Row::of(detect::rank_crash_loop::detect),
     Row::of(detect::rank_down::detect),
     Row::of(detect::sidecar_running::detect),
+    Row::of(detect::standstill::detect).once_stalled(),
     Row::of(detect::rendezvous::detect),
     Row::of(detect::no_progress::detect).only(Reason::RankGone).once_stalled(),
     Row::of(detect::no_progress::detect).only(Reason::NoProgress).once_stalled(),
@@ -68,11 +69,15 @@ const RANKING: &[Row] = &[
     Row::of(detect::crash::detect),
     // Something looks wrong, but is no stall so far.
     Row::of(detect::lost_node::detect),
+    Row::of(detect::standstill::detect),
     Row::of(detect::no_progress::detect).only(Reason::RankGone),
+    Row::of(detect::idle_ranks::detect),
     Row::of(detect::no_progress::detect).only(Reason::NoProgress),
     // The job is recovering by itself.
     Row::of(detect::restart::detect),
     Row::of(detect::sidecar_crash::detect),
+    // The job is slow.
+    Row::of(detect::straggler::detect),
 ];
 
 /// Selects findings of one detector.

@@ -30,6 +30,7 @@ mod status;
 mod time;
 
 use k8s_openapi::jiff::Timestamp;
+use trainyard_api::probe::Stacks;
 use trainyard_api::trainjob::TrainJobStatus;
 
 pub use crate::actions::{JobSetChange, PLACEMENT_GENERATION_ANNOTATION};
@@ -40,7 +41,7 @@ pub use crate::cause::Cause;
 pub use crate::logs::{LogMatch, rank_of_line, shown_lines};
 pub use crate::observed::{
     ChildJob, CrashLog, CrashLogRequest, Evidence, JobSetFacts, LogActivity, LogActivityByPod, LogTail, LogTailRequest,
-    MissingJob, Observed, TrainJobFacts, missing_job,
+    MissingJob, Observed, ProbeReport, TrainJobFacts, missing_job,
 };
 pub use crate::rollback::{Harm, Risk, rollback_risks};
 pub use crate::status::{
@@ -100,4 +101,10 @@ pub fn log_tails_to_read(observed: &Observed, evidence: &Evidence, now: Timestam
     let now = whole_seconds(now);
     let current = status::refreshed(observed, Some(evidence), now);
     Attempt::new(observed, Some(evidence), &current, now).log_tails_due(now)
+}
+
+/// Where the job's ranks are, by the probes' latest reports.
+pub fn stacks(observed: &Observed, evidence: &Evidence, now: Timestamp) -> Stacks {
+    let current = status::refreshed(observed, Some(evidence), now);
+    Attempt::new(observed, Some(evidence), &current, now).probes.stacks()
 }

@@ -1,4 +1,4 @@
-//! Watches the cluster, serves the webhooks and the progress reports, and carries out what `trainyard-plan` and
+//! Watches the cluster, serves the webhooks and the pods' reports, and carries out what `trainyard-plan` and
 //! `trainyard-lifecycle` decide.
 //!
 //! Each folder imports only from those above it in this table.
@@ -12,7 +12,7 @@
 //! | `cache` | Informers, their indexed caches, the work queue, and reads that fall back to the API server |
 //! | `certificate` | The servers' certificate and its rotation |
 //! | `server` | What the HTTP servers share |
-//! | `monitoring`, `webhook`, `reports` | The servers of probes and metrics, of admission, and of progress reports |
+//! | `monitoring`, `webhook`, `reports` | The servers of health checks and metrics, of admission, and of the pods' reports |
 //! | `reconcile` | The controllers of TrainJobs and of runtimes |
 //! | `manager` | Start-up, which wires all of these together |
 

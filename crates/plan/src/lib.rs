@@ -25,6 +25,7 @@ pub use crate::framework::COORDINATOR_PORT;
 pub use crate::framework::mpi::{PRIVATE_KEY, PUBLIC_KEY, hostfile_name};
 pub use crate::input::cluster::{ClusterContext, NamespaceInfo};
 pub use crate::input::settings::settings_in_force;
+pub use crate::monitoring::probe::probe_files;
 pub use crate::owned_objects::{OwnedObjects, owned_objects};
 pub use crate::problem::{Field, Problem, Severity, Subject};
 pub use crate::render::{Plan, placements, render};

@@ -12,7 +12,7 @@ use crate::input::cluster::ClusterContext;
 use crate::input::role;
 use crate::input::settings::settings_in_force;
 use crate::jobs::{counts, layout, names, network, rejected_pods, restarts, unsupported};
-use crate::monitoring::{line_ends, reporting, termination_message};
+use crate::monitoring::{line_ends, probe, reporting, termination_message};
 use crate::problem::{Problem, Problems, Severity};
 use crate::resources::{claims, requirements, sdk_limits};
 use crate::scratch::{self, home_links};
@@ -112,6 +112,7 @@ fn add_monitoring(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, s
     reporting::mount(job, runtime, cluster, spec);
     termination_message::fall_back_to_logs(runtime, cluster, spec);
     line_ends::add_probe(job, runtime, cluster, spec);
+    probe::add(job, runtime, cluster, spec);
 }
 
 /// Adds the JobSet's metadata, and the fields of its spec that the operator goes on controlling.

@@ -67,7 +67,8 @@ impl Configuration {
     pub fn defaults_from(&self, namespace: &str) -> Defaults {
         let server = format!("https://{}:{}", self.service_host(namespace), self.status_server.port);
         let FeatureGates { train_job_status, device_claims, .. } = self.feature_gates;
-        Defaults { status_server: train_job_status.then_some(server), device_claims, ..self.defaults.clone() }
+        let probe_url = format!("{server}{}", crate::probe::REPORTS_PATH);
+        Defaults { status_server: train_job_status.then_some(server), probe_url, device_claims, ..self.defaults.clone() }
     }
 
     /// The DNS name of an operator that runs in this namespace.
@@ -117,6 +118,8 @@ pub struct Defaults {
     #[serde(skip)]
     status_server: Option<String>,
     #[serde(skip)]
+    probe_url: String,
+    #[serde(skip)]
     device_claims: bool,
 }
 
@@ -124,6 +127,11 @@ impl Defaults {
     /// The start of the URL that pods report their progress to, if they can.
     pub fn status_server(&self) -> Option<&str> {
         self.status_server.as_deref()
+    }
+
+    /// The URL that the probes report to.
+    pub fn probe_url(&self) -> &str {
+        &self.probe_url
     }
 
     /// Whether a TrainJob may have device claims of its own.
@@ -140,6 +148,7 @@ impl Default for Defaults {
             read_logs: true,
             causes: Catalogue::default(),
             status_server: None,
+            probe_url: String::new(),
             device_claims: false,
         }
     }

@@ -18,6 +18,8 @@ pub enum Class {
     Ending,
     /// Its pods have started, and yet it does not get on. The job is `Stalled`.
     Hang,
+    /// The job gets on, but more slowly than it could. It is never `Stalled`.
+    Slow,
 }
 
 impl Reason {
@@ -79,11 +81,14 @@ impl Reason {
             }
             Self::RendezvousFailing
             | Self::NoProgress
+            | Self::RankBehind
+            | Self::RanksDisagree
             | Self::CrashLoop
             | Self::RankGone
             | Self::NodeLost
             | Self::PodStuckTerminating
             | Self::SidecarStillRunning => Class::Hang,
+            Self::Straggler => Class::Slow,
         }
     }
 
@@ -129,7 +134,10 @@ impl Reason {
             Self::StoppedByNode => "save checkpoints, so that a restart loses little; if the same node does it again, tell the cluster's admins",
             Self::ContainerFailed => "read the end of its log with `trainyard why`, or more of it with `trainyard logs`",
             Self::RendezvousFailing => "check that the first pod has started its launcher, that its name resolves in the other pods, and that no NetworkPolicy or service mesh blocks that port",
-            Self::NoProgress => "see where each rank waits, as with `py-spy dump`; if such a pause is normal, raise trainyard.dev/progress-timeout; to recover from hangs, set trainyard.dev/on-stall to restart",
+            Self::NoProgress => "see where each rank is with `trainyard stacks`; if such a pause is normal, raise trainyard.dev/progress-timeout; to recover from hangs, set trainyard.dev/on-stall to restart",
+            Self::RankBehind => "see what that line waits for, and all ranks with `trainyard stacks`; if such a pause is normal, do nothing; to recover from hangs, set trainyard.dev/on-stall to restart",
+            Self::RanksDisagree => "make every rank call the same collectives in the same order; look for a branch on the rank or on the data, and give each rank as many batches, as with drop_last or DDP's join()",
+            Self::Straggler => "if that line reads data, spread the data more evenly or check that node's storage; otherwise have that node's GPU and CPU checked for throttling",
             Self::RankGone => "read that rank's log with `trainyard logs`; a rank cannot rejoin alone, so use a runtime that restarts all ranks together, or set trainyard.dev/on-stall to restart",
             Self::NodeLost => "tell the cluster's admins; if the machine is off, the taint node.kubernetes.io/out-of-service on its Node releases its pods",
             Self::PodStuckTerminating => "check that node and the pod's finalizers; once the pod's processes are surely gone, `kubectl delete pod --force` lets the job go on",

@@ -123,8 +123,18 @@ pub enum Reason {
     ContainerFailed,
     /// A rank keeps trying to reach the coordinator, whose address is in the message.
     RendezvousFailing,
-    /// The job has stopped reporting its progress, or none of its pods logs any more.
+    /// The job's ranks have all stopped stepping, it has stopped reporting its progress, or none of its pods logs any
+    /// more.
     NoProgress,
+    /// The other ranks wait for one that has not come to their collective. The message has its place in your code.
+    /// A long checkpoint looks the same, so the job is `Stalled` only after `progress-timeout`.
+    RankBehind,
+    /// A rank has called another collective than the others, has left their loop or has exited, and they wait. The
+    /// message has both places.
+    RanksDisagree,
+    /// One rank is slower than the others in step after step. The message says by how much, and where it spends its
+    /// time.
+    Straggler,
     /// A rank has failed three times, the last within 10 minutes of its start; or three attempts in a row have failed
     /// that soon. Evictions and other disruptions do not count.
     CrashLoop,

@@ -41,6 +41,7 @@ fn section(class: Class) -> String {
         }
         Class::Ending => ("Other endings", "The job is `Failed`."),
         Class::Hang => ("The job hangs", "The job is `Stalled`. [Hangs](hangs.md) says when, and how it can recover."),
+        Class::Slow => ("The job is slow", "The job goes on, and is never `Stalled` for this."),
     };
     let reasons = Reason::iter().filter(|reason| reason.class() == class && Catalogue::general(*reason).is_none());
     let rows: String = reasons.map(row).collect();

@@ -7,6 +7,7 @@ mod logs;
 mod render;
 mod rollback;
 mod run;
+mod stacks;
 mod why;
 
 use std::ffi::OsString;
@@ -40,6 +41,8 @@ enum Command {
     Why(why::Options),
     /// Print a TrainJob's live or kept logs, each line marked with its rank
     Logs(logs::Options),
+    /// Show where each rank of a TrainJob is, with equal stacks grouped
+    Stacks(stacks::Options),
     /// Turn Training Operator v1 jobs into TrainJobs, with no cluster
     Convert(convert::Options),
     /// List the TrainJobs that going back to Kubeflow Trainer could harm
@@ -66,6 +69,7 @@ pub fn run() -> ExitCode {
         Command::Check(options) => (check::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
         Command::Logs(options) => (logs::run(&options), ExitCode::FAILURE),
+        Command::Stacks(options) => (stacks::run(&options), ExitCode::FAILURE),
         Command::Convert(options) => (convert::run(&options), ExitCode::FAILURE),
         Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),

@@ -103,6 +103,8 @@ pub enum ConfigMapKind {
     Snapshot,
     /// The CA certificates by which the job's pods trust the server of progress reports.
     Authority,
+    /// The files of the probe.
+    Probe,
     /// The hostfile of an MPI job.
     Hostfile,
     /// The variables that a container gets unless the user sets them.

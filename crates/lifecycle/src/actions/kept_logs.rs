@@ -6,10 +6,11 @@
 use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use trainyard_api::probe::{KEPT_STACKS_KEY, Stacks};
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{KeptLogs, KeptPod, TrainJobStatus, child_metadata};
 
-use crate::attempt::{ReadLogs, logs_of_failure, logs_of_stall};
+use crate::attempt::{Attempt, ReadLogs, logs_of_failure, logs_of_stall};
 use crate::cause::shorten;
 use crate::observed::{Evidence, Observed};
 
@@ -18,6 +19,8 @@ const MAX_SECRETS: usize = 5;
 const MAX_OF_FIRST_ATTEMPT: usize = 2;
 const CULPRIT_BYTES: usize = 64 * 1024;
 const PEER_BYTES: usize = 16 * 1024;
+const MAX_STACKS: usize = 32;
+const STACKS_BYTES: usize = 256 * 1024;
 
 /// A Secret to write, and its entry in the status.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +31,16 @@ pub struct LogsToKeep {
 }
 
 impl LogsToKeep {
+    /// The groups that fit are those of the ranks that do not wait, and the largest of those that do.
+    fn with_stacks(mut self, mut stacks: Stacks) -> Self {
+        if stacks.groups.len() > MAX_STACKS {
+            stacks.groups.drain(MAX_STACKS - 1..stacks.groups.len() - 1);
+        }
+        let text = serde_json::to_vec(&stacks).ok().filter(|it| !stacks.groups.is_empty() && it.len() <= STACKS_BYTES);
+        self.secret.data.get_or_insert_default().extend(text.map(|it| (KEPT_STACKS_KEY.into(), ByteString(it))));
+        self
+    }
+
     /// Enters the write in the status. `error` is why it failed, if it did.
     pub fn record(self, error: Option<String>, status: &mut TrainJobStatus) {
         // A write that was refused has left the Secret as it was, with fewer logs of the same failure.
@@ -61,7 +74,8 @@ pub fn stall_logs_to_keep(observed: &Observed, evidence: &Evidence, status: &Tra
     // An attempt that stalls again and again must not push out the logs of the others.
     let earlier = status.kept_logs.iter().skip(1).find(|kept| kept.attempt == attempt && !is_of_crash(kept));
     let name = earlier.map_or_else(|| next_name(observed, status), |kept| kept.secret.clone());
-    to_keep(observed, &logs, name, (attempt, status.diagnosis.as_ref()?.reason, Time(logs.since)))
+    let new = to_keep(observed, &logs, name, (attempt, status.diagnosis.as_ref()?.reason, Time(logs.since)))?;
+    Some(new.with_stacks(Attempt::new(observed, Some(evidence), status, logs.since).probes.stacks()))
 }
 
 fn is_of_crash(kept: &KeptLogs) -> bool {

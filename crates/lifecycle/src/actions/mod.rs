@@ -44,6 +44,7 @@ pub fn decide<'a>(inputs: &Inputs<'a>, now: Timestamp) -> Actions<'a> {
         sequences.extend([
             predecessor::prompt_garbage_collector(&inputs.observed),
             owned_objects::refresh_authority(inputs),
+            owned_objects::supply_probe(inputs),
             advance_jobset(inputs),
             pod_groups::release_if_idle(inputs),
         ]);

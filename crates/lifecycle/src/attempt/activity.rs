@@ -1,11 +1,11 @@
-//! The signs of progress of the running ranks: their logs and their reports.
+//! The signs of progress of the running ranks: their logs, their reports and their probes.
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::Diagnosis;
 
 use super::{Attempt, Rank};
-use crate::observed::LogActivity;
+use crate::observed::{JITTER, LogActivity};
 use crate::time::later;
 
 /// The logs of at most this many pods count.
@@ -109,7 +109,9 @@ impl<'a> Activity<'a> {
         let stored = stored.filter(|diagnosis| diagnosis.since.0 >= start);
         let logs = logs_by_likelihood(attempt, stored)?;
         let report = latest_report(attempt);
-        let signs = [logs[0].last_progress(), report, stored.map(|diagnosis| diagnosis.since.0)];
+        let stored_since = stored.map(|diagnosis| diagnosis.since.0);
+        let step = attempt.probes.last_active().filter(|step| Some(*step) > stored_since.map(|it| later(it, JITTER)));
+        let signs = [logs[0].last_progress(), report, step, stored_since];
         let quiet_since = signs.into_iter().flatten().fold(start, Timestamp::max);
 
         let mut activity = Self {

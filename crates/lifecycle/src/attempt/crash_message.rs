@@ -26,6 +26,11 @@ pub(crate) fn missing_command(container: &ContainerFacts, name: Option<&str>) ->
     if container.name == HOME_INIT_CONTAINER {
         return format!("{missing}, which Trainyard's init container needs to keep the image's home");
     }
+    if let Some([_, program]) = container.wrapper.as_deref().filter(|[interpreter, _]| Some(&**interpreter) == name) {
+        return format!(
+            "{missing}, so there is probably no command {program:?} either; if there is, set trainyard.dev/probe to never"
+        );
+    }
     missing
 }
 

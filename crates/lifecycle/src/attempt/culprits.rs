@@ -33,6 +33,9 @@ pub(super) fn weigh(episode: &Episode, crash: &Crash) -> Failure {
     if crash.is_caused_by_peer() {
         // The victim's rank and line would pass for the culprit's.
         (failure.rank, failure.location) = (None, None);
+        if let Some(failure) = after_hang(episode, &failure) {
+            return failure;
+        }
     }
     if episode.jobset.workers().is_some() {
         return with_mpi_worker(episode, crash, failure);
@@ -60,6 +63,21 @@ pub(super) fn weigh(episode: &Episode, crash: &Crash) -> Failure {
     let suspects =
         peers.iter().filter_map(|(pod, it)| if let Peer::Suspect(doing) = it { Some((*pod, *doing)) } else { None });
     if crash.is_caused_by_peer() { with_suspects(episode, failure, &suspects.collect::<Vec<_>>()) } else { failure }
+}
+
+/// Blames the rank that the probes had named before its victims gave up.
+fn after_hang(episode: &Episode, victim: &Failure) -> Option<Failure> {
+    let Some(hang) = episode.hang else {
+        // A victim's failure has a location only if it came from here.
+        return episode.stored.filter(|stored| stored.reason == victim.reason && stored.location.is_some()).cloned();
+    };
+    Some(Failure {
+        message: shorten(format!("{}; then {}", hang.message, victim.message)),
+        culprits: hang.pods.iter().filter(|pod| **pod != victim.pod).cloned().collect(),
+        rank: hang.rank,
+        location: hang.location.clone(),
+        ..victim.clone()
+    })
 }
 
 /// True if the container that crashed is one that trains.

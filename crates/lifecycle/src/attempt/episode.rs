@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::{Catalogue, CauseClass, Reason};
-use trainyard_api::trainjob::{ConditionType, Failure};
+use trainyard_api::trainjob::{ConditionType, Diagnosis, Failure};
 
 use super::crash::{Crash, Ending};
 use super::{by_index, newest};
@@ -24,6 +24,8 @@ pub(super) struct Episode<'a> {
     pub crashes: Vec<Crash<'a>>,
     /// The stored failure, if it is one of them.
     pub stored: Option<&'a Failure>,
+    /// The stored diagnosis, if it names the rank that the others were waiting for.
+    pub hang: Option<&'a Diagnosis>,
     pub jobset: &'a JobSetFacts,
     /// The pods of its attempt, in the order of their indexes. Of those with one index, this has the latest.
     pub pods: Vec<&'a PodFacts>,
@@ -69,7 +71,10 @@ impl<'a> Episode<'a> {
         crashes.retain(|crash| crash.ending != Ending::Deleted || Some(&crash.pod.uid) == deleted_first);
         let of_attempt: Vec<_> = pods.iter().copied().filter(|pod| pod.attempt == last.pod.attempt).collect();
         let pods = by_index(&of_attempt).into_iter().filter_map(|pods| newest(pods.into_iter())).collect();
-        Some(Self { crashes, stored, jobset, pods, started: last.started(), time: last.time, evidence })
+        let hang = status.and_then(|status| status.diagnosis.as_ref()).filter(|it| {
+            matches!(it.reason, Reason::RankBehind | Reason::RanksDisagree) && it.since.0 >= last.started()
+        });
+        Some(Self { crashes, stored, hang, jobset, pods, started: last.started(), time: last.time, evidence })
     }
 
     /// The likeliest cause of the others. This is absent if none explains more than the stored failure does.

@@ -12,7 +12,10 @@ mod episode;
 mod failing;
 mod first_failure;
 mod log_reads;
+mod probes;
 mod ranks;
+mod stacks;
+mod standstill;
 mod state;
 mod timeouts;
 
@@ -31,7 +34,9 @@ pub use self::crash_logs::{crash_logs_to_read, stall_logs_to_read};
 pub(crate) use self::crash_message::{HOME_CONTAINER_FIX, missing_command};
 pub(crate) use self::episode::LONGEST_EPISODE;
 pub(crate) use self::failing::FailingPod;
+pub(crate) use self::probes::{Probes, Process};
 pub(crate) use self::ranks::{Rank, RankState};
+pub(crate) use self::standstill::{Blame, Standstill};
 pub(crate) use self::timeouts::{DEFAULT_STARTUP_TIMEOUT, Timeouts};
 use crate::observed::{
     ChildJob, ContainerFacts, EventFacts, Evidence, JobSetFacts, LostNode, Observed, PodFacts, ServiceFacts,
@@ -65,6 +70,10 @@ pub(crate) struct Attempt<'a> {
     pub failing: Vec<FailingPod<'a>>,
     /// The first failure of the latest attempt that failed, which may be an earlier one than this.
     pub last_failure: Option<Failure>,
+    /// What the pods' probes report.
+    pub probes: Probes<'a>,
+    /// This is present if the probes show ranks that have waited for long.
+    pub standstill: Option<Standstill<'a>>,
     /// What the ranks log and report. This is absent until all have started, and while none runs.
     pub activity: Option<Activity<'a>>,
     pub timeouts: Timeouts,
@@ -99,6 +108,8 @@ impl<'a> Attempt<'a> {
             ranks: Vec::new(),
             failing: Vec::new(),
             last_failure: first_failure::find(observed, &pods, evidence, status),
+            probes: Probes::default(),
+            standstill: None,
             activity: None,
             timeouts: Timeouts::new(&evidence.settings),
             evidence,
@@ -110,6 +121,8 @@ impl<'a> Attempt<'a> {
             let by_index = by_index(&attempt.pods);
             attempt.ranks = ranks::find(&attempt, &by_index);
             attempt.failing = failing::find(&attempt, &by_index, now);
+            attempt.probes = Probes::of(&attempt, now);
+            attempt.standstill = Standstill::of(&attempt.probes);
             attempt.activity = Activity::of(&attempt);
             for event in &evidence.events {
                 attempt.events.entry(&event.subject_uid).or_default().push(event);
@@ -122,7 +135,7 @@ impl<'a> Attempt<'a> {
     /// When the attempt must be looked at again, though no object changes.
     pub fn recheck_at(&self, now: Timestamp) -> Option<Timestamp> {
         let recoveries = self.failing.iter().map(|failing| failing.recovered_at);
-        next_after(now, recoveries.chain([self.next_log_read(now)]))
+        next_after(now, recoveries.chain([self.next_log_read(now), self.probes.incomplete_until]))
     }
 
     pub fn catalogue(&self) -> &'a Catalogue {

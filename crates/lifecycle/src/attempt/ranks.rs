@@ -136,7 +136,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// True if each rank runs or has succeeded.
-    pub(super) fn has_all_ranks(&self) -> bool {
+    pub fn has_all_ranks(&self) -> bool {
         let is_there = |rank: &Rank| rank.running_since().is_some() || rank.has_succeeded();
         self.has_pod_for_each_rank() && self.ranks.iter().all(is_there)
     }

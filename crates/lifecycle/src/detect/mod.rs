@@ -7,6 +7,7 @@ pub(crate) mod back_off;
 pub(crate) mod container_start;
 pub(crate) mod crash;
 mod finding;
+pub(crate) mod idle_ranks;
 pub(crate) mod init_crash_loop;
 pub(crate) mod job_creation;
 pub(crate) mod jobset_controller;
@@ -27,6 +28,8 @@ pub(crate) mod scheduling;
 pub(crate) mod service_conflict;
 pub(crate) mod sidecar_crash;
 pub(crate) mod sidecar_running;
+pub(crate) mod standstill;
+pub(crate) mod straggler;
 pub(crate) mod stuck_pod;
 
 use k8s_openapi::jiff::Timestamp;

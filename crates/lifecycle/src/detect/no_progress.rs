@@ -7,7 +7,7 @@ use trainyard_api::trainjob::Diagnosis;
 
 use super::Finding;
 use super::finding::messages;
-use crate::attempt::{Activity, Attempt, Rank, RankLog, RankState, Reports};
+use crate::attempt::{Activity, Attempt, Rank, RankLog, RankState, Reports, Standstill};
 use crate::cause::Cause;
 use crate::time::later;
 
@@ -48,12 +48,13 @@ fn in_reports(
     let at = percentage.map(|percentage| format!(", at {percentage}%")).unwrap_or_default();
     let message =
         format!("the job has reported no progress for {timeout:#}; its last report came at {}{at}", reports.latest);
-    let causes = [Some(Cause::plain(Reason::NoProgress, message)), absent_rank(attempt, since, timeout)];
+    let causes = [Some(with_place(attempt, Cause::plain(Reason::NoProgress, message))), absent_rank(attempt, since, timeout)];
     causes.into_iter().flatten().map(|cause| Finding::stall(cause, since, stall_at)).collect()
 }
 
 fn in_logs(attempt: &Attempt, activity: &Activity, timeout: SignedDuration, now: Timestamp) -> Vec<Finding> {
-    if !activity.was_silent_for(timeout) {
+    // A probe that has yet to be heard may show that the quiet job trains.
+    if !activity.was_silent_for(timeout) || attempt.probes.incomplete_until.is_some() {
         let is_being_read = activity.quiet_for(timeout) <= now && !activity.logs.iter().any(RankLog::is_unreadable);
         return match activity.stored_diagnosis {
             Some(stored) if is_being_read && is_ours(stored) => vec![Finding::unconfirmed(stored, attempt, now)],
@@ -71,8 +72,20 @@ fn in_logs(attempt: &Attempt, activity: &Activity, timeout: SignedDuration, now:
             ..Finding::new(cause, activity.quiet_since)
         }
     };
-    let causes = [Some(silence(attempt, activity, timeout)), absent_rank(attempt, activity.quiet_since, timeout)];
+    let silence = with_place(attempt, silence(attempt, activity, timeout));
+    let causes = [Some(silence), absent_rank(attempt, activity.quiet_since, timeout)];
     causes.into_iter().flatten().map(finding).collect()
+}
+
+/// Adds the rank that the probes suspect, or else the place of the only rank.
+fn with_place(attempt: &Attempt, cause: Cause) -> Cause {
+    let suspect = attempt.standstill.as_ref().and_then(Standstill::culprit);
+    let (process, lead) = match (suspect, attempt.probes.processes.as_slice()) {
+        (Some(suspect), _) => (suspect, "the others probably wait for "),
+        (None, [only]) if attempt.probes.is_complete() && only.location().is_some() => (*only, "the job has only "),
+        _ => return cause,
+    };
+    process.blamed_for(cause.and(&format!("{lead}{process}{}", messages::at_place(",", process.location()))))
 }
 
 fn is_ours(stored: &Diagnosis) -> bool {

@@ -1,5 +1,7 @@
 //! Finds the user's own code in a Python stack.
 
+use trainyard_api::probe;
+
 /// If the user's code is itself an installed package, it is whatever is not one of these.
 const FRAMEWORKS: [&str; 34] = [
     "accelerate",
@@ -115,4 +117,11 @@ pub(super) fn in_scripts(stack: &[Frame]) -> Option<String> {
 /// The innermost place in a package that may be the user's own.
 pub(super) fn in_packages(stack: &[Frame]) -> Option<String> {
     stack.iter().rfind(|frame| frame.package().is_some_and(|name| !FRAMEWORKS.contains(&name)))?.describe()
+}
+
+/// The user's place in a stack that the probe reported.
+pub(crate) fn place_in(stack: &[probe::Frame]) -> Option<String> {
+    let stack: Vec<_> =
+        stack.iter().map(|it| Frame { path: &it.file, line: it.line, function: Some(&it.function) }).collect();
+    in_scripts(&stack).or_else(|| in_packages(&stack))
 }

@@ -15,5 +15,6 @@ mod start_error;
 mod traceback;
 
 pub use self::lines::{rank_of_line, shown_lines};
+pub(crate) use self::location::place_in;
 pub use self::log_match::LogMatch;
 pub(crate) use self::progress::Counters;

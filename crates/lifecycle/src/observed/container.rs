@@ -5,8 +5,8 @@ use k8s_openapi::api::core::v1::{
 };
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use trainyard_api::line_ends;
 use trainyard_api::reason::Catalogue;
+use trainyard_api::{line_ends, probe};
 
 use super::argument_size::what_is_large;
 use crate::cause::shorten;
@@ -56,6 +56,8 @@ pub struct ContainerFacts {
     pub(crate) creation_error: Option<Box<LogMatch>>,
     /// How often the line-end probe runs, if the container has it.
     pub(crate) line_end_period: Option<SignedDuration>,
+    /// The interpreter that starts the probe, and the user's program, if the two differ.
+    pub(crate) wrapper: Option<Box<[String; 2]>>,
 }
 
 impl ContainerFacts {
@@ -173,7 +175,13 @@ fn facts(
         lost: latest.and_then(Lost::of),
         creation_error,
         line_end_period: container.liveness_probe.as_ref().and_then(line_ends::period_of),
+        wrapper: container.command.as_deref().and_then(wrapper),
     }
+}
+
+fn wrapper(command: &[String]) -> Option<Box<[String; 2]>> {
+    let (interpreter, program) = (command.first()?, probe::wrapped_program(command)?);
+    (interpreter != program).then(|| Box::new([interpreter, program].map(|word| shorten(word.clone()))))
 }
 
 /// Moves a time from the node's clock to the API server's.

@@ -1,6 +1,6 @@
 //! What the cluster shows of a job's pods.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use k8s_openapi::jiff::Timestamp;
@@ -8,7 +8,7 @@ use trainyard_api::reason::Catalogue;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::TrainerStatus;
 
-use super::{ChildJob, CrashLog, EventFacts, JobSetFacts, LogActivityByPod, LostNode, PodFacts, ServiceFacts};
+use super::{ChildJob, CrashLog, EventFacts, JobSetFacts, LogActivityByPod, LostNode, PodFacts, ProbeReport, ServiceFacts};
 
 /// What a diagnosis rests on, beyond the JobSet and its Jobs.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +39,10 @@ pub struct Evidence {
     pub report: Option<(Option<TrainerStatus>, Timestamp)>,
     /// No progress report can have been missed since this time. It is absent if the caller takes no reports.
     pub receives_reports_since: Option<Timestamp>,
+    /// The latest report of each pod's probe, by the pod's UID.
+    pub probe_reports: HashMap<String, Arc<ProbeReport>>,
+    /// No probe's report can have been missed since this time. It is absent if the caller takes none.
+    pub receives_probes_since: Option<Timestamp>,
 }
 
 impl Evidence {

@@ -8,7 +8,7 @@ use trainyard_api::jobset::{Dependency, FailurePolicy, JobSet, ReplicatedJob};
 use trainyard_api::pod::{Metadata, Placement};
 use trainyard_api::runtime::Step;
 use trainyard_api::trainjob::JobCounts;
-use trainyard_api::{StringMap, reporting};
+use trainyard_api::{StringMap, probe, reporting};
 
 use super::{ChildJob, ranks};
 
@@ -30,6 +30,8 @@ pub struct JobSetFacts {
     pub service_name: String,
     /// True if its pods were given what they need to report their progress.
     pub can_report: bool,
+    /// True if its pods mount the probe.
+    pub has_probe: bool,
     pub(crate) ttl_seconds_after_finished: Option<i32>,
     /// The address that the ranks are told to meet at, if there is one.
     pub(crate) coordinator: Option<Coordinator>,
@@ -85,7 +87,7 @@ impl From<&JobSet> for JobSetFacts {
     fn from(jobset: &JobSet) -> Self {
         let spec = &jobset.spec;
         let service_name = jobset.service_name();
-        let mut volumes = spec.replicated_jobs.iter().flat_map(|job| &job.pod().volumes);
+        let volumes = || spec.replicated_jobs.iter().flat_map(|job| &job.pod().volumes);
         let has_job_deadline =
             spec.replicated_jobs.iter().any(|job| job.template.spec.rest.contains_key("activeDeadlineSeconds"));
         let max_restarts = spec.failure_policy.as_ref().and_then(|policy| policy.max_restarts);
@@ -94,7 +96,8 @@ impl From<&JobSet> for JobSetFacts {
             metadata: jobset.metadata.clone(),
             replicated_jobs: spec.replicated_jobs.iter().map(|job| ReplicatedJobFacts::new(jobset, job)).collect(),
             service_name: service_name.into(),
-            can_report: volumes.any(|volume| volume.name.starts_with(reporting::VOLUME)),
+            can_report: volumes().any(|volume| volume.name.starts_with(reporting::VOLUME)),
+            has_probe: volumes().any(|volume| volume.name.starts_with(probe::VOLUME)),
             ttl_seconds_after_finished: spec.ttl_seconds_after_finished,
             coordinator: Coordinator::of(jobset, service_name),
             is_run_by_jobset: spec.managed_by.as_ref().is_none_or(|manager| manager == JOBSET_CONTROLLER),

@@ -21,6 +21,7 @@ mod missing;
 mod obstacles;
 mod output;
 mod pods;
+mod probes;
 mod properties;
 mod quota;
 mod recovery;

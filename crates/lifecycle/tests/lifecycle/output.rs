@@ -1,6 +1,6 @@
 //! What running pods print and report, and what the operator remembers of it, for the tests of hangs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde_json::{from_value, json};
@@ -8,7 +8,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{State, TrainerStatus};
 use trainyard_lifecycle::observed::LostNode;
-use trainyard_lifecycle::{Evidence, LogActivityByPod, LogTail, log_tails_to_read};
+use trainyard_lifecycle::{Evidence, LogActivityByPod, LogTail, ProbeReport, log_tails_to_read};
 
 use crate::scene::{Scene, at};
 
@@ -33,6 +33,8 @@ pub struct Output {
     pub lost_nodes: Vec<Arc<LostNode>>,
     pub report: Option<(i32, i64)>,
     pub receives_reports_since: Option<i64>,
+    /// The probes' latest reports, by the UID of their pod.
+    pub probe_reports: HashMap<String, Arc<ProbeReport>>,
 }
 
 impl Output {
@@ -43,6 +45,8 @@ impl Output {
         let report = |percentage| TrainerStatus { progress_percentage: Some(percentage), ..TrainerStatus::default() };
         evidence.report = self.report.map(|(percentage, time)| (Some(report(percentage)), at(time).0));
         evidence.receives_reports_since = self.receives_reports_since.map(|time| at(time).0);
+        evidence.receives_probes_since = evidence.receives_reports_since;
+        evidence.probe_reports.clone_from(&self.probe_reports);
     }
 
     fn tail(&self, pod: &str, entries: Option<i64>, now: i64) -> Option<LogTail> {

@@ -64,6 +64,11 @@ impl Caches {
         self.pods.owned_by(namespace_of(jobset), uids_of(jobset, children))
     }
 
+    /// Returns the name of the JobSet that this pod says it belongs to.
+    pub fn jobset_name_of(&self, namespace: &str, pod: &str) -> Option<Arc<str>> {
+        self.pods.row(namespace, pod)?.links.jobset
+    }
+
     /// Returns the Events about the JobSet, its Jobs and its pods.
     pub fn events_of(
         &self,

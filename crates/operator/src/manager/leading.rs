@@ -51,9 +51,7 @@ impl Manager {
                 () = out_of_time => return false,
             }
             // If this replica led again, its pending reports would overwrite newer ones that another leader stored.
-            if let Some(inbox) = &self.inbox {
-                inbox.clear();
-            }
+            self.inbox.clear();
         }
     }
 
@@ -65,10 +63,8 @@ impl Manager {
         }
         tracing::info!(identity = self.replica.identity, "reconciling TrainJobs in all namespaces");
         // The previous leader may have lost reports that it had accepted.
-        if let Some(inbox) = inbox {
-            inbox.expect_losses(SignedDuration::ZERO);
-        }
-        let context = Context::new(Arc::clone(lookup), Arc::clone(certificate), inbox.clone(), Arc::clone(metrics));
+        inbox.expect_losses(SignedDuration::ZERO);
+        let context = Context::new(Arc::clone(lookup), Arc::clone(certificate), Arc::clone(inbox), Arc::clone(metrics));
         let (workers, stop) = (self.configuration.controller.concurrency(), shutdown.reach(Stage::Draining));
         let background = future::join(run_runtime_controller(lookup), count_jobs(metrics, &lookup.caches));
         tokio::select! {

@@ -45,8 +45,7 @@ struct Manager {
     shutdown: Shutdown,
     lookup: Arc<Lookup>,
     certificate: Arc<Certificate>,
-    /// This is `None` if progress reports are turned off.
-    inbox: Option<Arc<Inbox>>,
+    inbox: Arc<Inbox>,
     leadership: Arc<Leadership>,
     metrics: Arc<Metrics>,
 }
@@ -71,7 +70,7 @@ pub async fn run(options: &Options, configuration: Configuration) -> Result<()> 
     let manager = Manager {
         lookup: Arc::new(Lookup::new(fenced, Arc::default(), configuration.defaults_from(&replica.namespace))),
         certificate: Arc::default(),
-        inbox: configuration.feature_gates.train_job_status.then(|| Arc::new(Inbox::new())),
+        inbox: Arc::new(Inbox::new()),
         configuration,
         replica,
         shutdown,
@@ -115,22 +114,21 @@ impl Manager {
     }
 
     async fn serve_reports(&self, servers: &Servers, direct: &Cluster) -> Result<()> {
-        let Some(inbox) = self.inbox.clone() else { return Ok(()) };
         let settings = &self.configuration.status_server;
         let server = reports::Server {
             lookup: Arc::clone(&self.lookup),
             leadership: Arc::clone(&self.leadership),
-            inbox,
+            inbox: Arc::clone(&self.inbox),
             tokens: Tokens::new(direct, settings)?,
             relay: Relay::new(Arc::clone(&self.certificate), self.configuration.service_host(&self.replica.namespace)),
         };
         reports::serve(servers, settings.port.get(), server).await
     }
 
-    /// Enqueues all jobs, because each job that reports its progress has a copy of the authorities.
+    /// Enqueues all jobs, because each job has a copy of the authorities.
     fn on_new_authorities(&self, is_renewal: bool) {
-        if is_renewal && let Some(inbox) = &self.inbox {
-            inbox.expect_losses(VOLUME_DELAY);
+        if is_renewal {
+            self.inbox.expect_losses(VOLUME_DELAY);
         }
         self.lookup.caches.enqueue_all();
     }

@@ -22,8 +22,7 @@ const LARGE_JOBS_AT_ONCE: usize = 4;
 pub struct Context {
     pub(super) lookup: Arc<Lookup>,
     pub(super) certificate: Arc<Certificate>,
-    /// This is `None` if progress reports are turned off.
-    pub(super) inbox: Option<Arc<Inbox>>,
+    pub(super) inbox: Arc<Inbox>,
     pub(super) metrics: Arc<Metrics>,
     /// These two limit the reads of running pods' logs.
     pub(super) log_rate: DefaultDirectRateLimiter,
@@ -37,7 +36,7 @@ impl Context {
     pub fn new(
         lookup: Arc<Lookup>,
         certificate: Arc<Certificate>,
-        inbox: Option<Arc<Inbox>>,
+        inbox: Arc<Inbox>,
         metrics: Arc<Metrics>,
     ) -> Self {
         Self {

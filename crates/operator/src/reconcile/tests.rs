@@ -18,7 +18,7 @@ const A_WHILE: Duration = Duration::from_secs(20);
 /// Runs a test beside a reconciler.
 async fn with_reconciler(server: &Arc<FakeApi>, test: impl AsyncFnOnce(&Arc<Lookup>)) {
     let beside = async |lookup: &Arc<Lookup>| {
-        let context = Context::new(Arc::clone(lookup), Arc::default(), Some(Arc::new(Inbox::new())), Arc::default());
+        let context = Context::new(Arc::clone(lookup), Arc::default(), Arc::new(Inbox::new()), Arc::default());
         tokio::select! {
             () = run_trainjob_controller(context, 4, future::pending()) => unreachable!(),
             () = Box::pin(test(lookup)) => {}
@@ -174,7 +174,7 @@ async fn jobs_with_long_scripts_take_turns_and_keep_no_other_job_waiting() {
     server.put("trainjobs", job("short"), 1);
     let made = || json!(server.written("jobsets").iter().map(|it| &it["metadata"]["name"]).collect::<Vec<_>>());
     let test = async |lookup: &Arc<Lookup>| {
-        let context = Context::new(Arc::clone(lookup), Arc::default(), None, Arc::default());
+        let context = Context::new(Arc::clone(lookup), Arc::default(), Arc::new(Inbox::new()), Arc::default());
         context.large_jobs.forget_permits(usize::MAX);
         run_trainjob_controller(context, 1, sleep(A_WHILE)).await;
         assert_eq!(made(), json!(["short"]));

@@ -111,7 +111,7 @@ async fn store_status(
 
 /// Drops a progress report that is now in the status. If a later one has come meanwhile, the job is reconciled again.
 fn acknowledge_report(context: &Context, job: &TrainJobFacts, report: Option<&PendingReport>, state: &mut JobState) {
-    if context.inbox.as_ref().zip(report).is_some_and(|(inbox, report)| inbox.acknowledge(job.uid(), report)) {
+    if report.is_some_and(|report| context.inbox.acknowledge(job.uid(), report)) {
         state.schedule.requeue_in(Duration::ZERO);
     }
 }

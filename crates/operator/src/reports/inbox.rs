@@ -8,6 +8,8 @@ use moka::sync::Cache;
 use parking_lot::Mutex;
 use trainyard_api::trainjob::TrainerStatus;
 
+use super::probe_inbox::ProbeInbox;
+
 /// A report waits this long only if its job was deleted.
 const KEPT_FOR: Duration = Duration::from_hours(1);
 /// A lost report is remembered for longer than any progress timeout that someone would wait out.
@@ -16,8 +18,9 @@ const LOSS_KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 /// A report and when it arrived. A report that was refused has no content, but still shows that its job is alive.
 pub type PendingReport = (Option<TrainerStatus>, Timestamp);
 
-/// Both maps are keyed by the job's UID.
+/// The maps are keyed by the job's UID.
 pub struct Inbox {
+    pub probes: ProbeInbox,
     pending: Cache<String, PendingReport>,
     /// When a report of the job was last lost by the operator's fault.
     last_loss: Cache<String, Timestamp>,
@@ -28,6 +31,7 @@ pub struct Inbox {
 impl Inbox {
     pub fn new() -> Self {
         Self {
+            probes: ProbeInbox::new(),
             pending: Cache::builder().time_to_live(KEPT_FOR).build(),
             last_loss: Cache::builder().time_to_live(LOSS_KEPT_FOR).build(),
             open_since: Timestamp::now().into(),
@@ -45,6 +49,7 @@ impl Inbox {
 
     pub fn clear(&self) {
         self.pending.invalidate_all();
+        self.probes.clear();
     }
 
     pub fn peek(&self, job_uid: &str) -> Option<PendingReport> {

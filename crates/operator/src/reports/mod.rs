@@ -1,9 +1,13 @@
-//! The server of Kubeflow Trainer's progress protocol. It writes nothing itself: a report goes to the leader, and there
-//! into its job's next status.
+//! The server that training pods report to. It writes nothing itself: a request goes to the leader, and there into the
+//! evidence of its job's next reconcile.
 
 mod inbox;
+mod probe;
+mod probe_inbox;
+mod progress;
 mod refusal;
 mod relay;
+mod stacks;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -12,36 +16,34 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
-use axum::http::StatusCode;
+use axum::extract::{DefaultBodyLimit, FromRequest, Request};
+use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
-use axum::{Json, Router};
+use axum::routing::{get, post};
 use tokio::time::{Instant, timeout, timeout_at};
-use tracing::Instrument;
-use trainyard_api::reporting::{Report, audience};
+use trainyard_api::probe::{MAX_REPORT_BYTES, REPORTS_PATH, stacks_path};
+use trainyard_api::reporting::audience;
 use trainyard_api::trainjob::Ownership;
 use trainyard_lifecycle::TrainJobFacts;
 
 pub use self::inbox::{Inbox, PendingReport};
 use self::refusal::Refusal;
 pub use self::relay::Relay;
+use self::token::Bearer;
 pub use self::token::Tokens;
-use self::token::{Bearer, Unreviewed, claimed_bearer};
 use crate::cache::Lookup;
 use crate::leader::Leadership;
 use crate::metrics::ServerKind;
-use crate::process::job_span;
 use crate::server::{REQUEST_TIMEOUT, Servers, bearer_token};
 
-const MAX_BODY_BYTES: usize = 64 * 1024;
 /// This is enough for a handover of the lease. The SDK gives up after 5 s, and holds up the training until then.
 const LEADER_TIMEOUT: Duration = Duration::from_millis(4500);
 const CACHE_TIMEOUT: Duration = Duration::from_secs(2);
 const RELAY_PAUSE: Duration = Duration::from_millis(250);
 
-/// The server of progress reports.
+/// The server of progress reports, of the probes' reports and of stacks.
 pub struct Server {
     pub lookup: Arc<Lookup>,
     pub leadership: Arc<Leadership>,
@@ -50,63 +52,62 @@ pub struct Server {
     pub relay: Relay,
 }
 
-/// One request to the server.
+/// One request to the server, with all that the relay must pass on.
 struct Delivery {
-    namespace: String,
-    job: String,
-    /// The path is kept as it was sent, for the relay.
-    path: String,
-    token: String,
+    method: Method,
+    uri: Uri,
+    token: Option<String>,
+    is_relayed: bool,
     body: Result<Bytes, Refusal>,
 }
 
 pub async fn serve(servers: &Servers, port: u16, server: Server) -> Result<()> {
     let no_route = async || Refusal::NotFound("there is no such path or method");
-    let routes = Router::new()
-        .route(&format!("/apis/{}", audience("{namespace}", "{name}")), post(receive))
-        .fallback(no_route)
-        .method_not_allowed_fallback(no_route)
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(Arc::new(server));
+    let mut routes = Router::new()
+        .route(REPORTS_PATH, post(probe::receive).layer(DefaultBodyLimit::max(MAX_REPORT_BYTES)))
+        .route(&stacks_path("{namespace}", "{name}"), get(stacks::show).layer(DefaultBodyLimit::max(0)));
+    if server.lookup.defaults.status_server().is_some() {
+        let receive = post(progress::receive).layer(DefaultBodyLimit::max(progress::MAX_BYTES));
+        routes = routes.route(&format!("/apis/{}", audience("{namespace}", "{name}")), receive);
+    }
+    let routes = routes.fallback(no_route).method_not_allowed_fallback(no_route).with_state(Arc::new(server));
     servers.serve(ServerKind::Reports, (None, port), routes).await
 }
 
-async fn receive(
-    State(server): State<Arc<Server>>,
-    Path((namespace, job)): Path<(String, String)>,
-    request: Request,
-) -> Result<Response, Refusal> {
-    let token = bearer_token(request.headers()).ok_or(Refusal::Forbidden("there is no bearer token"))?.to_owned();
-    let (path, span) = (request.uri().path().to_owned(), job_span(&namespace, &job));
-    let is_relayed = relay::is_relayed(request.headers());
-    let delivery = Delivery { namespace, job, path, token, body: read(request).await };
-    server.route(&delivery, is_relayed).instrument(span).await
-}
+impl Delivery {
+    /// `max_bytes` is the route's limit, for the message.
+    async fn read(request: Request, max_bytes: usize) -> Self {
+        let (method, uri) = (request.method().clone(), request.uri().clone());
+        let token = bearer_token(request.headers()).map(str::to_owned);
+        let is_relayed = relay::is_relayed(request.headers());
+        let body = match timeout(REQUEST_TIMEOUT, Bytes::from_request(request, &())).await {
+            Ok(Ok(body)) => Ok(body),
+            Ok(Err(fault)) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(Refusal::TooLarge(max_bytes)),
+            Ok(Err(fault)) => Err(Refusal::Invalid(fault.body_text())),
+            Err(_) => Err(Refusal::Invalid("the body did not arrive in time".into())),
+        };
+        Self { method, uri, token, is_relayed, body }
+    }
 
-async fn read(request: Request) -> Result<Bytes, Refusal> {
-    let body = timeout(REQUEST_TIMEOUT, Bytes::from_request(request, &())).await;
-    let body = body.map_err(|_| Refusal::Invalid("the body did not arrive in time".into()))?;
-    body.map_err(|fault| match fault.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Refusal::TooLarge,
-        _ => Refusal::Invalid(fault.body_text()),
-    })
-}
-
-fn parse(body: &Bytes) -> Result<Report, Refusal> {
-    let report: Report = serde_json::from_slice(body).map_err(|error| Refusal::Invalid(error.to_string()))?;
-    report.check().map_err(|fault| Refusal::Invalid(fault.into()))?;
-    Ok(report)
+    fn token(&self) -> Result<&str, Refusal> {
+        self.token.as_deref().ok_or(Refusal::Forbidden("there is no bearer token"))
+    }
 }
 
 impl Server {
-    async fn route(&self, delivery: &Delivery, is_relayed: bool) -> Result<Response, Refusal> {
+    /// Awaits `answer` if this replica leads, and otherwise has the leader answer.
+    async fn as_leader<T: IntoResponse>(
+        &self,
+        delivery: &Delivery,
+        answer: impl Future<Output = Result<T, Refusal>>,
+    ) -> Result<Response, Refusal> {
         let deadline = Instant::now() + LEADER_TIMEOUT;
         loop {
             let change = self.leadership.changed();
             if self.leadership.is_leading() {
-                return Ok(Json(self.accept(delivery).await?).into_response());
+                return answer.await.map(IntoResponse::into_response);
             }
-            if is_relayed {
+            if delivery.is_relayed {
                 return Ok(relay::NOT_THE_LEADER.into_response());
             }
             let fault = match timeout_at(deadline, self.relay.forward(self.leadership.other_leader(), delivery)).await {
@@ -116,44 +117,24 @@ impl Server {
             };
             let _ = timeout_at(deadline.min(Instant::now() + RELAY_PAUSE), change).await;
             if Instant::now() >= deadline {
-                tracing::warn!(cause = fault, "cannot pass a report on to the leader");
+                if self.relay.should_warn() {
+                    tracing::warn!(cause = fault, "cannot pass a report on to the leader");
+                }
                 return Err(Refusal::Internal(format!("cannot pass the report on to the leader: {fault}")));
             }
         }
     }
 
-    async fn accept(&self, delivery: &Delivery) -> Result<Report, Refusal> {
-        let job_uid = self.authenticate(delivery).await?;
-        let report = delivery.body.clone().and_then(|body| parse(&body));
-        let content = report.as_ref().map(|report| report.trainer_status.clone());
-        if !matches!(content, Ok(None)) && self.inbox.put(job_uid, content.ok().flatten()) {
-            self.lookup.caches.enqueue(&delivery.namespace, &delivery.job);
-        }
-        report
-    }
-
-    /// Returns the job's UID.
-    async fn authenticate(&self, Delivery { namespace, job, token, .. }: &Delivery) -> Result<String, Refusal> {
-        const FOREIGN: Refusal = Refusal::Forbidden("the token is not that of a pod, or not for this job");
+    /// A report that is lost for this reason excuses its job's silence.
+    async fn require_current_caches(&self, namespace: &str, job: &str) -> Result<(), Refusal> {
         let caches = &self.lookup.caches;
-        let claimed = claimed_bearer(token).ok_or(FOREIGN)?;
-        let claimed_job = self.job_of(&claimed, namespace, job).ok();
-        let bearer = self.tokens.bearer(token, (namespace, job), claimed_job.as_deref()).await.map_err(|error| {
-            tracing::debug!(cause = error.to_string(), "cannot review a token");
-            // Anyone can use up the limit, so only a fault of the API server's excuses the job's silence.
-            if let (Unreviewed::Call(_), Some(uid)) = (&error, &claimed_job) {
-                self.inbox.record_loss(uid.clone());
-            }
-            Refusal::Internal(format!("cannot review the token: {error}"))
-        })?;
-        let bearer = bearer.ok_or(FOREIGN)?;
-        if timeout(CACHE_TIMEOUT, caches.current()).await.is_err() {
-            if let Some(uid) = caches.trainjobs.get(namespace, job).and_then(|job| job.metadata().uid.clone()) {
-                self.inbox.record_loss(uid);
-            }
-            return Err(Refusal::Internal("the operator's caches are not current".into()));
+        if timeout(CACHE_TIMEOUT, caches.current()).await.is_ok() {
+            return Ok(());
         }
-        self.job_of(&bearer, namespace, job)
+        if let Some(uid) = caches.trainjobs.get(namespace, job).and_then(|job| job.metadata().uid.clone()) {
+            self.inbox.record_loss(uid);
+        }
+        Err(Refusal::Internal("the operator's caches are not current".into()))
     }
 
     /// Returns the UID of the job of this name, if the bearer is one of its live pods.

@@ -1,19 +1,28 @@
-//! The protocol's errors.
+//! The server's errors, in the form of Kubernetes' own.
 
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use super::MAX_BODY_BYTES;
+use super::token::Unreviewed;
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Refusal {
     Forbidden(&'static str),
     NotFound(&'static str),
-    TooLarge,
+    /// The body has more than this many bytes.
+    TooLarge(usize),
+    TooFrequent,
     Invalid(String),
     Internal(String),
+}
+
+impl From<Unreviewed> for Refusal {
+    fn from(error: Unreviewed) -> Self {
+        tracing::debug!(cause = error.to_string(), "cannot review a token");
+        Self::Internal(format!("cannot review the token: {error}"))
+    }
 }
 
 impl IntoResponse for Refusal {
@@ -21,8 +30,11 @@ impl IntoResponse for Refusal {
         let (code, reason, message) = match self {
             Self::Forbidden(message) => (StatusCode::FORBIDDEN, "Forbidden", message.into()),
             Self::NotFound(message) => (StatusCode::NOT_FOUND, "NotFound", message.into()),
-            Self::TooLarge => {
-                let message = format!("a report may have at most {MAX_BODY_BYTES} bytes");
+            Self::TooFrequent => {
+(StatusCode::TOO_MANY_REQUESTS, "TooManyRequests", "a pod may report once a second".into())
+}
+Self::TooLarge(limit) => {
+                let message = format!("a report may have at most {limit} bytes");
                 (StatusCode::PAYLOAD_TOO_LARGE, "RequestEntityTooLarge", message)
             }
             Self::Invalid(message) => (StatusCode::UNPROCESSABLE_ENTITY, "Invalid", message),

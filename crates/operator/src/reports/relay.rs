@@ -1,12 +1,14 @@
-//! Passes a report on to the leader, which alone may store it.
+//! Passes a request on to the leader, which alone holds the reports.
 
 use std::net::SocketAddr;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, VIA};
 use axum::http::{HeaderMap, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use kube::{Client, Config};
 use parking_lot::Mutex;
 
@@ -27,19 +29,27 @@ pub struct Relay {
     host: String,
     /// The latest client, with the address and the authorities that it was made for.
     client: Mutex<Option<(SocketAddr, String, Client)>>,
+    warnings: DefaultDirectRateLimiter,
 }
 
 impl Relay {
     pub fn new(certificate: Arc<Certificate>, host: String) -> Self {
-        Self { certificate, host, client: Mutex::default() }
+        Self { certificate, host, client: Mutex::default(), warnings: RateLimiter::direct(Quota::per_minute(NonZeroU32::MIN)) }
+    }
+
+    /// True once a minute, because thousands of pods may report while there is no leader.
+    pub(super) fn should_warn(&self) -> bool {
+        self.warnings.check().is_ok()
     }
 
     pub(super) async fn forward(&self, leader: Option<SocketAddr>, delivery: &Delivery) -> Result<Response> {
         // A body that could not be read still shows that its job is alive, and so does an empty one.
-        let request = Request::post(&delivery.path)
-            .header(AUTHORIZATION, format!("Bearer {}", delivery.token))
-            .header(VIA, MARK)
-            .body(delivery.body.clone().unwrap_or_default().into())?;
+        let path = delivery.uri.path_and_query().map_or("/", |path| path.as_str());
+        let mut request = Request::builder().method(delivery.method.clone()).uri(path).header(VIA, MARK);
+        if let Some(token) = &delivery.token {
+            request = request.header(AUTHORIZATION, format!("Bearer {token}"));
+        }
+        let request = request.body(delivery.body.clone().unwrap_or_default().into())?;
         let (head, body) = self.client(leader)?.send(request).await?.into_parts();
         ensure!(head.status != NOT_THE_LEADER, "it no longer leads");
         Ok(match &delivery.body {

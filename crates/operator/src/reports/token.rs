@@ -9,24 +9,28 @@ use k8s_openapi::ByteString;
 use k8s_openapi::api::authentication::v1::{TokenReview, TokenReviewSpec, TokenReviewStatus};
 use kube::Api;
 use kube::api::PostParams;
-use moka::ops::compute::{CompResult, Op};
 use moka::sync::Cache;
 use serde_json::Value;
 use tokio::time::Instant;
 use trainyard_api::configuration::StatusServer;
+use trainyard_api::probe;
 use trainyard_api::reporting::audience;
 
+use super::probe_inbox::take_turn;
 use crate::client::{CallError, Cluster, call_within};
 
 /// The SDK keeps a token for as long. Whether its pod still lives is checked with each report.
 const TRUSTED_FOR: Duration = Duration::from_mins(5);
+/// A probe's token lasts this long. While it is in use it is not reviewed again, so a healthy job costs no requests.
+const PROBE_TRUSTED_FOR: Duration = Duration::from_hours(24);
 /// The SDK gives up after 5 s, and holds up the training until then.
 const TIMEOUT: Duration = Duration::from_secs(4);
 /// Each job gets a review this often whatever the limit says, so that a flood of tokens cannot make it look silent.
 const RESERVE_INTERVAL: Duration = Duration::from_secs(5);
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Bearer {
+    pub namespace: String,
     pub pod_name: String,
     pub pod_uid: String,
 }
@@ -34,9 +38,10 @@ pub(super) struct Bearer {
 pub struct Tokens {
     reviews: Api<TokenReview>,
     known: Cache<String, Bearer>,
+    known_probes: Cache<String, ()>,
     /// Reviews are limited, because anyone who can reach the port can cause one.
     limit: DefaultDirectRateLimiter,
-    /// When each job last had a review beyond the limit, by its UID.
+    /// When each job or probe last had a review beyond the limit, by its UID.
     spent_reserves: Cache<String, Instant>,
 }
 
@@ -55,7 +60,8 @@ pub(super) fn claimed_bearer(token: &str) -> Option<Bearer> {
     let ByteString(claims) = serde_json::from_value((payload + &padding).into()).ok()?;
     let claims: Value = serde_json::from_slice(&claims).ok()?;
     let claim = |name| claims["kubernetes.io"]["pod"][name].as_str().map(str::to_owned);
-    Some(Bearer { pod_name: claim("name")?, pod_uid: claim("uid")? })
+    let namespace = claims["kubernetes.io"]["namespace"].as_str()?.into();
+    Some(Bearer { namespace, pod_name: claim("name")?, pod_uid: claim("uid")? })
 }
 
 impl Tokens {
@@ -69,6 +75,7 @@ impl Tokens {
         Ok(Self {
             reviews: cluster.all(),
             known: Cache::builder().time_to_live(TRUSTED_FOR).build(),
+            known_probes: Cache::builder().time_to_idle(TRUSTED_FOR).time_to_live(PROBE_TRUSTED_FOR).build(),
             spent_reserves: Cache::builder().time_to_live(RESERVE_INTERVAL).build(),
             limit: RateLimiter::direct(quota.allow_burst(burst)),
         })
@@ -87,22 +94,39 @@ impl Tokens {
         if let Some(bearer) = self.known.get(&key) {
             return Ok(Some(bearer));
         }
-        if self.limit.check().is_err() && !reserve.is_some_and(|job_uid| self.take_reserve(job_uid)) {
+        let bearer = self.review(token, namespace, audience, reserve).await?;
+        Ok(bearer.inspect(|bearer| self.known.insert(key, bearer.clone())))
+    }
+
+    /// True if the token is that of the probe in this live pod. Each pod has a reserve, because a large job's pods all
+    /// start at once.
+    pub(super) async fn is_probe_of(&self, token: &str, pod: &Bearer) -> Result<bool, Unreviewed> {
+        if self.known_probes.get(token).is_some() {
+            return Ok(true);
+        }
+        let bearer = self.review(token, &pod.namespace, probe::AUDIENCE.into(), Some(&pod.pod_uid)).await?;
+        let is_genuine = bearer.as_ref() == Some(pod);
+        if is_genuine {
+            self.known_probes.insert(token.into(), ());
+        }
+        Ok(is_genuine)
+    }
+
+    async fn review(
+        &self,
+        token: &str,
+        namespace: &str,
+        audience: String,
+        reserve: Option<&str>,
+    ) -> Result<Option<Bearer>, Unreviewed> {
+        let takes_reserve = || reserve.is_some_and(|uid| take_turn(&self.spent_reserves, uid, RESERVE_INTERVAL));
+        if self.limit.check().is_err() && !takes_reserve() {
             return Err(Unreviewed::OverLimit);
         }
         let spec = TokenReviewSpec { audiences: Some(vec![audience.clone()]), token: token.into() };
         let review = TokenReview { spec, ..TokenReview::default() };
         let review = call_within(TIMEOUT, self.reviews.create(&PostParams::default(), &review)).await?;
-        let bearer = review.status.and_then(|status| bearer_in(status, namespace, &audience));
-        Ok(bearer.inspect(|bearer| self.known.insert(key, bearer.clone())))
-    }
-
-    fn take_reserve(&self, job_uid: &str) -> bool {
-        let result = self.spent_reserves.entry_by_ref(job_uid).and_compute_with(|spent| match spent {
-            Some(spent) if spent.value().elapsed() < RESERVE_INTERVAL => Op::Nop,
-            _ => Op::Put(Instant::now()),
-        });
-        !matches!(result, CompResult::Unchanged(_))
+        Ok(review.status.and_then(|status| bearer_in(status, namespace, &audience)))
     }
 }
 
@@ -114,5 +138,5 @@ fn bearer_in(status: TokenReviewStatus, namespace: &str, audience: &String) -> O
     user.username?.strip_prefix(&format!("system:serviceaccount:{namespace}:"))?;
     let mut extra = user.extra?;
     let mut claim = |name| extra.remove(&format!("authentication.kubernetes.io/{name}"))?.pop();
-    Some(Bearer { pod_name: claim("pod-name")?, pod_uid: claim("pod-uid")? })
+    Some(Bearer { namespace: namespace.into(), pod_name: claim("pod-name")?, pod_uid: claim("pod-uid")? })
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod expansion;
 mod last_command;
+pub(crate) mod python_path;
 pub(crate) mod script;
 mod shell;
 mod split;

@@ -1,7 +1,9 @@
 //! Finds the script in a command such as `bash -euo pipefail -c SCRIPT` or `mpirun -np 2 python -u -c SCRIPT`.
 
 const SHELLS: [&str; 4] = ["sh", "bash", "dash", "ash"];
-const MPI_LAUNCHERS: [&str; 2] = ["mpirun", "mpiexec"];
+pub(super) const MPI_LAUNCHERS: [&str; 2] = ["mpirun", "mpiexec"];
+/// These are Python scripts, so an image that has one has Python.
+pub(crate) const PYTHON_PROGRAMS: [&str; 7] = ["torchrun", "accelerate", "deepspeed", "horovodrun", "tune", "pip", "pip3"];
 /// Programs that run the rest of their arguments as a command.
 const OTHER_LAUNCHERS: [&str; 4] = ["torchrun", "env", "tini", "dumb-init"];
 

@@ -13,12 +13,11 @@ use super::home::{ABOVE_HOME, VOLUME};
 use super::{HOME, is_mounted};
 use crate::input::role::Role;
 use crate::launch::expansion::references;
-use crate::launch::script::{Language, language, program};
+use crate::launch::script::{Language, PYTHON_PROGRAMS, language, program};
 
 pub(crate) const CONTAINER: &str = trainyard_api::pod::HOME_INIT_CONTAINER;
 const PYTHON_SCRIPT: &str = include_str!("link_home.py");
 const SHELL_SCRIPT: &str = include_str!("link_home.sh");
-const PYTHON_PROGRAMS: [&str; 6] = ["torchrun", "accelerate", "deepspeed", "tune", "pip", "pip3"];
 /// Nothing that is written to a volume of these kinds outlasts the pod.
 const TRANSIENT_VOLUMES: [&str; 6] = ["emptyDir", "configMap", "secret", "downwardAPI", "projected", "image"];
 

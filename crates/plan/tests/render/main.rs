@@ -18,6 +18,7 @@ mod long_scripts;
 mod mpi;
 mod network;
 mod patches;
+mod probe;
 mod properties;
 mod refusals;
 mod reporting;

@@ -31,3 +31,16 @@ pub(crate) fn rank_gone(attempt: &Attempt, rank: &Rank, why: &str) -> Option<Cau
 pub(crate) fn crash_loop(summary: &str, last: &Failure) -> Cause {
     Cause::new(Reason::CrashLoop, format!("{summary}; last, {}", last.message), &last.hint).in_place_of(last)
 }
+
+pub(crate) fn ranks(count: usize) -> String {
+    if count == 1 { "1 rank".into() } else { format!("{count} ranks") }
+}
+
+/// Follows `lead` with "in load_batch at train.py:212". The result is empty if there is no location.
+pub(crate) fn at_place(lead: &str, location: Option<String>) -> String {
+    let words = |location: String| match location.split_once(" in ") {
+        Some((line, function)) => format!("{lead} in {function} at {line}"),
+        None => format!("{lead} at {location}"),
+    };
+    location.map(words).unwrap_or_default()
+}

@@ -65,6 +65,7 @@ impl Applier<'_> {
         let (doing, if_refused) = match kind {
             ConfigMapKind::Snapshot => ("store the job's copy of its runtime", Reason::SnapshotRefused),
             ConfigMapKind::Authority => ("store the job's copy of the operator's authority", Reason::SnapshotRefused),
+            ConfigMapKind::Probe => ("store the job's probe", Reason::CompanionRefused),
             ConfigMapKind::Hostfile => ("store the job's hostfile", Reason::CompanionRefused),
             ConfigMapKind::DefaultEnv => ("store the job's default variables", Reason::CompanionRefused),
         };

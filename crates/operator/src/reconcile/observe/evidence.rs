@@ -12,7 +12,7 @@ use crate::reconcile::job_state::JobState;
 
 pub fn evidence(context: &Context, objects: &Objects, state: &mut JobState) -> Evidence {
     let (caches, observed) = (&context.lookup.caches, objects.observed());
-    let (job, inbox) = (observed.job, context.inbox.as_deref());
+    let (job, inbox) = (observed.job, &context.inbox);
     let mut evidence = Evidence::default();
     if let Some(jobset) = observed.own_jobset() {
         let pods = caches.pods_of(jobset, observed.children);
@@ -25,10 +25,12 @@ pub fn evidence(context: &Context, objects: &Objects, state: &mut JobState) -> E
         evidence.crash_logs.clone_from(&state.crash_logs);
         evidence.jobset_last_worked = *caches.jobset_last_worked.lock();
         evidence.lost_nodes = caches.lost_nodes_of(&evidence.pods);
-        evidence.receives_reports_since = inbox.map(|it| it.open_since(job.uid()));
+        evidence.probe_reports = inbox.probes.of(&evidence.pods);
+        evidence.receives_probes_since = Some(inbox.open_since(job.uid()));
+        evidence.receives_reports_since = context.lookup.defaults.status_server().and(evidence.receives_probes_since);
         state.schedule.rest_after(evidence.pods.len());
     }
-    evidence.report = inbox.and_then(|it| it.peek(job.uid()));
+    evidence.report = inbox.peek(job.uid());
     evidence.catalogue = context.lookup.defaults.causes.clone();
     evidence.settings = objects.settings.clone();
     evidence.log_activity = mem::take(&mut state.log_activity);

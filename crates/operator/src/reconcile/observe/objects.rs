@@ -7,13 +7,13 @@ use k8s_openapi::jiff::Timestamp;
 use tokio::sync::SemaphorePermit;
 use trainyard_api::pod::Placements;
 use trainyard_api::podgroup::Scheduler;
-use trainyard_api::reporting;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{Ownership, TrainJobSpec};
+use trainyard_api::{StringMap, probe, reporting};
 use trainyard_lifecycle::actions::{Desired, Inputs, Stored, StoredPodGroup, wanted};
 use trainyard_lifecycle::{Cause, ChildJob, JobSetChange, JobSetFacts, Observed, TrainJobFacts, decide_without_pods};
-use trainyard_plan::{config_map, hostfile_name};
+use trainyard_plan::{config_map, hostfile_name, probe_files};
 
 use super::render::Renderer;
 use super::settings::settings;
@@ -84,6 +84,7 @@ pub async fn objects<'a>(
     if objects.desired.reports_progress {
         objects.desired.authority = authority(context, job);
     }
+    objects.desired.probe = probe(context, &objects);
     Ok(objects)
 }
 
@@ -183,4 +184,19 @@ fn stored(caches: &Caches, job: &TrainJobFacts) -> Stored {
 fn authority(context: &Context, job: &TrainJobFacts) -> Option<ConfigMap> {
     let data = [(reporting::AUTHORITY_KEY.into(), context.certificate.authorities()?)];
     Some(config_map::owned_by(&job.metadata, reporting::authority_name(job.name()), data.into()))
+}
+
+/// A finished job keeps the ConfigMap but not the files, which would add up in the cluster's storage.
+fn probe(context: &Context, objects: &Objects) -> Option<ConfigMap> {
+    let (job, new_jobset) = (objects.job, objects.desired.jobset.as_ref());
+    let has_probe = objects.observed().own_jobset().map(|it| it.has_probe);
+    if !has_probe.or_else(|| Some(JobSetFacts::from(new_jobset?).has_probe))? {
+        return None;
+    }
+    let name = probe::config_map_name(job.name());
+    if job.is_finished() {
+        return Some(ConfigMap { data: None, ..config_map::owned_by(&job.metadata, name, StringMap::new()) });
+    }
+    let files = probe_files(context.lookup.defaults.probe_url(), &context.certificate.authorities()?);
+    Some(config_map::owned_by(&job.metadata, name, files))
 }

@@ -4,7 +4,7 @@
 //! Open MPI's own `mca_base_env_list` would forbid `-x`, cut values at `=`, and send each pod the launcher's values.
 
 use serde_json::{Value, json};
-use trainyard_api::pod::{EnvVar, PodSpec};
+use trainyard_api::pod::{Container, EnvVar, PodSpec};
 
 use super::Pod;
 
@@ -31,13 +31,27 @@ pub(super) fn launch_agents() -> [EnvVar; 3] {
     ]
 }
 
+fn save_statement() -> String {
+    format!("export -p >{DIRECTORY}/env")
+}
+
+/// Lets a shell statement change the variables that a worker's ranks get. The user's own hook does not see them.
+pub(crate) fn run_before_saving_variables(worker: &mut Container, statement: &str) {
+    let script = worker.rest.get_mut("lifecycle").and_then(|it| it.pointer_mut("/postStart/exec/command/2"));
+    if let Some(Value::String(script)) = script
+        && let Some(rest) = script.strip_prefix(&save_statement())
+    {
+        *script = format!("({statement}; {}){rest}", save_statement());
+    }
+}
+
 /// Adds the hook to a worker. A pod is not ready until its hook has ended, so the file is there when ranks start.
 pub(super) fn save_for_ranks(pod: &mut Pod) {
     if !can_save(pod.spec) {
         let message = "the workers have a postStart hook that is no command, so their variables do not reach the ranks";
         return pod.problems.warning(pod.field.clone(), message, "make it an exec hook, or pass each with mpirun -x");
     }
-    let save = format!("export -p >{DIRECTORY}/env");
+    let save = save_statement();
     let command = match own_hook(pod.spec)["exec"]["command"].as_array() {
         Some(own) => {
             let save_then_run = ["/bin/sh", "-c", &format!("{save} && exec \"$@\""), "sh"].map(Value::from);

@@ -12,6 +12,7 @@ use trainyard_api::pod::{EnvVar, PodSpec, Volume};
 use trainyard_api::runtime::{MpiPolicy, Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
+pub(crate) use self::environment::run_before_saving_variables;
 pub use self::hosts::name as hostfile_name;
 pub use self::keys::{PRIVATE_KEY, PUBLIC_KEY};
 use super::{Framework, TrainerInput, TrainerSetup};

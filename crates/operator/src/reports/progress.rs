@@ -1,0 +1,65 @@
+//! Takes the reports of Kubeflow Trainer's progress protocol.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Path, Request, State};
+use axum::response::Response;
+use tracing::Instrument;
+use trainyard_api::reporting::Report;
+
+use super::token::{Unreviewed, claimed_bearer};
+use super::{Delivery, Refusal, Server};
+use crate::process::job_span;
+
+pub(super) const MAX_BYTES: usize = 64 * 1024;
+
+pub(super) async fn receive(
+    State(server): State<Arc<Server>>,
+    Path((namespace, job)): Path<(String, String)>,
+    request: Request,
+) -> Result<Response, Refusal> {
+    let delivery = Delivery::read(request, MAX_BYTES).await;
+    delivery.token()?;
+    let answer = accept(&server, &namespace, &job, &delivery);
+    server.as_leader(&delivery, answer).instrument(job_span(&namespace, &job)).await
+}
+
+fn parse(body: &Bytes) -> Result<Report, Refusal> {
+    let report: Report = serde_json::from_slice(body).map_err(|error| Refusal::Invalid(error.to_string()))?;
+    report.check().map_err(|fault| Refusal::Invalid(fault.into()))?;
+    Ok(report)
+}
+
+pub(super) async fn accept(
+    server: &Server,
+    namespace: &str,
+    job: &str,
+    delivery: &Delivery,
+) -> Result<Json<Report>, Refusal> {
+    let job_uid = authenticate(server, namespace, job, delivery.token()?).await?;
+    let report = delivery.body.clone().and_then(|body| parse(&body));
+    let content = report.as_ref().map(|report| report.trainer_status.clone());
+    if !matches!(content, Ok(None)) && server.inbox.put(job_uid, content.ok().flatten()) {
+        server.lookup.caches.enqueue(namespace, job);
+    }
+    report.map(Json)
+}
+
+/// Returns the job's UID.
+async fn authenticate(server: &Server, namespace: &str, job: &str, token: &str) -> Result<String, Refusal> {
+    const FOREIGN: Refusal = Refusal::Forbidden("the token is not that of a pod, or not for this job");
+    let claimed = claimed_bearer(token).ok_or(FOREIGN)?;
+    let claimed_job = server.job_of(&claimed, namespace, job).ok();
+    let bearer = server.tokens.bearer(token, (namespace, job), claimed_job.as_deref()).await.map_err(|error| {
+        // Anyone can use up the limit, so only a fault of the API server's excuses the job's silence.
+        if let (Unreviewed::Call(_), Some(uid)) = (&error, &claimed_job) {
+            server.inbox.record_loss(uid.clone());
+        }
+        Refusal::from(error)
+    })?;
+    let bearer = bearer.ok_or(FOREIGN)?;
+    server.require_current_caches(namespace, job).await?;
+    server.job_of(&bearer, namespace, job)
+}

@@ -1,0 +1,80 @@
+//! Mounts the probe in the training containers, and supplies its files.
+
+use serde_json::json;
+use trainyard_api::StringMap;
+use trainyard_api::jobset::JobSetSpec;
+use trainyard_api::pod::{PodSpec, Volume, VolumeMount};
+use trainyard_api::probe::{AUDIENCE, DIRECTORY, VOLUME, config_map_name};
+use trainyard_api::reporting::AUTHORITY_KEY;
+use trainyard_api::runtime::Runtime;
+use trainyard_api::settings::Probe;
+use trainyard_api::trainjob::TrainJob;
+
+use crate::framework::mpi;
+use crate::input::cluster::ClusterContext;
+use crate::input::role::Role;
+use crate::input::settings::settings_in_force;
+use crate::jobs::names;
+use crate::launch::python_path;
+use crate::scratch::{free_volume_name, is_mounted};
+
+/// Each new token costs the operator a review.
+const TOKEN_SECONDS: i64 = 24 * 3600;
+
+macro_rules! sources {
+    ($($name:literal),* $(,)?) => {
+        [$(($name, include_str!(concat!("../../../../probe/", $name)))),*]
+    };
+}
+
+const SOURCES: &[(&str, &str)] = &sources![
+    "sitecustomize.py",
+    "trainyard_agent.py",
+    "trainyard_main.py",
+    "trainyard_pace.py",
+    "trainyard_process.py",
+    "trainyard_report.py",
+    "trainyard_sampler.py",
+    "trainyard_source.py",
+    "trainyard_stack.py",
+    "trainyard_torch.py",
+];
+
+/// The data of the probe's ConfigMap. It is the same for all jobs, so the operator's cache holds it once.
+pub fn probe_files(url: &str, authorities: &str) -> StringMap {
+    let files = SOURCES.iter().copied().chain([("url", url), (AUTHORITY_KEY, authorities)]);
+    files.map(|(name, text)| (name.into(), text.into())).collect()
+}
+
+/// This must come after all that reads the commands, because it puts words before them.
+pub(crate) fn add(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
+    if settings_in_force(&job.metadata, Some(&runtime.metadata), &cluster.defaults).probe == Probe::Never {
+        return;
+    }
+    for replicated in &mut spec.replicated_jobs {
+        let role = Role::of(runtime, replicated);
+        let pod = &mut replicated.template.spec.template.spec;
+        let Some(main) = pod.main_index().filter(|_| role.trains()) else { continue };
+        if is_mounted(&pod.containers[main], DIRECTORY) {
+            continue;
+        }
+        mount(job, pod, main);
+        if role == Role::Worker {
+            mpi::run_before_saving_variables(&mut pod.containers[main], &python_path::shell_statement());
+        } else {
+            python_path::add_probe(&mut pod.containers[main]);
+        }
+    }
+}
+
+/// The ConfigMap is optional, so that a job trains even if a quota refuses it.
+fn mount(job: &TrainJob, pod: &mut PodSpec, main: usize) {
+    let name = free_volume_name(pod, VOLUME);
+    let rest = [("readOnly".into(), json!(true))].into_iter().collect();
+    pod.containers[main].volume_mounts.push(VolumeMount { name: name.clone(), mount_path: DIRECTORY.into(), rest });
+    let sources = json!({"sources": [
+        {"serviceAccountToken": {"audience": AUDIENCE, "expirationSeconds": TOKEN_SECONDS, "path": "token"}},
+        {"configMap": {"name": config_map_name(names::of(job)), "optional": true}},
+    ]});
+    pod.volumes.push(Volume { name, source: [("projected".into(), sources)].into_iter().collect() });
+}
