@@ -78,7 +78,7 @@ test-schedulers: ## Test with the real gang schedulers; not part of test
 	@e2e/cluster/install.sh schedulers
 	@e2e/cluster/suites.sh peers:1 --ignored $(ONLY)
 
-bench: prerequisites ## Measure Trainyard and Kubeflow Trainer side by side, on fresh control planes; starts no pod
+bench: prerequisites ## Measure Trainyard, and Kubeflow Trainer beside it, on fresh clusters
 	$(if $(BENCH.$(BUILD)),,$(error BUILD must be release or debug))
 	TRAINYARD_BUILD=$(BUILD) $(BENCH.$(BUILD)) --locked --bench operators -- run $(RUNS) '$(ONLY)'
 

@@ -10,6 +10,7 @@ mod large_job;
 mod long_scripts;
 mod many_jobs;
 mod operator;
+mod probe;
 mod report;
 mod samples;
 mod steady_load;
@@ -39,10 +40,22 @@ enum Trial {
     ManyJobs,
     LongScripts,
     LargeJob,
+    ProbeRanks,
+    ProbeHangs,
+    ProbeCost,
+    ProbeAlarms,
 }
 
 impl Trial {
+    fn runs_pods(self) -> bool {
+        matches!(self, Self::ProbeHangs | Self::ProbeCost | Self::ProbeAlarms)
+    }
+
+    /// A cluster with no contender is that of the tests, with its three nodes.
     fn contender(self) -> String {
+        if self.runs_pods() {
+            return String::new();
+        }
         let name = self.to_string();
         name.strip_prefix("burst-").or(name.strip_prefix("steady-")).unwrap_or("trainyard").into()
     }
@@ -50,7 +63,7 @@ impl Trial {
     fn on_a_fresh_cluster(self) -> Figures {
         let (script, file) = (format!("{CHECKOUT}/e2e/cluster/cluster.sh"), tempfile::NamedTempFile::new().unwrap());
         let mut command = Command::new(&script);
-        command.env("TRAINYARD_CLUSTER", "control-plane").env("TRAINYARD_CONTENDER", self.contender());
+        command.env("TRAINYARD_CONTENDER", self.contender());
         // Cargo's variables about this package would have the script's Cargo build everything anew.
         for (name, _) in
             env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
@@ -64,13 +77,17 @@ impl Trial {
     }
 
     fn measure(self) -> Figures {
-        let lab = Lab::alone();
+        let lab = if self.runs_pods() { Lab::alone_with_pods() } else { Lab::alone() };
         match self {
             Self::BurstFloor => burst::of_the_floor(&lab),
             Self::BurstTrainyard | Self::BurstTrainer | Self::BurstTrainerUnlimited => burst::of_an_operator(&lab),
             Self::Bystanders => bystanders::measure(&lab),
             Self::Diagnosis => diagnosis::measure(&lab),
             Self::LargeJob => large_job::measure(&lab),
+            Self::ProbeRanks => probe::ranks::measure(&lab),
+            Self::ProbeHangs => probe::hangs::measure(&lab),
+            Self::ProbeCost => probe::cost::measure(&lab),
+            Self::ProbeAlarms => probe::alarms::measure(&lab),
             Self::ManyJobs => many_jobs::measure(&lab),
             Self::LongScripts => long_scripts::measure(&lab),
             Self::SteadyTrainyard | Self::SteadyTrainer => steady_load::measure(&lab),

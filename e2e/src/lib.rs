@@ -16,6 +16,7 @@ mod ports;
 mod replicas;
 mod reports;
 mod sdk;
+mod training;
 mod turns;
 mod volumes;
 mod watch;
@@ -32,6 +33,7 @@ pub use crate::peers::{HandedOver, Peer};
 pub use crate::pods::{Ended, Phase};
 pub use crate::replicas::Replicas;
 pub use crate::sdk::{Index, User};
+pub use crate::training::{Launcher, training_job};
 pub use crate::watch::Watch;
 
 /// The root of the repository.

@@ -33,6 +33,11 @@ impl User<'_> {
         serde_json::from_slice(&done.stdout).unwrap()
     }
 
+    /// Runs a command of `trainyard` in the user's namespace, and returns its output or its error.
+    pub fn trainyard(&self, arguments: &[&str]) -> Result<String, String> {
+        self.lab.run_command_with(self.kubeconfig.path(), arguments)
+    }
+
     /// Calls a tool of kubeflow-mcp.
     pub fn mcp(&self, tool: &str, arguments: &Value) -> Value {
         serde_json::from_str(&output(self.python("mcp/bin", "tool.py").args([tool, &arguments.to_string()]))).unwrap()

@@ -1,4 +1,6 @@
-//! The commands `trainyard why` and `trainyard logs`.
+//! The commands that read a cluster.
+
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -15,10 +17,13 @@ impl Lab {
         self.run_command(&[&["logs", "j", "--namespace", &self.namespace], flags].concat())
     }
 
-    fn run_command(&self, arguments: &[&str]) -> Result<String, String> {
-        let mut command = self.trainyard();
-        let done = command.env("KUBECONFIG", self.connection.access.join("kubeconfig")).args(arguments);
-        let done = done.output().unwrap();
+    /// The output or the error of any command, run by the cluster's admin.
+    pub fn run_command(&self, arguments: &[&str]) -> Result<String, String> {
+        self.run_command_with(&self.connection.access.join("kubeconfig"), arguments)
+    }
+
+    pub(crate) fn run_command_with(&self, kubeconfig: &Path, arguments: &[&str]) -> Result<String, String> {
+        let done = self.trainyard().env("KUBECONFIG", kubeconfig).args(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         if done.status.success() { Ok(text(done.stdout)) } else { Err(text(done.stderr)) }
     }

@@ -19,6 +19,7 @@ mod kept_logs;
 mod launcher;
 mod mpi;
 mod ownership;
+mod probe;
 mod recipes;
 mod recovery;
 mod reports;

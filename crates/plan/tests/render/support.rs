@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use trainyard_api::configuration::{Configuration, Defaults};
 use trainyard_api::jobset::JobSet;
 use trainyard_api::runtime::Runtime;
+use trainyard_api::settings::Probe;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
 use trainyard_plan::{ClusterContext, NamespaceInfo, OwnedObjects, Plan, Problem, Severity};
@@ -44,6 +45,8 @@ pub struct Case {
     runtime: Value,
     namespace: NamespaceInfo,
     defaults: Defaults,
+    /// Without the probe, a pod has only the words and the volumes that its test is about.
+    has_probe: bool,
 }
 
 impl Case {
@@ -62,6 +65,7 @@ impl Case {
             }),
             namespace: NamespaceInfo::default(),
             defaults: Defaults::default(),
+            has_probe: false,
         }
     }
 
@@ -134,8 +138,16 @@ impl Case {
         Self { defaults: configuration.defaults_from("ops"), ..self }
     }
 
+    pub fn with_probe(self) -> Self {
+        Self { has_probe: true, ..self }
+    }
+
     pub fn cluster(&self) -> ClusterContext {
-        ClusterContext::new(self.namespace, self.defaults.clone())
+        let mut defaults = self.defaults.clone();
+        if !self.has_probe {
+            defaults.settings.probe = Probe::Never;
+        }
+        ClusterContext::new(self.namespace, defaults)
     }
 
     /// Sets a field of the job to a value that is too large or too odd to write as YAML.

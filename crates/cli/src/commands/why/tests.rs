@@ -13,7 +13,7 @@ use super::text;
 
 /// These diagnoses depend on what the operator did or chose not to do, or on the log of a pod that is gone. So the
 /// objects alone do not show them.
-const ONLY_THE_OPERATOR_SEES: [&str; 12] = [
+const ONLY_THE_OPERATOR_SEES: [&str; 15] = [
     "ClusterUnavailable",
     "CollectiveTimeout-gloo",
     "CompanionRefused",
@@ -25,7 +25,10 @@ const ONLY_THE_OPERATOR_SEES: [&str; 12] = [
     "NameConflict-service",
     "NamespaceTerminating",
     "NoProgress-reports",
+    "RankBehind",
+    "RanksDisagree",
     "SnapshotRefused",
+    "Straggler",
 ];
 
 fn captures() -> Vec<(String, Reason, JobObjects)> {

@@ -1,5 +1,7 @@
 //! The medians as Markdown, for docs/performance.md. A trial that did not run leaves gaps.
 
+mod probe;
+
 use crate::Trial::{
     self, BurstFloor, BurstTrainer, BurstTrainerUnlimited, BurstTrainyard, SteadyTrainer, SteadyTrainyard,
 };
@@ -18,8 +20,7 @@ const COMPARED: [(&str, &str, &str); 6] = [
 ];
 
 pub fn of(samples: &Samples) -> String {
-    [targets(samples), chart(samples), comparison(samples), growth(samples), others(samples), diagnoses(samples)]
-        .join("\n")
+    [targets, chart, comparison, growth, others, diagnoses, probe::tables].map(|part| part(samples)).join("\n")
 }
 
 /// Three digits, which is more than two runs agree in.
