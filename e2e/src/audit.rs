@@ -21,7 +21,8 @@ impl Lab {
         // An Event has no name until it is stored.
         let concerns_job = |call: &Value| {
             let name = call.text("objectRef.name");
-            name.is_empty() || name.strip_prefix(job).is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '.']))
+            name.is_empty()
+                || name.strip_prefix(job).is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '.']))
         };
         let brief = |call: Value| {
             format!("{} {} {}", call.text("verb"), call.text("objectRef.resource"), call.at("responseStatus.code"))

@@ -110,7 +110,11 @@ impl Lab {
     pub fn wait_for_culprit(&self, reason: &str, pod: &Value, rank: i32) -> Value {
         let job = self.wait_for_reason("j", reason);
         let diagnosis = job.at("status.diagnosis");
-        assert_eq!((diagnosis.at("pods.0"), diagnosis.at("rank")), (pod.at("metadata.name"), &json!(rank)), "{diagnosis}");
+        assert_eq!(
+            (diagnosis.at("pods.0"), diagnosis.at("rank")),
+            (pod.at("metadata.name"), &json!(rank)),
+            "{diagnosis}"
+        );
         job
     }
 }

@@ -61,7 +61,7 @@ impl Cause {
 
     /// Names this rank, with its pod and its place in the user's code.
     pub(crate) fn in_rank(self, pod: &str, rank: i32, location: Option<String>) -> Self {
-        Self { pods: vec![pod.into()], rank: Some(rank), location, ..self }
+        Self { culprit: Box::new(Culprit { pods: vec![pod.into()], rank: Some(rank), location }), ..self }
     }
 
     /// Adds a clause to the message.

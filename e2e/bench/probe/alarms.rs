@@ -8,7 +8,8 @@ use trainyard_e2e::{Json, Kind, Lab, training_job, with_setting};
 
 use crate::samples::Figures;
 
-pub const HABITS: [&str; 6] = ["checkpoints", "sharded-checkpoints", "evaluation", "uneven-data", "slow-start", "downloads"];
+pub const HABITS: [&str; 6] =
+    ["checkpoints", "sharded-checkpoints", "evaluation", "uneven-data", "slow-start", "downloads"];
 /// The jobs together run for over an hour.
 pub const EACH: Duration = Duration::from_secs(610);
 
@@ -27,7 +28,9 @@ pub fn measure(lab: &Lab) -> Figures {
         for event in &events {
             eprintln!("{habit}: {}", event.text("message"));
         }
-        figures.lock().extend([(format!("{habit}_alarms"), alarms.len() as f64), (format!("{habit}_named"), named.len() as f64)]);
+        figures
+            .lock()
+            .extend([(format!("{habit}_alarms"), alarms.len() as f64), (format!("{habit}_named"), named.len() as f64)]);
     });
     figures.into_inner()
 }

@@ -39,7 +39,8 @@ pub fn measure(lab: &Lab) -> Figures {
         let growth = operator.resident_mib() - memory;
         probes.stdin.take();
         let refused = String::from_utf8(probes.wait_with_output().unwrap().stdout).unwrap().trim().parse().unwrap();
-        for (figure, value) in [("cpu_percent", cpu), ("growth_mib", growth), ("writes", writes), ("refused", refused)] {
+        for (figure, value) in [("cpu_percent", cpu), ("growth_mib", growth), ("writes", writes), ("refused", refused)]
+        {
             all.insert(format!("{size}_{figure}"), value);
         }
     }

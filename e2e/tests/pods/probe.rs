@@ -9,7 +9,11 @@ fn hang(lab: &Lab, pod: &Value, launcher: Launcher, kind: &str, function: Option
     let job = lab.wait_for_culprit("RankBehind", pod, launcher.last_rank());
     let diagnosis = job.at("status.diagnosis").clone();
     let place = diagnosis["location"].as_str().and_then(|it| it.strip_prefix("faults.py:")?.split_once(" in "));
-    assert_eq!((place.map(|it| it.1), job.text("status.state"), conditions(&job)), (function, "Running", vec![]), "{diagnosis}");
+    assert_eq!(
+        (place.map(|it| it.1), job.text("status.state"), conditions(&job)),
+        (function, "Running", vec![]),
+        "{diagnosis}"
+    );
     diagnosis
 }
 
@@ -19,16 +23,29 @@ fn under_torchrun_a_rank_that_sleeps_is_named_and_a_viewer_sees_all_stacks() {
     let pod = lab.start_training(Launcher::Torchrun, |job| job);
     let diagnosis = hang(&lab, &pod, Launcher::Torchrun, "chatter", Some("sleep"));
     let (name, node) = (pod.text("metadata.name"), pod.text("spec.nodeName"));
-    assert_contains(diagnosis.text("message"), &format!("rank 3 (pod {name}, node {node}) has kept 3 ranks waiting for "));
+    assert_contains(
+        diagnosis.text("message"),
+        &format!("rank 3 (pod {name}, node {node}) has kept 3 ranks waiting for "),
+    );
     lab.capture("j", "RankBehind");
 
     let stacks = lab.user_with("view").trainyard(&["stacks", "j"]).unwrap();
-    let headings: Vec<_> = stacks.lines().filter(|it| !it.starts_with(' ')).filter_map(|it| it.split(", no step").next()).collect();
-    assert_eq!(headings, [&format!("rank 3 (pod {name}): running"), "3 ranks (0-2): waiting for other ranks"], "{stacks}");
+    let headings: Vec<_> =
+        stacks.lines().filter(|it| !it.starts_with(' ')).filter_map(|it| it.split(", no step").next()).collect();
+    assert_eq!(
+        headings,
+        [&format!("rank 3 (pod {name}): running"), "3 ranks (0-2): waiting for other ranks"],
+        "{stacks}"
+    );
     assert_contains(&stacks, "/scripts/ddp.py:");
-    let proxy = "/api/v1/namespaces/kubeflow-system/services/https:kubeflow-trainer-controller-manager:status-server/proxy";
+    let proxy =
+        "/api/v1/namespaces/kubeflow-system/services/https:kubeflow-trainer-controller-manager:status-server/proxy";
     let uid = lab.get(Kind::TrainJob, "j")["metadata"]["uid"].clone();
-    let guess = format!("{proxy}/probe/namespaces/{}/trainjobs/j/stacks?job={}&pod=guess", lab.namespace, uid.as_str().unwrap());
+    let guess = format!(
+        "{proxy}/probe/namespaces/{}/trainjobs/j/stacks?job={}&pod=guess",
+        lab.namespace,
+        uid.as_str().unwrap()
+    );
     assert_contains(&String::from_utf8_lossy(&lab.try_kubectl(&format!("get --raw {guess}")).stderr), "NotFound");
     lab.release(&pod);
 }
@@ -78,7 +95,8 @@ fn a_quiet_job_trains_on_with_its_straggler_named_and_its_disagreement_is_restar
 #[test]
 fn the_timeout_that_ends_a_hang_blames_the_rank_and_the_line_that_were_named() {
     let lab = Lab::with_pods();
-    let impatient = |job: Value| with_setting(job, "max-restarts", "0").with("spec.trainer.env", "[{name: TIMEOUT, value: '40'}]");
+    let impatient =
+        |job: Value| with_setting(job, "max-restarts", "0").with("spec.trainer.env", "[{name: TIMEOUT, value: '40'}]");
     let pod = lab.start_training(Launcher::Python, impatient);
     let named = hang(&lab, &pod, Launcher::Python, "read", Some("read"));
     lab.wait_for_state("j", "Failed");
@@ -92,7 +110,9 @@ fn a_job_trains_with_its_own_path_if_the_probe_cannot_be_stored_and_a_finished_o
             lab.create(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "j.probe"}}));
         }
         let script = "import sys; print('trainyard_sampler' in sys.modules, [it for it in sys.path if it == '/own'])";
-        lab.create(&training_job(1, &["python", "-c", script]).with("spec.trainer.env", "[{name: PYTHONPATH, value: /own}]"));
+        lab.create(
+            &training_job(1, &["python", "-c", script]).with("spec.trainer.env", "[{name: PYTHONPATH, value: /own}]"),
+        );
         assert_eq!(lab.logs_of_success("j", 1), [format!("{} ['/own']\n", if is_refused { "False" } else { "True" })]);
         lab.wait_for(Kind::ConfigMap, "j.probe", "data", "null");
     });
@@ -109,8 +129,10 @@ fn only_a_jobs_own_pod_can_report_and_only_within_bounds() {
         "spec": {"schedulerName": "none", "containers": [{"name": "node", "image": "none"}]}});
     let stray = lab.create(&stray);
 
-    let rank = |rank| json!({"rank": rank, "state": "Running", "stack": [], "stillSeconds": 0, "idleSeconds": 0,
-        "usualPauseSeconds": 0, "isStepping": true, "isPreparing": false, "groups": {}});
+    let rank = |rank| {
+        json!({"rank": rank, "state": "Running", "stack": [], "stillSeconds": 0, "idleSeconds": 0,
+        "usualPauseSeconds": 0, "isStepping": true, "isPreparing": false, "groups": {}})
+    };
     let report = |number: i32| json!({"ranks": [rank(number)]}).to_string();
     let requests = json!([
         {"body": report(1), "token": "garbage"},

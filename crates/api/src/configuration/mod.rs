@@ -68,7 +68,12 @@ impl Configuration {
         let server = format!("https://{}:{}", self.service_host(namespace), self.status_server.port);
         let FeatureGates { train_job_status, device_claims, .. } = self.feature_gates;
         let probe_url = format!("{server}{}", crate::probe::REPORTS_PATH);
-        Defaults { status_server: train_job_status.then_some(server), probe_url, device_claims, ..self.defaults.clone() }
+        Defaults {
+            status_server: train_job_status.then_some(server),
+            probe_url,
+            device_claims,
+            ..self.defaults.clone()
+        }
     }
 
     /// The DNS name of an operator that runs in this namespace.

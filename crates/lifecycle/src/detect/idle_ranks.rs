@@ -24,7 +24,8 @@ pub(crate) fn detect(attempt: &Attempt, _: Timestamp) -> Vec<Finding> {
     // Several ranks that pause together probably mean to. A lone one that stops within its loop probably does not.
     let is_alone_in_loop = probes.processes.len() == 1 && first.stack().iter().any(|frame| frame.loop_end.is_some());
     let report_at = if is_alone_in_loop { since } else { later(since, timeout) };
-    let message = format!("no rank has made a step since {since}{}", at_place(&format!("; {first} is"), first.location()));
+    let message =
+        format!("no rank has made a step since {since}{}", at_place(&format!("; {first} is"), first.location()));
     let cause = first.blamed_for(Cause::plain(Reason::NoProgress, message));
     vec![Finding { report_at, recheck_at: probes.next_stale, ..Finding::new(cause, since) }]
 }

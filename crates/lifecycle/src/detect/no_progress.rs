@@ -48,7 +48,8 @@ fn in_reports(
     let at = percentage.map(|percentage| format!(", at {percentage}%")).unwrap_or_default();
     let message =
         format!("the job has reported no progress for {timeout:#}; its last report came at {}{at}", reports.latest);
-    let causes = [Some(with_place(attempt, Cause::plain(Reason::NoProgress, message))), absent_rank(attempt, since, timeout)];
+    let causes =
+        [Some(with_place(attempt, Cause::plain(Reason::NoProgress, message))), absent_rank(attempt, since, timeout)];
     causes.into_iter().flatten().map(|cause| Finding::stall(cause, since, stall_at)).collect()
 }
 

@@ -18,7 +18,8 @@ const ALL_WAIT_FIX: &str = "no rank is behind, so look at the network between th
 pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let probes = &attempt.probes;
     if attempt.standstill.is_none() {
-        let stored = [Reason::RankBehind, Reason::RanksDisagree].into_iter().find_map(|it| attempt.stored_diagnosis(it));
+        let stored =
+            [Reason::RankBehind, Reason::RanksDisagree].into_iter().find_map(|it| attempt.stored_diagnosis(it));
         let stored = stored.filter(|stored| probes.incomplete_until.is_some() || victims_give_up(attempt, stored));
         let recheck_at = probes.incomplete_until.or(probes.next_stale);
         return Vec::from_iter(stored.map(|it| Finding { recheck_at, ..Finding::unconfirmed(it, attempt, now) }));
@@ -75,7 +76,9 @@ fn describe(Standstill { waiting, blame, .. }: &Standstill, wait: &str) -> Cause
             let doing = match culprit.state {
                 _ if culprit.is_silent => ", since its pod has stopped reporting".into(),
                 ProcessState::Stopped => ", and is stopped by a signal".into(),
-                ProcessState::Unresponsive => format!(", and does not release the GIL{}", at_place(",", culprit.location())),
+                ProcessState::Unresponsive => {
+                    format!(", and does not release the GIL{}", at_place(",", culprit.location()))
+                }
                 _ => at_place(",", culprit.location()),
             };
             let probably = if is_guess { " probably" } else { "" };
@@ -88,16 +91,25 @@ fn describe(Standstill { waiting, blame, .. }: &Standstill, wait: &str) -> Cause
                 ProcessState::Exited => "has exited".into(),
                 _ => format!("has left the loop{}", at_place(" and is", culprit.location())),
             };
-            let message = format!("{culprit} {has_done}, and has kept {} waiting for {wait} {}", ranks(waiting.len()), waits_in(waiter));
+            let message = format!(
+                "{culprit} {has_done}, and has kept {} waiting for {wait} {}",
+                ranks(waiting.len()),
+                waits_in(waiter)
+            );
             culprit.blamed_for(Cause::plain(Reason::RanksDisagree, message))
         }
         Blame::OtherCollective(culprit, other) => {
             let (own, theirs) = (waits_in(culprit), waits_in(other));
-            let message = format!("{culprit} has waited for {wait} {own}, but rank {} waits {theirs}", other.report.rank);
+            let message =
+                format!("{culprit} has waited for {wait} {own}, but rank {} waits {theirs}", other.report.rank);
             culprit.blamed_for(Cause::plain(Reason::RanksDisagree, message))
         }
         Blame::Nobody => {
-            let message = format!("every rank has waited for {wait}; rank {} is {}", waiting[0].report.rank, waits_in(&waiting[0]));
+            let message = format!(
+                "every rank has waited for {wait}; rank {} is {}",
+                waiting[0].report.rank,
+                waits_in(&waiting[0])
+            );
             Cause::new(Reason::NoProgress, message, ALL_WAIT_FIX)
         }
     }

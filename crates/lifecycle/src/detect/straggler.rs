@@ -26,7 +26,8 @@ pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let shares: Option<Vec<_>> = probes.processes.iter().map(|it| it.report.wait_percents).collect();
     let Some(shares) = shares.filter(|_| probes.is_complete()) else {
         let kept = stored.zip(probes.incomplete_until);
-        let kept = kept.map(|(it, until)| Finding { recheck_at: Some(until), ..Finding::unconfirmed(it, attempt, now) });
+        let kept =
+            kept.map(|(it, until)| Finding { recheck_at: Some(until), ..Finding::unconfirmed(it, attempt, now) });
         return Vec::from_iter(kept);
     };
     let medians: [i32; WINDOWS] = array::from_fn(|window| {
@@ -41,16 +42,22 @@ pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
         let is_new = mean >= MEAN_GAP && gaps.iter().all(|gap| *gap >= GAP_IN_EACH_WINDOW);
         (is_new || (is_named && mean >= MEAN_GAP_ONCE_NAMED)).then_some((process, is_named, mean))
     });
-    let Some((process, _, gap)) = lagging.max_by_key(|(_, is_named, gap)| gap + TOLERANCE * i32::from(*is_named)) else {
+    let Some((process, _, gap)) = lagging.max_by_key(|(_, is_named, gap)| gap + TOLERANCE * i32::from(*is_named))
+    else {
         return Vec::new();
     };
-    let still_holds = |message: &str| (gap - TOLERANCE..=gap + TOLERANCE).any(|it| message.starts_with(&summary(process, it)));
+    let still_holds =
+        |message: &str| (gap - TOLERANCE..=gap + TOLERANCE).any(|it| message.starts_with(&summary(process, it)));
     let cause = if let Some(stored) = stored.filter(|stored| still_holds(&stored.message)) {
         Cause::of_diagnosis(stored)
     } else {
         let location = place_in(&process.report.busiest_stack);
         let busiest = at_place("; it is most often", location.clone());
-        Cause::plain(Reason::Straggler, summary(process, gap) + &busiest).in_rank(&process.pod.name, process.report.rank, location)
+        Cause::plain(Reason::Straggler, summary(process, gap) + &busiest).in_rank(
+            &process.pod.name,
+            process.report.rank,
+            location,
+        )
     };
     vec![Finding { recheck_at: probes.next_stale, ..Finding::untimed(cause, attempt, now) }]
 }

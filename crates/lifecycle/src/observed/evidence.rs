@@ -8,7 +8,9 @@ use trainyard_api::reason::Catalogue;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::TrainerStatus;
 
-use super::{ChildJob, CrashLog, EventFacts, JobSetFacts, LogActivityByPod, LostNode, PodFacts, ProbeReport, ServiceFacts};
+use super::{
+    ChildJob, CrashLog, EventFacts, JobSetFacts, LogActivityByPod, LostNode, PodFacts, ProbeReport, ServiceFacts,
+};
 
 /// What a diagnosis rests on, beyond the JobSet and its Jobs.
 #[derive(Clone, Debug, Default)]

@@ -93,7 +93,8 @@ fn about_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
         (None, Some(condition)) => condition.as_ref().into(),
         (None, None) => return events,
     };
-    let may_be_normal = diagnosis.reason.class() == Class::InLine || matches!(diagnosis.reason, Reason::NoProgress | Reason::RankBehind);
+    let may_be_normal = diagnosis.reason.class() == Class::InLine
+        || matches!(diagnosis.reason, Reason::NoProgress | Reason::RankBehind);
     let is_warning = !may_be_normal || new.is(ConditionType::Stalled) || new.is_finished();
     events.push(Event { is_warning, ..Event::with_fix(&reason, &diagnosis.message, &diagnosis.hint) });
     events

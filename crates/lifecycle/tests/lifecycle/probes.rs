@@ -43,7 +43,8 @@ fn waiting_in(name: &str, seconds: i64) -> RankReport {
 }
 
 fn loading(seconds: i64) -> RankReport {
-    let (stack, seconds) = (vec![frame(25, "main", Some(40)), frame(212, "load_batch", None)], seconds.try_into().unwrap());
+    let (stack, seconds) =
+        (vec![frame(25, "main", Some(40)), frame(212, "load_batch", None)], seconds.try_into().unwrap());
     RankReport { stack, still_seconds: seconds, idle_seconds: seconds, ..stepping() }
 }
 
@@ -117,12 +118,16 @@ fn a_checkpoint_is_forgotten_once_it_ends_and_is_not_named_the_next_time() {
 
 #[test]
 fn no_rank_is_named_for_a_compilation_an_evaluation_or_a_slow_start() {
-    let (compiles, evaluates) = (RankReport { is_preparing: true, ..loading(600) }, RankReport { idle_seconds: 1, ..loading(600) });
+    let (compiles, evaluates) =
+        (RankReport { is_preparing: true, ..loading(600) }, RankReport { idle_seconds: 1, ..loading(600) });
     assert_eq!([compiles, evaluates].map(|odd| Scene::probed(4).after(600, &odd)), [WELL; 2]);
 
     let mut scene = Scene::probed(4);
     scene.now += 600;
-    scene.all_report(|rank| RankReport { is_stepping: false, ..if rank == 0 { loading(600) } else { waiting_in("barrier", 600) } });
+    scene.all_report(|rank| RankReport {
+        is_stepping: false,
+        ..if rank == 0 { loading(600) } else { waiting_in("barrier", 600) }
+    });
     assert_eq!(scene.verdict(), WELL);
 }
 
@@ -130,7 +135,8 @@ fn no_rank_is_named_for_a_compilation_an_evaluation_or_a_slow_start() {
 fn the_message_says_what_keeps_a_rank_from_answering() {
     let stopped = RankReport { state: ProcessState::Stopped, stack: Vec::new(), is_waiting: None, ..loading(25) };
     let holds_gil = RankReport { state: ProcessState::Unresponsive, ..loading(25) };
-    let cases = [(stopped, "25 s, and is stopped by a signal"), (holds_gil, "release the GIL, in load_batch at train.py:212")];
+    let cases =
+        [(stopped, "25 s, and is stopped by a signal"), (holds_gil, "release the GIL, in load_batch at train.py:212")];
     for (odd, end) in cases {
         let mut scene = Scene::probed(4);
         assert_eq!(scene.after(25, &odd), named(RankBehind));
@@ -147,7 +153,9 @@ fn a_pod_that_falls_silent_is_only_suspected() {
     scene.now += 100;
     scene.pod_reports(0, vec![waiting_in("all_reduce", 100)]);
     assert_eq!((scene.verdict(), scene.culprit()), (named(RankBehind), (vec!["p1".into()], Some(2), None)));
-    assert!(scene.diagnosis().message.contains("has probably kept 1 rank waiting for 1 min, since its pod has stopped"));
+    assert!(
+        scene.diagnosis().message.contains("has probably kept 1 rank waiting for 1 min, since its pod has stopped")
+    );
 }
 
 #[test]
@@ -157,7 +165,10 @@ fn without_counters_a_stack_that_differs_is_named_and_the_logs_decide_the_stall(
     for (seconds, expected) in [(25, named(RankBehind)), (400, stalled(NoProgress))] {
         scene.now = START + seconds;
         let in_jax = RankReport { unfinished: None, collective: Some("jax".into()), ..waiting_in("", seconds) };
-        scene.all_report(|rank| RankReport { groups: [].into(), ..if rank == 5 { loading(seconds) } else { in_jax.clone() } });
+        scene.all_report(|rank| RankReport {
+            groups: [].into(),
+            ..if rank == 5 { loading(seconds) } else { in_jax.clone() }
+        });
         assert_eq!((scene.verdict(), scene.culprit().1), (expected, Some(5)));
         assert!(scene.diagnosis().message.contains("probably"));
     }
@@ -284,7 +295,9 @@ fn a_straggler_is_named_with_its_cost_and_its_message_does_not_waver() {
     let mut verdict = |own: [u8; 5], others: u8| {
         let busiest_stack = loading(0).stack;
         let odd = RankReport { wait_percents: Some(own), busiest_stack, ..stepping() };
-        scene.all_report(|rank| if rank == 5 { odd.clone() } else { RankReport { wait_percents: Some([others; 5]), ..stepping() } });
+        scene.all_report(|rank| {
+            if rank == 5 { odd.clone() } else { RankReport { wait_percents: Some([others; 5]), ..stepping() } }
+        });
         scene.verdict();
         scene.status().diagnosis.clone().map(|it| (it.reason, it.message))
     };
@@ -314,11 +327,27 @@ fn any_rank() -> impl Strategy<Value = RankReport> {
     let seconds = || prop_oneof![0..40_u32, Just(u32::MAX)];
     let states = [ProcessState::Running, ProcessState::Unresponsive, ProcessState::Stopped, ProcessState::Exited];
     let times = (seconds(), seconds(), seconds());
-    let parts = (times, proptest::sample::select(states.to_vec()), any::<Option<bool>>(), any::<u64>(), any::<Option<[u8; 5]>>());
+    let parts = (
+        times,
+        proptest::sample::select(states.to_vec()),
+        any::<Option<bool>>(),
+        any::<u64>(),
+        any::<Option<[u8; 5]>>(),
+    );
     parts.prop_map(|((still_seconds, idle_seconds, usual_pause_seconds), state, is_waiting, count, wait_percents)| {
         let stack = vec![Frame { file: "SECRET/SECRET x.py".into(), ..frame(u32::MAX, "SECRET x", Some(0)) }];
         let groups = [("SECRET".into(), count), ("1".into(), count)].into();
-        RankReport { state, stack, still_seconds, idle_seconds, usual_pause_seconds, groups, is_waiting, wait_percents, ..stepping() }
+        RankReport {
+            state,
+            stack,
+            still_seconds,
+            idle_seconds,
+            usual_pause_seconds,
+            groups,
+            is_waiting,
+            wait_percents,
+            ..stepping()
+        }
     })
 }
 

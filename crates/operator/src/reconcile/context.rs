@@ -33,12 +33,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(
-        lookup: Arc<Lookup>,
-        certificate: Arc<Certificate>,
-        inbox: Arc<Inbox>,
-        metrics: Arc<Metrics>,
-    ) -> Self {
+    pub fn new(lookup: Arc<Lookup>, certificate: Arc<Certificate>, inbox: Arc<Inbox>, metrics: Arc<Metrics>) -> Self {
         Self {
             lookup,
             certificate,

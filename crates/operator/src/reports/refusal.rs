@@ -31,9 +31,9 @@ impl IntoResponse for Refusal {
             Self::Forbidden(message) => (StatusCode::FORBIDDEN, "Forbidden", message.into()),
             Self::NotFound(message) => (StatusCode::NOT_FOUND, "NotFound", message.into()),
             Self::TooFrequent => {
-(StatusCode::TOO_MANY_REQUESTS, "TooManyRequests", "a pod may report once a second".into())
-}
-Self::TooLarge(limit) => {
+                (StatusCode::TOO_MANY_REQUESTS, "TooManyRequests", "a pod may report once a second".into())
+            }
+            Self::TooLarge(limit) => {
                 let message = format!("a report may have at most {limit} bytes");
                 (StatusCode::PAYLOAD_TOO_LARGE, "RequestEntityTooLarge", message)
             }

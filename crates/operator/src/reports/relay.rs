@@ -34,7 +34,12 @@ pub struct Relay {
 
 impl Relay {
     pub fn new(certificate: Arc<Certificate>, host: String) -> Self {
-        Self { certificate, host, client: Mutex::default(), warnings: RateLimiter::direct(Quota::per_minute(NonZeroU32::MIN)) }
+        Self {
+            certificate,
+            host,
+            client: Mutex::default(),
+            warnings: RateLimiter::direct(Quota::per_minute(NonZeroU32::MIN)),
+        }
     }
 
     /// True once a minute, because thousands of pods may report while there is no leader.

@@ -11,10 +11,17 @@ use crate::fake_api::FakeApi;
 
 /// A token that nobody signed, which names the job's pod and this UID.
 fn forged(pod_uid: &str) -> Delivery {
-    let claims = json!({"kubernetes.io": {"namespace": "a", "pod": {"name": "j-node-0-0", "uid": pod_uid}}}).to_string();
+    let claims =
+        json!({"kubernetes.io": {"namespace": "a", "pod": {"name": "j-node-0-0", "uid": pod_uid}}}).to_string();
     let payload = json!(ByteString(claims.into())).as_str().unwrap().replace('=', "");
     let token = format!("header.{payload}.signature");
-    Delivery { method: Method::POST, uri: Uri::default(), token: Some(token), is_relayed: false, body: Ok(Bytes::new()) }
+    Delivery {
+        method: Method::POST,
+        uri: Uri::default(),
+        token: Some(token),
+        is_relayed: false,
+        body: Ok(Bytes::new()),
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -38,7 +45,11 @@ async fn bad_tokens_neither_restart_a_jobs_stall_clock_nor_keep_its_own_from_a_r
         cluster.fails_reviews.store(true, Ordering::Relaxed);
         for _ in 0..50 {
             assert!(progress::accept(&server, "a", "j", &forged("guess")).await.is_err());
-            assert!(progress::accept(&server, "a", "j", &Delivery { token: Some("garbage".into()), ..forged("") }).await.is_err());
+            assert!(
+                progress::accept(&server, "a", "j", &Delivery { token: Some("garbage".into()), ..forged("") })
+                    .await
+                    .is_err()
+            );
         }
         assert_eq!((reviews(), inbox.open_since("j")), (10, before));
 

@@ -57,7 +57,8 @@ pub(crate) fn add_probe(container: &mut Container) {
         return;
     }
     // Most shells drop a variable whose name they could not use.
-    let may_add_shell = container.env.iter().all(|it| it.name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_'));
+    let may_add_shell =
+        container.env.iter().all(|it| it.name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_'));
     let reach = if RUNNERS.contains(&program(words[0])) { words.len() } else { 1 };
     let is_program = |&at: &usize| {
         let is_options_value = at > 0 && words[at - 1].starts_with('-') && words[at - 1] != "--";

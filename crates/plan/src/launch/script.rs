@@ -3,7 +3,8 @@
 const SHELLS: [&str; 4] = ["sh", "bash", "dash", "ash"];
 pub(super) const MPI_LAUNCHERS: [&str; 2] = ["mpirun", "mpiexec"];
 /// These are Python scripts, so an image that has one has Python.
-pub(crate) const PYTHON_PROGRAMS: [&str; 7] = ["torchrun", "accelerate", "deepspeed", "horovodrun", "tune", "pip", "pip3"];
+pub(crate) const PYTHON_PROGRAMS: [&str; 7] =
+    ["torchrun", "accelerate", "deepspeed", "horovodrun", "tune", "pip", "pip3"];
 /// Programs that run the rest of their arguments as a command.
 const OTHER_LAUNCHERS: [&str; 4] = ["torchrun", "env", "tini", "dumb-init"];
 

@@ -67,7 +67,10 @@ fn only_an_interpreter_that_the_command_needs_is_used() {
 #[test]
 fn an_entry_point_and_a_variable_that_a_shell_would_drop_are_left_alone() {
     let rendered = Case::plain().with_probe().trainer("args", "[python, train.py]").rendered();
-    assert_eq!((&rendered.trainer()["command"], &rendered.trainer()["args"]), (&json!(null), &value("[python, train.py]")));
+    assert_eq!(
+        (&rendered.trainer()["command"], &rendered.trainer()["args"]),
+        (&json!(null), &value("[python, train.py]"))
+    );
     assert_eq!(command(&case(&["./run.sh"]).trainer("env", "[{name: my.key, value: v}]")), ["./run.sh"]);
 }
 

@@ -15,7 +15,11 @@ pub(super) fn describe(stacks: &Stacks, shows_all: bool) -> String {
     let limit = |most: usize| if shows_all { usize::MAX } else { most };
     let mut shown: Vec<_> = stacks.groups.iter().collect();
     // The last group is the largest of those that wait, which is what the first ones are to be compared with.
-    let hidden: Vec<_> = if shown.len() > limit(MAX_GROUPS) { shown.drain(MAX_GROUPS - 1..shown.len() - 1).collect() } else { Vec::new() };
+    let hidden: Vec<_> = if shown.len() > limit(MAX_GROUPS) {
+        shown.drain(MAX_GROUPS - 1..shown.len() - 1).collect()
+    } else {
+        Vec::new()
+    };
 
     let mut text = String::new();
     for group in shown {
@@ -89,7 +93,14 @@ mod tests {
             loop_end: None,
         };
         let stack = frames.iter().map(frame).collect();
-        StackGroup { ranks, pod: "j-node-0-1".into(), state: ProcessState::Running, is_waiting, still_seconds: 25, stack }
+        StackGroup {
+            ranks,
+            pod: "j-node-0-1".into(),
+            state: ProcessState::Running,
+            is_waiting,
+            still_seconds: 25,
+            stack,
+        }
     }
 
     #[test]
