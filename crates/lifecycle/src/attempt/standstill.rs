@@ -83,15 +83,13 @@ fn behind<'a>(others: &[Process<'a>], waiter: Process<'a>) -> Option<Blame<'a>> 
         return None;
     }
     // In a pipeline, the later stages stop only when their input runs out.
-    let culprit = **suspects.iter().min_by_key(|it| (it.report.groups.values().fold(0, add), it.still_since))?;
+    let culprit = **suspects
+        .iter()
+        .min_by_key(|it| (it.report.groups.values().copied().fold(0, u64::saturating_add), it.still_since))?;
     if culprit.state == ProcessState::Exited || has_left_loop(culprit.stack(), waiter.stack()) {
         return Some(Blame::LeftLoop(culprit, waiter));
     }
     Some(Blame::Behind(culprit, suspects.len()))
-}
-
-fn add(sum: u64, count: &u64) -> u64 {
-    sum.saturating_add(*count)
 }
 
 /// True if `stack` is past a loop that `other` is still in. That shows in the first frame in which they differ.

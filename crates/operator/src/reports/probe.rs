@@ -41,7 +41,7 @@ pub(super) async fn accept(server: &Server, delivery: &Delivery) -> Result<Statu
     let report: Report =
         serde_json::from_slice(&delivery.body.clone()?).map_err(|error| Refusal::Invalid(error.to_string()))?;
     report.check().map_err(|fault| Refusal::Invalid(fault.into()))?;
-    if inbox.put(job_uid, pod.pod_uid, report) {
+    if inbox.put(&job_uid, pod.pod_uid, report) {
         caches.enqueue(&pod.namespace, &job);
     }
     Ok(StatusCode::NO_CONTENT)

@@ -44,12 +44,12 @@ impl ProbeInbox {
     }
 
     /// Returns whether the job must be enqueued. If not, a later report will have it enqueued.
-    pub(super) fn put(&self, job_uid: String, pod_uid: String, report: Report) -> bool {
+    pub(super) fn put(&self, job_uid: &str, pod_uid: String, report: Report) -> bool {
         let previous = self.latest.get(&pod_uid);
         let report = ProbeReport::new(report, Timestamp::now(), previous.as_deref());
         let is_urgent = report.shows_standstill() || previous.is_some_and(|it| it.shows_standstill());
         self.latest.insert(pod_uid, Arc::new(report));
-        take_turn(&self.reconciles, &job_uid, if is_urgent { URGENT_RECONCILE_INTERVAL } else { RECONCILE_INTERVAL })
+        take_turn(&self.reconciles, job_uid, if is_urgent { URGENT_RECONCILE_INTERVAL } else { RECONCILE_INTERVAL })
     }
 
     pub fn of(&self, pods: &[Arc<PodFacts>]) -> HashMap<String, Arc<ProbeReport>> {

@@ -68,6 +68,7 @@ prop_compose! {
         arbitrary_fields in arbitrary_fields(),
     ) -> Case {
         let case = Case::with(framework)
+            .with_probe()
             .extra_job("helper", None)
             .job("metadata.name", &format!("'{name}'"))
             .runtime("spec.mlPolicy.numNodes", &counts[0])
@@ -95,6 +96,7 @@ const SETTINGS: [(&str, &str, &str); ALL_NAMES.len()] = [
     ("progress-timeout", "auto", "30m"),
     ("on-stall", "auto", "report"),
     ("max-stall-restarts", "3", "0"),
+    ("probe", "auto", "never"),
     ("ttl-after-finished", "never", "1h"),
 ];
 

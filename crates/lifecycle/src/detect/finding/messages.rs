@@ -36,7 +36,7 @@ pub(crate) fn ranks(count: usize) -> String {
     if count == 1 { "1 rank".into() } else { format!("{count} ranks") }
 }
 
-/// Follows `lead` with "in load_batch at train.py:212". The result is empty if there is no location.
+/// Follows `lead` with `in load_batch at train.py:212`. The result is empty if there is no location.
 pub(crate) fn at_place(lead: &str, location: Option<String>) -> String {
     let words = |location: String| match location.split_once(" in ") {
         Some((line, function)) => format!("{lead} in {function} at {line}"),
