@@ -13381,6 +13381,14 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - https:kubeflow-trainer-controller-manager:status-server
+  resources:
+  - services/proxy
+  verbs:
+  - get
 ---
 aggregationRule:
   clusterRoleSelectors:

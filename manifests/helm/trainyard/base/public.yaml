@@ -1,5 +1,6 @@
 # Generated from config/public.yaml by `make generate`. Do not edit.
-# What anyone who is signed in may read. The Kubeflow SDK needs both, and a RoleBinding cannot grant the runtimes.
+# What anyone who is signed in may read. The Kubeflow SDK needs the version and the runtimes, and a
+# RoleBinding cannot grant the runtimes.
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -17,6 +18,11 @@ rules:
     resources: [configmaps]
     resourceNames: [kubeflow-trainer-public]
     verbs: [get, list, watch]
+  # `trainyard stacks` reaches the operator this way. It answers only those who can read the job and its pods.
+  - apiGroups: [""]
+    resources: [services/proxy]
+    resourceNames: ["https:kubeflow-trainer-controller-manager:status-server"]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
