@@ -122,7 +122,7 @@ endpoints:
 ports: [{name: webhook-server, port: $2}, {name: status-server, port: $3}]
 END
   kubectl -n "$OPERATOR_NAMESPACE" patch pod stand-in --subresource=status \
-    --patch "{status: {podIP: $NODE_ADDRESS, podIPs: [{ip: $NODE_ADDRESS}]}}" >/dev/null
+    --patch "status: {podIP: $NODE_ADDRESS, podIPs: [{ip: $NODE_ADDRESS}]}" >/dev/null
 }
 
 # answers PORT PATH

@@ -140,6 +140,12 @@ impl<'a> Probes<'a> {
         self.processes.iter().map(|process| process.idle_since).max()
     }
 
+    /// True if a rank stands where it has come out of a pause of more than half this length.
+    pub fn shows_usual_pause(&self) -> bool {
+        let is_usual = |it: &Process| it.report.idle_seconds < it.report.usual_pause_seconds.saturating_mul(2);
+        self.processes.iter().any(|it| !it.is_silent && !it.waits && is_usual(it))
+    }
+
     /// True if each running pod has reported lately.
     pub fn is_complete(&self) -> bool {
         !self.processes.is_empty() && self.unheard.is_empty() && self.processes.iter().all(|it| !it.is_silent)

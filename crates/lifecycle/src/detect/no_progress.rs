@@ -54,6 +54,9 @@ fn in_reports(
 }
 
 fn in_logs(attempt: &Attempt, activity: &Activity, timeout: SignedDuration, now: Timestamp) -> Vec<Finding> {
+    if attempt.probes.shows_usual_pause() {
+        return Vec::new();
+    }
     // A probe that has yet to be heard may show that the quiet job trains.
     if !activity.was_silent_for(timeout) || attempt.probes.incomplete_until.is_some() {
         let is_being_read = activity.quiet_for(timeout) <= now && !activity.logs.iter().any(RankLog::is_unreadable);

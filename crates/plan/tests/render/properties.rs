@@ -129,11 +129,11 @@ fn in_force(case: &Case) -> Settings {
 fn a_default_beats_a_value_in_a_weaker_place() {
     for (name, default, other) in SETTINGS {
         for (weak, strong) in [(0, 1), (0, 2), (1, 2)].map(|(weak, strong)| (PLACES[weak], PLACES[strong])) {
-            let inherited = write(Case::plain(), weak, &[(name, other)]);
+            let inherited = write(Case::plain().with_probe(), weak, &[(name, other)]);
             assert_ne!(in_force(&inherited), Settings::default(), "{name} in {weak:?}");
             let case = write(inherited, strong, &[(name, default)]);
             assert_eq!(in_force(&case), Settings::default(), "{name} in {strong:?}");
-            assert_eq!(case.plan(), Case::plain().plan(), "{name} in {strong:?}");
+            assert_eq!(case.plan(), Case::plain().with_probe().plan(), "{name} in {strong:?}");
         }
     }
 }
