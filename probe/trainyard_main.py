@@ -23,7 +23,3 @@ def main() -> None:
     from trainyard_agent import Agent
 
     Agent(socket.socket(fileno=listener.detach())).run()
-
-
-if __name__ == "__main__":
-    main()

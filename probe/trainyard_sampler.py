@@ -136,7 +136,9 @@ class Sampler:
         if self.agent_starts == MAX_AGENT_STARTS:
             raise ConnectionError("the agent does not start")
         self.agent_starts += 1
-        command = [sys.executable, "-S", "-B", f"{DIRECTORY}/trainyard_main.py"]
+        # Python would follow a script's link into a directory that the kubelet replaces.
+        script = f"import sys; sys.path[0] = {DIRECTORY!r}; import trainyard_main; trainyard_main.main()"
+        command = [sys.executable, "-S", "-B", "-c", script]
         variables = {name: os.environ[name] for name in ("PYTHONHOME", "LD_LIBRARY_PATH") if name in os.environ}
         # A pipeline would not end while the agent had its pipe open.
         no_streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]

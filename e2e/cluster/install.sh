@@ -114,7 +114,7 @@ ml_layers() {
   conda_env "$prefix" --relocate-prefix /opt/ml "${ML_CONDA_PACKAGES[@]}"
   "$prefix/bin/python" -m pip install --quiet --no-cache-dir --root-user-action=ignore "${ML_PIP_PACKAGES[@]}" "${TUNE_PACKAGES[@]}"
   # pip writes the path that it was run from.
-  sed -i '1s|.*|#!/opt/ml/bin/python|' "$prefix/bin/tune"
+  sed -i '1s|.*|#!/opt/ml/bin/python|' "$prefix"/bin/{tune,accelerate}
   tar -C "$1/root" -cf "$1/python.tar" opt
   rm -r "$1/root"
 }

@@ -94,35 +94,43 @@ join_as_operator() {
   install -D -m 644 "$RUN/ca.crt" "$secrets/ca.crt"
   printf %s "$OPERATOR_NAMESPACE" >"$secrets/namespace"
   kubectl -n "$OPERATOR_NAMESPACE" create token "$OPERATOR" --duration=720h >"$secrets/token"
-  endpoint operator 9443 10443
+  join_operator
 }
 
-# endpoint NAME WEBHOOK_PORT REPORTS_PORT puts a process behind the Service. The API server's proxy follows only an
-# address that a pod has, so a pod that never runs stands in for the process.
+# endpoint NAME WEBHOOK_PORT REPORTS_PORT puts a process behind the Service.
 endpoint() {
+  kubectl apply -f - >/dev/null <<END
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: $1, namespace: $OPERATOR_NAMESPACE, labels: {kubernetes.io/service-name: $OPERATOR}}
+addressType: IPv4
+endpoints: [{addresses: [$NODE_ADDRESS], conditions: {ready: true}}]
+ports: [{name: webhook-server, port: $2}, {name: status-server, port: $3}]
+END
+}
+
+# The API server's proxy follows only the Service's own pods, so a pod that never runs stands in for the process.
+join_operator() {
+  endpoint operator 9443 10443
   kubectl apply -f - >/dev/null <<END
 apiVersion: v1
 kind: Pod
-metadata: {name: stand-in, namespace: $OPERATOR_NAMESPACE}
+metadata:
+  name: operator
+  namespace: $OPERATOR_NAMESPACE
+  labels: $(kubectl -n "$OPERATOR_NAMESPACE" get service "$OPERATOR" -o jsonpath='{.spec.selector}')
 spec:
   schedulerName: none
   serviceAccountName: $OPERATOR
   securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
   containers:
-    - {name: none, image: none, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
----
-apiVersion: discovery.k8s.io/v1
-kind: EndpointSlice
-metadata: {name: $1, namespace: $OPERATOR_NAMESPACE, labels: {kubernetes.io/service-name: $OPERATOR}}
-addressType: IPv4
-endpoints:
-  - addresses: [$NODE_ADDRESS]
-    conditions: {ready: true}
-    targetRef: {kind: Pod, name: stand-in, namespace: $OPERATOR_NAMESPACE}
-ports: [{name: webhook-server, port: $2}, {name: status-server, port: $3}]
+    - name: none
+      image: none
+      ports: [{name: status-server, containerPort: 10443}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
 END
-  kubectl -n "$OPERATOR_NAMESPACE" patch pod stand-in --subresource=status \
-    --patch "status: {podIP: $NODE_ADDRESS, podIPs: [{ip: $NODE_ADDRESS}]}" >/dev/null
+  kubectl -n "$OPERATOR_NAMESPACE" patch pod operator --subresource=status >/dev/null \
+    --patch "status: {podIP: $NODE_ADDRESS, podIPs: [{ip: $NODE_ADDRESS}], conditions: [{type: Ready, status: 'True'}]}"
 }
 
 # answers PORT PATH
@@ -189,7 +197,7 @@ case "${1:-} ${2:-}" in
   "freeze controller-manager") signal "kube-$2" STOP ;;
   "thaw controller-manager") signal "kube-$2" CONT ;;
   "freeze node"[0-2] | "thaw node"[0-2] | "kill node"[0-2] | "start node"[0-2]) "$1_node" "$2" ;;
-  "join operator") endpoint operator 9443 10443 ;;
-  "withdraw operator" | "withdraw replica-"?) kubectl -n "$OPERATOR_NAMESPACE" delete endpointslice "$2" --ignore-not-found ;;
+  "join operator") join_operator ;;
+  "withdraw operator" | "withdraw replica-"?) kubectl -n "$OPERATOR_NAMESPACE" delete endpointslice,pod "$2" --ignore-not-found ;;
   *) fail "usage: processes.sh ACTION NAME; the top of that file lists them" ;;
 esac

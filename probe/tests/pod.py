@@ -22,7 +22,10 @@ class PodTest(unittest.TestCase):
         self.root = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.root, ignore_errors=True)
         self.probe = self.root / "probe"
-        shutil.copytree(SOURCES, self.probe, ignore=shutil.ignore_patterns("tests"))
+        # The kubelet links each file of a volume to a directory within it.
+        shutil.copytree(SOURCES, self.probe / "..data", ignore=shutil.ignore_patterns("tests"))
+        for file in SOURCES.glob("*.py"):
+            (self.probe / file.name).symlink_to(f"..data/{file.name}")
         self.requests = queue.Queue()
 
     def serve(self):

@@ -32,9 +32,11 @@ impl JobArguments {
             _ => &self.name,
         };
         syntax::object_name(name).context("this is no TrainJob's name")?;
-        self.connection.with(async |config| {
+        self.connection.with(async |mut config| {
             let namespace = self.namespace.clone().unwrap_or_else(|| config.default_namespace.clone());
             syntax::dns_label(&namespace).context("this is no namespace's name")?;
+            // Retries would hide the API server's own words behind a timeout.
+            config.default_retry = false;
             let client = Client::try_from(config)?;
             let jobs = Api::namespaced_with(client.clone(), &namespace, &ApiResource::erase::<TrainJob>(&()));
             let Some(job) = call(jobs.get_opt(name)).await.context("cannot read the TrainJob")? else {
