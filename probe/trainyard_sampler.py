@@ -35,6 +35,7 @@ MAX_FRAMES = 200
 MAX_AGENT_STARTS = 3
 # Nothing happens to a process that gets this signal and has no handler for it.
 DUMP_SIGNAL = _signal.SIGURG
+FORK_WARNING = r"This process \(pid=\d+\) is multi-threaded, use of fork"
 FRAMEWORKS = ("torch", "jax", "xgboost", "mpi4py", "horovod", "tensorflow")
 # A process with one of these on its stack starts or serves ranks, and is none itself.
 HELPER_FILES = (
@@ -177,7 +178,22 @@ def restart_in_child() -> None:
         sampler.start()
 
 
+def hide_own_thread() -> None:
+    """From 3.12 on, Python warns of a fork among threads. That must show only if the script has one of its own."""
+    try:
+        import warnings
+
+        filters: Any = warnings.filters
+        filters[:] = [it for it in filters if getattr(it[1], "pattern", None) != FORK_WARNING]
+        if sampler.running.locked() and len(os.listdir("/proc/self/task")) == 2:
+            warnings.filterwarnings("ignore", FORK_WARNING, DeprecationWarning)
+    except Exception:
+        pass
+
+
 def start() -> None:
     sampler.start()
     atexit.register(lambda: sampler.stop())
     os.register_at_fork(after_in_child=restart_in_child)
+    if sys.version_info >= (3, 12):
+        os.register_at_fork(before=hide_own_thread)

@@ -84,10 +84,9 @@ def is_exiting(stack: Stack) -> bool:
 
 
 def loop_end(frame: Frame, sources: Sources) -> int | None:
-    file, line, function = frame
-    if file.endswith("/xgboost/training.py") and function == "train":
-        return line
-    return sources[file].loop_ends.get(line) if is_users(frame) else None
+    """XGBoost has the training loop in its own code."""
+    file, line, _ = frame
+    return sources[file].loop_ends.get(line) if is_users(frame) or file.endswith("/xgboost/training.py") else None
 
 
 def describe(stack: Stack, sources: Sources, depth: int) -> list[dict[str, Any]]:

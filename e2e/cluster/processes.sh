@@ -9,6 +9,7 @@
 #   processes.sh freeze|thaw controller-manager
 #   processes.sh freeze|thaw|kill|start node0|node1|node2
 #   processes.sh expire trainjobs
+#   processes.sh expose operator
 #   processes.sh kill|join|withdraw operator|replica-DIGIT
 #
 # "trainer" is Kubeflow Trainer. Its controller takes the place of the operator, which must be stopped.
@@ -94,7 +95,7 @@ join_as_operator() {
   install -D -m 644 "$RUN/ca.crt" "$secrets/ca.crt"
   printf %s "$OPERATOR_NAMESPACE" >"$secrets/namespace"
   kubectl -n "$OPERATOR_NAMESPACE" create token "$OPERATOR" --duration=720h >"$secrets/token"
-  join_operator
+  endpoint operator 9443 10443
 }
 
 # endpoint NAME WEBHOOK_PORT REPORTS_PORT puts a process behind the Service.
@@ -109,28 +110,29 @@ ports: [{name: webhook-server, port: $2}, {name: status-server, port: $3}]
 END
 }
 
-# The API server's proxy follows only the Service's own pods, so a pod that never runs stands in for the process.
-join_operator() {
-  endpoint operator 9443 10443
-  kubectl apply -f - >/dev/null <<END
+# The API server's proxy reads the older kind, Endpoints, and follows only an address that a pod has. So a pod that
+# never runs stands in for the process. This lasts until the controller manager restarts.
+expose_operator() {
+  kubectl -n "$OPERATOR_NAMESPACE" apply --server-side --force-conflicts -f - >/dev/null <<END
 apiVersion: v1
 kind: Pod
-metadata:
-  name: operator
-  namespace: $OPERATOR_NAMESPACE
-  labels: $(kubectl -n "$OPERATOR_NAMESPACE" get service "$OPERATOR" -o jsonpath='{.spec.selector}')
+metadata: {name: stand-in}
 spec:
   schedulerName: none
   serviceAccountName: $OPERATOR
   securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
   containers:
-    - name: none
-      image: none
-      ports: [{name: status-server, containerPort: 10443}]
-      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+    - {name: none, image: none, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
+---
+apiVersion: v1
+kind: Endpoints
+metadata: {name: $OPERATOR}
+subsets:
+  - addresses: [{ip: $NODE_ADDRESS, targetRef: {kind: Pod, name: stand-in, namespace: $OPERATOR_NAMESPACE}}]
+    ports: [{name: status-server, port: 10443}]
 END
-  kubectl -n "$OPERATOR_NAMESPACE" patch pod operator --subresource=status >/dev/null \
-    --patch "status: {podIP: $NODE_ADDRESS, podIPs: [{ip: $NODE_ADDRESS}], conditions: [{type: Ready, status: 'True'}]}"
+  kubectl -n "$OPERATOR_NAMESPACE" patch pod stand-in --subresource=status >/dev/null \
+    --patch "status: {podIP: $NODE_ADDRESS, podIPs: [{ip: $NODE_ADDRESS}]}"
 }
 
 # answers PORT PATH
@@ -185,7 +187,7 @@ case "${1:-} ${2:-}" in
   "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment" | "start coscheduling" | "start volcano")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"
     ;;
-  "start flaky" | "start prometheus" | "expire trainjobs") "$1_$2" ;;
+  "start flaky" | "start prometheus" | "expire trainjobs" | "expose operator") "$1_$2" ;;
   "start apiserver" | "stop apiserver" | "start controller-manager" | "stop controller-manager") "$1_kubernetes" "kube-$2" ;;
   "stop jobset" | "stop operator" | "stop trainer" | "stop deployment" | "stop replica-"?) stop "$2" ;;
   "stop kueue") stop_kueue ;;
@@ -197,7 +199,7 @@ case "${1:-} ${2:-}" in
   "freeze controller-manager") signal "kube-$2" STOP ;;
   "thaw controller-manager") signal "kube-$2" CONT ;;
   "freeze node"[0-2] | "thaw node"[0-2] | "kill node"[0-2] | "start node"[0-2]) "$1_node" "$2" ;;
-  "join operator") join_operator ;;
-  "withdraw operator" | "withdraw replica-"?) kubectl -n "$OPERATOR_NAMESPACE" delete endpointslice,pod "$2" --ignore-not-found ;;
+  "join operator") endpoint operator 9443 10443 ;;
+  "withdraw operator" | "withdraw replica-"?) kubectl -n "$OPERATOR_NAMESPACE" delete endpointslice "$2" --ignore-not-found ;;
   *) fail "usage: processes.sh ACTION NAME; the top of that file lists them" ;;
 esac

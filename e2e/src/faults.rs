@@ -106,6 +106,11 @@ impl Lab {
         control(action, controller);
     }
 
+    /// Lets the API server's proxy reach the operator, which is no pod here.
+    pub fn expose_operator(&self) {
+        control("expose", "operator");
+    }
+
     /// Restarts the operator with this YAML as the `trainyard` part of its configuration.
     pub fn configure(&self, yaml: &str) -> Configured<'_> {
         self.configure_part(&format!("trainyard: {yaml}"))

@@ -29,6 +29,7 @@ fn under_torchrun_a_rank_that_sleeps_is_named_and_a_viewer_sees_all_stacks() {
     );
     lab.capture("j", "RankBehind");
 
+    lab.expose_operator();
     let stacks = lab.user_with("view").trainyard(&["stacks", "j"]).unwrap();
     let headings: Vec<_> =
         stacks.lines().filter(|it| !it.starts_with(' ')).filter_map(|it| it.split(", no step").next()).collect();
@@ -147,6 +148,7 @@ fn only_a_jobs_own_pod_can_report_and_only_within_bounds() {
     let script = include_str!("../../python/probe_reports.py");
     let codes = lab.exec_with_input(&pod, &["python", "-c", script], &requests.to_string());
     assert_eq!(codes, "403 403 403 422 422 413 204 204 429\n");
+    lab.expose_operator();
     for (job, rank) in [("j", "rank 0 "), ("other", "rank 7 ")] {
         let stacks = lab.run_command(&["stacks", job, "--namespace", &lab.namespace]).unwrap();
         assert!(stacks.starts_with(rank) && stacks.lines().count() == 1, "{stacks}");

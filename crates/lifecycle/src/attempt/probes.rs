@@ -9,7 +9,7 @@ use trainyard_api::probe::{Frame, ProcessState, RankReport};
 use super::Attempt;
 use crate::cause::Cause;
 use crate::logs::place_in;
-use crate::observed::{NAMED_AFTER, PodFacts};
+use crate::observed::{ContainerState, NAMED_AFTER, PodFacts};
 use crate::time::later;
 
 /// A pod reports every 5 s, so a report of this age has lost two successors.
@@ -92,12 +92,19 @@ impl<'a> Probes<'a> {
         let Some(jobset) = attempt.jobset.filter(|jobset| jobset.has_probe) else { return probes };
         let complete_at = attempt.evidence.receives_probes_since.map(|since| later(since, STALE_AFTER));
         let runs_ranks = |pod: &PodFacts| jobset.job(&pod.replicated_job).is_some_and(|job| job.runs_ranks);
-        for rank in attempt.ranks.iter().filter(|rank| runs_ranks(rank.pod)) {
-            let (pod, has_ended) = (rank.pod, rank.has_succeeded());
+        let trainers = attempt.ranks.iter().filter(|rank| runs_ranks(rank.pod));
+        let trainers = trainers.map(|rank| (rank.pod, rank.running_since(), rank.has_succeeded()));
+        // The trainer of an MPI job is only its launcher.
+        let workers = jobset.workers().filter(|_| jobset.trainer().is_some());
+        let workers = workers.into_iter().flat_map(|job| attempt.live_pods_of(&job.name)).filter_map(|pod| {
+            let ContainerState::Running(since) = pod.work_container(jobset)?.state else { return None };
+            Some((pod, Some(since), false))
+        });
+        for (pod, running_since, has_ended) in trainers.chain(workers) {
             let report = attempt.evidence.probe_reports.get(&pod.uid);
-            let is_of_this_run = |arrived| has_ended || rank.running_since().is_some_and(|since| since <= arrived);
+            let is_of_this_run = |arrived| has_ended || running_since.is_some_and(|since| since <= arrived);
             let Some(report) = report.filter(|report| is_of_this_run(report.arrived)) else {
-                probes.unheard.extend(rank.running_since().map(|_| pod));
+                probes.unheard.extend(running_since.map(|_| pod));
                 continue;
             };
             let stale_at = later(report.arrived, STALE_AFTER);
