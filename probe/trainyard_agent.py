@@ -48,7 +48,9 @@ class Agent:
                 process.ask_for_stack(now)
             if now - reported >= self.interval(now) and not self.sender.is_alive():
                 reported = now
-                self.report(now)
+                # A rank that hangs cannot start another agent, so no fault in one report may end this one.
+                with suppress(Exception):
+                    self.report(now)
 
     def accept(self) -> None:
         connection, _ = self.listener.accept()
@@ -74,7 +76,7 @@ class Agent:
             return
         *lines, self.unread[connection] = (self.unread[connection] + data).split(b"\n")
         for line in lines:
-            with suppress(ValueError, EOFError, KeyError, TypeError):
+            with suppress(Exception):
                 process.read(line, monotonic())
 
     def interval(self, now: float) -> float:

@@ -109,7 +109,9 @@ class Process:
         """The result is None if the rank counts its collectives, but has no record of which have ended."""
         if self.collective():
             return True
-        groups = [it for dump in self.sample.get("statuses", []) for it in json.loads(dump).get("pg_status", {}).values()]
+        groups = [
+            it for dump in self.sample.get("statuses", []) for it in json.loads(dump).get("pg_status", {}).values()
+        ]
         if not groups:
             return None if self.sample.get("groups") else False
         is_open = any(int(it["last_enqueued_collective"]) > int(it["last_completed_collective"]) for it in groups)

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from trainyard_sampler import Frame, Stack
 
 LIBRARY = re.compile(r".*/((?:site|dist)-packages/.*)|.*(/lib/python3.*)|(<frozen .*)")
+# The kubelet keeps a ConfigMap's files in such a directory, which has another name in each pod.
+VOLUME_VERSION = re.compile(r"/\.\.\d{4}_[\d_.]+/")
 # These are the collectives of torch.distributed, mpi4py, Horovod and XGBoost, and the calls in which JAX waits.
 COLLECTIVE = re.compile(
     r"_?(all_?reduce|all_?gather|all_?to_?all|reduce_scatter|(monitored_)?barrier|broadcast|bcast|reduce|gather|scatter"
@@ -96,7 +98,7 @@ def describe(stack: Stack, sources: Sources, depth: int) -> list[dict[str, Any]]
     for at in sorted(by_worth[-depth:]):
         file, line, function = stack[at]
         library = LIBRARY.match(file)
-        file = "".join(library.groups("")) if library else file
+        file = "".join(library.groups("")) if library else VOLUME_VERSION.sub("/", file)
         frame = {"file": text(file), "line": max(line, 0), "function": text(function)}
         end = loop_end(stack[at], sources)
         frames.append(frame if end is None else {**frame, "loopEnd": end})

@@ -17,7 +17,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 HOST = "kubeflow-trainer-controller-manager.kubeflow-system.svc"
 PERIOD_SECONDS = 5
-STACK = [{"file": "site-packages/torch/nn/modules/module.py", "line": line, "function": "forward"} for line in range(20)]
+STACK = [
+    {"file": "site-packages/torch/nn/modules/module.py", "line": line, "function": "forward"} for line in range(20)
+]
 
 
 def report(ranks: range, step: int) -> bytes:

@@ -126,7 +126,10 @@ fn only_a_jobs_own_pod_can_report_and_only_within_bounds() {
     lab.submit_with(&lab.quick_runtime(), idle("j"));
     lab.create(&idle("other").with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
     let (pod, other) = (lab.wait_until_running("j", 1).remove(0), lab.wait_until_running("other", 1).remove(0));
-    let stray = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "stray", "labels": pod["metadata"]["labels"]},
+    // The Job controller would adopt a pod that had its label too.
+    let mut labels = pod["metadata"]["labels"].clone();
+    labels.as_object_mut().unwrap().retain(|name, _| !name.ends_with("controller-uid"));
+    let stray = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "stray", "labels": labels},
         "spec": {"schedulerName": "none", "containers": [{"name": "node", "image": "none"}]}});
     let stray = lab.create(&stray);
 
