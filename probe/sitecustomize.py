@@ -9,12 +9,13 @@ entries = os.environ.get("PYTHONPATH", "").split(os.pathsep)
 # The slash marks a PYTHONPATH that was empty. `$PYTHONPATH:/app` would then have begun with the working directory.
 theirs = ["" if it == directory + "/" else it for it in entries if it != directory]
 
+# No fault of the probe may stop the script, or show in its output.
 try:
-    if sys.version_info >= (3, 8):
+    if sys.version_info >= (3, 8):  # noqa: UP036
         import trainyard_sampler
 
         trainyard_sampler.start()
-except Exception:
+except Exception:  # noqa: BLE001, S110
     pass
 
 try:

@@ -17,6 +17,7 @@ import os
 import sys
 from time import monotonic
 
+from trainyard_guard import ignoring_errors
 from trainyard_torch import Counters
 
 TYPE_CHECKING = False
@@ -80,7 +81,7 @@ class Sampler:
             self.running.release()
 
     def run(self) -> None:
-        try:
+        with ignoring_errors:
             pause = FIRST_SAMPLE_SECONDS
             while not self.goes_on.acquire(timeout=pause):
                 stack = self.stack()
@@ -93,11 +94,8 @@ class Sampler:
                 # An even beat could fall on the same part of each step.
                 pause = SAMPLE_SECONDS * (0.5 + monotonic() * 1e6 % 997 / 997)
             self.send({"has_exited": True})
-        except BaseException:
-            pass
-        finally:
-            self.disconnect()
-            self.running.release()
+        self.disconnect()
+        self.running.release()
 
     def stop(self) -> None:
         """Python would end the thread wherever it is, which aborts the process if that is in PyTorch."""
@@ -159,11 +157,9 @@ class Sampler:
     def disconnect(self) -> None:
         connection, self.connection = self.connection, None
         if connection is not None:
-            faulthandler.unregister(DUMP_SIGNAL)
-            try:
+            with ignoring_errors:
+                faulthandler.unregister(DUMP_SIGNAL)
                 connection.close()
-            except OSError:
-                pass
 
 
 sampler = Sampler()
@@ -180,15 +176,13 @@ def restart_in_child() -> None:
 
 def hide_own_thread() -> None:
     """From 3.12 on, Python warns of a fork among threads. That must show only if the script has one of its own."""
-    try:
+    with ignoring_errors:
         import warnings
 
         filters: Any = warnings.filters
         filters[:] = [it for it in filters if getattr(it[1], "pattern", None) != FORK_WARNING]
         if sampler.running.locked() and len(os.listdir("/proc/self/task")) == 2:
             warnings.filterwarnings("ignore", FORK_WARNING, DeprecationWarning)
-    except Exception:
-        pass
 
 
 def start() -> None:

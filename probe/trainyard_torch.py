@@ -8,6 +8,8 @@ from __future__ import annotations
 import sys
 from time import monotonic
 
+from trainyard_guard import ignoring_errors
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -28,7 +30,7 @@ class Counters:
 
     def read(self) -> dict[str, Any]:
         sample: dict[str, Any] = {}
-        try:
+        with ignoring_errors:
             world = getattr(sys.modules.get("torch.distributed.distributed_c10d"), "_world", None)
             if world is not None and world.default_pg is not None:
                 self.rank = int(world.default_pg.rank())
@@ -36,8 +38,6 @@ class Counters:
                     self.read_recorders(sys.modules["torch._C._distributed_c10d"], sample)
                 finally:
                     sample["groups"] = sequence_numbers(world)
-        except Exception:
-            pass
         sample["rank"] = self.rank
         return sample
 
@@ -57,11 +57,9 @@ def sequence_numbers(world: Any) -> dict[str, int]:
     """How many collectives this rank has begun in each group. A group has the same name on all its ranks."""
     numbers = {}
     for group, name in list(world.pg_names.items())[:MAX_GROUPS]:
-        try:
+        # The backend for MPI counts nothing.
+        with ignoring_errors:
             numbers[str(name)] = int(group._get_sequence_number_for_group())
-        except Exception:
-            # The backend for MPI counts nothing.
-            continue
     return numbers
 
 

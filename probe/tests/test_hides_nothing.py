@@ -1,6 +1,7 @@
 """A script behaves as it would without the probe."""
 
 import os
+import sys
 
 from pod import PodTest
 
@@ -59,3 +60,6 @@ class HidesNothing(PodTest):
     def test_a_fork_draws_no_warning(self):
         script = "import os, time; time.sleep(1.5); pid = os.fork(); os.waitpid(pid, 0) if pid else os._exit(0)"
         self.assertEqual(self.run_python("-c", script), (0, "", ""))
+        own_thread = "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start(); "
+        errors = self.run_python("-c", f"{script}; {own_thread}{script}")[2]
+        self.assertEqual("multi-threaded" in errors, sys.version_info >= (3, 12))

@@ -27,7 +27,7 @@ def probe_cpu_seconds() -> float:
     sampler = min(
         (it for it in Path("/proc/self/task").iterdir() if int(it.name) > os.getpid()), key=lambda it: int(it.name)
     )
-    agents = [it for it in Path("/proc").glob("[0-9]*") if b"trainyard_main.py\0" in (it / "cmdline").read_bytes()]
+    agents = [it for it in Path("/proc").glob("[0-9]*") if b"trainyard_main.main()" in (it / "cmdline").read_bytes()]
     ticks = sum(int(field) for it in agents for field in (it / "stat").read_text().rpartition(") ")[2].split()[11:13])
     return cpu_seconds(sampler) + ticks / os.sysconf("SC_CLK_TCK")
 

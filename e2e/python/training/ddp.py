@@ -10,7 +10,7 @@ import torch.distributed as dist
 from faults import obey
 
 # Without a launcher, each pod is one rank.
-for name, source in dict(RANK="NODE_RANK", WORLD_SIZE="NNODES", MASTER_ADDR="", MASTER_PORT="").items():
+for name, source in {"RANK": "NODE_RANK", "WORLD_SIZE": "NNODES", "MASTER_ADDR": "", "MASTER_PORT": ""}.items():
     if name not in os.environ:
         os.environ[name] = os.environ[f"PET_{source or name}"]
 dist.init_process_group("gloo", timeout=timedelta(seconds=int(os.environ.get("TIMEOUT", "1800"))))

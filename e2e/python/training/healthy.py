@@ -30,7 +30,8 @@ def download() -> None:
 
 
 def checkpoint() -> None:
-    torch.save(network.state_dict(), tempfile.TemporaryFile())
+    with tempfile.TemporaryFile() as file:
+        torch.save(network.state_dict(), file)
     time.sleep(PAUSE_SECONDS)
 
 

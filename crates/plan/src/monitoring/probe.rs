@@ -30,6 +30,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = &sources![
     "sitecustomize.py",
     "trainyard_agent.py",
+    "trainyard_guard.py",
     "trainyard_main.py",
     "trainyard_pace.py",
     "trainyard_process.py",
