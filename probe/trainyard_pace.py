@@ -23,23 +23,25 @@ STEP_SHARE = 0.2
 
 
 class Pauses:
-    """The time of the latest move, and the longest pause that the rank has come out of at each place."""
+    """When the rank last moved and last trained, and the longest pause that it has come out of at each place."""
 
     def __init__(self, now: float) -> None:
-        self.moved = now
+        self.moved = self.active = now
         self.moves = 0
         self.places: set[Frame | None] = set()
         self.longest: dict[Frame | None, float] = {}
 
-    def add(self, has_moved: bool, stack: Stack, now: float) -> None:
-        if not has_moved:
+    def add(self, has_moved: bool, is_active: bool, stack: Stack, now: float) -> None:
+        if has_moved:
+            self.moved, self.moves = now, self.moves + 1
+        if not is_active:
             if len(self.places) < MAX_PLACES:
                 self.places.add(place(stack))
             return
-        if now - self.moved >= LONG_PAUSE_SECONDS and len(self.longest) < MAX_PLACES:
+        if now - self.active >= LONG_PAUSE_SECONDS and len(self.longest) < MAX_PLACES:
             for seen in self.places:
-                self.longest[seen] = max(self.longest.get(seen, 0), now - self.moved)
-        self.moved, self.moves, self.places = now, self.moves + 1, set()
+                self.longest[seen] = max(self.longest.get(seen, 0), now - self.active)
+        self.active, self.places = now, set()
 
     def usual_at(self, stack: Stack) -> float:
         return self.longest.get(place(stack), 0)

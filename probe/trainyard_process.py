@@ -36,7 +36,7 @@ class Process:
         self.sources = Sources(pid)
         self.sample: Sample = {}
         self.stack: Stack = []
-        self.heard = self.asked = self.active = now
+        self.connected = self.heard = self.asked = now
         self.is_helper = self.has_exited = self.is_in_dump = False
         self.pauses = Pauses(now)
         self.waits = Waits(now)
@@ -64,13 +64,16 @@ class Process:
         stack, groups = sample["stack"], sample.get("groups")
         has_counted = groups != self.sample.get("groups")
         has_other_stack = stack != self.stack
+        # A loop that polls changes its stack too, so only a change within a framework's code is a sign of training.
+        has_computed = stacks.computing_frames(stack) not in ([], stacks.computing_frames(self.stack))
+        if groups and not self.sample.get("groups"):
+            # The moves so far were those of the imports.
+            self.pauses.moves = 0
         self.sample, self.stack, self.heard = sample, stack, now
-        self.pauses.add(has_counted if groups else has_other_stack, stack, now)
+        is_active = has_counted or has_computed or (has_other_stack and bool(self.collective()))
+        self.pauses.add(has_counted if groups else has_other_stack, is_active, stack, now)
         if groups:
             self.waits.add(has_counted, bool(self.is_waiting()), stack, now)
-        # A loop that polls changes its stack too, so only a change within a framework's code is a sign of training.
-        if has_counted or (has_other_stack and (stacks.is_computing(stack) or self.collective())):
-            self.active = now
 
     def ask_for_stack(self, now: float) -> None:
         """The signal goes to the sampler's thread, because it would cut a sleep of the main thread short."""
@@ -133,7 +136,7 @@ class Process:
             "state": state,
             "stack": stacks.describe(stack, self.sources, depth),
             "stillSeconds": int(now - self.pauses.moved),
-            "idleSeconds": int(now - self.active),
+            "idleSeconds": int(now - self.pauses.active),
             "usualPauseSeconds": int(self.pauses.usual_at(stack)),
             "isStepping": self.is_stepping(),
             "isPreparing": stacks.is_preparing(stack),

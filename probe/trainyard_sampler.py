@@ -12,6 +12,7 @@ import _socket
 import _thread
 import atexit
 import faulthandler
+import gc
 import marshal
 import os
 import sys
@@ -36,6 +37,7 @@ MAX_FRAMES = 200
 MAX_AGENT_STARTS = 3
 # Nothing happens to a process that gets this signal and has no handler for it.
 DUMP_SIGNAL = _signal.SIGURG
+THREAD_SIGNALS = {DUMP_SIGNAL, _signal.SIGSEGV, _signal.SIGBUS, _signal.SIGILL, _signal.SIGFPE}
 FORK_WARNING = r"This process \(pid=\d+\) is multi-threaded, use of fork"
 FRAMEWORKS = ("torch", "jax", "xgboost", "mpi4py", "horovod", "tensorflow")
 # A process with one of these on its stack starts or serves ranks, and is none itself.
@@ -75,27 +77,36 @@ class Sampler:
     def start(self) -> None:
         self.goes_on.acquire()
         self.running.acquire()
+        # The thread inherits this mask. Otherwise it would take the signals that the script has blocked.
+        mask = _signal.pthread_sigmask(_signal.SIG_SETMASK, _signal.valid_signals() - THREAD_SIGNALS)
         try:
             _thread.start_new_thread(self.run, ())
         except RuntimeError:
             self.running.release()
+        finally:
+            _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
 
     def run(self) -> None:
         with ignoring_errors:
-            pause = FIRST_SAMPLE_SECONDS
-            while not self.goes_on.acquire(timeout=pause):
-                stack = self.stack()
-                if any(file.endswith(HELPER_FILES) for file, _, _ in stack):
-                    self.send({"is_helper": True})
-                    return
-                if self.connection is None:
-                    self.connect()
-                self.send(self.sample(stack))
-                # An even beat could fall on the same part of each step.
-                pause = SAMPLE_SECONDS * (0.5 + monotonic() * 1e6 % 997 / 997)
-            self.send({"has_exited": True})
+            self.send(self.sample_to_the_end())
         self.disconnect()
         self.running.release()
+
+    def sample_to_the_end(self) -> Sample:
+        """Returns the last word to the agent."""
+        pause = FIRST_SAMPLE_SECONDS
+        while not self.goes_on.acquire(timeout=pause):
+            stack = self.stack()
+            if any(file.endswith(HELPER_FILES) for file, _, _ in stack):
+                return {"is_helper": True}
+            sample = self.sample(stack)
+            # The agent becomes a child of process 1, and a launcher there may wait for all of its children.
+            if self.connection is None and (sample["frameworks"] or os.getpid() != 1):
+                self.connect()
+            self.send(sample)
+            # An even beat could fall on the same part of each step.
+            pause = SAMPLE_SECONDS * (0.5 + monotonic() * 1e6 % 997 / 997)
+        return {"has_exited": True}
 
     def stop(self) -> None:
         """Python would end the thread wherever it is, which aborts the process if that is in PyTorch."""
@@ -106,7 +117,13 @@ class Sampler:
     def stack(self) -> Stack:
         """The outermost frame comes first."""
         stack: Stack = []
+        # In early releases of Python 3.11, a collection of garbage within this call can deadlock.
+        pauses_collector = sys.version_info[:2] == (3, 11) and gc.isenabled()
+        if pauses_collector:
+            gc.disable()
         frame = sys._current_frames().get(self.main_thread)
+        if pauses_collector:
+            gc.enable()
         while frame is not None and len(stack) < MAX_FRAMES:
             stack.append((frame.f_code.co_filename, frame.f_lineno or 0, frame.f_code.co_name))
             frame = frame.f_back
@@ -141,7 +158,7 @@ class Sampler:
         variables = {name: os.environ[name] for name in ("PYTHONHOME", "LD_LIBRARY_PATH") if name in os.environ}
         # A pipeline would not end while the agent had its pipe open.
         no_streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
-        pid = os.posix_spawn(sys.executable, command, variables, file_actions=no_streams)
+        pid = os.posix_spawn(sys.executable, command, variables, file_actions=no_streams, setsigmask=())
         try:
             os.waitpid(pid, 0)
         except ChildProcessError:

@@ -27,6 +27,7 @@ COLLECTIVE_FILES = re.compile(
 AMBIGUOUS_CALLS = {"send", "recv", "reduce", "gather", "scatter"}
 # A line with one of these calls waits for something other than its peers.
 BLOCKING_CALLS = {"sleep", "read", "readline", "recv", "accept", "select", "acquire", "wait", "open", "pause", "system"}
+BLOCKING_CALLS |= {"write", "flush", "fsync", "flock", "lockf", "kill", "input"}
 COMPUTING_FILES = re.compile(r"-packages/(torch/(nn|autograd|optim|distributed)|jax|xgboost|tensorflow|keras)/")
 # A rank in one of these takes long once, and for a good reason.
 PREPARING_FILES = re.compile(
@@ -72,8 +73,8 @@ def collective(stack: Stack, frameworks: list[str], sources: Sources) -> str | N
     return "jax" if "jax" in frameworks and "torch" not in frameworks and calls and not calls & BLOCKING_CALLS else None
 
 
-def is_computing(stack: Stack) -> bool:
-    return any(COMPUTING_FILES.search(file) for file, _, _ in stack)
+def computing_frames(stack: Stack) -> Stack:
+    return [frame for frame in stack if COMPUTING_FILES.search(frame[0])]
 
 
 def is_preparing(stack: Stack) -> bool:

@@ -63,3 +63,8 @@ class HidesNothing(PodTest):
         own_thread = "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start(); "
         errors = self.run_python("-c", f"{script}; {own_thread}{script}")[2]
         self.assertEqual("multi-threaded" in errors, sys.version_info >= (3, 12))
+
+    def test_a_signal_that_the_script_has_blocked_waits_for_it(self):
+        block = "import os, signal, time; time.sleep(1.5); signal.pthread_sigmask(signal.SIG_BLOCK, [15])"
+        script = f"{block}; os.kill(os.getpid(), 15); time.sleep(1); print(int(signal.sigwait([15])))"
+        self.assertEqual(self.run_python("-c", script), (0, "15\n", ""))

@@ -69,6 +69,42 @@ class Judgement(unittest.TestCase):
                 rank.stay(0.2, main(20), inner)
             self.assertEqual((rank.report()["stillSeconds"], rank.report()["idleSeconds"]), (30, idle))
 
+    def test_a_loop_that_polls_within_a_model_is_idle(self):
+        rank = Rank()
+        rank.step(20)
+        for _ in range(76):
+            rank.stay(0.2, main(20), FORWARD, ("/app/model.py", 5, "forward"))
+            rank.stay(0.2, main(20), FORWARD, ("/app/model.py", 6, "forward"))
+        self.assertEqual(rank.report()["idleSeconds"], 30)
+
+    def test_an_evaluation_teaches_no_pause(self):
+        rank = Rank()
+        rank.step(20)
+        for _ in range(200):
+            rank.stay(0.2, main(20))
+            rank.stay(0.2, main(21), FORWARD)
+        rank.step(1)
+        rank.stay(1, main(20))
+        self.assertEqual(rank.report()["usualPauseSeconds"], 0)
+
+    def test_a_barrier_in_a_loop_of_the_set_up_is_no_step(self):
+        with tempfile.NamedTemporaryFile("w", suffix=".py") as script:
+            script.write("for split in splits:\n    dist.barrier()\n")
+            script.flush()
+            rank = Rank()
+            for line in range(10):
+                rank.stay(0.2, main(line), groups=None)
+            rank.stay(30, (script.name, 2, "<module>"), BARRIER)
+            self.assertFalse(rank.report()["isStepping"])
+
+    def test_a_rank_of_an_earlier_run_is_left_out(self):
+        earlier, later = Rank(rank=7), Rank(rank=3)
+        later.now = later.process.connected = 5
+        for it in [earlier, later]:
+            it.stay(1, main(1))
+        earlier.process.has_exited = True
+        self.assertEqual(list(reports.ranks_among([earlier.process, later.process])), [3])
+
     def test_a_rank_waits_by_its_stack_or_by_its_recorder_and_an_old_pytorch_does_not_tell(self):
         cases = [
             ([BARRIER], {}, True),

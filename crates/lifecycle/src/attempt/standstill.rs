@@ -35,14 +35,20 @@ pub(crate) enum Blame<'a> {
 impl<'a> Standstill<'a> {
     pub(super) fn of(probes: &Probes<'a>) -> Option<Self> {
         let is_long = |it: &&Process| SignedDuration::from_secs(it.report.still_seconds.into()) >= NAMED_AFTER;
-        let (waiting, others): (Vec<Process>, Vec<_>) = probes.processes.iter().partition(|it| it.waits);
+        let (mut waiting, others): (Vec<Process>, Vec<_>) = probes.processes.iter().partition(|it| it.waits);
         let longest = waiting.iter().filter(is_long).filter(|it| it.report.is_stepping).min_by_key(|it| it.still_since);
         let longest = *longest?;
         // Ranks that wait for a compilation or a download wait for a good reason.
         if probes.incomplete_until.is_some() || others.iter().any(|it| it.report.is_preparing && !it.is_silent) {
             return None;
         }
-        let blame = if others.is_empty() {
+        let blame = if others.is_empty()
+            && !longest.has_counters()
+            && let Some(odd) = odd_one(&waiting)
+        {
+            let odd = waiting.remove(odd);
+            Blame::Behind(odd, 1)
+        } else if others.is_empty() {
             // One report can be older than another, so a disagreement counts only once all have stood still.
             if !waiting.iter().all(|it| it.is_long(it.report.still_seconds)) {
                 return None;
@@ -90,6 +96,17 @@ fn behind<'a>(others: &[Process<'a>], waiter: Process<'a>) -> Option<Blame<'a>> 
         return Some(Blame::LeftLoop(culprit, waiter));
     }
     Some(Blame::Behind(culprit, suspects.len()))
+}
+
+/// Any call may be one that JAX has compiled, so all ranks can seem to wait. This finds the only one at another place.
+fn odd_one(waiting: &[Process]) -> Option<usize> {
+    let is_guess = |it: &Process| it.collective() == Some("jax") && it.is_long(it.report.still_seconds);
+    if waiting.len() < 3 || !waiting.iter().all(is_guess) {
+        return None;
+    }
+    let usual = waiting[if waiting[0].stack() == waiting[1].stack() { 0 } else { 2 }].stack();
+    let mut odd = (0..waiting.len()).filter(|&at| waiting[at].stack() != usual);
+    odd.next().filter(|_| odd.next().is_none())
 }
 
 /// True if `stack` is past a loop that `other` is still in. That shows in the first frame in which they differ.

@@ -175,6 +175,25 @@ fn without_counters_a_stack_that_differs_is_named_and_the_logs_decide_the_stall(
 }
 
 #[test]
+fn if_all_ranks_seem_to_wait_in_jax_only_one_at_another_place_is_named() {
+    for (odd_ranks, expected) in
+        [(&[0][..], named(RankBehind)), (&[5], named(RankBehind)), (&[], WELL), (&[1, 5], WELL)]
+    {
+        let mut scene = Scene::probed(4);
+        scene.now += 25;
+        scene.all_report(|rank| RankReport {
+            groups: [].into(),
+            is_waiting: Some(true),
+            collective: Some("jax".into()),
+            stack: if odd_ranks.contains(&rank) { loading(25).stack } else { stepping().stack },
+            ..loading(25)
+        });
+        assert_eq!(scene.verdict(), expected, "{odd_ranks:?}");
+        assert!(expected == WELL || scene.culprit().1 == Some(odd_ranks[0]));
+    }
+}
+
+#[test]
 fn an_old_pytorch_shows_who_waits_by_its_counts_alone() {
     let mut scene = Scene::probed(4);
     scene.now += 25;

@@ -45,6 +45,18 @@ fn the_command_keeps_its_process_arguments_input_exit_code_and_the_images_path()
 }
 
 #[test]
+fn a_script_file_that_has_a_default_for_the_path_gets_that() {
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("run.sh").display().to_string();
+    for (path, expected) in [("${PYTHONPATH:-/app}", "/app\n"), ("${PYTHONPATH:-}", "/trainyard/probe/\n")] {
+        std::fs::write(&file, format!("read -r line; echo {path}")).unwrap();
+        for words in [&["bash", &file][..], &["sh", "-c", &format!("cd /;sh {file};")]] {
+            assert_eq!(run(words, None), (Some(0), expected.into()), "{words:?}");
+        }
+    }
+}
+
+#[test]
 fn only_an_interpreter_that_the_command_needs_is_used() {
     for (words, expected) in [
         ("torchrun train.py", "python3 -S -c * torchrun train.py"),
@@ -56,6 +68,13 @@ fn only_an_interpreter_that_the_command_needs_is_used() {
         ("mpirun python train.py", "/bin/sh -c * mpirun python train.py"),
         ("env PYTHONPATH=/app/python python x", "env PYTHONPATH=/app/python python -S -c * python x"),
         ("uv run --python python3.12 -- torchrun x", "uv run --python python3.12 -- python3 -S -c * torchrun x"),
+        ("uv run --no-sync torchrun x", "uv run --no-sync python3 -S -c * torchrun x"),
+        ("tini -- stdbuf -oL timeout -k 5 3h python", "tini -- stdbuf -oL timeout -k 5 3h python -S -c * python"),
+        ("conda run -n ml python x", "/bin/sh -c * conda run -n ml python x"),
+        ("uv run train.py tune", "uv run train.py tune"),
+        ("uv pip install x", "uv pip install x"),
+        ("timeout 3h ./trainer tune", "timeout 3h ./trainer tune"),
+        ("env -u", "env -u"),
         ("/train --with python", "/train --with python"),
         ("sh -c ${PYTHONPATH:-/app}", "sh -c ${PYTHONPATH:-/app}"),
         ("sh -c ${PYTHONPATH:-}", "sh -c * sh -c ${PYTHONPATH:-}"),
