@@ -64,6 +64,12 @@ def peer_pid(connection: _socket.socket) -> int:
     return int.from_bytes(connection.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)[:4], sys.byteorder)
 
 
+def is_helper(stack: Stack) -> bool:
+    """A rank imports some of those files too."""
+    imported = {frame[0] for caller, frame in zip(stack, stack[1:]) if caller[0].startswith("<frozen importlib")}
+    return any(file.endswith(HELPER_FILES) and file not in imported for file, _, _ in stack)
+
+
 class Sampler:
     def __init__(self) -> None:
         self.main_thread = _thread.get_ident()
@@ -97,7 +103,7 @@ class Sampler:
         pause = FIRST_SAMPLE_SECONDS
         while not self.goes_on.acquire(timeout=pause):
             stack = self.stack()
-            if any(file.endswith(HELPER_FILES) for file, _, _ in stack):
+            if is_helper(stack):
                 return {"is_helper": True}
             sample = self.sample(stack)
             # The agent becomes a child of process 1, and a launcher there may wait for all of its children.
@@ -158,11 +164,11 @@ class Sampler:
         variables = {name: os.environ[name] for name in ("PYTHONHOME", "LD_LIBRARY_PATH") if name in os.environ}
         # A pipeline would not end while the agent had its pipe open.
         no_streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
-        pid = os.posix_spawn(sys.executable, command, variables, file_actions=no_streams, setsigmask=())
-        try:
-            os.waitpid(pid, 0)
-        except ChildProcessError:
-            pass
+        # Linux drops the child's signal only if this thread does not block it. Otherwise it would interrupt the script.
+        _signal.pthread_sigmask(_signal.SIG_UNBLOCK, {_signal.SIGCHLD})
+        with ignoring_errors:
+            os.waitpid(os.posix_spawn(sys.executable, command, variables, file_actions=no_streams, setsigmask=()), 0)
+        _signal.pthread_sigmask(_signal.SIG_BLOCK, {_signal.SIGCHLD})
 
     def send(self, sample: Sample) -> None:
         if self.connection is not None:

@@ -68,3 +68,8 @@ class HidesNothing(PodTest):
         block = "import os, signal, time; time.sleep(1.5); signal.pthread_sigmask(signal.SIG_BLOCK, [15])"
         script = f"{block}; os.kill(os.getpid(), 15); time.sleep(1); print(int(signal.sigwait([15])))"
         self.assertEqual(self.run_python("-c", script), (0, "15\n", ""))
+
+    def test_the_start_of_the_agent_interrupts_no_system_call(self):
+        wait = "epoll_wait(libc.epoll_create(1), ctypes.create_string_buffer(64), 1, 4000)"
+        script = f"import ctypes; libc = ctypes.CDLL(None); print(libc.{wait})"
+        self.assertEqual(self.run_python("-c", script), (0, "0\n", ""))

@@ -51,3 +51,9 @@ class Reports(PodTest):
         self.assertEqual(ranks[3]["state"], "Unresponsive")
         # The signal that asks for a stack has not cut the sleep short.
         self.assertIsNone(process.poll())
+
+    def test_a_rank_that_only_imports_a_launcher_is_still_a_rank(self):
+        self.serve()
+        self.write("torch/distributed/launcher/api.py", "import time; time.sleep(3)")
+        self.start("-c", "import torch.distributed.launcher.api\ninput()", RANK="0")
+        self.wait_for_report(lambda ranks: [it["line"] for it in ranks[0]["stack"]] == [2])

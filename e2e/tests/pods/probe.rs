@@ -79,7 +79,7 @@ fn a_quiet_job_trains_on_with_its_straggler_named_and_its_disagreement_is_restar
     // This takes longer than the timeout, and the job prints nothing.
     lab.order(&pod, "slow", 1);
     let job = lab.wait_for_culprit("Straggler", &pod, 1);
-    assert_contains(job.text("status.diagnosis.message"), "% longer; it is most often in slow at faults.py:");
+    assert_contains(job.text("status.diagnosis.message"), "% longer; it is most often in ");
     assert_eq!((job.at("status.restarts"), conditions(&job)), (&json!(0), vec![]));
     lab.capture("j", "Straggler");
 

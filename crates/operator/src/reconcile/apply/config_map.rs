@@ -22,8 +22,14 @@ impl Applier<'_> {
         new: &ConfigMap,
     ) -> Result<(), ReconcileError> {
         let name = new.name_any();
+        let cached = self.caches.config_maps.get(self.namespace(), &name);
+        if let Some(own) =
+            cached.as_ref().filter(|it| it.has_our_label && Ownership::of(&it.metadata, self.job) == Ownership::Own)
+        {
+            return self.patch_config_map(kind, &own.metadata, vec![("/data".into(), json!(new.data))]).await;
+        }
         // A new job has none, so it is cheaper to try than to ask.
-        if self.caches.config_maps.get(self.namespace(), &name).is_none() {
+        if cached.is_none() {
             match self.cluster.create(new).await {
                 Err(error) if error.is_conflict() => {}
                 created => return self.wrote_config_map(kind, created),
