@@ -189,7 +189,7 @@ fn a_torchtune_job_and_mpi_jobs_start_and_are_charged_for_their_nodes() {
     lab.report(&lab.wait_for_pending_pods("tune", 2), Phase::Succeeded);
     let trainer = lab.wait("the trainer", || lab.pods("tune", "jobset.sigs.k8s.io/replicatedjob-name=node").pop());
     assert_eq!(*lab.get(Kind::TrainJob, "tune").at("spec.trainer.command"), json!(["tune", "run"]));
-    assert_eq!(trainer.text("spec.containers.0.command.3"), "full_finetune_distributed");
+    assert_eq!(trainer.text("spec.containers.0.command.7"), "full_finetune_distributed");
     wait_for_usage(&lab, ["1", "0"]);
     complete(&lab, "tune", &[trainer]);
 
