@@ -9,6 +9,7 @@ resources:
   - rbac-logs.yaml
   - rbac-mpi.yaml
   - secret-policy.yaml
+  - pod-policy.yaml
   - rbac-users.yaml
   - public.yaml
   - deployment.yaml

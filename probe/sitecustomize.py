@@ -15,6 +15,10 @@ try:
         import trainyard_sampler
 
         trainyard_sampler.start()
+        if "TRAINYARD_RESTARTS_IN_PLACE" in os.environ and "TORCHELASTIC_RUN_ID" not in os.environ:
+            import trainyard_torchrun
+
+            trainyard_torchrun.install(directory)
 except Exception:  # noqa: BLE001, S110
     pass
 

@@ -8,17 +8,20 @@ from __future__ import annotations
 import selectors
 import socket
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from time import monotonic
 
 import trainyard_report as reports
+from trainyard_operator import Operator
 from trainyard_process import Process
 from trainyard_sampler import DIRECTORY, peer_pid
 
 REPORT_SECONDS = 5.0
 # Reports come faster while a rank has stood still for so long that it may soon be named.
 URGENT_REPORT_SECONDS = 2.0
+# The operator refuses a report within a second of the last.
+LEAST_REPORT_SECONDS = 1.3
 URGENT_WHILE_STILL_SECONDS = (12.0, 30.0)
 # Once no process is left, the agent goes on for this long, to say that the ranks have exited.
 LINGER_SECONDS = 10.0
@@ -31,7 +34,9 @@ class Agent:
         self.selector.register(listener, selectors.EVENT_READ)
         self.processes: list[Process] = []
         self.unread: dict[socket.socket, bytes] = {}
+        self.operator = Operator(Path(DIRECTORY))
         self.sender = threading.Thread()
+        self.has_told_of_steps = False
 
     def run(self) -> None:
         reported = last_seen = monotonic()
@@ -82,13 +87,21 @@ class Agent:
     def interval(self, now: float) -> float:
         least, most = URGENT_WHILE_STILL_SECONDS
         is_urgent = any(least <= now - process.pauses.moved <= most for process in self.processes)
+        # A crash is restarted in place only if the ranks had been stepping, so that is told at once.
+        if not self.has_told_of_steps and any(process.sample and process.is_stepping() for process in self.processes):
+            return LEAST_REPORT_SECONDS
         return URGENT_REPORT_SECONDS if is_urgent else REPORT_SECONDS
 
     def report(self, now: float) -> None:
         ranks = reports.ranks_among(self.processes)
         self.processes = [it for it in self.processes if not it.has_exited or it in ranks.values()]
+        self.has_told_of_steps |= any(process.sample and process.is_stepping() for process in self.processes)
         if ranks:
             # A thread sends it, so that no sample waits for the network. The next report makes up for a lost one.
-            self.sender = threading.Thread(target=reports.send, args=(Path(DIRECTORY), reports.encode(ranks, now)))
-            self.sender.daemon = True
+            self.sender = threading.Thread(target=self.send, args=(reports.encode(ranks, now),), daemon=True)
             self.sender.start()
+
+    def send(self, body: bytes) -> None:
+        """The connection is not kept, because the operator has room for fewer of those than there may be pods."""
+        with closing(self.operator), suppress(OSError):
+            self.operator.post("reports", body)

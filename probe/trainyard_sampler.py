@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     Sample = Dict[str, Any]
 
 DIRECTORY = os.path.dirname(os.path.abspath(__file__))
+# Python would follow a script's link into a directory that the kubelet replaces.
+AGENT_SCRIPT = f"import sys; sys.path[0] = {DIRECTORY!r}; import trainyard_main; trainyard_main.main()"
 # A program that ends sooner than this starts no agent.
 FIRST_SAMPLE_SECONDS = 1.0
 SAMPLE_SECONDS = 0.2
@@ -158,9 +160,7 @@ class Sampler:
         if self.agent_starts == MAX_AGENT_STARTS:
             raise ConnectionError("the agent does not start")
         self.agent_starts += 1
-        # Python would follow a script's link into a directory that the kubelet replaces.
-        script = f"import sys; sys.path[0] = {DIRECTORY!r}; import trainyard_main; trainyard_main.main()"
-        command = [sys.executable, "-S", "-B", "-c", script]
+        command = [sys.executable, "-S", "-B", "-c", AGENT_SCRIPT]
         variables = {name: os.environ[name] for name in ("PYTHONHOME", "LD_LIBRARY_PATH") if name in os.environ}
         # A pipeline would not end while the agent had its pipe open.
         no_streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]

@@ -48,7 +48,7 @@ class PodTest(unittest.TestCase):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
-        (self.probe / "url").write_text(f"https://127.0.0.1:{server.server_port}/probe/reports")
+        (self.probe / "url").write_text(f"https://127.0.0.1:{server.server_port}/probe")
         (self.probe / "token").write_text("the-token")
 
     def write(self, name, text):

@@ -19,6 +19,7 @@ mod schema;
 pub mod settings;
 pub mod spelling;
 mod step;
+pub mod supervisor;
 pub mod syntax;
 pub mod trainjob;
 pub mod yaml;

@@ -15,6 +15,8 @@ use crate::{JsonObject, StringMap};
 
 /// The condition of a pod that its kubelet rejected before it ran.
 pub const REJECTED_CONDITION: &str = "trainyard.dev/Rejected";
+/// The condition of a disrupted pod that its elastic job goes on without, so that its Job replaces only that pod.
+pub const REPLACED_CONDITION: &str = "trainyard.dev/Replaced";
 /// The name of the init container that links the image's home directory into the writable one.
 pub const HOME_INIT_CONTAINER: &str = "trainyard-home";
 
@@ -70,6 +72,11 @@ pub struct PodSpec {
 }
 
 impl PodSpec {
+    /// True if process 1 does not belong to the container that looks at it.
+    pub fn shares_processes(&self) -> bool {
+        ["hostPID", "shareProcessNamespace"].iter().any(|field| self.rest.get(*field) == Some(&json!(true)))
+    }
+
     /// Its init containers, then the others.
     pub fn all_containers(&self) -> impl Iterator<Item = &Container> {
         self.init_containers.iter().chain(&self.containers)
@@ -120,6 +127,20 @@ pub struct EnvVar {
     pub name: String,
     pub value: Option<String>,
     pub value_from: Option<Value>,
+}
+
+impl Container {
+    /// Its variable of this name in `env`.
+    pub fn variable(&self, name: &str) -> Option<&EnvVar> {
+        self.env.iter().find(|variable| variable.name == name)
+    }
+
+    /// Adds a variable unless it has one of that name. It comes first, so that the others can refer to it.
+    pub fn add_default(&mut self, variable: EnvVar) {
+        if self.variable(&variable.name).is_none() {
+            self.env.insert(0, variable);
+        }
+    }
 }
 
 impl EnvVar {

@@ -17,14 +17,16 @@ use crate::yaml::{self, as_text};
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the JobSet, and so are fixed when a job is created.
-pub const IMMUTABLE_NAMES: [&str; 5] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE];
+pub const IMMUTABLE_NAMES: [&str; 7] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE, GRACE_PERIOD, MIN_NODES];
 /// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
-pub const ALL_NAMES: [&str; 10] = [
+pub const ALL_NAMES: [&str; 12] = [
     EMPTY_DIRS,
     SHARED_MEMORY,
     WRITABLE_HOME,
     MAX_RESTARTS,
     PROBE,
+    GRACE_PERIOD,
+    MIN_NODES,
     STARTUP_TIMEOUT,
     PROGRESS_TIMEOUT,
     ON_STALL,
@@ -41,6 +43,10 @@ pub const WRITABLE_HOME: &str = "writable-home";
 pub const MAX_RESTARTS: &str = "max-restarts";
 /// The name of [`Settings::probe`].
 pub const PROBE: &str = "probe";
+/// The name of [`Settings::grace_seconds`].
+pub const GRACE_PERIOD: &str = "grace-period";
+/// The name of [`Settings::min_nodes`].
+pub const MIN_NODES: &str = "min-nodes";
 /// The name of [`Settings::startup_timeout`].
 pub const STARTUP_TIMEOUT: &str = "startup-timeout";
 /// The name of [`Settings::progress_timeout`].
@@ -59,6 +65,7 @@ pub const DEFAULT_MAX_STALL_RESTARTS: u16 = 3;
 const AUTO: &str = "auto";
 /// The most that Kubernetes allows for all annotations of an object.
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+const LONGEST_GRACE_PERIOD: SignedDuration = SignedDuration::from_hours(24);
 const MAX_EMPTY_DIRS: usize = 128;
 const EMPTY_DIR_FIELDS: [&str; 4] = ["mountPath", "name", "medium", "sizeLimit"];
 
@@ -79,6 +86,10 @@ pub struct Settings {
     pub max_restarts: Option<u16>,
     /// Whether the training containers get the probe that names a hanging rank.
     pub probe: Probe,
+    /// The time between SIGTERM and SIGKILL. `None` is `auto`: the pod's own.
+    pub grace_seconds: Option<i64>,
+    /// The fewest nodes that the job trains on. `None` is `auto`: all of them, so that the job is not elastic.
+    pub min_nodes: Option<i32>,
     /// How long one cause may keep a pod from starting before the job is `Stalled`. `None` is `auto`: five minutes
     /// for a fault, and no limit on a normal wait.
     pub startup_timeout: Option<Timeout>,
@@ -101,6 +112,8 @@ impl Default for Settings {
             writable_home: WritableHome::Auto,
             max_restarts: None,
             probe: Probe::Auto,
+            grace_seconds: None,
+            min_nodes: None,
             startup_timeout: None,
             progress_timeout: None,
             on_stall: None,
@@ -191,6 +204,8 @@ impl Settings {
             WRITABLE_HOME => self.writable_home = choice(text)?,
             MAX_RESTARTS => self.max_restarts = count_or_auto(text.trim())?,
             PROBE => self.probe = choice(text)?,
+            GRACE_PERIOD => self.grace_seconds = grace_seconds(text.trim())?,
+            MIN_NODES => self.min_nodes = min_nodes(text.trim())?,
             STARTUP_TIMEOUT => self.startup_timeout = timeout_or_auto(text.trim())?,
             PROGRESS_TIMEOUT => self.progress_timeout = timeout_or_auto(text.trim())?,
             ON_STALL => self.on_stall = on_stall(text)?,
@@ -209,6 +224,8 @@ impl Settings {
             (WRITABLE_HOME, self.writable_home != other.writable_home),
             (MAX_RESTARTS, self.max_restarts != other.max_restarts),
             (PROBE, self.probe != other.probe),
+            (GRACE_PERIOD, self.grace_seconds != other.grace_seconds),
+            (MIN_NODES, self.min_nodes != other.min_nodes),
         ];
         differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
     }
@@ -221,6 +238,9 @@ impl TryFrom<JsonObject> for Settings {
         let mut settings = Self::default();
         for (name, value) in &written {
             settings.set(name, &as_text(value)).map_err(|error| format!("{name}: {error}"))?;
+        }
+        if settings.min_nodes.is_some() {
+            return Err(format!("{MIN_NODES}: not every job can be elastic; set it on a job or a runtime"));
         }
         Ok(settings)
     }
@@ -257,6 +277,23 @@ fn count_or_auto(text: &str) -> Result<Option<u16>, BadValue> {
         return Ok(None);
     }
     count(text).map(Some).map_err(|error| BadValue::new(error.message, format!("{}, or {AUTO}", error.fix)))
+}
+
+fn min_nodes(text: &str) -> Result<Option<i32>, BadValue> {
+    match text.parse() {
+        Ok(count @ 1..) => Ok(Some(count)),
+        _ if text == AUTO => Ok(None),
+        _ => Err(BadValue::new(format!("{text:?} is not a number of nodes"), "write a whole number from 1 on, or auto")),
+    }
+}
+
+fn grace_seconds(text: &str) -> Result<Option<i64>, BadValue> {
+    const FIX: &str = "write a duration with its unit, such as 90s or 5m; or auto";
+    match timeout_or_auto(text).map_err(|error| BadValue::new(error.message, FIX))? {
+        Some(Timeout::After(duration)) if duration <= LONGEST_GRACE_PERIOD => Ok(Some(duration.as_secs())),
+        Some(_) => Err(BadValue::new(format!("{text:?} is more than a day"), FIX)),
+        None => Ok(None),
+    }
 }
 
 fn shared_memory(text: &str) -> Result<SharedMemory, BadValue> {

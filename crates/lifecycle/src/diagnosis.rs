@@ -60,6 +60,8 @@ const RANKING: &[Row] = &[
     Row::of(detect::scheduling::detect).only(Reason::ClusterUnavailable),
     Row::of(detect::pod_creation::detect).only(Reason::NamespaceTerminating),
     Row::of(detect::scheduling::detect).only(Reason::NamespaceTerminating),
+    Row::of(detect::scheduling::detect).only(Reason::Unschedulable).once_stalled(),
+    Row::of(detect::missing_nodes::detect).only(Reason::TooFewNodes),
     Row::of(detect::scheduling::detect).only(Reason::Unschedulable),
     Row::of(detect::pod_creation::detect).only(Reason::QuotaExceeded),
     Row::of(detect::scheduling::detect).only(Reason::QuotaExceeded),
@@ -78,6 +80,7 @@ const RANKING: &[Row] = &[
     Row::of(detect::sidecar_crash::detect),
     // The job is slow.
     Row::of(detect::straggler::detect),
+    Row::of(detect::missing_nodes::detect).only(Reason::Shrunk),
 ];
 
 /// Selects findings of one detector.
@@ -132,9 +135,11 @@ pub(crate) struct Ranked {
 /// Runs the detectors in the order of their rows, until one has a finding that is due.
 pub(crate) fn diagnose(attempt: &Attempt, now: Timestamp) -> Ranked {
     let mut findings = FindingsByDetector::default();
+    let is_training = attempt.is_elastic() && attempt.elastic_size().is_some();
     let mut recheck_at = attempt.recheck_at(now);
     for row in RANKING.iter().filter(|row| attempt.is_active || !row.needs_active_attempt) {
-        for finding in findings.of(row.detector, attempt, now) {
+        // What keeps a pod from starting does not hold up an elastic job that trains without it.
+        for finding in findings.of(row.detector, attempt, now).iter().filter(|it| !(it.blocks_pods && is_training)) {
             let Some(from) = row.selects_from(finding) else { continue };
             if from <= now {
                 let recheck_at = next_after(now, [recheck_at, finding.stall_at, finding.act_at, finding.recheck_at]);

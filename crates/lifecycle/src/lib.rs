@@ -13,7 +13,7 @@
 //! | `recovery` | The choice between waiting, restarting and failing |
 //! | `status`, [`actions`] | What to store, and what to change in the cluster |
 //!
-//! [`disruption`] and `rollback` answer questions of their own, for a webhook and for the command line.
+//! [`disruption`], `orders` and `rollback` answer questions of their own, for a webhook, a pod and the command line.
 
 pub mod actions;
 mod api_errors;
@@ -24,6 +24,7 @@ mod diagnosis;
 pub mod disruption;
 mod logs;
 pub mod observed;
+mod orders;
 mod recovery;
 mod rollback;
 mod status;
@@ -38,11 +39,12 @@ pub use crate::api_errors::outage_in;
 use crate::attempt::Attempt;
 pub use crate::attempt::{crash_logs_to_read, stall_logs_to_read};
 pub use crate::cause::Cause;
-pub use crate::logs::{LogMatch, rank_of_line, shown_lines};
+pub use crate::logs::{LogMatch, lines_of_attempt, rank_of_line, shown_lines};
 pub use crate::observed::{
     ChildJob, CrashLog, CrashLogRequest, Evidence, JobSetFacts, LogActivity, LogActivityByPod, LogTail, LogTailRequest,
-    MissingJob, Observed, ProbeReport, TrainJobFacts, missing_job,
+    MissingJob, Observed, ProbeReport, SupervisorReport, TrainJobFacts, missing_job,
 };
+pub use crate::orders::order_for;
 pub use crate::rollback::{Harm, Risk, rollback_risks};
 pub use crate::status::{
     Event, events_for, held_accelerators, is_minor_change, is_only_a_report, time_to_running, unreadable,

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use trainyard_api::jobset::{JobSet, JobSetSpec, NODE_JOBS_ANNOTATION, WITHHELD_TTL_ANNOTATION};
 use trainyard_api::pod::Placements;
 use trainyard_api::runtime::Runtime;
+use trainyard_api::settings::GRACE_PERIOD;
 use trainyard_api::trainjob::TrainJob;
 
 use crate::containers::{self, default_env};
 use crate::input::cluster::ClusterContext;
-use crate::input::role;
-use crate::input::settings::settings_in_force;
-use crate::jobs::{counts, layout, names, network, rejected_pods, restarts, unsupported};
+use crate::input::{role, settings};
+use crate::jobs::{attempts, counts, grace_period, layout, names, network, rejected_pods, restarts, unsupported};
 use crate::monitoring::{line_ends, probe, reporting, termination_message};
-use crate::problem::{Problem, Problems, Severity};
+use crate::problem::{Problem, Problems, Severity, Subject};
 use crate::resources::{claims, requirements, sdk_limits};
 use crate::scratch::{self, home_links};
 use crate::{framework, gang, patch, validate};
@@ -57,11 +57,7 @@ pub(crate) fn render_spec(
     set_up_containers(job, runtime, cluster, &with_home, &mut spec, problems);
     framework::edit_jobset(job, runtime, &mut spec, problems);
     add_monitoring(job, runtime, cluster, &mut spec);
-    restarts::apply(
-        settings_in_force(&job.metadata, Some(&runtime.metadata), &cluster.defaults).max_restarts,
-        &mut spec,
-    );
-    rejected_pods::add_failure_rule(&mut spec);
+    set_up_restarts(job, runtime, cluster, &mut spec, problems);
     gang::apply(job, runtime, &mut spec, problems);
     spec
 }
@@ -85,7 +81,12 @@ fn merge_job_into_template(
     let mut spec = runtime.spec.template.spec.clone();
     counts::apply(job, runtime, &mut spec, problems);
     names::check(job, &spec, problems);
+    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
+    // The job's own patch beats a grace period that it only inherits.
+    let is_own = settings.annotation(GRACE_PERIOD).is_some_and(|field| field.subject == Subject::TrainJob);
+    grace_period::set_in_pods(settings.values.grace_seconds, runtime, &mut spec);
     patch::apply(job, &mut spec);
+    grace_period::set_in_pods(settings.values.grace_seconds.filter(|_| is_own), runtime, &mut spec);
     requirements::apply(job, runtime, &mut spec, problems);
     claims::apply(job, runtime, cluster, &mut spec, problems);
     spec
@@ -113,6 +114,21 @@ fn add_monitoring(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, s
     termination_message::fall_back_to_logs(runtime, cluster, spec);
     line_ends::add_probe(job, runtime, cluster, spec);
     probe::add(job, runtime, cluster, spec);
+}
+
+fn set_up_restarts(
+    job: &TrainJob,
+    runtime: &Runtime,
+    cluster: &ClusterContext,
+    spec: &mut JobSetSpec,
+    problems: &mut Problems,
+) {
+    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
+    restarts::apply(&settings.values, spec);
+    rejected_pods::add_failure_rule(spec);
+    grace_period::set_in_torchrun(runtime, spec);
+    attempts::allow_restarts_in_place(&settings, runtime, spec, problems);
+    attempts::add_number(runtime, spec);
 }
 
 /// Adds the JobSet's metadata, and the fields of its spec that the operator goes on controlling.

@@ -100,6 +100,30 @@ pub struct JobSetSpec {
 }
 
 impl JobSetSpec {
+    /// True if the disruption of one of this job's pods restarts all Jobs, and uses up no restart.
+    pub fn restarts_all_for_disruption(&self, job: &ReplicatedJob) -> bool {
+        let applies = |rule: &&FailureRule| {
+            (rule.target_replicated_jobs.is_empty() || rule.target_replicated_jobs.contains(&job.name))
+                && (rule.on_job_failure_reasons.is_empty() || rule.on_job_failure_reasons.iter().any(|it| it == "PodFailurePolicy"))
+        };
+        let rule = self.failure_policy.iter().flat_map(|policy| &policy.rules).find(applies);
+        let is_free = |rule: &FailureRule| {
+            rule.action == "RestartJobSetAndIgnoreMaxRestarts" && rule.on_job_failure_message_patterns.is_empty()
+        };
+        let on_disruption = job.pod_failure_rules().iter().find(|it| it["onPodConditions"][0]["type"] == "DisruptionTarget");
+        rule.is_some_and(is_free) && on_disruption.is_some_and(|rule| rule["action"] == "FailJob")
+    }
+
+    /// True if, beyond that, each other failure of one of those pods is one restart of all, whatever its exit code.
+    pub fn restarts_all_for_any_failure(&self, job: &ReplicatedJob) -> bool {
+        let mut rules = self.failure_policy.iter().flat_map(|policy| &policy.rules);
+        self.restarts_all_for_disruption(job)
+            && rules.all(|rule| rule.on_job_failure_reasons == ["PodFailurePolicy"])
+            && job.pod_failure_rules().iter().all(|rule| rule.get("onExitCodes").is_none())
+            && job.template.spec.rest.get("backoffLimit").is_some_and(|limit| limit == 0)
+            && !job.template.spec.rest.contains_key("backoffLimitPerIndex")
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -143,6 +167,11 @@ pub struct ReplicatedJob {
 }
 
 impl ReplicatedJob {
+    fn pod_failure_rules(&self) -> &[serde_json::Value] {
+        let policy = self.template.spec.rest.get("podFailurePolicy");
+        policy.and_then(|policy| policy["rules"].as_array()).map_or(&[], Vec::as_slice)
+    }
+
     /// Which step of a TrainJob this is, if any.
     pub fn step(&self) -> Option<Step> {
         self.template.metadata.labels.get(STEP_LABEL)?.parse().ok()

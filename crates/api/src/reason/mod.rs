@@ -87,6 +87,8 @@ pub enum Reason {
     InitCrashLoop,
     /// The scheduler finds no node for a pod.
     Unschedulable,
+    /// An elastic job has fewer nodes than its `min-nodes`, and waits for more.
+    TooFewNodes,
     /// A pod would exceed a quota of the namespace.
     QuotaExceeded,
     /// A pod has scheduling gates.
@@ -135,6 +137,8 @@ pub enum Reason {
     /// One rank is slower than the others in step after step. The message says by how much, and where it spends its
     /// time.
     Straggler,
+    /// An elastic job trains on fewer nodes than its `numNodes`. The message says what keeps the next pod away.
+    Shrunk,
     /// A rank has failed three times, the last within 10 minutes of its start; or three attempts in a row have failed
     /// that soon. Evictions and other disruptions do not count.
     CrashLoop,

@@ -2,6 +2,7 @@
 #![expect(clippy::duplicated_attributes, reason = "printer columns share types")]
 
 mod failure;
+mod launch;
 mod patch;
 mod status;
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 pub use self::failure::*;
+pub use self::launch::*;
 pub use self::patch::*;
 pub use self::status::*;
 pub use crate::jobset::JobCounts;

@@ -1,12 +1,14 @@
 //! The TrainJob's status.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
+use k8s_openapi::jiff::Timestamp;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 use serde_with::{DefaultOnError, DeserializeAs, Same, skip_serializing_none};
 
 use super::failure::{Failure, KeptLogs};
+use super::launch::Launch;
 use crate::jobset::JobCounts;
 use crate::reason::Reason;
 use crate::schema::{Builtin, atomic, keyed_by, rule};
@@ -41,6 +43,8 @@ pub struct TrainJobStatus {
     pub back_off_until: Option<Time>,
     /// The latest restart for a stall.
     pub recovery: Option<Recovery>,
+    /// What the training pods were last ordered to run, in a job that restarts in place or is elastic.
+    pub launch: Option<Launch>,
     /// For each of the runtime's jobs, how many of its Jobs are in each phase.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 100), transform = keyed_by("name"))]
@@ -57,8 +61,12 @@ pub struct TrainJobStatus {
     pub last_resume_time: Option<Time>,
     /// When the job completed or failed.
     pub completion_time: Option<Time>,
-    /// How often all of the job's pods were restarted together, for a failure or for a stall.
+    /// How often all of the job's ranks were restarted together, in new pods or in place.
     pub restarts: Option<i32>,
+    /// How many of those restarts were in place, for a crash or for a change in the number of nodes.
+    pub restarts_in_place: Option<i32>,
+    /// How many pods an elastic job trains on now.
+    pub training_nodes: Option<i32>,
     /// How many training pods are ready.
     pub ready_nodes: Option<i32>,
     /// How many training pods the job needs.
@@ -107,6 +115,11 @@ impl TrainJobStatus {
         self.recovery.as_ref().map_or(0, |recovery| recovery.number)
     }
 
+    /// How many of its restarts JobSet does not know of.
+    pub fn own_restarts(&self) -> i32 {
+        self.stall_restarts().saturating_add(self.restarts_in_place.unwrap_or(0))
+    }
+
     /// When it was last resumed, or restarted for a stall.
     pub fn last_fresh_start(&self) -> Option<&Time> {
         self.last_resume_time.as_ref().max(self.recovery.as_ref().map(|recovery| &recovery.start_time))
@@ -119,7 +132,7 @@ impl TrainJobStatus {
 
     /// How often JobSet has restarted it.
     pub fn jobset_restarts(&self) -> Option<i32> {
-        self.restarts.map(|all| all.saturating_sub(self.stall_restarts()))
+        self.restarts.map(|all| all.saturating_sub(self.own_restarts()))
     }
 
     /// Whether the job has its final result.
@@ -154,7 +167,7 @@ pub enum State {
     Initializing,
     /// The training pods all run.
     Running,
-    /// The pods are being made again after a failure.
+    /// The ranks are being started again after a failure.
     Restarting,
     /// The job makes no progress.
     Stalled,
@@ -200,7 +213,7 @@ pub struct Recovery {
     pub reason: String,
     /// What was wrong.
     pub message: String,
-    /// The Jobs that it replaces.
+    /// The Jobs that it replaces. A restart in place has none.
     #[serde(rename = "jobUIDs")]
     #[schemars(transform = atomic)]
     pub job_uids: Vec<String>,
@@ -211,6 +224,11 @@ pub struct Recovery {
 }
 
 impl Recovery {
+    /// True if it stopped a pod that was made at this time and is being deleted.
+    pub fn has_replaced(&self, created: Timestamp) -> bool {
+        !self.job_uids.is_empty() && created < self.start_time.0
+    }
+
     /// True until the Jobs that it replaces are gone.
     pub fn is_under_way(&self) -> bool {
         self.completion_time.is_none()

@@ -42,6 +42,15 @@ pub enum Action<'a> {
     SuspendOrDeleteJobs(&'a JobSetFacts, &'a [ChildJob]),
     /// Set the JobSet's `status.restartsCountTowardsMax`.
     SetCountedRestarts(&'a JobSetFacts, i32),
+    /// Add one to the JobSet's `status.restarts`, unless that has changed. It then stops all pods and makes them again.
+    RestartJobSet(&'a JobSetFacts),
+    /// Fail this pod, whose node is lost, so that its Job replaces it.
+    GiveUpPod {
+        /// Its name.
+        name: String,
+        /// Its UID.
+        uid: String,
+    },
     /// Set the JobSet's `ttlSecondsAfterFinished`.
     SetJobSetTtl(&'a JobSetFacts, i32),
     /// Delete the JobSet in the foreground.

@@ -27,8 +27,8 @@ pub enum JobSetChange {
     DeleteJobs(Vec<ChildJob>),
     /// Suspend the JobSet. If that fails, as it does while JobSet's webhook is down, delete these Jobs.
     SuspendOrDeleteJobs(Vec<ChildJob>),
-    /// Count this many restarts against the JobSet's `maxRestarts`, so that it fails where it would have restarted.
-    UseUpRestarts(i32),
+    /// Count this many restarts against the JobSet's `maxRestarts`: to add those in place, or to use up all.
+    CountRestarts(i32),
     /// Give the JobSet its `ttlSecondsAfterFinished`.
     ReleaseTtl(i32),
     /// Delete a JobSet that was stopped, and has outlived its `ttlSecondsAfterFinished`.
@@ -53,7 +53,9 @@ pub(crate) fn next_change(observed: &Observed, status: &TrainJobStatus, now: Tim
     if jobset.is_suspended() {
         return prepare_to_resume(observed, jobset, should_be_suspended);
     }
-    should_be_suspended.then(suspension)
+    let counted = observed.job.status.as_ref().and_then(|status| status.launch.as_ref()?.counted_restarts);
+    let uncounted = counted.filter(|count| *count > jobset.counted_restarts).map(JobSetChange::CountRestarts);
+    uncounted.or(should_be_suspended.then(suspension))
 }
 
 /// The end of the stored wait before a restart, while that lasts.
@@ -95,7 +97,7 @@ fn clean_up(observed: &Observed, status: &TrainJobStatus, now: Timestamp) -> Opt
             JobSetChange::SuspendOrDeleteJobs(jobs)
         })
     } else if let Some(max_restarts) = stop.restarts_to_use_up {
-        Some(JobSetChange::UseUpRestarts(max_restarts))
+        Some(JobSetChange::CountRestarts(max_restarts))
     } else {
         (!jobset.is_suspended() && stop.suspend_at.is_none_or(|time| time <= now)).then(suspension)
     }
@@ -107,7 +109,7 @@ pub(crate) fn next_change_at(observed: &Observed, status: &TrainJobStatus, now: 
     next_after(now, stop.into_iter().flatten().chain([end_of_back_off(observed, now)]))
 }
 
-/// The end of a job that has failed while its JobSet has not. That is suspended, because a deletion would take its
+/// The end of a job that has finished while its JobSet has not. That is suspended, because a deletion would take its
 /// claims along, and the checkpoints in them.
 struct Stop {
     /// A restart would delete the pod that has failed, and with it the log that kubectl and the SDK read. A failure
@@ -129,9 +131,10 @@ impl Stop {
             failed.reason == Reason::DeadlineExceeded.to_string()
                 || recovery::has_failed_for_stall(status)
                 || is_for_repeat
-        })?;
+        });
+        let ended = failed.or(status.condition(ConditionType::Complete).filter(|_| jobset.min_nodes.is_some()))?;
         let keeps_pod = is_for_repeat && status.last_failure.as_ref().is_some_and(|it| it.attempt == jobset.restarts());
-        let after = |delay| failed.last_transition_time.0.checked_add(delay).ok();
+        let after = |delay| ended.last_transition_time.0.checked_add(delay).ok();
         let ttl = jobset.ttl_seconds_after_finished.or_else(|| withheld_ttl(jobset));
         Some(Self {
             restarts_to_use_up: jobset.unreached_max_restarts.filter(|_| keeps_pod),

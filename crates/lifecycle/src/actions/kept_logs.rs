@@ -58,8 +58,11 @@ impl LogsToKeep {
 pub fn failure_logs_to_keep(observed: &Observed, evidence: &Evidence, status: &TrainJobStatus) -> Option<LogsToKeep> {
     let failure = status.last_failure.as_ref()?;
     let logs = logs_of_failure(observed, evidence, failure)?;
-    let is_before_stall_restart = status.recovery.as_ref().is_some_and(|it| it.start_time >= failure.time);
-    let attempt = failure.attempt.saturating_add(status.stall_restarts() - i32::from(is_before_stall_restart));
+    // `status` may have the restart for this failure already.
+    let stored = observed.job.status.as_ref();
+    let is_before_stall_restart = observed.stored_recovery().is_some_and(|it| it.start_time >= failure.time);
+    let own_restarts = stored.map_or(0, TrainJobStatus::own_restarts) - i32::from(is_before_stall_restart);
+    let attempt = failure.attempt.saturating_add(own_restarts);
     let is_same = |kept: &&KeptLogs| kept.attempt == attempt && is_of_crash(kept) && kept.time.0 >= logs.since;
     let earlier = status.kept_logs.iter().find(is_same);
     let name = earlier.map_or_else(|| next_name(observed, status), |kept| kept.secret.clone());

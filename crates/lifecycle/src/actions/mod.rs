@@ -4,6 +4,7 @@
 //! works out the new status, and applies what [`for_status`] returns.
 
 mod action;
+mod disruptions;
 mod inputs;
 pub(crate) mod jobset;
 mod kept_logs;
@@ -18,6 +19,7 @@ mod ttl;
 use k8s_openapi::jiff::Timestamp;
 
 pub use self::action::{Action, ConfigMapKind, Sequence};
+pub use self::disruptions::for_disruptions;
 pub use self::inputs::{Desired, Inputs, Snapshot, Stored, StoredConfigMap, StoredPodGroup};
 pub use self::jobset::JobSetChange;
 pub use self::kept_logs::{LogsToKeep, failure_logs_to_keep, stall_logs_to_keep};
@@ -87,7 +89,7 @@ fn jobset_action<'a>(inputs: &Inputs<'a>) -> Option<Action<'a>> {
         }
         JobSetChange::DeleteJobs(jobs) => Action::DeleteJobs(jobs),
         JobSetChange::SuspendOrDeleteJobs(jobs) => Action::SuspendOrDeleteJobs(jobset?, jobs),
-        JobSetChange::UseUpRestarts(count) => Action::SetCountedRestarts(jobset?, *count),
+        JobSetChange::CountRestarts(count) => Action::SetCountedRestarts(jobset?, *count),
         JobSetChange::ReleaseTtl(seconds) => Action::SetJobSetTtl(jobset?, *seconds),
         JobSetChange::Delete => Action::DeleteJobSet(jobset?),
     })

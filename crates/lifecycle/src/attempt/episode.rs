@@ -156,7 +156,7 @@ fn deleted_first<'a>(crashes: &[Crash<'a>], stored: Option<&Failure>) -> Option<
 /// Pods are also deleted when their job is done, or has passed a deadline of its JobSet or its Jobs.
 fn could_deletion_be_cause(pod: &PodFacts, jobset: &JobSetFacts) -> bool {
     let has_failed = jobset.restarts() > pod.attempt || jobset.result().is_some_and(|result| result.type_ == "Failed");
-    has_failed && !jobset.has_deadline
+    (has_failed || pod.node_rank.is_some()) && !jobset.has_deadline
 }
 
 impl Crash<'_> {

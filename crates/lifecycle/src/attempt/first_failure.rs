@@ -32,12 +32,13 @@ pub(super) fn find(
         None => stored?.clone(),
     };
     failure.count = episode.failed_pods();
-    failure.in_a_row = in_a_row(&failure, stored);
-    failure.short_attempts = short_attempts(&failure, status, episode.stored.is_some());
+    let follows = episode.stored.is_none() && stored.is_some_and(|stored| follows(&failure, stored, status));
+    failure.in_a_row = in_a_row(&failure, stored, follows);
+    failure.short_attempts = short_attempts(&failure, status, episode.stored.is_some(), follows);
     failure.progress = progress(&episode, status, failure.short_attempts > 0);
     failure.previous = match episode.stored {
         Some(stored) => stored.previous.clone(),
-        None => stored.and_then(|stored| as_previous(stored, &failure)),
+        None => stored.and_then(|stored| as_previous(stored, &failure, follows)),
     };
 
     // Some launchers wait for the others in silence, so that a failed rendezvous shows only in this timeout.
@@ -65,11 +66,11 @@ fn progress(episode: &Episode, status: &TrainJobStatus, was_short: bool) -> Prog
 
 /// Keeps a bug of the job, if `failure` ended the very next try. JobSet makes that by a restart, and a Job or a
 /// kubelet by running the same rank or initializer again.
-fn as_previous(earlier: &Failure, failure: &Failure) -> Option<PreviousFailure> {
+fn as_previous(earlier: &Failure, failure: &Failure, follows: bool) -> Option<PreviousFailure> {
     let is_same_rank = earlier.attempt == failure.attempt
         && without_suffix(&earlier.pod) == without_suffix(&failure.pod)
         && earlier.container.as_deref().is_some_and(|name| Step::ALL.iter().any(|step| step.container_name() == name));
-    (earlier.class == Some(CauseClass::Bug) && (follows(failure, earlier) || is_same_rank)).then(|| PreviousFailure {
+    (earlier.class == Some(CauseClass::Bug) && (follows || is_same_rank)).then(|| PreviousFailure {
         reason: earlier.reason,
         exception: earlier.exception.clone(),
         location: earlier.location.clone(),
@@ -78,18 +79,16 @@ fn as_previous(earlier: &Failure, failure: &Failure) -> Option<PreviousFailure> 
 }
 
 /// How many attempts in a row have failed in this failure's container.
-fn in_a_row(failure: &Failure, stored: Option<&Failure>) -> i32 {
+fn in_a_row(failure: &Failure, stored: Option<&Failure>, follows: bool) -> i32 {
     match stored {
+        Some(stored) if follows && stored.container == failure.container => stored.in_a_row.saturating_add(1),
         Some(stored) if stored.attempt == failure.attempt => stored.in_a_row,
-        Some(stored) if follows(failure, stored) && stored.container == failure.container => {
-            stored.in_a_row.saturating_add(1)
-        }
         _ => 1,
     }
 }
 
 /// How many attempts in a row have failed early. On entry, `failure` counts only itself.
-fn short_attempts(failure: &Failure, status: &TrainJobStatus, is_same_episode: bool) -> i32 {
+fn short_attempts(failure: &Failure, status: &TrainJobStatus, is_same_episode: bool, follows: bool) -> i32 {
     let own = failure.short_attempts;
     let Some(stored) = &status.last_failure else { return own };
     // A disruption ends the row, even if the end of a peer that it caused was stored first.
@@ -101,12 +100,15 @@ fn short_attempts(failure: &Failure, status: &TrainJobStatus, is_same_episode: b
     }
     // JobSet's attempts span suspensions and restarts for a stall, and each of those ends the row too.
     let is_after_fresh_start = Some(&stored.time) > status.last_fresh_start();
-    if own > 0 && follows(failure, stored) && is_after_fresh_start {
+    if own > 0 && follows && is_after_fresh_start {
         return stored.short_attempts.saturating_add(1);
     }
     own
 }
 
-fn follows(failure: &Failure, earlier: &Failure) -> bool {
-    earlier.attempt.checked_add(1) == Some(failure.attempt)
+/// True if `failure` ended the attempt after that of `earlier`, which JobSet or a restart in place began.
+fn follows(failure: &Failure, earlier: &Failure, status: &TrainJobStatus) -> bool {
+    let launched = status.launch.as_ref().and_then(|launch| launch.start_time.as_ref());
+    let is_in_place = earlier.attempt == failure.attempt && launched.is_some_and(|it| earlier.time < *it && *it <= failure.time);
+    is_in_place || earlier.attempt.checked_add(1) == Some(failure.attempt)
 }

@@ -17,6 +17,7 @@ mod ranks;
 mod stacks;
 mod standstill;
 mod state;
+mod supervision;
 mod timeouts;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -37,6 +38,7 @@ pub(crate) use self::failing::FailingPod;
 pub(crate) use self::probes::{Probes, Process};
 pub(crate) use self::ranks::{Rank, RankState};
 pub(crate) use self::standstill::{Blame, Standstill};
+pub(crate) use self::supervision::{SILENT_AFTER, Supervision};
 pub(crate) use self::timeouts::{DEFAULT_STARTUP_TIMEOUT, Timeouts};
 use crate::observed::{
     ChildJob, ContainerFacts, EventFacts, Evidence, JobSetFacts, LostNode, Observed, PodFacts, ServiceFacts,
@@ -66,6 +68,8 @@ pub(crate) struct Attempt<'a> {
     pub resumed: Option<Timestamp>,
     /// The training pods, in the order of their indexes. An index that has no pod yet has no rank.
     pub ranks: Vec<Rank<'a>>,
+    /// This is present if the ranks can restart in their pods.
+    pub supervision: Option<Supervision<'a>>,
     /// The ranks and initializers that have failed in this attempt, and have not recovered.
     pub failing: Vec<FailingPod<'a>>,
     /// The first failure of the latest attempt that failed, which may be an earlier one than this.
@@ -106,6 +110,7 @@ impl<'a> Attempt<'a> {
             state: State::Pending,
             resumed: status.last_unsuspended().map(|time| time.0),
             ranks: Vec::new(),
+            supervision: None,
             failing: Vec::new(),
             last_failure: first_failure::find(observed, &pods, evidence, status),
             probes: Probes::default(),
@@ -120,6 +125,7 @@ impl<'a> Attempt<'a> {
             // Each of these steps reads the results of those before it.
             let by_index = by_index(&attempt.pods);
             attempt.ranks = ranks::find(&attempt, &by_index);
+            attempt.supervision = Supervision::of(&attempt);
             attempt.failing = failing::find(&attempt, &by_index, now);
             attempt.probes = Probes::of(&attempt, now);
             attempt.standstill = Standstill::of(&attempt.probes);
@@ -178,12 +184,13 @@ impl<'a> Attempt<'a> {
     pub fn awaited_pods(&self) -> impl Iterator<Item = &'a PodFacts> {
         let lacks_rank = !self.has_all_ranks();
         let pods = self.evidence.pods.iter().map(AsRef::as_ref);
-        pods.filter(move |pod| pod.is_active() || (lacks_rank && pod.stops_by().is_some()))
+        let is_elastic = self.is_elastic();
+        pods.filter(move |pod| !is_elastic && (pod.is_active() || (lacks_rank && pod.stops_by().is_some())))
     }
 
     /// The terminating pods whose successors cannot be made yet, each with the end of its grace period.
     pub fn pods_in_the_way(&self) -> Vec<(&'a PodFacts, Timestamp)> {
-        if self.has_all_ranks() {
+        if self.has_all_ranks() || self.is_elastic() {
             return Vec::new();
         }
         let pods = || self.evidence.pods.iter().map(AsRef::as_ref);
@@ -242,15 +249,19 @@ impl<'a> Attempt<'a> {
     }
 }
 
-/// Leaves out the pods that a restart for a stall has stopped. They have the same attempt number as their successors,
-/// and their ends are no failures.
+/// Leaves out the pods that a restart for a stall has stopped, and those that an elastic job has gone on without. They
+/// have the same attempt number as their successors, and their ends are no failures of this attempt.
 fn counted_pods<'a>(observed: &Observed, evidence: &'a Evidence) -> Vec<&'a PodFacts> {
-    let pods = evidence.pods.iter().map(AsRef::as_ref);
-    let Some(recovery) = observed.stored_recovery() else { return pods.collect() };
     let was_stopped = |pod: &PodFacts| {
-        recovery.job_uids.contains(&pod.job_uid) || (pod.deleted.is_some() && pod.created < recovery.start_time.0)
+        let recovery = observed.stored_recovery();
+        recovery.is_some_and(|it| it.job_uids.contains(&pod.job_uid) || (pod.deleted.is_some() && it.has_replaced(pod.created)))
     };
-    pods.filter(|pod| !was_stopped(pod)).collect()
+    let launch = observed.job.status.as_ref().and_then(|status| status.launch.as_ref()).filter(|it| it.pods.is_some());
+    let has_left = |pod: &PodFacts| {
+        let is_left_out = launch.is_some_and(|it| it.job_uid == pod.job_uid) && pod.node_rank.is_none();
+        is_left_out && !pod.is_active() && !pod.is_charged
+    };
+    evidence.pods.iter().map(AsRef::as_ref).filter(|pod| !was_stopped(pod) && !has_left(pod)).collect()
 }
 
 /// A Job replaces a failed pod with one that has the same value of this.

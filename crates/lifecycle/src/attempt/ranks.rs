@@ -45,9 +45,10 @@ impl Rank<'_> {
 pub(super) fn find<'a>(attempt: &Attempt<'a>, by_index: &[Vec<&'a PodFacts>]) -> Vec<Rank<'a>> {
     let Some(jobset) = attempt.jobset else { return Vec::new() };
     let jobs: HashSet<_> = attempt.training_jobs().map(|job| job.uid.as_str()).collect();
+    let has_members = attempt.elastic_size().is_some();
     let is_of_rank = |pod: &&PodFacts| {
         let was_suspended = pod.deleted.is_some() && pod.deleted <= attempt.resumed;
-        jobs.contains(pod.job_uid.as_str()) && !was_suspended
+        jobs.contains(pod.job_uid.as_str()) && !was_suspended && (!has_members || pod.node_rank.is_some())
     };
     by_index.iter().filter_map(|pods| rank(attempt, jobset, pods.iter().copied().filter(is_of_rank))).collect()
 }
@@ -66,6 +67,7 @@ fn rank<'a>(
     let state = match container.map(|container| (container.succeeded, &container.state)) {
         Some((Some(time), _)) if !was_stopped => RankState::Succeeded(time),
         _ if pod.phase == Phase::Succeeded => RankState::Succeeded(pod.created),
+        _ if pod.awaits_ranks && pod.is_active() => RankState::Starting,
         Some((_, ContainerState::Running(since))) if pod.is_active() => RankState::Running(*since),
         _ => last_failed.map_or(RankState::Starting, RankState::Down),
     };
@@ -85,7 +87,8 @@ fn failed_at(jobset: &JobSetFacts, pod: &PodFacts) -> Option<Timestamp> {
 fn predecessor_failed_at(attempt: &Attempt, pod: &PodFacts) -> Option<Timestamp> {
     let failure = attempt.last_failure.as_ref()?;
     let restarted_for_stall = attempt.status.recovery.as_ref().map(|recovery| recovery.start_time.0);
-    let is_of_this_attempt = failure.attempt == attempt.number && Some(failure.time.0) > restarted_for_stall;
+    let launched = attempt.launch().and_then(|launch| Some(launch.start_time.as_ref()?.0));
+    let is_of_this_attempt = failure.attempt == attempt.number && Some(failure.time.0) > restarted_for_stall.max(launched);
     let is_of_predecessor = failure.pod != pod.name && without_suffix(&failure.pod) == without_suffix(&pod.name);
     (is_of_this_attempt && is_of_predecessor).then_some(failure.time.0)
 }
@@ -143,7 +146,8 @@ impl<'a> Attempt<'a> {
 
     fn has_pod_for_each_rank(&self) -> bool {
         let wanted = self.training_jobs().map(|job| job.pods_wanted).fold(0, i32::saturating_add);
-        !self.ranks.is_empty() && usize::try_from(wanted).is_ok_and(|wanted| self.ranks.len() >= wanted)
+        let wanted = self.elastic_size().or(wanted.try_into().ok());
+        !self.ranks.is_empty() && wanted.is_some_and(|wanted| self.ranks.len() >= wanted)
     }
 
     fn training_jobs(&self) -> impl Iterator<Item = &'a ChildJob> {

@@ -13,6 +13,9 @@ pub(super) fn of(attempt: &Attempt) -> State {
     if is_being_replaced(attempt.observed) {
         return State::Restarting;
     }
+    if let Some(state) = in_same_pods(attempt) {
+        return state;
+    }
     if jobset.trainer_is_up() {
         return State::Running;
     }
@@ -33,9 +36,21 @@ pub(super) fn of(attempt: &Attempt) -> State {
     }
 }
 
+/// JobSet's counters show neither a restart in place, nor that an elastic job trains on some of its pods.
+fn in_same_pods(attempt: &Attempt) -> Option<State> {
+    let pods = attempt.supervision.as_ref()?;
+    let launch = pods.launch.filter(|launch| launch.start_time.is_some())?;
+    if pods.size == 0 {
+        let placed = pods.pods.iter().filter(|it| it.is_active() && it.node.is_some() && attempt.lost_node_of(it).is_none());
+        return Some(if Some(placed.count()) < attempt.jobset?.min_nodes { State::Pending } else { State::Restarting });
+    }
+    let is_starting = launch.message.is_some() && pods.members.iter().any(|pod| pod.awaits_ranks && pod.is_active());
+    if is_starting { Some(State::Restarting) } else { launch.pods.is_some().then_some(State::Running) }
+}
+
 /// True while JobSet's counters may still be those of the Jobs that a restart for a stall replaces.
 fn is_being_replaced(observed: &Observed) -> bool {
-    let Some(recovery) = observed.stored_recovery() else { return false };
+    let Some(recovery) = observed.stored_recovery().filter(|it| !it.job_uids.is_empty()) else { return false };
     let is_new_and_up = |child: &ChildJob| {
         let has_run = child.ready_pods > 0 || child.finished_at >= Some(recovery.start_time.0);
         has_run && !recovery.job_uids.contains(&child.uid)

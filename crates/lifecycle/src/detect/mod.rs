@@ -14,6 +14,7 @@ pub(crate) mod jobset_controller;
 pub(crate) mod jobset_crash_loop;
 pub(crate) mod jobset_name;
 pub(crate) mod lost_node;
+pub(crate) mod missing_nodes;
 pub(crate) mod mpi_workers;
 pub(crate) mod no_progress;
 pub(crate) mod obstacle;

@@ -1,4 +1,4 @@
-//! JobSet is restarting the job, because of a failure in the attempt before.
+//! The job is being restarted, because of a failure in the attempt before.
 
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::trainjob::State;
@@ -10,7 +10,9 @@ use crate::time::{SETTLE_TIME, later};
 
 pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let Some(failure) = &attempt.last_failure else { return Vec::new() };
-    if attempt.state != State::Restarting || attempt.number.saturating_sub(failure.attempt) != 1 {
+    let is_in_place = attempt.launch().is_some_and(|it| it.start_time.as_ref() > Some(&failure.time));
+    let is_of_attempt_before = attempt.number.saturating_sub(failure.attempt) == i32::from(!is_in_place);
+    if attempt.state != State::Restarting || !is_of_attempt_before {
         return Vec::new();
     }
     // Once another cause has been shown during this restart, the failure does not come back.

@@ -10,9 +10,6 @@ use crate::attempt::Attempt;
 use crate::observed::{Condition, Phase, PodFacts, SilentWait, Topic};
 use crate::time::{CONTROLLER_DELAY, SETTLE_TIME, STABLE_AFTER};
 
-/// After these words, the scheduler's message goes on to what it has tried in vain.
-const AFTERTHOUGHTS: [&str; 2] = [" no new claims to deallocate", " preemption: "];
-
 pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let last_answer = attempt.active_pods().filter_map(|pod| Some(pod.scheduling.as_ref()?.time)).max();
     let unplaced = attempt.active_pods().filter(|pod| pod.phase == Phase::Pending && pod.node.is_none());
@@ -77,8 +74,7 @@ fn unanswered(pod: &PodFacts, last_answer: Option<Timestamp>) -> StartupFault<'_
 }
 
 fn turned_down<'a>(pod: &'a PodFacts, answer: &Condition) -> StartupFault<'a> {
-    let end = AFTERTHOUGHTS.iter().filter_map(|words| answer.message.find(words)).min();
-    let why = answer.message[..end.unwrap_or(answer.message.len())].trim_end_matches(['.', ',', ' ']);
+    let why = answer.first_part();
     let names_claim = why.contains("persistentvolumeclaim \"");
     let reason = if names_claim && why.contains("\" not found") {
         Reason::ClaimNotFound

@@ -6,7 +6,7 @@ use k8s_openapi::jiff::Timestamp;
 use trainyard_api::runtime::Step;
 
 use super::PodContext;
-use crate::observed::{DISRUPTION_TARGET, PodFacts};
+use crate::observed::{DISRUPTION_TARGET, Phase, PodFacts};
 use crate::time::CLOCK_SKEW;
 
 pub(super) struct EndedPod<'a> {
@@ -31,11 +31,24 @@ impl<'a> EndedPod<'a> {
         Self { pod, status, before, facts, context }
     }
 
+    /// The pods that its job trains on, if that is elastic.
+    fn members(&self) -> Option<&[String]> {
+        self.context.launch.filter(|launch| launch.job_uid == self.facts.job_uid)?.pods.as_deref()
+    }
+
+    /// True if its job can go on without it. A pod that has succeeded cannot take part in another attempt.
+    pub fn is_of_elastic_job(&self) -> bool {
+        let mut pods = self.context.pods.iter().filter(|it| it.job_uid == self.facts.job_uid && it.uid != self.facts.uid);
+        let goes_on = self.context.launch.is_some_and(|launch| launch.exit_time.is_none());
+        goes_on && self.members().is_some() && pods.all(|pod| pod.phase != Phase::Succeeded)
+    }
+
     /// The other pods of the same attempt.
     pub fn peers(&self) -> impl Iterator<Item = &PodFacts> {
         let own = &self.facts;
         let pods = self.context.pods.iter().map(AsRef::as_ref);
         pods.filter(|pod| pod.uid != own.uid && pod.jobset_uid == own.jobset_uid && pod.attempt == own.attempt)
+            .filter(|pod| pod.is_charged || self.members().is_none_or(|members| members.contains(&pod.name)))
     }
 
     /// When the pod was told to stop, if it was. Only the kubelet stops a pod without deleting it.

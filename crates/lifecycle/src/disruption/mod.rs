@@ -13,7 +13,8 @@ use std::sync::Arc;
 use k8s_openapi::api::core::v1::{Pod, PodCondition, PodStatus};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::pod::REJECTED_CONDITION;
+use trainyard_api::pod::{REJECTED_CONDITION, REPLACED_CONDITION};
+use trainyard_api::trainjob::Launch;
 
 use self::ended_pod::{EndedPod, disruption_of, has_ended};
 pub use self::success::{LAUNCHER_LINES, is_success_of_mpi_launcher, may_wait_for_log};
@@ -26,6 +27,8 @@ pub struct PodContext<'a> {
     pub pods: &'a [Arc<PodFacts>],
     /// Tells whether the node of this name is not ready.
     pub is_node_lost: &'a dyn Fn(&str) -> bool,
+    /// What the job's pods were last ordered to do.
+    pub launch: Option<&'a Launch>,
     /// The last lines of the pod's log, if [`is_success_of_mpi_launcher`].
     pub launcher_log: &'a str,
 }
@@ -50,12 +53,18 @@ pub fn corrected_status(pod: &Pod, before: &PodStatus, context: &PodContext, now
     }
     let ended = EndedPod::new(pod, written, before, context);
     let correction = match ended.facts.phase {
-        Phase::Succeeded => success::correction(&ended)?,
-        _ => failure::correction(&ended)?,
+        Phase::Succeeded => success::correction(&ended),
+        _ => failure::correction(&ended),
     };
+    let is_marked = disruption_of(written).is_some();
+    // Kubernetes' own mark needs no correction, but the pod may yet be replaced alone.
+    let is_disrupted = is_marked && ended.facts.phase == Phase::Failed;
+    let correction = correction.or(is_disrupted.then(|| Correction::Disrupted(String::new())))?;
 
     let mut status = PodStatus { phase: Some("Failed".into()), ..written.clone() };
-    let is_marked = disruption_of(written).is_some();
+    if matches!(correction, Correction::Disrupted(_)) && ended.is_of_elastic_job() && !has_condition(written, REPLACED_CONDITION) {
+        set_condition(&mut status, REPLACED_CONDITION, "True", "Its job goes on without it", now);
+    }
     match correction {
         Correction::Disrupted(why) if !is_marked => set_condition(&mut status, DISRUPTION_TARGET, "True", &why, now),
         Correction::Charged(why) if is_marked => set_condition(&mut status, DISRUPTION_TARGET, "False", why, now),
@@ -69,6 +78,15 @@ pub fn corrected_status(pod: &Pod, before: &PodStatus, context: &PodContext, now
     (status != *written).then_some(status)
 }
 
+/// The conditions of a pod of an elastic job that is given up, because its node is lost.
+pub fn given_up_conditions(now: Timestamp) -> Option<Vec<PodCondition>> {
+    let mut status = PodStatus::default();
+    for type_ in [DISRUPTION_TARGET, REPLACED_CONDITION] {
+        set_condition(&mut status, type_, "True", "Its node is lost, and its job has gone on without it", now);
+    }
+    status.conditions
+}
+
 /// The kubelet writes its own phase again with each later change, which would undo a correction.
 fn keep_failed(written: &PodStatus, before: &PodStatus) -> Option<PodStatus> {
     if before.phase.as_deref() != Some("Failed") || written.phase == before.phase {
@@ -76,6 +94,10 @@ fn keep_failed(written: &PodStatus, before: &PodStatus) -> Option<PodStatus> {
     }
     let PodStatus { phase, reason, message, .. } = before.clone();
     Some(PodStatus { phase, reason, message, ..written.clone() })
+}
+
+fn has_condition(status: &PodStatus, type_: &str) -> bool {
+    status.conditions.iter().flatten().any(|condition| condition.type_ == type_)
 }
 
 fn set_condition(status: &mut PodStatus, type_: &str, value: &str, message: &str, now: Timestamp) {

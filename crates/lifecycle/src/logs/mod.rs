@@ -1,6 +1,7 @@
 //! What the text of a log shows. Logs hold secrets, so only reasons, numbers and names of a strict form are taken from
 //! them. The words of each cause are in the [catalogue](trainyard_api::reason::Catalogue).
 
+mod attempts;
 mod candidates;
 mod launcher;
 mod lines;
@@ -14,6 +15,8 @@ pub(crate) mod rendezvous;
 mod start_error;
 mod traceback;
 
+pub use self::attempts::lines_of_attempt;
+pub(crate) use self::attempts::of_latest_attempt;
 pub use self::lines::{rank_of_line, shown_lines};
 pub(crate) use self::location::place_in;
 pub use self::log_match::LogMatch;

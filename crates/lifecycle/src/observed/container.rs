@@ -10,7 +10,7 @@ use trainyard_api::{line_ends, probe};
 
 use super::argument_size::what_is_large;
 use crate::cause::shorten;
-use crate::logs::LogMatch;
+use crate::logs::{LogMatch, of_latest_attempt};
 
 /// The kubelet's reason for the end of a container that it cannot find.
 pub(crate) const STATUS_UNKNOWN: &str = "ContainerStatusUnknown";
@@ -123,6 +123,14 @@ pub struct Exit {
     pub(crate) what_is_large: String,
 }
 
+impl Exit {
+    /// The end of a torchrun whose container runs on.
+    pub(super) fn of_torchrun(code: i32, started: Timestamp, finished: Timestamp) -> Self {
+        let what_is_large = String::new();
+        Self { code, finished, started, was_out_of_memory: false, log_match: None, memory_limits: None, what_is_large }
+    }
+}
+
 /// Returns the containers that the node has reported on. `lag` is how far the node's clock is behind.
 pub(super) fn all(spec: &PodSpec, status: &PodStatus, lag: SignedDuration) -> Vec<ContainerFacts> {
     let statuses = || status.init_container_statuses.iter().chain(&status.container_statuses).flatten();
@@ -203,7 +211,7 @@ fn exit(pod: &PodSpec, container: &Container, ended: &ContainerStateTerminated, 
         log_match: if never_ran {
             Some(LogMatch::in_start_error(message, container))
         } else {
-            LogMatch::in_log(message, &Catalogue::default())
+            LogMatch::in_log(of_latest_attempt(message), &Catalogue::default())
         },
         memory_limits: memory_limits(pod, container),
         what_is_large: what_is_large(pod, container),

@@ -7,7 +7,7 @@ use trainyard_api::reason::Catalogue;
 use trainyard_api::trainjob::TrainJobStatus;
 
 use super::{ContainerFacts, ContainerState, Exit, PodFacts};
-use crate::logs::{Counters, LogMatch};
+use crate::logs::{Counters, LogMatch, of_latest_attempt};
 
 /// This much of a log's end is held until it is stored.
 const TEXT_BYTES: usize = 64 * 1024;
@@ -52,7 +52,7 @@ impl CrashLogRequest {
 
     /// `log` is absent if it could not be read.
     pub fn with_log(self, log: Option<&str>, catalogue: &Catalogue) -> CrashLog {
-        let log = log.filter(|log| CrashLog::is_log(log));
+        let log = log.filter(|log| CrashLog::is_log(log)).map(of_latest_attempt);
         let log_match = log.and_then(|log| LogMatch::in_log(log, catalogue));
         let warnings = log.filter(|_| log_match.is_none()).map(|log| LogMatch::in_warnings(log, catalogue));
         CrashLog {

@@ -7,6 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, ObjectMeta};
 use trainyard_api::jobset::{Dependency, FailurePolicy, JobSet, ReplicatedJob};
 use trainyard_api::pod::{Metadata, Placement};
 use trainyard_api::runtime::Step;
+use trainyard_api::supervisor::{IN_PLACE_VARIABLE, MIN_NODES_VARIABLE};
 use trainyard_api::trainjob::JobCounts;
 use trainyard_api::{StringMap, probe, reporting};
 
@@ -32,6 +33,14 @@ pub struct JobSetFacts {
     pub can_report: bool,
     /// True if its pods mount the probe.
     pub has_probe: bool,
+    /// The fewest pods that it trains on, if it is elastic.
+    pub min_nodes: Option<usize>,
+    /// True if its trainer's torchrun has a supervisor.
+    pub(crate) restarts_in_place: bool,
+    /// True if the disruption of a training pod restarts all of its Jobs, and uses up no restart.
+    pub(crate) restarts_for_disruptions: bool,
+    /// Its `restartsCountTowardsMax`.
+    pub(crate) counted_restarts: i32,
     pub(crate) ttl_seconds_after_finished: Option<i32>,
     /// The address that the ranks are told to meet at, if there is one.
     pub(crate) coordinator: Option<Coordinator>,
@@ -92,7 +101,14 @@ impl From<&JobSet> for JobSetFacts {
             spec.replicated_jobs.iter().any(|job| job.template.spec.rest.contains_key("activeDeadlineSeconds"));
         let max_restarts = spec.failure_policy.as_ref().and_then(|policy| policy.max_restarts);
         let counted_restarts = jobset.status.as_ref().map_or(0, |status| status.restarts_count_towards_max);
+        let trainer = spec.job_for(Step::Trainer);
+        let variable = |name| trainer?.step_container()?.variable(name)?.value.as_ref();
+        let mut training = trainer.into_iter().chain(jobset.node_jobs());
         Self {
+            min_nodes: variable(MIN_NODES_VARIABLE).and_then(|count| count.parse().ok()),
+            restarts_in_place: variable(IN_PLACE_VARIABLE).is_some(),
+            restarts_for_disruptions: trainer.is_some() && training.all(|job| spec.restarts_all_for_disruption(job)),
+            counted_restarts,
             metadata: jobset.metadata.clone(),
             replicated_jobs: spec.replicated_jobs.iter().map(|job| ReplicatedJobFacts::new(jobset, job)).collect(),
             service_name: service_name.into(),

@@ -14,6 +14,7 @@ mod pod;
 mod probe_report;
 mod ranks;
 mod service;
+mod supervisor;
 mod trainjob;
 
 use trainyard_api::pod::Placements;
@@ -36,6 +37,7 @@ pub use self::pod::{Phase, PodFacts};
 pub use self::probe_report::ProbeReport;
 pub(crate) use self::probe_report::{JITTER, NAMED_AFTER};
 pub use self::service::ServiceFacts;
+pub use self::supervisor::SupervisorReport;
 pub use self::trainjob::TrainJobFacts;
 use crate::cause::Cause;
 

@@ -12,6 +12,8 @@ pub struct LostNode {
     pub(crate) since: Timestamp,
     /// True if its kubelet has stopped reporting, rather than reported a fault.
     pub(crate) is_silent: bool,
+    /// True if its kubelet is stopping its pods, as when a spot instance is taken back.
+    pub(crate) is_shutting_down: bool,
 }
 
 impl LostNode {
@@ -19,6 +21,7 @@ impl LostNode {
     pub fn of(name: &str, conditions: &[NodeCondition]) -> Option<Self> {
         let ready = conditions.iter().find(|it| it.type_ == "Ready" && it.status != "True")?;
         let since = ready.last_transition_time.as_ref()?.0;
-        Some(Self { name: name.into(), since, is_silent: ready.status == "Unknown" })
+        let is_shutting_down = ready.message.as_ref().is_some_and(|it| it.contains("node is shutting down"));
+        Some(Self { name: name.into(), since, is_silent: ready.status == "Unknown", is_shutting_down })
     }
 }

@@ -1,5 +1,7 @@
 //! A pod, as its scheduler and its node describe it.
 
+use std::net::IpAddr;
+
 use k8s_openapi::api::core::v1::{Container, Pod, PodCondition, PodSpec, PodStatus};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::device;
@@ -8,9 +10,10 @@ use trainyard_api::metadata::controller_uid;
 use trainyard_api::pod::REJECTED_CONDITION;
 use trainyard_api::podgroup::Scheduler;
 use trainyard_api::runtime::Step;
+use trainyard_api::supervisor::RunState;
 
 use super::container::{self, ContainerFacts, ContainerState, Lost, Role, STATUS_UNKNOWN};
-use super::{ChildJob, JobSetFacts};
+use super::{ChildJob, JobSetFacts, SupervisorReport};
 use crate::cause::shorten;
 
 pub(crate) const DISRUPTION_TARGET: &str = "DisruptionTarget";
@@ -21,6 +24,7 @@ pub(crate) const WORKER_LOST: &str = "WorkerLost";
 /// The reason that Trainyard gives to a pod whose container exited with 0 when it was stopped for failing a probe.
 pub(crate) const PROBE_FAILED: &str = "ProbeFailed";
 
+const AFTERTHOUGHTS: [&str; 2] = [" no new claims to deallocate", " preemption: "];
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// A smaller difference between two clocks may come from their whole seconds, and does no harm.
 const LEAST_LAG: SignedDuration = SignedDuration::from_secs(3);
@@ -86,6 +90,13 @@ pub struct PodFacts {
     pub(crate) is_charged: bool,
     /// Why it was stopped as a whole.
     pub(crate) stop: Option<Condition>,
+    pub(crate) ip: Option<IpAddr>,
+    /// This and the next two are set by [`Evidence::add_supervisors`](super::Evidence::add_supervisors).
+    pub(crate) supervisor: Option<Box<SupervisorReport>>,
+    /// Its place among the pods that an elastic job trains on.
+    pub(crate) node_rank: Option<i32>,
+    /// True if its container may run, but not the ranks of the current attempt.
+    pub(crate) awaits_ranks: bool,
 }
 
 /// A pod's phase.
@@ -179,6 +190,10 @@ impl From<Pod> for PodFacts {
             is_charged: phase == Phase::Failed && !is_excused,
             stop: if is_over { stop(&status, &containers, is_lost, created) } else { None },
             containers,
+            ip: status.pod_ip.as_ref().and_then(|ip| ip.parse().ok()),
+            supervisor: None,
+            node_rank: None,
+            awaits_ranks: false,
         }
     }
 }
@@ -202,6 +217,12 @@ fn find_condition<'a>(status: &'a PodStatus, type_: &str) -> Option<&'a PodCondi
 }
 
 impl Condition {
+    /// A scheduler's message, without what it has then tried in vain.
+    pub fn first_part(&self) -> &str {
+        let end = AFTERTHOUGHTS.iter().filter_map(|words| self.message.find(words)).min();
+        self.message[..end.unwrap_or(self.message.len())].trim_end_matches(['.', ',', ' '])
+    }
+
     /// `created` stands in for a time that is missing.
     fn of(condition: &PodCondition, created: Timestamp) -> Self {
         Self {
@@ -269,7 +290,25 @@ impl PodFacts {
     pub fn rank_in(&self, jobset: &JobSetFacts) -> i32 {
         let job = jobset.job(&self.replicated_job);
         let per_job = job.map_or(0, |job| job.completions);
-        self.index.0.saturating_mul(per_job).saturating_add(self.index.1)
+        self.node_rank.unwrap_or(self.index.0.saturating_mul(per_job).saturating_add(self.index.1))
+    }
+
+    /// True if its supervisor last reported this state.
+    pub(crate) fn is_in(&self, state: RunState) -> bool {
+        self.supervisor.as_ref().is_some_and(|it| it.report.state == state)
+    }
+
+    /// True if the current attempt's torchrun has failed in it, and its supervisor has told of that.
+    pub(crate) fn has_failed_in_place(&self) -> bool {
+        self.is_in(RunState::Failed) && !self.awaits_ranks
+    }
+
+    /// The kubelet's reason for the first container that has not started.
+    pub(crate) fn waiting_reason(&self) -> Option<&str> {
+        self.containers.iter().find_map(|container| match &container.state {
+            ContainerState::Waiting { reason, .. } => Some(reason.as_str()),
+            _ => None,
+        })
     }
 
     pub(crate) fn container(&self, name: &str) -> Option<&ContainerFacts> {

@@ -4,10 +4,12 @@
 //! exactly once, wherever the operator itself is interrupted.
 
 mod crashes;
+mod elastic;
+mod in_place;
 mod stalls;
 
 use k8s_openapi::jiff::Timestamp;
-use trainyard_api::trainjob::Recovery;
+use trainyard_api::trainjob::{Launch, Recovery};
 
 pub(crate) use self::crashes::{WHY_NOT_TRIED_AGAIN, has_failed_for_repeat};
 pub(crate) use self::stalls::{has_failed_for_stall, is_restart_done, jobs_to_delete};
@@ -20,12 +22,19 @@ pub(crate) enum Response {
     Wait,
     /// Hold back the restart that JobSet has begun until this time.
     BackOff(Timestamp),
-    /// Have JobSet make these Jobs again.
-    Restart(Recovery),
+    /// Restart for a stall: by this launch in place, or else by having JobSet make the Jobs again.
+    Restart(Recovery, Option<Launch>),
+    /// Give the pods this order.
+    Launch(Launch),
+    /// Complete an elastic job that has trained to its end on some of its pods.
+    Complete,
     /// Fail the job, with this reason and message in its condition.
     Fail { reason: &'static str, message: String },
 }
 
 pub(crate) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timestamp) -> Response {
-    crashes::decide(attempt, now).unwrap_or_else(|| stalls::decide(attempt, diagnosis, now))
+    crashes::decide(attempt, now)
+        .or_else(|| elastic::decide(attempt, now))
+        .or_else(|| in_place::after_crash(attempt, now))
+        .unwrap_or_else(|| stalls::decide(attempt, diagnosis, now))
 }

@@ -6,7 +6,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::settings::OnStall;
 use trainyard_api::trainjob::{ConditionType, Recovery, TrainJobStatus};
 
-use super::Response;
+use super::{Response, in_place};
 use crate::attempt::{Attempt, CRASH_LOOP_FAILURES};
 use crate::cause::Cause;
 use crate::detect::Finding;
@@ -54,14 +54,16 @@ fn restart(attempt: &Attempt, cause: &Cause, now: Timestamp) -> Response {
     if by_jobset.is_some() || job_uids.is_empty() {
         return Response::Wait;
     }
-    Response::Restart(Recovery {
+    let launch = in_place::after_stall(attempt, cause, now);
+    let recovery = Recovery {
         number: done + 1,
         reason: cause.reason().to_string(),
         message: cause.message().into(),
-        job_uids,
+        job_uids: if launch.is_some() { Vec::new() } else { job_uids },
         start_time: Time(now),
-        completion_time: None,
-    })
+        completion_time: launch.as_ref().map(|_| Time(now)),
+    };
+    Response::Restart(recovery, launch)
 }
 
 /// In a crash loop that JobSet restarts by itself, this is how often it has done so since the loop was diagnosed.

@@ -1,7 +1,7 @@
 //! Copies a JobSet's counters into the status.
 
 use trainyard_api::runtime::Step;
-use trainyard_api::trainjob::{JobCounts, TrainJobStatus};
+use trainyard_api::trainjob::{JobCounts, Launch, TrainJobStatus};
 
 use crate::observed::{JobSetFacts, Observed, ReplicatedJobFacts};
 use crate::recovery::has_failed_for_repeat;
@@ -18,7 +18,8 @@ pub(super) fn copy(observed: &Observed, status: &mut TrainJobStatus) {
     status.jobset_uid.clone_from(&jobset.metadata.uid);
     // JobSet may count a restart that never gets a pod, before it is stopped.
     let last_attempt = status.last_failure.as_ref().filter(|_| has_failed_for_repeat(status)).map(|it| it.attempt);
-    status.restarts = Some(last_attempt.unwrap_or(jobset.restarts()).saturating_add(status.stall_restarts()));
+    status.restarts = Some(last_attempt.unwrap_or(jobset.restarts()).saturating_add(status.own_restarts()));
+    status.training_nodes = jobset.min_nodes.map(|_| training_nodes(observed, jobset, status));
     if status.has_started() || status.is_finished() || !is_making_suspended_jobs(jobset) {
         // This takes the spec's order, because that of the JobSet's counters changes from one update to the next.
         let jobs = jobset.replicated_jobs.iter();
@@ -34,6 +35,15 @@ pub(super) fn copy(observed: &Observed, status: &mut TrainJobStatus) {
     }
 }
 
+fn training_nodes(observed: &Observed, jobset: &JobSetFacts, status: &TrainJobStatus) -> i32 {
+    let is_live = |uid: &str| observed.children.iter().any(|job| job.uid == uid && !job.deleting);
+    match status.launch.as_ref().filter(|launch| is_live(&launch.job_uid)).and_then(Launch::members) {
+        _ if status.is_finished() => 0,
+        Some(pods) => pods.len().try_into().unwrap_or(i32::MAX),
+        None => jobset.trainer().filter(|_| jobset.trainer_is_up()).map_or(0, |trainer| trainer.total_pods),
+    }
+}
+
 /// Kueue frees the quota of each Job that counts as succeeded, and never takes it back. So one that a restart could run
 /// again counts as ready, which keeps the sum that Kueue's `waitForPodsReady` reads.
 fn counts_to_show(
@@ -42,7 +52,11 @@ fn counts_to_show(
     job: &ReplicatedJobFacts,
     status: &TrainJobStatus,
 ) -> Option<JobCounts> {
-    let counts = job.counts.clone()?;
+    let mut counts = job.counts.clone()?;
+    // Kueue's `waitForPodsReady` would evict an elastic job that lacks some of its pods.
+    if job.step == Some(Step::Trainer) && counts.active > 0 && status.training_nodes > Some(0) {
+        counts.ready = counts.ready.max(1);
+    }
     // A restart for a stall replaces every Job of the trainer.
     let may_run_again = jobset.may_restart || (job.step == Some(Step::Trainer) && counts.succeeded < job.replicas);
     if !observed.job.may_have_quota || status.is_finished() || !may_run_again || job.total_pods == 0 {

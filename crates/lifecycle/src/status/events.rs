@@ -53,10 +53,15 @@ pub fn events_for(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
         let wait = new.back_off_until.as_ref().filter(|_| new.back_off_until != old.back_off_until);
         let why = stall.map(|it| format!(", for a stall: {}", it.message));
         let why = why.or(wait.map(|until| format!(", after a wait until {}", until.0))).unwrap_or_default();
-        events.push(Event::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")));
+        let launch = new.launch.as_ref().filter(|it| it.attempt == restarts && it.start_time.is_some());
+        events.push(match launch.and_then(|it| it.message.as_ref()) {
+            Some(why) => Event::warning("Restarting", format!("the ranks restart in their pods; restart {restarts}: {why}")),
+            None => Event::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")),
+        });
     }
     if new.state == Some(State::Running) && old.state != new.state {
-        events.push(Event::normal("Running", "the training pods all run"));
+        let is_shrunk = new.training_nodes.is_some_and(|nodes| Some(nodes) < new.total_nodes);
+        events.push(Event::normal("Running", if is_shrunk { "enough training pods run" } else { "the training pods all run" }));
     }
     if new.is(ConditionType::Complete) && !old.is_finished() {
         events.push(Event::normal("Complete", "the job succeeded"));
@@ -80,7 +85,10 @@ fn about_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
     if let Some(failure) = &new.last_failure
         && failure.reason != Reason::PeerLost
         && new_reason != Some(failure.reason)
-        && old.last_failure.as_ref().is_none_or(|old| (old.reason, old.attempt) != (failure.reason, failure.attempt))
+        && old.last_failure.as_ref().is_none_or(|stored| {
+            let has_restarted = old.launch.as_ref().is_some_and(|it| it.start_time.as_ref() > Some(&stored.time));
+            (stored.reason, stored.attempt) != (failure.reason, failure.attempt) || (has_restarted && stored.time != failure.time)
+        })
     {
         events.push(Event::with_fix(&failure.reason.to_string(), &failure.message, &failure.hint));
     }
@@ -94,7 +102,7 @@ fn about_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
         (None, None) => return events,
     };
     let may_be_normal = diagnosis.reason.class() == Class::InLine
-        || matches!(diagnosis.reason, Reason::NoProgress | Reason::RankBehind);
+        || matches!(diagnosis.reason, Reason::NoProgress | Reason::RankBehind | Reason::Shrunk);
     let is_warning = !may_be_normal || new.is(ConditionType::Stalled) || new.is_finished();
     events.push(Event { is_warning, ..Event::with_fix(&reason, &diagnosis.message, &diagnosis.hint) });
     events
@@ -122,7 +130,7 @@ pub fn is_minor_change(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
             clocks,
             status.restarts,
             status.jobset_uid.clone(),
-            status.recovery.clone(),
+            (status.recovery.clone(), status.launch.clone()),
             status.kept_logs.clone(),
         )
     };

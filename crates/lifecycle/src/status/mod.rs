@@ -9,7 +9,7 @@ mod outcome;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::{Class, Reason};
-use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus, TrainerStatus};
+use trainyard_api::trainjob::{ConditionType, Launch, State, TrainJobStatus, TrainerStatus};
 
 pub use self::events::{Event, events_for, is_minor_change, is_only_a_report};
 pub use self::metrics::{held_accelerators, time_to_running};
@@ -91,6 +91,8 @@ fn track_suspension(observed: &Observed, status: &mut TrainJobStatus, now: Times
     // The wait before a restart suspends the JobSet too, but is no suspension of the job. A suspension ends it.
     status.back_off_until.take_if(|_| observed.job.suspend);
     let is_suspended = observed.live_jobset().map_or(observed.job.suspend, JobSetFacts::is_suspended);
+    // The pods after a suspension are new ones of the same Job.
+    status.launch.take_if(|_| is_suspended);
     if is_suspended && status.back_off_until.is_none() {
         conditions::set(status, condition(true, "Suspended", "the job is suspended"));
     } else if status.is(ConditionType::Suspended) {
@@ -148,7 +150,14 @@ fn record_response(response: Response, status: &mut TrainJobStatus, now: Timesta
     match response {
         Response::Wait => {}
         Response::BackOff(until) => status.back_off_until = Some(Time(until)),
-        Response::Restart(recovery) => {
+        Response::Launch(launch) => record_launch(launch, status),
+        Response::Complete => {
+            let message = "the job has succeeded on the nodes that it had";
+            status.conditions = vec![conditions::new(ConditionType::Complete, true, "AllNodesCompleted", message, now)];
+            status.diagnosis = None;
+        }
+        Response::Restart(recovery, launch) => {
+            status.launch = launch.or(status.launch.take());
             status.recovery = Some(recovery);
             status.state = Some(State::Restarting);
             status.diagnosis = None;
@@ -158,4 +167,19 @@ fn record_response(response: Response, status: &mut TrainJobStatus, now: Timesta
             status.conditions = vec![conditions::new(ConditionType::Failed, true, reason, &message, now)];
         }
     }
+}
+
+fn record_launch(launch: Launch, status: &mut TrainJobStatus) {
+    let stored = status.launch.as_ref().filter(|stored| stored.job_uid == launch.job_uid);
+    if launch.message.is_some() && stored.is_none_or(|stored| stored.attempt < launch.attempt) {
+        status.restarts_in_place = Some(status.restarts_in_place.unwrap_or(0).saturating_add(1));
+        if status.state == Some(State::Running) {
+            status.state = Some(State::Restarting);
+        }
+        // The ranks that fail for the loss of a node are in no crash loop.
+        if let Some(failure) = status.last_failure.as_mut().filter(|_| launch.members().is_some_and(<[_]>::is_empty)) {
+            failure.short_attempts = 0;
+        }
+    }
+    status.launch = Some(launch);
 }

@@ -149,7 +149,7 @@ fn failed_twice() -> Scene {
 #[test]
 fn a_job_that_is_given_up_says_why_and_has_jobset_fail_with_the_pod_in_place() {
     let mut scene = failed_twice();
-    assert_eq!(scene.settle(), [JobSetChange::UseUpRestarts(3)]);
+    assert_eq!(scene.settle(), [JobSetChange::CountRestarts(3)]);
     assert_eq!(scene.conditions(), ["Failed=True:RepeatedFailure"]);
     assert!(scene.diagnosis().message.contains("it raised KeyError at train.py:1; the job was not tried again"));
     scene.report("Failed", "ReachedMaxRestarts");

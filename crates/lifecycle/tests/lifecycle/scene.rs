@@ -125,7 +125,7 @@ impl Scene {
             JobSetChange::Create => self.jobset = Some(self.new_jobset()),
             JobSetChange::Delete => self.jobset = None,
             JobSetChange::ReleaseTtl(seconds) => self.jobset().spec.ttl_seconds_after_finished = Some(*seconds),
-            JobSetChange::UseUpRestarts(count) => {
+            JobSetChange::CountRestarts(count) => {
                 self.jobset().status.get_or_insert_default().restarts_count_towards_max = *count;
             }
             JobSetChange::SuspendOrDeleteJobs(_) => self.jobset().spec.suspend = Some(true),

@@ -171,11 +171,18 @@ impl Cluster {
         set_through(&api, read, values).await.and_then(parsed)
     }
 
-    /// Sets one value in the status of the object with this UID. Its controller writes that status often, so the version
-    /// is no precondition.
-    pub async fn set_in_status<K: Kind>(&self, read: &ObjectMeta, pointer: &str, value: Value) -> Result<K, CallError> {
-        let steps = json!([{"op": "test", "path": "/metadata/uid", "value": read.uid}, {"op": "add", "path": pointer, "value": value}]);
-        let (api, name) = (self.unparsed::<K>(read.namespace.as_deref()), read.name.as_deref().unwrap_or_default());
+    /// Sets values in an object's status, if it has those in `tests`. Its controller writes that status often, so its
+    /// version is no precondition.
+    pub async fn set_in_status<K: Kind>(
+        &self,
+        (namespace, name): (&str, &str),
+        tests: &[(&str, Value)],
+        values: &[(&str, Value)],
+    ) -> Result<K, CallError> {
+        let steps = [("test", tests), ("add", values)].into_iter().flat_map(|(op, pairs)| {
+            pairs.iter().map(move |(path, value)| json!({"op": op, "path": path, "value": value}))
+        });
+        let (api, steps) = (self.unparsed::<K>(Some(namespace)), steps.collect());
         let patch = async {
             let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(kube::Error::SerdeError)?);
             api.patch_status(name, &patch_params(), &patch).await

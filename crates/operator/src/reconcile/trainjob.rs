@@ -48,6 +48,12 @@ pub(super) async fn reconcile(
 
     // Then the status: observe, decide, apply.
     let mut evidence = observe::evidence(context, &objects, state);
+    // The ranks have little time to save, so this does not wait for logs to be read.
+    for action in actions::for_disruptions(&objects.observed(), &evidence, Timestamp::now()) {
+        if let Err(error) = applier.apply(&action, state).await {
+            state.record_error(error);
+        }
+    }
     let obstacle = observe::obstacle(context, &objects, &evidence, state).await;
     let observed = Observed { obstacle: obstacle.as_ref(), ..objects.observed() };
     observe::logs(context, &observed, &mut evidence, state).await;

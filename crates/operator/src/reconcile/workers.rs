@@ -71,6 +71,7 @@ impl Controller {
         }
         context.metrics.reconciled(state.outcome, began.elapsed());
         applier.wait_for_caches().await;
+        context.inbox.supervisors.wake(&uid);
         self.states.put(uid, state)
     }
 }

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use trainyard_api::trainjob::TrainerStatus;
 
 use super::probe_inbox::ProbeInbox;
+use super::supervisor::SupervisorInbox;
 
 /// A report waits this long only if its job was deleted.
 const KEPT_FOR: Duration = Duration::from_hours(1);
@@ -21,6 +22,7 @@ pub type PendingReport = (Option<TrainerStatus>, Timestamp);
 /// The maps are keyed by the job's UID.
 pub struct Inbox {
     pub probes: ProbeInbox,
+    pub supervisors: SupervisorInbox,
     pending: Cache<String, PendingReport>,
     /// When a report of the job was last lost by the operator's fault.
     last_loss: Cache<String, Timestamp>,
@@ -32,6 +34,7 @@ impl Inbox {
     pub fn new() -> Self {
         Self {
             probes: ProbeInbox::new(),
+            supervisors: SupervisorInbox::new(),
             pending: Cache::builder().time_to_live(KEPT_FOR).build(),
             last_loss: Cache::builder().time_to_live(LOSS_KEPT_FOR).build(),
             open_since: Timestamp::now().into(),
@@ -50,6 +53,7 @@ impl Inbox {
     pub fn clear(&self) {
         self.pending.invalidate_all();
         self.probes.clear();
+        self.supervisors.clear();
     }
 
     pub fn peek(&self, job_uid: &str) -> Option<PendingReport> {

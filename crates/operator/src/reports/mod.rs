@@ -8,6 +8,7 @@ mod progress;
 mod refusal;
 mod relay;
 mod stacks;
+mod supervisor;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -25,6 +26,7 @@ use axum::routing::{get, post};
 use tokio::time::{Instant, timeout, timeout_at};
 use trainyard_api::probe::{MAX_REPORT_BYTES, REPORTS_PATH, stacks_path};
 use trainyard_api::reporting::audience;
+use trainyard_api::supervisor::{MAX_REPORT_BYTES as MAX_SUPERVISOR_BYTES, PATH as SUPERVISORS_PATH};
 use trainyard_api::trainjob::Ownership;
 use trainyard_lifecycle::TrainJobFacts;
 
@@ -65,6 +67,7 @@ pub async fn serve(servers: &Servers, port: u16, server: Server) -> Result<()> {
     let no_route = async || Refusal::NotFound("there is no such path or method");
     let mut routes = Router::new()
         .route(REPORTS_PATH, post(probe::receive).layer(DefaultBodyLimit::max(MAX_REPORT_BYTES)))
+        .route(SUPERVISORS_PATH, post(supervisor::receive).layer(DefaultBodyLimit::max(MAX_SUPERVISOR_BYTES)))
         .route(&stacks_path("{namespace}", "{name}"), get(stacks::show).layer(DefaultBodyLimit::max(0)));
     if server.lookup.defaults.status_server().is_some() {
         let receive = post(progress::receive).layer(DefaultBodyLimit::max(progress::MAX_BYTES));

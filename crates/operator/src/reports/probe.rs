@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use trainyard_api::probe::{MAX_REPORT_BYTES, Report};
 
-use super::token::{Unreviewed, claimed_bearer};
+use super::token::{Bearer, Unreviewed, claimed_bearer};
 use super::{Delivery, Refusal, Server};
 
 const FOREIGN: Refusal = Refusal::Forbidden("the token is not the probe's, or not that of a job's live pod");
@@ -18,7 +18,14 @@ pub(super) async fn receive(State(server): State<Arc<Server>>, request: Request)
     server.as_leader(&delivery, accept(&server, &delivery)).await
 }
 
-pub(super) async fn accept(server: &Server, delivery: &Delivery) -> Result<StatusCode, Refusal> {
+/// The live pod that a request comes from, and its job.
+pub(super) struct Sender {
+    pub pod: Bearer,
+    pub job: String,
+    pub job_uid: String,
+}
+
+pub(super) async fn authenticate(server: &Server, delivery: &Delivery) -> Result<Sender, Refusal> {
     let (token, caches) = (delivery.token()?, &server.lookup.caches);
     // The claim is checked first, so that no token costs a review unless it names a live pod.
     let pod = claimed_bearer(token).ok_or(FOREIGN)?;
@@ -30,10 +37,11 @@ pub(super) async fn accept(server: &Server, delivery: &Delivery) -> Result<Statu
             server.inbox.record_loss(job_uid.clone());
         }
     });
-    if !is_genuine? {
-        return Err(FOREIGN);
-    }
+    is_genuine?.then_some(Sender { pod, job, job_uid }).ok_or(FOREIGN)
+}
 
+pub(super) async fn accept(server: &Server, delivery: &Delivery) -> Result<StatusCode, Refusal> {
+    let Sender { pod, job, job_uid } = authenticate(server, delivery).await?;
     let inbox = &server.inbox.probes;
     if !inbox.admits(&pod.pod_uid) {
         return Err(Refusal::TooFrequent);
@@ -42,7 +50,7 @@ pub(super) async fn accept(server: &Server, delivery: &Delivery) -> Result<Statu
         serde_json::from_slice(&delivery.body.clone()?).map_err(|error| Refusal::Invalid(error.to_string()))?;
     report.check().map_err(|fault| Refusal::Invalid(fault.into()))?;
     if inbox.put(&job_uid, pod.pod_uid, report) {
-        caches.enqueue(&pod.namespace, &job);
+        server.lookup.caches.enqueue(&pod.namespace, &job);
     }
     Ok(StatusCode::NO_CONTENT)
 }

@@ -47,5 +47,6 @@ pub(super) fn find(server: &Server, namespace: &str, name: &str, proof: &Proof) 
     }
     evidence.probe_reports = server.inbox.probes.of(&evidence.pods);
     let observed = Observed { job, jobset: Some(jobset), children: &children, placements: None, obstacle: None };
+    evidence.add_supervisors(&observed, &server.inbox.supervisors.of(&evidence.pods));
     Ok(trainyard_lifecycle::stacks(&observed, &evidence, Timestamp::now()))
 }

@@ -42,7 +42,10 @@ impl ConnectionLimit {
     /// Closes one connection if the server is full, and returns whether it did.
     pub async fn make_room(&mut self) -> bool {
         while self.tasks.try_join_next().is_some() {}
-        self.open.retain(|it| !it.task.is_finished());
+        // Doing this for each new connection would cost the square of their number.
+        if self.open.len() >= self.capacity.min(2 * self.tasks.len()) {
+            self.open.retain(|it| !it.task.is_finished());
+        }
         if self.open.len() < self.capacity {
             return false;
         }

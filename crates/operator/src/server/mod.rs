@@ -37,11 +37,20 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 /// The pause after a failed accept, which mostly means that the process is out of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-/// The limits add up to less than the 1,024 open files that a container may be held to.
+/// Each pod that can restart in place keeps a connection, which takes up to 50 KiB.
+const MOST_REPORT_CONNECTIONS: u64 = 4096;
+/// The other servers and the clients need fewer open files than this.
+const OTHER_FILES: u64 = 624;
+
+/// The limits add up to less than the open files that the process may have, which can be as few as 1,024.
 fn max_connections(kind: ServerKind) -> usize {
     match kind {
         ServerKind::Webhook => 400,
-        ServerKind::Reports => 200,
+        ServerKind::Reports => {
+            // A follower needs a second connection for each that it passes on.
+            let files = rlimit::increase_nofile_limit(2 * MOST_REPORT_CONNECTIONS + OTHER_FILES).unwrap_or_default();
+            (files.saturating_sub(OTHER_FILES) / 2).clamp(200, MOST_REPORT_CONNECTIONS).try_into().unwrap_or(200)
+        }
         ServerKind::Metrics | ServerKind::Health => 32,
     }
 }

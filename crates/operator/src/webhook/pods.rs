@@ -50,7 +50,9 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
         }
     }
     let is_lost = |node: &str| lookup.caches.lost_nodes.get_if_current("", node).is_some();
-    let context = PodContext { pods: &pods, is_node_lost: &is_lost, launcher_log: &log };
+    let trainjob = lookup.caches.trainjobs.get(&namespace, job);
+    let launch = trainjob.as_ref().and_then(|it| it.facts.as_ref().ok()?.status.as_ref()?.launch.as_ref());
+    let context = PodContext { pods: &pods, is_node_lost: &is_lost, launch, launcher_log: &log };
     let Some(status) = disruption::corrected_status(&pod, &before, &context, Timestamp::now()) else {
         return Ok(Vec::new());
     };

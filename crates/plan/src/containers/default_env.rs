@@ -13,7 +13,7 @@ use trainyard_api::trainjob::TrainJob;
 
 use crate::config_map;
 use crate::input::role::Role;
-use crate::jobs::names;
+use crate::jobs::{grace_period, names};
 use crate::scratch::{HOME, home_links, is_mounted};
 
 /// Neither of the two names can have a dot, so no other job's ConfigMap has this one.
@@ -55,5 +55,6 @@ fn variables(pod: &PodSpec, main: &Container) -> StringMap {
         // With this, pip works even if `envFrom` names a home that cannot be written to.
         ("PYTHONUSERBASE", format!("{HOME}/.local"), has_links),
     ];
-    all.into_iter().filter(|(.., is_due)| *is_due).map(|(name, value, _)| (name.into(), value)).collect()
+    let due = all.into_iter().filter(|(.., is_due)| *is_due).map(|(name, value, _)| (name.into(), value));
+    due.chain(grace_period::for_torchrun(pod, main).and_then(|it| Some((it.name, it.value?)))).collect()
 }

@@ -10,6 +10,7 @@ use trainyard_api::JsonObject;
 use trainyard_api::jobset::{JobSet, JobSetSpec, ReplicatedJob};
 use trainyard_api::podgroup::{PodGroup, Scheduler, is_named_for};
 use trainyard_api::runtime::Runtime;
+use trainyard_api::supervisor::MIN_NODES_VARIABLE;
 use trainyard_api::syntax;
 use trainyard_api::trainjob::TrainJob;
 
@@ -125,9 +126,11 @@ pub(crate) fn groups(job: &TrainJob, runtime: &Runtime, jobset: &JobSet) -> Vec<
     groups.into_iter().map(group).collect()
 }
 
+/// An elastic job needs only its minimum.
 fn pods_left(jobset: &JobSet, job: &ReplicatedJob) -> i32 {
     let done = jobset.counts_of(job).map_or(0, |counts| counts.succeeded);
-    job.replicas().saturating_sub(done).max(0).saturating_mul(job.parallelism())
+    let min_nodes = job.step_container().and_then(|it| it.variable(MIN_NODES_VARIABLE)?.value.as_ref()?.parse().ok());
+    job.replicas().saturating_sub(done).max(0).saturating_mul(min_nodes.unwrap_or(job.parallelism()))
 }
 
 /// The fields of the spec that all of a job's groups share.

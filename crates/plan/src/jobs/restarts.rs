@@ -2,13 +2,17 @@
 
 use serde_json::json;
 use trainyard_api::jobset::{FailurePolicy, FailureRule, JobSetSpec};
+use trainyard_api::settings::Settings;
 
 const POD_FAILURE_POLICY: &str = "podFailurePolicy";
+/// An elastic job needs a failure policy, and gets that of the shipped runtimes if its own has none.
+const SHIPPED_MAX_RESTARTS: u16 = 3;
 
 /// Makes each failure one restart of the whole JobSet. A Job or a kubelet that also tried again would multiply the
 /// budget, and a rank cannot rejoin its peers alone.
-pub(crate) fn apply(max_restarts: Option<u16>, spec: &mut JobSetSpec) {
-    let Some(max_restarts) = max_restarts else { return };
+pub(crate) fn apply(settings: &Settings, spec: &mut JobSetSpec) {
+    let for_elastic = (settings.min_nodes.is_some() && spec.failure_policy.is_none()).then_some(SHIPPED_MAX_RESTARTS);
+    let Some(max_restarts) = settings.max_restarts.or(for_elastic) else { return };
     let has_pod_rules = spec.replicated_jobs.iter().any(|job| job.template.spec.rest.contains_key(POD_FAILURE_POLICY));
     let policy = spec.failure_policy.get_or_insert_with(|| FailurePolicy {
         max_restarts: None,

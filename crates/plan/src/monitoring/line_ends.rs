@@ -11,9 +11,6 @@ use crate::input::cluster::ClusterContext;
 use crate::input::role::Role;
 use crate::input::settings::settings_in_force;
 
-/// With either of these fields, process 1 does not belong to the container, so the probe would write to another's log.
-const SHARED_PROCESSES: [&str; 2] = ["hostPID", "shareProcessNamespace"];
-
 /// The probe adds empty lines to the log, so a job with the default settings does without it.
 pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
     let settings = settings_in_force(&job.metadata, Some(&runtime.metadata), &cluster.defaults);
@@ -27,8 +24,8 @@ pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, cluster: &ClusterCont
     }
     for job in spec.replicated_jobs.iter_mut().filter(|job| Role::of(runtime, job).step() == Some(Step::Trainer)) {
         let pod = &mut job.template.spec.template.spec;
-        let is_shared = SHARED_PROCESSES.iter().any(|field| pod.rest.get(*field) == Some(&json!(true)));
-        if !is_shared && let Some(index) = pod.main_index() {
+        // Otherwise the probe would write to the log of another container.
+        if !pod.shares_processes() && let Some(index) = pod.main_index() {
             pod.containers[index].rest.entry("livenessProbe").or_insert_with(|| json!(probe(timeout)));
         }
     }

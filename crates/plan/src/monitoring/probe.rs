@@ -1,6 +1,6 @@
 //! Mounts the probe in the training containers, and supplies its files.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use trainyard_api::StringMap;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::{PodSpec, Volume, VolumeMount};
@@ -16,6 +16,7 @@ use crate::input::role::Role;
 use crate::input::settings::settings_in_force;
 use crate::jobs::names;
 use crate::launch::python_path;
+use crate::launch::script::program;
 use crate::scratch::{free_volume_name, is_mounted};
 
 /// Each new token costs the operator a review.
@@ -29,16 +30,22 @@ macro_rules! sources {
 
 const SOURCES: &[(&str, &str)] = &sources![
     "sitecustomize.py",
+    "stop.sh",
     "trainyard_agent.py",
     "trainyard_guard.py",
+    "trainyard_launch.py",
     "trainyard_main.py",
+    "trainyard_operator.py",
     "trainyard_pace.py",
     "trainyard_process.py",
+    "trainyard_ranks.py",
     "trainyard_report.py",
     "trainyard_sampler.py",
     "trainyard_source.py",
     "trainyard_stack.py",
+    "trainyard_supervisor.py",
     "trainyard_torch.py",
+    "trainyard_torchrun.py",
 ];
 
 /// The data of the probe's ConfigMap. It is the same for all jobs, so the operator's cache holds it once.
@@ -60,11 +67,23 @@ pub(crate) fn add(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, s
             continue;
         }
         mount(job, pod, main);
+        add_stop_hook(pod, main);
         if role == Role::Worker {
             mpi::run_before_saving_variables(&mut pod.containers[main], &python_path::shell_statement());
         } else {
             python_path::add_probe(&mut pod.containers[main]);
         }
+    }
+}
+
+/// The hook passes SIGTERM on to the ranks. torchrun does that by itself, and a container can have only one such hook.
+fn add_stop_hook(pod: &mut PodSpec, main: usize) {
+    let is_torchrun = pod.containers[main].command.first().is_some_and(|word| program(word) == "torchrun");
+    if !is_torchrun
+        && !pod.shares_processes()
+        && let Value::Object(lifecycle) = pod.containers[main].rest.entry("lifecycle").or_insert(json!({}))
+    {
+        lifecycle.entry("preStop").or_insert(json!({"exec": {"command": ["/bin/sh", format!("{DIRECTORY}/stop.sh")]}}));
     }
 }
 

@@ -14,7 +14,7 @@
   {{- include "trainyard.print" . -}}
 {{- end -}}
 
-{{- $files := list "rbac-users.yaml" "public.yaml" -}}
+{{- $files := list "rbac-users.yaml" "public.yaml" "pod-policy.yaml" -}}
 {{- if $settings.readsLogs }}{{ $files = append $files "rbac-logs.yaml" }}{{ end -}}
 {{- if .Values.rbac.mpi }}{{ $files = append $files "rbac-mpi.yaml" }}{{ end -}}
 {{- if or $settings.readsLogs .Values.rbac.mpi }}{{ $files = append $files "secret-policy.yaml" }}{{ end -}}

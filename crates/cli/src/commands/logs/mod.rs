@@ -8,14 +8,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use futures::AsyncBufReadExt;
+use futures::{AsyncBufReadExt, AsyncReadExt};
 use k8s_openapi::api::core::v1::{Pod, Secret};
 use kube::api::{DynamicObject, ListParams, LogParams};
 use kube::{Api, Client, ResourceExt};
 use serde::Deserialize;
 use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::trainjob::{Ownership, TrainJobStatus};
-use trainyard_lifecycle::{CrashLog, JobSetFacts};
+use trainyard_lifecycle::{CrashLog, JobSetFacts, lines_of_attempt};
 
 use self::sources::Source;
 use crate::input::connection::call;
@@ -90,6 +90,14 @@ async fn print(client: &Client, namespace: &str, source: &Source, rank: Option<i
         let (mut stream, mut line) = (call(pods.log_stream(&source.pod, &params)).await?, Vec::new());
         stream.read_until(b'\n', &mut line).await?;
         ensure!(CrashLog::is_log(&String::from_utf8_lossy(&line)), "its node has removed it");
+        if let Some(latest) = source.latest_attempt {
+            // A line's attempt can depend on a later line, so this log is read at once.
+            stream.read_to_end(&mut line).await?;
+            match lines_of_attempt(&String::from_utf8_lossy(&line), source.attempt, latest) {
+                None if source.kept.is_some() => bail!("its node has dropped those lines"),
+                lines => line = lines.unwrap_or_default().into(),
+            }
+        }
         Ok((stream, line))
     };
     match (open.await, &source.kept) {

@@ -4,17 +4,23 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 use k8s_openapi::api::core::v1::Pod;
+use trainyard_api::supervisor::ATTEMPT_VARIABLE;
 use trainyard_api::trainjob::{KeptLogs, Ranks, TrainJobStatus};
 use trainyard_lifecycle::JobSetFacts;
 use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, PodFacts, Role};
 
-/// One container's log.
+/// A node keeps only the end of a log, so the attempts before these are not looked for.
+const MAX_ATTEMPTS: i32 = 100;
+
+/// One attempt's part of a container's log.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Source {
     pub attempt: i32,
     pub pod: String,
     pub container: String,
     pub ranks: Option<Ranks>,
+    /// If the container has restarted in place, this is the latest attempt in its log.
+    pub latest_attempt: Option<i32>,
     /// True if the pod exists.
     pub is_live: bool,
     /// The latest entry that has the end of this log.
@@ -23,19 +29,35 @@ pub(super) struct Source {
 
 /// The log of each pod's training container or initializer, or of the init container that holds that up.
 pub(super) fn live(jobset: &JobSetFacts, pods: Vec<Pod>, status: &TrainJobStatus) -> Vec<Source> {
-    let mut pods: Vec<_> = pods.into_iter().map(PodFacts::from).collect();
-    pods.sort_by_key(|pod| (pod.index, pod.created));
+    let mut pods: Vec<_> = pods.into_iter().map(|pod| (first_attempt(&pod), PodFacts::from(pod))).collect();
+    pods.sort_by_key(|(_, pod)| (pod.index, pod.created));
     let has_log = |it: &&ContainerFacts| !matches!(it.state, ContainerState::Waiting { .. }) || it.failure.is_some();
-    let source = |pod: &PodFacts| {
+    let sources = |(first, pod): &(Option<i32>, PodFacts)| {
         let init = || pod.containers.iter().filter(|it| it.role == Role::Init).rfind(has_log);
         let container = pod.work_container(jobset).filter(has_log).or_else(init)?.name.clone();
-        let is_replaced =
-            status.recovery.as_ref().is_some_and(|it| pod.deleted.is_some() && pod.created < it.start_time.0);
-        let attempt = pod.attempt.saturating_add(status.stall_restarts() - i32::from(is_replaced));
-        let ranks = jobset.ranks_in_log(pod, &container);
-        Some(Source { attempt, pod: pod.name.clone(), container, ranks, is_live: true, kept: None })
+        let is_replaced = status.recovery.as_ref().is_some_and(|it| pod.deleted.is_some() && it.has_replaced(pod.created));
+        let attempt = pod.attempt.saturating_add(status.own_restarts() - i32::from(is_replaced));
+        let launch = status.launch.as_ref().filter(|it| pod.is_of_launch(it) && it.start_time.is_some());
+        let latest_attempt = launch.map(|launch| launch.attempt);
+        let attempts = latest_attempt.map_or(attempt..=attempt, |last| first.unwrap_or(pod.attempt).max(last - MAX_ATTEMPTS)..=last);
+        let pod = pod.clone();
+        Some(attempts.map(move |attempt| {
+            // The ranks of an elastic job's pod are known only for the latest attempt.
+            let ranks = match launch.and_then(|it| it.pods.as_ref()) {
+                Some(_) if Some(attempt) != latest_attempt => None,
+                Some(members) => pod.as_one_of(members).and_then(|pod| jobset.ranks_in_log(&pod, &container)),
+                None => jobset.ranks_in_log(&pod, &container),
+            };
+            Source { attempt, pod: pod.name.clone(), container: container.clone(), ranks, latest_attempt, is_live: true, kept: None }
+        }))
     };
-    pods.iter().filter_map(source).collect()
+    pods.iter().filter_map(sources).flatten().collect()
+}
+
+/// The attempt that a pod was made for, if that is not JobSet's own number.
+fn first_attempt(pod: &Pod) -> Option<i32> {
+    let mut variables = pod.spec.iter().flat_map(|spec| &spec.containers).flat_map(|it| it.env.iter().flatten());
+    variables.find(|variable| variable.name == ATTEMPT_VARIABLE)?.value.as_ref()?.parse().ok()
 }
 
 /// A pod that still exists has its whole log, so it is listed once. The ranks come last, in their order.
@@ -48,7 +70,10 @@ pub(super) fn select(
     let mut sources = live;
     for kept in status.kept_logs.iter().rev() {
         for pod in &kept.pods {
-            if let Some(known) = sources.iter_mut().find(|it| it.pod == pod.name && it.container == pod.container) {
+            let is_of_attempt = |it: &Source| it.latest_attempt.is_none() && it.is_live || it.attempt == kept.attempt;
+            let is_same = |it: &&mut Source| it.pod == pod.name && it.container == pod.container && is_of_attempt(it);
+            if let Some(known) = sources.iter_mut().find(is_same) {
+                known.ranks = known.ranks.or(pod.ranks);
                 known.kept.get_or_insert_with(|| kept.clone());
                 continue;
             }
@@ -58,6 +83,7 @@ pub(super) fn select(
                 pod: pod.name.clone(),
                 container: pod.container.clone(),
                 ranks,
+                latest_attempt: None,
                 is_live: false,
                 kept,
             });
@@ -105,7 +131,7 @@ mod tests {
 
     fn chosen(attempt: Option<i32>, rank: Option<i32>) -> String {
         let ranks = Some(Ranks { first: 2, last: 3 });
-        let live = Source { attempt: 2, pod: "b".into(), container: "node".into(), ranks, is_live: true, kept: None };
+        let live = Source { attempt: 2, pod: "b".into(), container: "node".into(), ranks, latest_attempt: None, is_live: true, kept: None };
         let describe = |it: &Source| format!("{} {}", it.pod, if it.is_live { "live" } else { "kept" });
         select(vec![live], &status(), attempt, rank)
             .map_or_else(|error| error.to_string(), |all| listed(all.iter().map(describe)))

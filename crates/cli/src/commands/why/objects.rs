@@ -1,6 +1,6 @@
 //! A job's objects as the cluster has them, and the diagnosis that the operator's own rules derive from them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use k8s_openapi::api::batch::v1::Job;
@@ -103,6 +103,7 @@ impl JobObjects {
         children.retain(|child| own.is_some_and(|own| child.jobset_uid == own.metadata.uid));
         let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
         let runtime = self.runtime.as_ref().map(|it| &it.metadata);
+        evidence.add_supervisors(&observed, &HashMap::new());
         evidence.settings = trainyard_plan::settings_in_force(&job.metadata, runtime, &Defaults::default());
         // `why` shows the job as it is, and not as it would be after a restart, or a failure for a stall or a bug.
         evidence.settings.on_stall = evidence.settings.on_stall.and(Some(OnStall::Report));

@@ -66,9 +66,19 @@ impl Applier<'_> {
         jobset: &JobSetFacts,
         count: i32,
     ) -> Result<(), ReconcileError> {
-        let written =
-            self.cluster.set_in_status(&jobset.metadata, "/status/restartsCountTowardsMax", json!(count)).await;
+        let tests = [("/metadata/uid", json!(jobset.metadata.uid))];
+        let values = [("/status/restartsCountTowardsMax", json!(count))];
+        let written = self.cluster.set_in_status((self.namespace(), jobset.name()), &tests, &values).await;
         // If this write fails, JobSet restarts the job once more, and is then suspended.
+        self.wrote_jobset(&written.map_err(ReconcileError::Incidental)?);
+        Ok(())
+    }
+
+    /// If this write fails, JobSet restarts the job once the pod has ended.
+    pub(super) async fn restart_jobset(&mut self, jobset: &JobSetFacts) -> Result<(), ReconcileError> {
+        let tests = [("/metadata/uid", json!(jobset.metadata.uid)), ("/status/restarts", json!(jobset.restarts()))];
+        let values = [("/status/restarts", json!(jobset.restarts().saturating_add(1)))];
+        let written = self.cluster.set_in_status((self.namespace(), jobset.name()), &tests, &values).await;
         self.wrote_jobset(&written.map_err(ReconcileError::Incidental)?);
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod checks;
 mod config_map;
 mod jobset;
+mod pod;
 mod pod_group;
 mod runtime;
 mod secret;
@@ -69,6 +70,8 @@ impl<'a> Applier<'a> {
             }
             Action::SuspendOrDeleteJobs(jobset, jobs) => self.suspend_or_delete_jobs(jobset, jobs).await,
             Action::SetCountedRestarts(jobset, count) => self.set_counted_restarts(jobset, *count).await,
+            Action::RestartJobSet(jobset) => self.restart_jobset(jobset).await,
+            Action::GiveUpPod { name, uid } => self.give_up_pod(name, uid).await,
             Action::SetJobSetTtl(jobset, seconds) => self.set_jobset_ttl(jobset, *seconds).await,
             Action::DeleteJobSet(jobset) => self.delete_jobset(jobset).await,
             Action::DeleteJobs(jobs) => self.delete_jobs(jobs).await,

@@ -26,6 +26,7 @@ pub fn evidence(context: &Context, objects: &Objects, state: &mut JobState) -> E
         evidence.jobset_last_worked = *caches.jobset_last_worked.lock();
         evidence.lost_nodes = caches.lost_nodes_of(&evidence.pods);
         evidence.probe_reports = inbox.probes.of(&evidence.pods);
+        evidence.add_supervisors(&observed, &inbox.supervisors.of(&evidence.pods));
         evidence.receives_probes_since = Some(inbox.open_since(job.uid()));
         evidence.receives_reports_since = context.lookup.defaults.status_server().and(evidence.receives_probes_since);
         state.schedule.rest_after(evidence.pods.len());

@@ -1,0 +1,66 @@
+//! Acts on a disruption as it begins. Kubernetes would wait until the pod has ended, or its node is back.
+
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+
+use super::action::Action;
+use crate::attempt::Attempt;
+use crate::observed::{Evidence, Observed, Phase, PodFacts};
+use crate::status::refreshed;
+use crate::time::later;
+
+/// A node may be back within this time, and its pod then needs no new start.
+const REPLACE_AFTER: SignedDuration = SignedDuration::from_secs(20);
+
+/// The writes that the pods call for. They follow from the objects and the stored status alone.
+pub fn for_disruptions<'a>(observed: &Observed<'a>, evidence: &Evidence, now: Timestamp) -> Vec<Action<'a>> {
+    let Some(jobset) = observed.live_jobset().filter(|jobset| jobset.restarts_for_disruptions) else { return Vec::new() };
+    if evidence.lost_nodes.is_empty() && evidence.pods.iter().all(|pod| pod.is_active()) && jobset.min_nodes.is_none() {
+        return Vec::new();
+    }
+    let status = refreshed(observed, Some(evidence), now);
+    let attempt = Attempt::new(observed, Some(evidence), &status, now);
+    if !attempt.is_active || attempt.has_trained() {
+        return Vec::new();
+    }
+    if let Some(pods) = attempt.supervision.as_ref().filter(|pods| pods.is_elastic()) {
+        let is_stranded = |pod: &&&PodFacts| {
+            let node = attempt.lost_node_of(pod).filter(|node| node.is_silent && later(node.since, REPLACE_AFTER) <= now);
+            node.is_some() && pod.node_rank.is_none() && pod.occupies_node()
+        };
+        let stranded = pods.pods.iter().filter(is_stranded);
+        return stranded.map(|pod| Action::GiveUpPod { name: pod.name.clone(), uid: pod.uid.clone() }).collect();
+    }
+    let is_due = has_pod_that_must_stop(&attempt) || cannot_finish(&attempt);
+    Vec::from_iter(is_due.then_some(Action::RestartJobSet(jobset)))
+}
+
+/// True if a pod was told to stop and others still run, unless a failure or an end came first.
+fn has_pod_that_must_stop(attempt: &Attempt) -> bool {
+    let Some(jobset) = attempt.jobset else { return false };
+    let trains = |name: &str| jobset.job(name).is_some_and(|it| it.runs_ranks || jobset.trainer() == Some(it));
+    let jobs: Vec<_> = attempt.jobs().filter(|job| trains(&job.replicated_job)).collect();
+    let was_suspended = |pod: &&PodFacts| pod.deleted.is_some() && pod.deleted <= attempt.resumed;
+    let pods: Vec<_> = jobs.iter().flat_map(|job| attempt.pods_made_by(job)).filter(|pod| !was_suspended(pod)).collect();
+    let has_crashed = |pod: &&PodFacts| {
+        let has_exited = pod.work_container(jobset).is_some_and(|it| it.failure.is_some()) && !pod.has_failed_in_place();
+        pod.is_charged || has_exited
+    };
+    // The Job controller also deletes pods, for a deadline or because enough have succeeded.
+    let may_be_ending = jobset.has_deadline || pods.iter().any(|pod| pod.phase == Phase::Succeeded);
+    let must_stop = |pod: &&PodFacts| {
+        let is_deleted = pod.stops_by().is_some() && (pod.stop.is_some() || !may_be_ending);
+        is_deleted || (pod.is_active() && attempt.lost_node_of(pod).is_some_and(|node| node.is_shutting_down))
+    };
+    let is_job_ending = jobs.iter().any(|job| job.pods_wanted == 0 && (job.failed || !job.finished));
+    let others_run = pods.iter().any(|pod| pod.is_active() && pod.phase == Phase::Running && !must_stop(pod));
+    pods.iter().any(must_stop) && others_run && !is_job_ending && !pods.iter().any(has_crashed)
+}
+
+/// True if an elastic job has lost a pod at its very end. A pod that has succeeded cannot train again.
+fn cannot_finish(attempt: &Attempt) -> bool {
+    let Some(pods) = attempt.supervision.as_ref().filter(|it| it.launch.is_some_and(|it| it.members().is_some())) else {
+        return false;
+    };
+    let left = pods.members.iter().filter(|pod| pod.is_active() || pod.is_charged || pod.phase == Phase::Succeeded);
+    pods.job.pods_wanted > 0 && (pods.size == 0 || left.count() < pods.size)
+}
