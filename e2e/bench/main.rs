@@ -11,6 +11,7 @@ mod long_scripts;
 mod many_jobs;
 mod operator;
 mod probe;
+mod recovery;
 mod report;
 mod samples;
 mod steady_load;
@@ -44,11 +45,12 @@ enum Trial {
     ProbeHangs,
     ProbeCost,
     ProbeAlarms,
+    Recovery,
 }
 
 impl Trial {
     fn runs_pods(self) -> bool {
-        matches!(self, Self::ProbeHangs | Self::ProbeCost | Self::ProbeAlarms)
+        matches!(self, Self::ProbeHangs | Self::ProbeCost | Self::ProbeAlarms | Self::Recovery)
     }
 
     /// A cluster with no contender is that of the tests, with its three nodes.
@@ -88,6 +90,7 @@ impl Trial {
             Self::ProbeHangs => probe::hangs::measure(&lab),
             Self::ProbeCost => probe::cost::measure(&lab),
             Self::ProbeAlarms => probe::alarms::measure(&lab),
+            Self::Recovery => recovery::measure(&lab),
             Self::ManyJobs => many_jobs::measure(&lab),
             Self::LongScripts => long_scripts::measure(&lab),
             Self::SteadyTrainyard | Self::SteadyTrainer => steady_load::measure(&lab),

@@ -15,6 +15,7 @@ mod pods;
 mod ports;
 mod replicas;
 mod reports;
+mod resuming;
 mod sdk;
 mod training;
 mod turns;

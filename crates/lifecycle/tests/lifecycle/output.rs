@@ -8,7 +8,7 @@ use trainyard_api::reason::Reason;
 use trainyard_api::settings::Settings;
 use trainyard_api::trainjob::{State, TrainerStatus};
 use trainyard_lifecycle::observed::LostNode;
-use trainyard_lifecycle::{Evidence, LogActivityByPod, LogTail, ProbeReport, log_tails_to_read};
+use trainyard_lifecycle::{Evidence, LogActivityByPod, LogTail, ProbeReport, SupervisorReport, log_tails_to_read};
 
 use crate::scene::{Scene, at};
 
@@ -35,6 +35,7 @@ pub struct Output {
     pub receives_reports_since: Option<i64>,
     /// The probes' latest reports, by the UID of their pod.
     pub probe_reports: HashMap<String, Arc<ProbeReport>>,
+    pub supervisors: HashMap<String, SupervisorReport>,
 }
 
 impl Output {

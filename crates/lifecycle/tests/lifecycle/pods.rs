@@ -180,7 +180,10 @@ impl Scene {
         evidence.settings.startup_timeout = cluster.startup_timeout;
         evidence.catalogue = cluster.catalogue.clone();
         evidence.jobset_last_worked = cluster.jobset_last_worked.map(|time| at(time).0);
-        cluster.output.iter().for_each(|output| output.add_to(&mut evidence));
+        if let Some(output) = &cluster.output {
+            output.add_to(&mut evidence);
+            self.observe(|observed| evidence.add_supervisors(observed, &output.supervisors));
+        }
         Some(evidence)
     }
 

@@ -20,6 +20,7 @@ mod network;
 mod patches;
 mod probe;
 mod properties;
+mod recovery;
 mod refusals;
 mod reporting;
 mod resources;

@@ -97,6 +97,8 @@ const SETTINGS: [(&str, &str, &str); ALL_NAMES.len()] = [
     ("on-stall", "auto", "report"),
     ("max-stall-restarts", "3", "0"),
     ("probe", "auto", "never"),
+    ("grace-period", "auto", "90s"),
+    ("min-nodes", "auto", "1"),
     ("ttl-after-finished", "never", "1h"),
 ];
 
@@ -129,6 +131,9 @@ fn in_force(case: &Case) -> Settings {
 fn a_default_beats_a_value_in_a_weaker_place() {
     for (name, default, other) in SETTINGS {
         for (weak, strong) in [(0, 1), (0, 2), (1, 2)].map(|(weak, strong)| (PLACES[weak], PLACES[strong])) {
+            if name == "min-nodes" && matches!(weak, Place::Configuration) {
+                continue;
+            }
             let inherited = write(Case::plain().with_probe(), weak, &[(name, other)]);
             assert_ne!(in_force(&inherited), Settings::default(), "{name} in {weak:?}");
             let case = write(inherited, strong, &[(name, default)]);
