@@ -56,8 +56,18 @@ class Supervisor:
         self.handlers = {it: signal.signal(it, self.on_signal) for it in FORWARDED_SIGNALS | {signal.SIGCHLD}}
         is_due = not self.is_elastic
         while not (is_due and self.start() == 0):
-            is_due = self.step()
+            is_due = self.step_or_stand_aside()
         return self.order
+
+    def step_or_stand_aside(self) -> bool:
+        """A fault of the supervisor must not end the training."""
+        with suppress(Exception):
+            return self.step()
+        self.may_interrupt = False
+        while self.child:
+            time.sleep(0.1)
+            self.follow_child()
+        self.exit()
 
     def on_signal(self, number: int, _: object) -> None:
         if self.child and number != signal.SIGCHLD:

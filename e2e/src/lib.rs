@@ -33,6 +33,7 @@ pub use crate::lab::Lab;
 pub use crate::peers::{HandedOver, Peer};
 pub use crate::pods::{Ended, Phase};
 pub use crate::replicas::Replicas;
+pub use crate::resuming::{Resuming, resuming_job};
 pub use crate::sdk::{Index, User};
 pub use crate::training::{Launcher, training_job};
 pub use crate::watch::Watch;

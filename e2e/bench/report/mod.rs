@@ -6,7 +6,7 @@ use crate::Trial::{
     self, BurstFloor, BurstTrainer, BurstTrainerUnlimited, BurstTrainyard, SteadyTrainer, SteadyTrainyard,
 };
 use crate::samples::Samples;
-use crate::{diagnosis, large_job, long_scripts, many_jobs};
+use crate::{diagnosis, large_job, long_scripts, many_jobs, recovery};
 
 const BURST: [Trial; 4] = [BurstFloor, BurstTrainyard, BurstTrainer, BurstTrainerUnlimited];
 /// Each with its figure, its name in the chart, and its name in the table.
@@ -20,7 +20,12 @@ const COMPARED: [(&str, &str, &str); 6] = [
 ];
 
 pub fn of(samples: &Samples) -> String {
-    [targets, chart, comparison, growth, others, diagnoses, probe::tables].map(|part| part(samples)).join("\n")
+    [targets, chart, comparison, growth, others, diagnoses, probe::tables, recoveries].map(|part| part(samples)).join("\n")
+}
+
+fn recoveries(samples: &Samples) -> String {
+    let rows = recovery::FIGURES.map(|(figure, words)| vec![words.into(), cell(samples, Trial::Recovery, figure)]);
+    table(&["Measure", "Seconds"], rows)
 }
 
 /// Three digits, which is more than two runs agree in.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use trainyard_e2e::{
-    Json, Kind, Lab, Peer, Phase, conditions, example, obedient, parse, patches, time_in, with_initializer,
+    Json, Kind, Lab, Peer, Phase, conditions, example, obedient, parse, patches, resuming_job, time_in, with_initializer, with_setting,
 };
 
 use crate::job;
@@ -256,4 +256,30 @@ fn a_restart_runs_nothing_without_quota_and_a_job_whose_runtime_is_deleted_is_st
     wait_for_usage(&lab, ["0", "0"]);
     lab.delete(Kind::TrainJob, "j");
     lab.wait_until_gone(Kind::TrainingRuntime, "own");
+}
+
+#[test]
+fn an_elastic_job_keeps_its_quota_while_it_is_shrunk_and_all_ranks_save_when_it_is_preempted() {
+    let lab = Lab::alone_with_pods();
+    let _kueue = Kueue::start(&lab);
+    make_queue(&lab);
+    lab.kubectl("label nodes --all spot=true reserved=true own=choice");
+    let elastic = with_setting(resuming_job(2), "min-nodes", "1")
+        .with("metadata.labels", "kueue.x-k8s.io/queue-name: team")
+        .with("spec.trainer.resourcesPerNode", "requests: {cpu: '1'}");
+    let job = lab.start_resuming("torch", elastic, |runtime| runtime);
+    let ranks = job.wait_until_training(0, &[2]);
+    lab.evict(job.pod_of(&ranks[0]).text("metadata.name"));
+    let shrunk = lab.wait_for(Kind::TrainJob, "j", "status.trainingNodes", "1");
+    assert_eq!(shrunk.at("status.jobsStatus.0.ready"), 1);
+    wait_for_usage(&lab, ["2", "0"]);
+    job.wait_until_training(2, &[2]);
+
+    let saves = job.entries("saved").len();
+    let urgent = json!({"kueue.x-k8s.io/queue-name": "team", "kueue.x-k8s.io/priority-class": lab.namespace});
+    lab.create(&queued("urgent").with("metadata.labels", &urgent.to_string()));
+    lab.finish(&lab.wait_until_running("urgent", 2));
+    assert_eq!((job.entries("saved").len(), job.charged_restarts()), (saves + 2, 0));
+    job.finish();
+    wait_for_usage(&lab, ["0", "0"]);
 }

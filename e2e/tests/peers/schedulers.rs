@@ -3,7 +3,7 @@
 use std::thread::available_parallelism;
 
 use serde_json::Value;
-use trainyard_e2e::{Json, Kind, Lab, with_initializer};
+use trainyard_e2e::{Json, Kind, Lab, resuming_job, with_initializer, with_setting};
 
 use crate::gangs::{finish, finish_launcher, ganged, remove_job, sized};
 
@@ -41,6 +41,15 @@ fn a_gang_that_does_not_fit_holds_nothing(lab: &Lab, scheduler: &str) {
     remove_job(lab);
 }
 
+fn an_elastic_gang_starts_with_the_pods_that_fit(lab: &Lab, scheduler: &str) {
+    let resources = large(4).at("spec.trainer.resourcesPerNode").to_string();
+    let job = with_setting(resuming_job(4), "min-nodes", "2").with("spec.trainer.resourcesPerNode", &resources);
+    let job = lab.start_resuming("torch", job, |runtime| ganged(runtime, scheduler, scheduler));
+    job.wait_until_training(0, &[3]);
+    job.finish();
+    remove_job(lab);
+}
+
 fn exercise(scheduler: &'static str) {
     let lab = Lab::alone_with_pods();
     let _crds = lab.install_gang_crds(scheduler);
@@ -48,6 +57,7 @@ fn exercise(scheduler: &'static str) {
     a_trainer_follows_its_initializer_and_is_resumed(&lab, scheduler);
     a_launcher_follows_its_gang(&lab.neighbour("{}"), scheduler);
     a_gang_that_does_not_fit_holds_nothing(&lab.neighbour("{}"), scheduler);
+    an_elastic_gang_starts_with_the_pods_that_fit(&lab.neighbour("{}"), scheduler);
 }
 
 #[test]

@@ -183,3 +183,10 @@ fn two_schedulers_in_a_group_a_misplaced_queue_and_jobsets_own_scheduling_draw_a
     let own = Case::with("torch").runtime("spec.template.spec.scheduling", "{}");
     own.rendered_despite(Warning, "spec.template.spec.scheduling", "JobSet v0.13");
 }
+
+#[test]
+fn the_gang_of_an_elastic_job_has_the_size_and_the_resources_of_its_minimum() {
+    let case = Case::with("torch").with_probe().setting("min-nodes", "2").trainer("numNodes", "5");
+    let case = case.trainer("command", "[torchrun, x]").trainer("resourcesPerNode", "requests: {cpu: 3}");
+    assert_eq!(specs(&with_gang(case, "volcano"))["demo"], value("{minMember: 2, minResources: {cpu: '6'}}"));
+}
