@@ -13205,6 +13205,53 @@ spec:
                 description: When the job last came out of suspension.
                 format: date-time
                 type: string
+              launch:
+                description: What the training pods were last ordered to run, in a
+                  job that restarts in place or is elastic.
+                properties:
+                  address:
+                    description: The IP address of the first of those pods.
+                    type: string
+                  attempt:
+                    default: 0
+                    description: The attempt's number.
+                    format: int32
+                    type: integer
+                  countedRestarts:
+                    description: The JobSet's `restartsCountTowardsMax`, with the
+                      restarts in place that count towards it.
+                    format: int32
+                    type: integer
+                  exitTime:
+                    description: When it was decided that the attempt's failure needs
+                      new pods.
+                    format: date-time
+                    type: string
+                  isGraceful:
+                    description: True if the ranks of the attempt before get SIGTERM
+                      and the grace period, and false if they are killed.
+                    type: boolean
+                  jobUID:
+                    default: ""
+                    description: The Job whose pods these are.
+                    type: string
+                  message:
+                    description: Why the attempt before it ended. This is absent for
+                      the first in these pods.
+                    type: string
+                  pods:
+                    description: The pods that train in an elastic job, in the order
+                      of their ranks. It is empty while the job waits.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  startTime:
+                    description: When the attempt was ordered. This is absent for
+                      one that began with its pods.
+                    format: date-time
+                    type: string
+                type: object
               longestSilenceSeconds:
                 description: The longest time without a line of log that was diagnosed,
                   and that the job then came out of by itself.
@@ -13223,7 +13270,8 @@ spec:
                     format: date-time
                     type: string
                   jobUIDs:
-                    description: The Jobs that it replaces.
+                    description: The Jobs that it replaces. A restart in place has
+                      none.
                     items:
                       type: string
                     type: array
@@ -13251,8 +13299,13 @@ spec:
                 - startTime
                 type: object
               restarts:
-                description: How often all of the job's pods were restarted together,
-                  for a failure or for a stall.
+                description: How often all of the job's ranks were restarted together,
+                  in new pods or in place.
+                format: int32
+                type: integer
+              restartsInPlace:
+                description: How many of those restarts were in place, for a crash
+                  or for a change in the number of nodes.
                 format: int32
                 type: integer
               startTime:
@@ -13312,6 +13365,10 @@ spec:
                 x-kubernetes-validations:
                 - message: lastUpdatedTime is required
                   rule: has(self.lastUpdatedTime)
+              trainingNodes:
+                description: How many pods an elastic job trains on now.
+                format: int32
+                type: integer
             type: object
         title: TrainJob
         type: object
@@ -13515,6 +13572,12 @@ rules:
   verbs:
   - list
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods/status
+  verbs:
+  - patch
 - apiGroups:
   - ""
   resources:
@@ -13987,6 +14050,34 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: kubeflow-trainer-lost-pods
+  namespace: kubeflow-system
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username.matches('^system:serviceaccount:[^:]+:kubeflow-trainer-controller-manager$')
+    name: is-from-the-operator
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - UPDATE
+      resources:
+      - pods/status
+  validations:
+  - expression: object.spec.containers.exists(it, it.?env.orValue([]).exists(v, v.name
+      == 'TRAINYARD_MIN_NODES')) && object.status.?phase.orValue('') == 'Failed' &&
+      object.metadata.?labels == oldObject.metadata.?labels
+    message: the operator may change no pod's status, but to fail one of an elastic
+      TrainJob
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: kubeflow-trainer-mpi-keys
   namespace: kubeflow-system
 spec:
@@ -14018,6 +14109,16 @@ spec:
       : object.?type.orValue('''') == ''kubernetes.io/ssh-auth'' && request.operation
       == ''CREATE'' ? ''-mpi-ssh-auth'' : '''''
     name: suffix
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: kubeflow-trainer-lost-pods
+  namespace: kubeflow-system
+spec:
+  policyName: kubeflow-trainer-lost-pods
+  validationActions:
+  - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -14059,6 +14160,34 @@ webhooks:
     resources:
     - trainjobs
   sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: kubeflow-trainer-controller-manager
+      namespace: kubeflow-system
+      path: /mutate--v1-pod
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: object.spec.containers.exists(it, it.?env.orValue([]).exists(v, v.name
+      == 'TRAINYARD_ATTEMPT'))
+    name: is-of-a-trainjob
+  name: attempts.pod.trainyard.dev
+  objectSelector:
+    matchExpressions:
+    - key: jobset.sigs.k8s.io/jobset-name
+      operator: Exists
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    resources:
+    - pods
+  sideEffects: None
+  timeoutSeconds: 2
 - admissionReviewVersions:
   - v1
   clientConfig:

@@ -2858,6 +2858,54 @@ spec:
                 description: When the job last came out of suspension.
                 format: date-time
                 type: string
+              launch:
+                description: >-
+                  What the training pods were last ordered to run, in a job that restarts in
+                  place or is elastic.
+                properties:
+                  address:
+                    description: The IP address of the first of those pods.
+                    type: string
+                  attempt:
+                    default: 0
+                    description: The attempt's number.
+                    format: int32
+                    type: integer
+                  countedRestarts:
+                    description: >-
+                      The JobSet's `restartsCountTowardsMax`, with the restarts in place that count
+                      towards it.
+                    format: int32
+                    type: integer
+                  exitTime:
+                    description: When it was decided that the attempt's failure needs new pods.
+                    format: date-time
+                    type: string
+                  isGraceful:
+                    description: >-
+                      True if the ranks of the attempt before get SIGTERM and the grace period, and
+                      false if they are killed.
+                    type: boolean
+                  jobUID:
+                    default: ""
+                    description: The Job whose pods these are.
+                    type: string
+                  message:
+                    description: Why the attempt before it ended. This is absent for the first in these pods.
+                    type: string
+                  pods:
+                    description: >-
+                      The pods that train in an elastic job, in the order of their ranks. It is empty
+                      while the job waits.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  startTime:
+                    description: When the attempt was ordered. This is absent for one that began with its pods.
+                    format: date-time
+                    type: string
+                type: object
               longestSilenceSeconds:
                 description: >-
                   The longest time without a line of log that was diagnosed, and that the job
@@ -2876,7 +2924,7 @@ spec:
                     format: date-time
                     type: string
                   jobUIDs:
-                    description: The Jobs that it replaces.
+                    description: The Jobs that it replaces. A restart in place has none.
                     items:
                       type: string
                     type: array
@@ -2904,8 +2952,14 @@ spec:
                 type: object
               restarts:
                 description: >-
-                  How often all of the job's pods were restarted together, for a failure or for a
-                  stall.
+                  How often all of the job's ranks were restarted together, in new pods or in
+                  place.
+                format: int32
+                type: integer
+              restartsInPlace:
+                description: >-
+                  How many of those restarts were in place, for a crash or for a change in the
+                  number of nodes.
                 format: int32
                 type: integer
               startTime:
@@ -2963,6 +3017,10 @@ spec:
                 x-kubernetes-validations:
                 - message: lastUpdatedTime is required
                   rule: has(self.lastUpdatedTime)
+              trainingNodes:
+                description: How many pods an elastic job trains on now.
+                format: int32
+                type: integer
             type: object
         title: TrainJob
         type: object

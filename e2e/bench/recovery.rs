@@ -38,7 +38,11 @@ pub fn measure(lab: &Lab) -> Figures {
     let ranks = job.wait_until_training(1, &[2]);
     note("signal_s", last(&job, "signal", 0) - began);
     note("new_pods_s", last(&job, "first-step", 1) - began);
-    let began: f64 = fixed.exec(&job.pod_of(&ranks[1]), &format!("date +%s.%N; kill -KILL {}", ranks[1]["pid"])).trim().parse().unwrap();
+    let began: f64 = fixed
+        .exec(&job.pod_of(&ranks[1]), &format!("date +%s.%N; kill -KILL {}", ranks[1]["pid"]))
+        .trim()
+        .parse()
+        .unwrap();
     job.wait_until_training(2, &[2]);
     note("crash_s", last(&job, "first-step", 2) - began);
     note("own_start_s", last(&job, "first-step", 2) - last(&job, "start", 2));

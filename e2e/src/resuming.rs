@@ -16,7 +16,10 @@ pub struct Resuming<'a> {
 
 /// The job `j`, which runs the script behind a pipe, after a step that must not be repeated in place.
 pub fn resuming_job(nodes: usize) -> Value {
-    training_job(nodes, &["bash", "-o", "pipefail", "-c", "echo installing; torchrun /scripts/resumes.py 2>&1 | tee /tmp/log"])
+    training_job(
+        nodes,
+        &["bash", "-o", "pipefail", "-c", "echo installing; torchrun /scripts/resumes.py 2>&1 | tee /tmp/log"],
+    )
 }
 
 impl Lab {
@@ -29,8 +32,14 @@ impl Lab {
         for job in runtime["spec"]["template"]["spec"]["replicatedJobs"].as_array_mut().unwrap() {
             let pod = &mut job["template"]["spec"]["template"]["spec"];
             pod["terminationGracePeriodSeconds"] = 30.into();
-            pod["volumes"].as_array_mut().unwrap().push(json!({"name": "state", "hostPath": {"path": state.canonicalize().unwrap()}}));
-            pod["containers"][0]["volumeMounts"].as_array_mut().unwrap().push(json!({"name": "state", "mountPath": "/state"}));
+            pod["volumes"]
+                .as_array_mut()
+                .unwrap()
+                .push(json!({"name": "state", "hostPath": {"path": state.canonicalize().unwrap()}}));
+            pod["containers"][0]["volumeMounts"]
+                .as_array_mut()
+                .unwrap()
+                .push(json!({"name": "state", "mountPath": "/state"}));
         }
         self.submit_with(&edit(runtime), job);
         Resuming { lab: self, state }
@@ -41,7 +50,11 @@ impl Resuming<'_> {
     /// The journal's entries of this kind.
     pub fn entries(&self, event: &str) -> Vec<Value> {
         let journal = fs::read_to_string(self.state.join("journal")).unwrap_or_default();
-        journal.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()).filter(|it| it["event"] == event).collect()
+        journal
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            .filter(|it| it["event"] == event)
+            .collect()
     }
 
     /// Makes an empty file, such as `finish` or `crash-2`.
@@ -53,7 +66,8 @@ impl Resuming<'_> {
     /// Returns their entries, in the order of the ranks.
     pub fn wait_until_training(&self, least: i64, worlds: &[usize]) -> Vec<Value> {
         self.lab.wait(&format!("attempt {least} or a later one to train on {worlds:?} ranks"), || {
-            let attempt = self.entries("start").iter().filter_map(|it| it["attempt"].as_i64()).max().filter(|it| *it >= least)?;
+            let attempt =
+                self.entries("start").iter().filter_map(|it| it["attempt"].as_i64()).max().filter(|it| *it >= least)?;
             let mut ranks = self.entries("training");
             ranks.retain(|it| it["attempt"] == attempt);
             ranks.sort_by_key(|it| it["rank"].as_i64());
@@ -63,7 +77,8 @@ impl Resuming<'_> {
 
     /// The running pod that a rank's entry came from.
     pub fn pod_of(&self, rank: &Value) -> Value {
-        let is_its = |pod: &Value| pod.text("spec.hostname") == rank.text("host") && pod.text("status.phase") == "Running";
+        let is_its =
+            |pod: &Value| pod.text("spec.hostname") == rank.text("host") && pod.text("status.phase") == "Running";
         self.lab.wait("the rank's pod", || self.lab.pods("j", "").into_iter().find(is_its))
     }
 

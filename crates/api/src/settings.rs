@@ -17,7 +17,8 @@ use crate::yaml::{self, as_text};
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the JobSet, and so are fixed when a job is created.
-pub const IMMUTABLE_NAMES: [&str; 7] = [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE, GRACE_PERIOD, MIN_NODES];
+pub const IMMUTABLE_NAMES: [&str; 7] =
+    [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE, GRACE_PERIOD, MIN_NODES];
 /// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
 pub const ALL_NAMES: [&str; 12] = [
     EMPTY_DIRS,
@@ -283,7 +284,9 @@ fn min_nodes(text: &str) -> Result<Option<i32>, BadValue> {
     match text.parse() {
         Ok(count @ 1..) => Ok(Some(count)),
         _ if text == AUTO => Ok(None),
-        _ => Err(BadValue::new(format!("{text:?} is not a number of nodes"), "write a whole number from 1 on, or auto")),
+        _ => {
+            Err(BadValue::new(format!("{text:?} is not a number of nodes"), "write a whole number from 1 on, or auto"))
+        }
     }
 }
 

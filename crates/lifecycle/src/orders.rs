@@ -7,7 +7,9 @@ use crate::observed::PodFacts;
 
 /// The order is [`Order::Keep`] if the supervisor already does what the status asks.
 pub fn order_for(status: &TrainJobStatus, pod: &PodFacts, report: Report) -> Order {
-    let Some(launch) = status.launch.as_ref().filter(|launch| launch.job_uid == pod.job_uid) else { return Order::Keep };
+    let Some(launch) = status.launch.as_ref().filter(|launch| launch.job_uid == pod.job_uid) else {
+        return Order::Keep;
+    };
     let (attempt, is_graceful) = (launch.attempt, launch.is_graceful);
     let place = launch.pods.as_ref().map(|pods| {
         let rank = pods.iter().position(|name| *name == pod.name)?;

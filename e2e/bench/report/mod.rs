@@ -20,7 +20,9 @@ const COMPARED: [(&str, &str, &str); 6] = [
 ];
 
 pub fn of(samples: &Samples) -> String {
-    [targets, chart, comparison, growth, others, diagnoses, probe::tables, recoveries].map(|part| part(samples)).join("\n")
+    [targets, chart, comparison, growth, others, diagnoses, probe::tables, recoveries]
+        .map(|part| part(samples))
+        .join("\n")
 }
 
 fn recoveries(samples: &Samples) -> String {

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use trainyard_e2e::{
-    Json, Kind, Lab, Peer, Phase, conditions, example, obedient, parse, patches, resuming_job, time_in, with_initializer, with_setting,
+    Json, Kind, Lab, Peer, Phase, conditions, example, obedient, parse, patches, resuming_job, time_in,
+    with_initializer, with_setting,
 };
 
 use crate::job;

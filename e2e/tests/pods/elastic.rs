@@ -13,7 +13,8 @@ fn elastic_job() -> Value {
 
 /// Lets the pod of this index be scheduled.
 fn open_gate(lab: &Lab, index: usize) {
-    let pod = lab.wait_for_pods("j", &format!("batch.kubernetes.io/job-completion-index={index}"), "Pending", 1).remove(0);
+    let pod =
+        lab.wait_for_pods("j", &format!("batch.kubernetes.io/job-completion-index={index}"), "Pending", 1).remove(0);
     lab.set(Kind::Pod, pod.text("metadata.name"), "spec.schedulingGates", "[]");
 }
 
@@ -34,7 +35,10 @@ fn a_job_waits_for_its_minimum_grows_shrinks_with_no_step_lost_and_completes_on_
     assert_eq!(attempt(&job.wait_until_training(0, &[2])), 0);
     let shrunk = lab.diagnosed("Shrunk");
     assert_contains(shrunk.text("status.diagnosis.message"), "the job trains on 2 of its 3 nodes; pod j-node-0-0-");
-    assert_eq!((shrunk.text("status.state"), shrunk.at("status.trainingNodes"), conditions(&shrunk)), ("Running", &json!(2), vec![]));
+    assert_eq!(
+        (shrunk.text("status.state"), shrunk.at("status.trainingNodes"), conditions(&shrunk)),
+        ("Running", &json!(2), vec![])
+    );
 
     open_gate(&lab, 0);
     let ranks = job.wait_until_training(1, &[3]);
@@ -110,7 +114,8 @@ fn a_seeded_mix_of_faults_ends_with_the_weights_of_an_undisturbed_run() {
             Fault::Eviction => lab.evict(job.pod_of(rank).text("metadata.name")),
             Fault::Drain => drain(&lab, &job, &job.pod_of(rank), next),
             Fault::KilledNode => {
-                let pod = ranks.iter().map(|rank| job.pod_of(rank)).find(|pod| pod.text("spec.nodeName") != "node0").unwrap();
+                let pod =
+                    ranks.iter().map(|rank| job.pod_of(rank)).find(|pod| pod.text("spec.nodeName") != "node0").unwrap();
                 let _node = lab.kill_node(pod.text("spec.nodeName"));
                 job.wait_until_training(next, &[2]);
                 // The pod is replaced although its node has not come back.

@@ -16,7 +16,8 @@ fn a_killed_rank_restarts_in_place_and_a_failure_before_any_step_gets_new_pods()
     assert!(same.iter().map(uid).eq(pods.iter().map(uid)));
     assert_eq!(lab.log_of(&pods[0]).matches("installing").count(), 1);
     let status = lab.get(Kind::TrainJob, "j")["status"].clone();
-    let seen = ["restarts", "lastFailure.reason", "lastFailure.rank", "keptLogs.0.attempt", "diagnosis"].map(|it| status.at(it));
+    let seen = ["restarts", "lastFailure.reason", "lastFailure.rank", "keptLogs.0.attempt", "diagnosis"]
+        .map(|it| status.at(it));
     assert_eq!(json!(seen), json!([1, "ProcessKilled", 3, 0, null]), "{status}");
     assert_eq!((status.at("lastFailure.pod"), job.charged_restarts()), (pods[1].at("metadata.name"), 1));
     let [first, second] = [&["--attempt", "0"][..], &[]].map(|flags| lab.logs(flags).unwrap());
@@ -29,14 +30,16 @@ fn a_killed_rank_restarts_in_place_and_a_failure_before_any_step_gets_new_pods()
     assert_ne!(uid(&lab.running_pods_of_attempt("j", 1, 2)[0]), uid(&pods[0]));
     let status = job.finish()["status"].clone();
     assert_eq!((status.at("restarts"), job.charged_restarts()), (&json!(3), 3));
-    let kept: Vec<_> = status.items("keptLogs").iter().map(|it| (it["attempt"].clone(), it["reason"].clone())).collect();
+    let kept: Vec<_> =
+        status.items("keptLogs").iter().map(|it| (it["attempt"].clone(), it["reason"].clone())).collect();
     assert_eq!(json!(kept), json!([[0, "ProcessKilled"], [1, "ProcessKilled"], [2, "ContainerFailed"]]));
 }
 
 #[test]
 fn a_stall_restarts_in_place_after_sigterm_and_a_crash_beyond_the_budget_fails_the_job() {
     let lab = Lab::with_pods();
-    let settings = [("on-stall", "restart"), ("progress-timeout", "40s"), ("grace-period", "5s"), ("max-restarts", "0")];
+    let settings =
+        [("on-stall", "restart"), ("progress-timeout", "40s"), ("grace-period", "5s"), ("max-restarts", "0")];
     let job = settings.into_iter().fold(resuming_job(2), |job, (name, value)| with_setting(job, name, value));
     let job = lab.start_resuming("torch", job, |runtime| runtime);
     let pod = job.pod_of(&job.wait_until_training(0, &[2])[1]);
@@ -50,7 +53,10 @@ fn a_stall_restarts_in_place_after_sigterm_and_a_crash_beyond_the_budget_fails_t
     assert_contains(lab.wait_for_event("j", "Restarting").text("message"), "the ranks restart in their pods");
     job.kill(&ranks[1]);
     let failed = lab.wait_for_failure("j", "ProcessKilled");
-    assert_eq!((failed.at("status.restarts"), failed.at("status.diagnosis.pods.0")), (&json!(1), pod.at("metadata.name")));
+    assert_eq!(
+        (failed.at("status.restarts"), failed.at("status.diagnosis.pods.0")),
+        (&json!(1), pod.at("metadata.name"))
+    );
 }
 
 #[test]

@@ -29,7 +29,10 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
         let pods = lab.running_pods("j", 2);
         let wait_for_all = |words: &str| {
             for pod in &pods {
-                lab.wait_for_log(if is_mpi { &pods[0] } else { pod }, &format!("{} {words}", pod.text("spec.hostname")));
+                lab.wait_for_log(
+                    if is_mpi { &pods[0] } else { pod },
+                    &format!("{} {words}", pod.text("spec.hostname")),
+                );
             }
         };
         wait_for_all("is ready");
@@ -40,11 +43,16 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
         }
         wait_for_all("saves");
         job.touch("finish");
-        pods.iter().for_each(|pod| lab.wait_until_gone(Kind::Pod, name(pod)));
+        for pod in &pods {
+            lab.wait_until_gone(Kind::Pod, name(pod));
+        }
         assert_eq!(job.entries("saved"), vec![json!({"event": "saved", "signals": 1}); 2], "{command:?}");
         if how != "suspend" {
             lab.running_pods_of_attempt("j", 1, 2);
-            assert_eq!((lab.wait_for_state("j", "Running").at("status.restarts"), job.charged_restarts()), (&json!(1), 0));
+            assert_eq!(
+                (lab.wait_for_state("j", "Running").at("status.restarts"), job.charged_restarts()),
+                (&json!(1), 0)
+            );
         }
     });
 }
@@ -52,7 +60,8 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
 #[test]
 fn a_save_of_45_seconds_finishes_within_a_grace_period_of_90() {
     let lab = Lab::with_pods();
-    let job = with_setting(resuming_job(2), "grace-period", "90s").with("spec.trainer.env", "[{name: SAVE_SECONDS, value: '45'}]");
+    let job = with_setting(resuming_job(2), "grace-period", "90s")
+        .with("spec.trainer.env", "[{name: SAVE_SECONDS, value: '45'}]");
     let job = lab.start_resuming("torch", job, |runtime| runtime);
     lab.evict(name(&job.pod_of(&job.wait_until_training(0, &[2])[1])));
     job.assert_lost_no_step(&job.wait_until_training(1, &[2])[0]["attempt"]);
@@ -72,8 +81,10 @@ fn the_example_is_evicted_three_times_and_ends_with_the_weights_of_an_undisturbe
         let mut saved = 0;
         for attempt in 0..evictions {
             let pods = lab.running_pods_of_attempt("j", attempt, 2);
-            let step = |log: String| log.split("goes on after step ").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
-            let steps: Vec<i32> = pods.iter().map(|pod| step(lab.wait_for_log(pod, &format!("attempt {attempt} goes on")))).collect();
+            let step =
+                |log: String| log.split("goes on after step ").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
+            let steps: Vec<i32> =
+                pods.iter().map(|pod| step(lab.wait_for_log(pod, &format!("attempt {attempt} goes on")))).collect();
             assert!(attempt == 0 || steps[0] > saved, "{steps:?}");
             saved = steps[0];
             lab.evict(name(&pods[attempt % 2]));

@@ -104,13 +104,15 @@ impl JobSetSpec {
     pub fn restarts_all_for_disruption(&self, job: &ReplicatedJob) -> bool {
         let applies = |rule: &&FailureRule| {
             (rule.target_replicated_jobs.is_empty() || rule.target_replicated_jobs.contains(&job.name))
-                && (rule.on_job_failure_reasons.is_empty() || rule.on_job_failure_reasons.iter().any(|it| it == "PodFailurePolicy"))
+                && (rule.on_job_failure_reasons.is_empty()
+                    || rule.on_job_failure_reasons.iter().any(|it| it == "PodFailurePolicy"))
         };
         let rule = self.failure_policy.iter().flat_map(|policy| &policy.rules).find(applies);
         let is_free = |rule: &FailureRule| {
             rule.action == "RestartJobSetAndIgnoreMaxRestarts" && rule.on_job_failure_message_patterns.is_empty()
         };
-        let on_disruption = job.pod_failure_rules().iter().find(|it| it["onPodConditions"][0]["type"] == "DisruptionTarget");
+        let on_disruption =
+            job.pod_failure_rules().iter().find(|it| it["onPodConditions"][0]["type"] == "DisruptionTarget");
         rule.is_some_and(is_free) && on_disruption.is_some_and(|rule| rule["action"] == "FailJob")
     }
 

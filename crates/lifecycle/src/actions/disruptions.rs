@@ -13,7 +13,9 @@ const REPLACE_AFTER: SignedDuration = SignedDuration::from_secs(20);
 
 /// The writes that the pods call for. They follow from the objects and the stored status alone.
 pub fn for_disruptions<'a>(observed: &Observed<'a>, evidence: &Evidence, now: Timestamp) -> Vec<Action<'a>> {
-    let Some(jobset) = observed.live_jobset().filter(|jobset| jobset.restarts_for_disruptions) else { return Vec::new() };
+    let Some(jobset) = observed.live_jobset().filter(|jobset| jobset.restarts_for_disruptions) else {
+        return Vec::new();
+    };
     if evidence.lost_nodes.is_empty() && evidence.pods.iter().all(|pod| pod.is_active()) && jobset.min_nodes.is_none() {
         return Vec::new();
     }
@@ -24,7 +26,8 @@ pub fn for_disruptions<'a>(observed: &Observed<'a>, evidence: &Evidence, now: Ti
     }
     if let Some(pods) = attempt.supervision.as_ref().filter(|pods| pods.is_elastic()) {
         let is_stranded = |pod: &&&PodFacts| {
-            let node = attempt.lost_node_of(pod).filter(|node| node.is_silent && later(node.since, REPLACE_AFTER) <= now);
+            let node =
+                attempt.lost_node_of(pod).filter(|node| node.is_silent && later(node.since, REPLACE_AFTER) <= now);
             node.is_some() && pod.node_rank.is_none() && pod.occupies_node()
         };
         let stranded = pods.pods.iter().filter(is_stranded);
@@ -40,9 +43,11 @@ fn has_pod_that_must_stop(attempt: &Attempt) -> bool {
     let trains = |name: &str| jobset.job(name).is_some_and(|it| it.runs_ranks || jobset.trainer() == Some(it));
     let jobs: Vec<_> = attempt.jobs().filter(|job| trains(&job.replicated_job)).collect();
     let was_suspended = |pod: &&PodFacts| pod.deleted.is_some() && pod.deleted <= attempt.resumed;
-    let pods: Vec<_> = jobs.iter().flat_map(|job| attempt.pods_made_by(job)).filter(|pod| !was_suspended(pod)).collect();
+    let pods: Vec<_> =
+        jobs.iter().flat_map(|job| attempt.pods_made_by(job)).filter(|pod| !was_suspended(pod)).collect();
     let has_crashed = |pod: &&PodFacts| {
-        let has_exited = pod.work_container(jobset).is_some_and(|it| it.failure.is_some()) && !pod.has_failed_in_place();
+        let has_exited =
+            pod.work_container(jobset).is_some_and(|it| it.failure.is_some()) && !pod.has_failed_in_place();
         pod.is_charged || has_exited
     };
     // The Job controller also deletes pods, for a deadline or because enough have succeeded.
@@ -58,7 +63,8 @@ fn has_pod_that_must_stop(attempt: &Attempt) -> bool {
 
 /// True if an elastic job has lost a pod at its very end. A pod that has succeeded cannot train again.
 fn cannot_finish(attempt: &Attempt) -> bool {
-    let Some(pods) = attempt.supervision.as_ref().filter(|it| it.launch.is_some_and(|it| it.members().is_some())) else {
+    let Some(pods) = attempt.supervision.as_ref().filter(|it| it.launch.is_some_and(|it| it.members().is_some()))
+    else {
         return false;
     };
     let left = pods.members.iter().filter(|pod| pod.is_active() || pod.is_charged || pod.phase == Phase::Succeeded);

@@ -109,6 +109,7 @@ fn short_attempts(failure: &Failure, status: &TrainJobStatus, is_same_episode: b
 /// True if `failure` ended the attempt after that of `earlier`, which JobSet or a restart in place began.
 fn follows(failure: &Failure, earlier: &Failure, status: &TrainJobStatus) -> bool {
     let launched = status.launch.as_ref().and_then(|launch| launch.start_time.as_ref());
-    let is_in_place = earlier.attempt == failure.attempt && launched.is_some_and(|it| earlier.time < *it && *it <= failure.time);
+    let is_in_place =
+        earlier.attempt == failure.attempt && launched.is_some_and(|it| earlier.time < *it && *it <= failure.time);
     is_in_place || earlier.attempt.checked_add(1) == Some(failure.attempt)
 }

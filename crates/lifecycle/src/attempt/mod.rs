@@ -254,7 +254,9 @@ impl<'a> Attempt<'a> {
 fn counted_pods<'a>(observed: &Observed, evidence: &'a Evidence) -> Vec<&'a PodFacts> {
     let was_stopped = |pod: &PodFacts| {
         let recovery = observed.stored_recovery();
-        recovery.is_some_and(|it| it.job_uids.contains(&pod.job_uid) || (pod.deleted.is_some() && it.has_replaced(pod.created)))
+        recovery.is_some_and(|it| {
+            it.job_uids.contains(&pod.job_uid) || (pod.deleted.is_some() && it.has_replaced(pod.created))
+        })
     };
     let launch = observed.job.status.as_ref().and_then(|status| status.launch.as_ref()).filter(|it| it.pods.is_some());
     let has_left = |pod: &PodFacts| {

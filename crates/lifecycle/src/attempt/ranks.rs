@@ -88,7 +88,8 @@ fn predecessor_failed_at(attempt: &Attempt, pod: &PodFacts) -> Option<Timestamp>
     let failure = attempt.last_failure.as_ref()?;
     let restarted_for_stall = attempt.status.recovery.as_ref().map(|recovery| recovery.start_time.0);
     let launched = attempt.launch().and_then(|launch| Some(launch.start_time.as_ref()?.0));
-    let is_of_this_attempt = failure.attempt == attempt.number && Some(failure.time.0) > restarted_for_stall.max(launched);
+    let is_of_this_attempt =
+        failure.attempt == attempt.number && Some(failure.time.0) > restarted_for_stall.max(launched);
     let is_of_predecessor = failure.pod != pod.name && without_suffix(&failure.pod) == without_suffix(&pod.name);
     (is_of_this_attempt && is_of_predecessor).then_some(failure.time.0)
 }

@@ -41,7 +41,8 @@ fn in_same_pods(attempt: &Attempt) -> Option<State> {
     let pods = attempt.supervision.as_ref()?;
     let launch = pods.launch.filter(|launch| launch.start_time.is_some())?;
     if pods.size == 0 {
-        let placed = pods.pods.iter().filter(|it| it.is_active() && it.node.is_some() && attempt.lost_node_of(it).is_none());
+        let placed =
+            pods.pods.iter().filter(|it| it.is_active() && it.node.is_some() && attempt.lost_node_of(it).is_none());
         return Some(if Some(placed.count()) < attempt.jobset?.min_nodes { State::Pending } else { State::Restarting });
     }
     let is_starting = launch.message.is_some() && pods.members.iter().any(|pod| pod.awaits_ranks && pod.is_active());

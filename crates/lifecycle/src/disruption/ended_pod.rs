@@ -38,7 +38,8 @@ impl<'a> EndedPod<'a> {
 
     /// True if its job can go on without it. A pod that has succeeded cannot take part in another attempt.
     pub fn is_of_elastic_job(&self) -> bool {
-        let mut pods = self.context.pods.iter().filter(|it| it.job_uid == self.facts.job_uid && it.uid != self.facts.uid);
+        let mut pods =
+            self.context.pods.iter().filter(|it| it.job_uid == self.facts.job_uid && it.uid != self.facts.uid);
         let goes_on = self.context.launch.is_some_and(|launch| launch.exit_time.is_none());
         goes_on && self.members().is_some() && pods.all(|pod| pod.phase != Phase::Succeeded)
     }

@@ -62,7 +62,10 @@ pub fn corrected_status(pod: &Pod, before: &PodStatus, context: &PodContext, now
     let correction = correction.or(is_disrupted.then(|| Correction::Disrupted(String::new())))?;
 
     let mut status = PodStatus { phase: Some("Failed".into()), ..written.clone() };
-    if matches!(correction, Correction::Disrupted(_)) && ended.is_of_elastic_job() && !has_condition(written, REPLACED_CONDITION) {
+    if matches!(correction, Correction::Disrupted(_))
+        && ended.is_of_elastic_job()
+        && !has_condition(written, REPLACED_CONDITION)
+    {
         set_condition(&mut status, REPLACED_CONDITION, "True", "Its job goes on without it", now);
     }
     match correction {

@@ -85,7 +85,7 @@ pub struct PodFacts {
     pub(crate) ready_since: Option<Timestamp>,
     pub(crate) restarts_in_place: bool,
     /// When it got the condition `DisruptionTarget`, if it then failed or was deleted.
-    disrupted: Option<Timestamp>,
+    pub(super) disrupted: Option<Timestamp>,
     /// True if it has failed in a way that uses up a restart.
     pub(crate) is_charged: bool,
     /// Why it was stopped as a whole.

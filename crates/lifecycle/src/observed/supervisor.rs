@@ -84,7 +84,9 @@ fn add(pod: &mut PodFacts, report: Option<&SupervisorReport>, launch: Option<&La
     pod.awaits_ranks = is_left_out || report.is_some_and(|it| !it.runs(launch));
     let report = report.filter(|_| !pod.awaits_ranks);
     let launched = launch.and_then(|it| it.start_time.as_ref()).map(|time| time.0);
-    let Some(container) = pod.containers.iter_mut().find(|it| it.name == Step::Trainer.container_name()) else { return };
+    let Some(container) = pod.containers.iter_mut().find(|it| it.name == Step::Trainer.container_name()) else {
+        return;
+    };
     let started = match (&container.state, &container.failure) {
         (ContainerState::Running(since), _) => *since,
         (_, Some(exit)) => exit.started,

@@ -31,9 +31,13 @@ pub(super) fn decide(attempt: &Attempt, now: Timestamp) -> Option<Response> {
     let ready = || gathered(attempt, pods, now).filter(|ready| ready.len() >= min_nodes);
     let launch = match pods.launch {
         None => first(attempt, pods, &ready()?, now)?,
-        Some(waiting) if pods.size == 0 => on_pods(waiting.clone(), &ready().filter(|_| have_all_ended(attempt, pods, now))?),
+        Some(waiting) if pods.size == 0 => {
+            on_pods(waiting.clone(), &ready().filter(|_| have_all_ended(attempt, pods, now))?)
+        }
         Some(_) => match loss(attempt, pods, now) {
-            Some((message, is_graceful)) => on_pods(Launch { is_graceful, ..next_launch(attempt, pods, &message, now) }, &[]),
+            Some((message, is_graceful)) => {
+                on_pods(Launch { is_graceful, ..next_launch(attempt, pods, &message, now) }, &[])
+            }
             None => grown(attempt, pods, &ready()?, now)?,
         },
     };
@@ -46,7 +50,8 @@ fn first(attempt: &Attempt, pods: &Supervision, ready: &[&PodFacts], now: Timest
         return None;
     }
     let next = next_launch(attempt, pods, "", now);
-    let launch = Launch { attempt: next.attempt - 1, start_time: Some(Time(now)), message: None, is_graceful: true, ..next };
+    let launch =
+        Launch { attempt: next.attempt - 1, start_time: Some(Time(now)), message: None, is_graceful: true, ..next };
     Some(on_pods(launch, ready))
 }
 
@@ -61,7 +66,8 @@ fn grown(attempt: &Attempt, pods: &Supervision, ready: &[&PodFacts], now: Timest
 fn loss(attempt: &Attempt, pods: &Supervision, now: Timestamp) -> Option<(String, bool)> {
     // If all are silent, or the ranks go on stepping, then only the way to the operator is cut.
     let has_steps = attempt.probes.last_active().is_some_and(|time| now < later(time, CONTROLLER_DELAY));
-    let may_be_cut_off = has_steps || pods.members.iter().all(|pod| pod.supervisor.is_none() || pods.is_silent(pod, now));
+    let may_be_cut_off =
+        has_steps || pods.members.iter().all(|pod| pod.supervisor.is_none() || pods.is_silent(pod, now));
     let of_pod = |pod: &&PodFacts| match attempt.lost_node_of(pod) {
         _ if pod.is_charged => None,
         Some(node) if node.is_shutting_down => Some((format!("node {} shuts down", node.name), true)),

@@ -55,13 +55,18 @@ pub fn events_for(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
         let why = why.or(wait.map(|until| format!(", after a wait until {}", until.0))).unwrap_or_default();
         let launch = new.launch.as_ref().filter(|it| it.attempt == restarts && it.start_time.is_some());
         events.push(match launch.and_then(|it| it.message.as_ref()) {
-            Some(why) => Event::warning("Restarting", format!("the ranks restart in their pods; restart {restarts}: {why}")),
+            Some(why) => {
+                Event::warning("Restarting", format!("the ranks restart in their pods; restart {restarts}: {why}"))
+            }
             None => Event::warning("Restarting", format!("all pods are being made again; restart {restarts}{why}")),
         });
     }
     if new.state == Some(State::Running) && old.state != new.state {
         let is_shrunk = new.training_nodes.is_some_and(|nodes| Some(nodes) < new.total_nodes);
-        events.push(Event::normal("Running", if is_shrunk { "enough training pods run" } else { "the training pods all run" }));
+        events.push(Event::normal(
+            "Running",
+            if is_shrunk { "enough training pods run" } else { "the training pods all run" },
+        ));
     }
     if new.is(ConditionType::Complete) && !old.is_finished() {
         events.push(Event::normal("Complete", "the job succeeded"));
@@ -87,7 +92,8 @@ fn about_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
         && new_reason != Some(failure.reason)
         && old.last_failure.as_ref().is_none_or(|stored| {
             let has_restarted = old.launch.as_ref().is_some_and(|it| it.start_time.as_ref() > Some(&stored.time));
-            (stored.reason, stored.attempt) != (failure.reason, failure.attempt) || (has_restarted && stored.time != failure.time)
+            (stored.reason, stored.attempt) != (failure.reason, failure.attempt)
+                || (has_restarted && stored.time != failure.time)
         })
     {
         events.push(Event::with_fix(&failure.reason.to_string(), &failure.message, &failure.hint));

@@ -29,7 +29,8 @@ impl Scene {
 
     fn end_eviction(&mut self, pod: usize) {
         self.pod(pod)["status"]["phase"] = "Failed".into();
-        self.pod(pod)["status"]["conditions"] = json!([{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}]);
+        self.pod(pod)["status"]["conditions"] =
+            json!([{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}]);
     }
 
     /// Adds a pod of this index whose supervisor waits, and returns its place in the list.
@@ -77,7 +78,10 @@ fn a_pod_that_falls_silent_is_left_out_at_no_cost_and_given_up_once_its_node_is_
     scene.set_node("n0", &json!({"status": "Unknown"}));
     assert!(scene.disruption_actions().is_empty());
     scene.ticks(120, &[1, 2]);
-    assert_eq!((scene.verdict(), scene.disruption_actions()), ((State::Running, Some(Shrunk)), vec!["give up p0".into()]));
+    assert_eq!(
+        (scene.verdict(), scene.disruption_actions()),
+        ((State::Running, Some(Shrunk)), vec!["give up p0".into()])
+    );
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn each_crash_is_one_attempt_with_its_cause_and_its_logs_until_the_budget_is_use
     for attempt in 1..=3 {
         scene.fail_in_place(1, &format!("step 1\nstep {attempt}0\n{BUG}"));
         assert_eq!(scene.verdict(), (State::Restarting, Some(Reason::ContainerFailed)));
-        assert_eq!((scene.order(0), scene.order(1), scene.restarts()), (run(attempt), run(attempt), (attempt, attempt)));
+        assert_eq!(
+            (scene.order(0), scene.order(1), scene.restarts()),
+            (run(attempt), run(attempt), (attempt, attempt))
+        );
         assert_eq!(scene.status().kept_logs.last().unwrap().attempt, attempt - 1);
         scene.ticks(2, &ALL);
         assert_eq!((scene.verdict(), scene.order(0)), (WELL, Order::Keep));
@@ -45,7 +48,11 @@ fn each_crash_is_one_attempt_with_its_cause_and_its_logs_until_the_budget_is_use
 #[test]
 fn new_pods_follow_a_crash_before_any_step_a_fault_of_the_node_and_the_end_of_a_peer() {
     let ecc = "Traceback (most recent call last):\nRuntimeError: CUDA error: uncorrectable ECC error encountered\n";
-    for (log, peer) in [(BUG.into(), RunState::Running), (format!("{STEPS}{ecc}"), RunState::Running), (format!("{STEPS}{BUG}"), RunState::Succeeded)] {
+    for (log, peer) in [
+        (BUG.into(), RunState::Running),
+        (format!("{STEPS}{ecc}"), RunState::Running),
+        (format!("{STEPS}{BUG}"), RunState::Succeeded),
+    ] {
         let mut scene = training();
         scene.supervisor(0, peer, None);
         scene.fail_in_place(1, &log);
@@ -62,7 +69,7 @@ fn the_steps_and_the_error_of_an_earlier_attempt_do_not_count_for_a_later_one() 
     scene.ticks(3, &ALL);
     scene.fail_in_place(1, "");
     scene.settle();
-    assert_eq!((scene.order(1), scene.failure().exception), (Order::Exit, None));
+    assert_eq!((scene.order(1), scene.failure().unwrap().exception), (Order::Exit, None));
 }
 
 #[test]
@@ -86,7 +93,7 @@ fn a_victim_waits_for_its_culprit_and_gives_up_on_a_pod_that_does_not_answer() {
         if answers {
             scene.fail_in_place(1, BUG);
             scene.settle();
-            assert_eq!((scene.order(0), scene.failure().pod), (run(1), "p1".into()));
+            assert_eq!((scene.order(0), scene.failure().unwrap().pod), (run(1), "p1".into()));
         } else {
             scene.ticks(6, &[0]);
             assert_eq!(scene.order(0), Order::Exit);

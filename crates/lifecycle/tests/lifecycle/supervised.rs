@@ -24,7 +24,9 @@ impl Scene {
         job.rest.insert("podFailurePolicy".into(), json!({"rules": [rule]}));
         let variables = [("TRAINYARD_RESTARTS_IN_PLACE", Some(1)), ("TRAINYARD_MIN_NODES", min_nodes)];
         for (name, value) in variables.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-            job.template.spec.containers[0].env.push(from_value(json!({"name": name, "value": value.to_string()})).unwrap());
+            job.template.spec.containers[0]
+                .env
+                .push(from_value(json!({"name": name, "value": value.to_string()})).unwrap());
         }
         for (index, pod) in scene.cluster().pods.iter_mut().enumerate() {
             pod["spec"]["nodeName"] = format!("n{index}").into();

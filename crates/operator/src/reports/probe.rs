@@ -21,7 +21,7 @@ pub(super) async fn receive(State(server): State<Arc<Server>>, request: Request)
 /// The live pod that a request comes from, and its job.
 pub(super) struct Sender {
     pub pod: Bearer,
-    pub job: String,
+    pub job: Arc<str>,
     pub job_uid: String,
 }
 

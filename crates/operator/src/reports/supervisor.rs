@@ -87,9 +87,15 @@ async fn answer(server: &Server, delivery: &Delivery) -> Result<Json<Order>, Ref
     let report: Report =
         serde_json::from_slice(&delivery.body.clone()?).map_err(|error| Refusal::Invalid(error.to_string()))?;
     // The silence of one pod shows in the reconciles that the others' reports cause.
-    let is_elastic = caches.jobsets.get(&pod.namespace, &job).is_some_and(|it| it.as_ref().as_ref().is_ok_and(|it| it.min_nodes.is_some()));
+    let is_elastic = caches
+        .jobsets
+        .get(&pod.namespace, &job)
+        .is_some_and(|it| it.as_ref().as_ref().is_ok_and(|it| it.min_nodes.is_some()));
     let has_failed = report.state == RunState::Failed;
-    if inbox.put(&pod.pod_uid, report) || has_failed || (is_elastic && take_turn(&inbox.turns, &job_uid, ELASTIC_RECONCILE_INTERVAL)) {
+    if inbox.put(&pod.pod_uid, report)
+        || has_failed
+        || (is_elastic && take_turn(&inbox.turns, &job_uid, ELASTIC_RECONCILE_INTERVAL))
+    {
         caches.enqueue(&pod.namespace, &job);
     }
 

@@ -25,7 +25,9 @@ pub(crate) fn add_probe(job: &TrainJob, runtime: &Runtime, cluster: &ClusterCont
     for job in spec.replicated_jobs.iter_mut().filter(|job| Role::of(runtime, job).step() == Some(Step::Trainer)) {
         let pod = &mut job.template.spec.template.spec;
         // Otherwise the probe would write to the log of another container.
-        if !pod.shares_processes() && let Some(index) = pod.main_index() {
+        if !pod.shares_processes()
+            && let Some(index) = pod.main_index()
+        {
             pod.containers[index].rest.entry("livenessProbe").or_insert_with(|| json!(probe(timeout)));
         }
     }

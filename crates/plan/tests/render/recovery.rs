@@ -8,7 +8,11 @@ const GRACE: &str = "TORCH_ELASTIC_SHUTDOWN_TIMEOUT";
 
 /// A Torch job with the failure policy of the shipped runtimes.
 fn torch() -> Case {
-    Case::with("torch").with_probe().setting("max-restarts", "3").trainer("numNodes", "4").trainer("command", "[torchrun, x]")
+    Case::with("torch")
+        .with_probe()
+        .setting("max-restarts", "3")
+        .trainer("numNodes", "4")
+        .trainer("command", "[torchrun, x]")
 }
 
 fn variable(case: &Case, name: &str) -> Option<String> {
@@ -31,7 +35,11 @@ fn torchrun_allows_what_the_pod_does_and_the_jobs_own_word_wins() {
         (torch().patch("node", patch), json!(120), "120"),
         (torch().setting("grace-period", "1m30s").patch("node", patch), json!(90), "90"),
         (torch().runtime_setting("grace-period", "90s").patch("node", patch), json!(120), "120"),
-        (torch().runtime_setting("grace-period", "90s").trainer("env", &format!("[{{name: {GRACE}, value: '5'}}]")), json!(90), "5"),
+        (
+            torch().runtime_setting("grace-period", "90s").trainer("env", &format!("[{{name: {GRACE}, value: '5'}}]")),
+            json!(90),
+            "5",
+        ),
     ] {
         assert_eq!(case.rendered().pod(0)["terminationGracePeriodSeconds"], in_pod);
         assert_eq!(variable(&case, GRACE).as_deref(), Some(in_torchrun));
@@ -45,7 +53,10 @@ fn each_training_container_gets_the_attempt_first_and_the_hook_unless_it_has_its
     let rendered = Case::mpi().with_probe().setting("grace-period", "90s").rendered();
     for pod in [rendered.pod(0), rendered.pod(1)] {
         let container = &pod["containers"][0];
-        assert_eq!((&container["env"][0]["name"], &pod["terminationGracePeriodSeconds"]), (&json!("TRAINYARD_ATTEMPT"), &json!(90)));
+        assert_eq!(
+            (&container["env"][0]["name"], &pod["terminationGracePeriodSeconds"]),
+            (&json!("TRAINYARD_ATTEMPT"), &json!(90))
+        );
         assert_eq!(container["lifecycle"]["preStop"], value("exec: {command: [/bin/sh, /trainyard/probe/stop.sh]}"));
     }
     let own = torch().trainer("command", "[sh, x]").container("lifecycle", "preStop: {sleep: {seconds: 1}}");
@@ -89,6 +100,9 @@ fn min_nodes_is_refused_where_it_cannot_work() {
         (torch().trainer("command", "[/train]"), "2", "cannot start with this command"),
     ] {
         let refusal = refusal(&case.setting("min-nodes", count));
-        assert!(refusal.starts_with("metadata.annotations[trainyard.dev/min-nodes]") && refusal.contains(words), "{refusal}");
+        assert!(
+            refusal.starts_with("metadata.annotations[trainyard.dev/min-nodes]") && refusal.contains(words),
+            "{refusal}"
+        );
     }
 }

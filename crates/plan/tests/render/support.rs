@@ -304,6 +304,7 @@ pub fn env_of(container: &Value) -> Vec<String> {
         format!("{}={shown}", variable["name"].as_str().unwrap())
     };
     // Each training container has these, and they have tests of their own.
-    let is_particular = |it: &&Value| it["name"] != "TRAINYARD_ATTEMPT" && it["name"] != "TORCH_ELASTIC_SHUTDOWN_TIMEOUT";
+    let is_particular =
+        |it: &&Value| it["name"] != "TRAINYARD_ATTEMPT" && it["name"] != "TORCH_ELASTIC_SHUTDOWN_TIMEOUT";
     container["env"].as_array().into_iter().flatten().filter(is_particular).map(line).collect()
 }

@@ -28,7 +28,7 @@ rules:
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]
     verbs: [get, list, watch, create, patch, delete]
-  # A job that is not tried again uses up its JobSet's restarts, so that the failed pod and its log stay.
+  # To restart a job as soon as a pod is disrupted, to count its restarts in place, and to end one that is not tried again.
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets/status]
     verbs: [patch]
@@ -62,6 +62,10 @@ rules:
   - apiGroups: [""]
     resources: [nodes, pods, services]
     verbs: [list, watch]
+  # To give up a pod of an elastic job whose node is lost. pod-policy.yaml limits it to that.
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
   # A Job or pod that cannot be created, and a volume that does not mount, show only in Events.
   - apiGroups: [""]
     resources: [events]

@@ -57,6 +57,28 @@ webhooks:
           oldObject == null ? object.?spec.?runtimePatches.hasValue()
           : (object.?spec.?runtimePatches.hasValue() && object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches
           || object.?spec.?trainer != oldObject.?spec.?trainer || object.?spec.?initializer != oldObject.?spec.?initializer)
+  # It adds Trainyard's own restarts to a new pod's number of its attempt.
+  - name: attempts.pod.trainyard.dev
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: None
+    timeoutSeconds: 2
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /mutate--v1-pod
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        operations: [CREATE]
+    objectSelector:
+      matchExpressions:
+        - {key: jobset.sigs.k8s.io/jobset-name, operator: Exists}
+    matchConditions:
+      - name: is-of-a-trainjob
+        expression: object.spec.containers.exists(it, it.?env.orValue([]).exists(v, v.name == 'TRAINYARD_ATTEMPT'))
   # A Job that is complete cannot be opened again, so a doubtful success waits until a replica answers.
   - name: successes.pod.trainyard.dev
     admissionReviewVersions: [v1]

@@ -35,7 +35,15 @@ mod tests {
     #[test]
     fn each_line_has_its_own_rank_or_those_of_its_pod_and_cannot_steer_the_terminal() {
         let ranks = Some(Ranks { first: 2, last: 3 });
-        let source = Source { attempt: 0, pod: "p".into(), container: "node".into(), ranks, latest_attempt: None, is_live: true, kept: None };
+        let source = Source {
+            attempt: 0,
+            pod: "p".into(),
+            container: "node".into(),
+            ranks,
+            latest_attempt: None,
+            is_live: true,
+            kept: None,
+        };
         let log = "\u{1b}[31m 1%\r 2%\u{7}\n[rank2]: two\n[1,3]<stdout>:three\u{202e}\n[rank9]: forged";
         let expected = "[ranks 2-3]  2%\\u{7}\n[rank 3] [1,3]<stdout>:three\\u{202e}\n[ranks 2-3] [rank9]: forged\n";
         assert_eq!(marked(&source, log, Some(3)), expected);

@@ -35,11 +35,13 @@ pub(super) fn live(jobset: &JobSetFacts, pods: Vec<Pod>, status: &TrainJobStatus
     let sources = |(first, pod): &(Option<i32>, PodFacts)| {
         let init = || pod.containers.iter().filter(|it| it.role == Role::Init).rfind(has_log);
         let container = pod.work_container(jobset).filter(has_log).or_else(init)?.name.clone();
-        let is_replaced = status.recovery.as_ref().is_some_and(|it| pod.deleted.is_some() && it.has_replaced(pod.created));
+        let is_replaced =
+            status.recovery.as_ref().is_some_and(|it| pod.deleted.is_some() && it.has_replaced(pod.created));
         let attempt = pod.attempt.saturating_add(status.own_restarts() - i32::from(is_replaced));
         let launch = status.launch.as_ref().filter(|it| pod.is_of_launch(it) && it.start_time.is_some());
         let latest_attempt = launch.map(|launch| launch.attempt);
-        let attempts = latest_attempt.map_or(attempt..=attempt, |last| first.unwrap_or(pod.attempt).max(last - MAX_ATTEMPTS)..=last);
+        let attempts = latest_attempt
+            .map_or(attempt..=attempt, |last| first.unwrap_or(pod.attempt).max(last - MAX_ATTEMPTS)..=last);
         let pod = pod.clone();
         Some(attempts.map(move |attempt| {
             // The ranks of an elastic job's pod are known only for the latest attempt.
@@ -48,7 +50,15 @@ pub(super) fn live(jobset: &JobSetFacts, pods: Vec<Pod>, status: &TrainJobStatus
                 Some(members) => pod.as_one_of(members).and_then(|pod| jobset.ranks_in_log(&pod, &container)),
                 None => jobset.ranks_in_log(&pod, &container),
             };
-            Source { attempt, pod: pod.name.clone(), container: container.clone(), ranks, latest_attempt, is_live: true, kept: None }
+            Source {
+                attempt,
+                pod: pod.name.clone(),
+                container: container.clone(),
+                ranks,
+                latest_attempt,
+                is_live: true,
+                kept: None,
+            }
         }))
     };
     pods.iter().filter_map(sources).flatten().collect()
@@ -131,7 +141,15 @@ mod tests {
 
     fn chosen(attempt: Option<i32>, rank: Option<i32>) -> String {
         let ranks = Some(Ranks { first: 2, last: 3 });
-        let live = Source { attempt: 2, pod: "b".into(), container: "node".into(), ranks, latest_attempt: None, is_live: true, kept: None };
+        let live = Source {
+            attempt: 2,
+            pod: "b".into(),
+            container: "node".into(),
+            ranks,
+            latest_attempt: None,
+            is_live: true,
+            kept: None,
+        };
         let describe = |it: &Source| format!("{} {}", it.pod, if it.is_live { "live" } else { "kept" });
         select(vec![live], &status(), attempt, rank)
             .map_or_else(|error| error.to_string(), |all| listed(all.iter().map(describe)))

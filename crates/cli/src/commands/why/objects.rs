@@ -103,7 +103,6 @@ impl JobObjects {
         children.retain(|child| own.is_some_and(|own| child.jobset_uid == own.metadata.uid));
         let mut evidence = own.map(|own| self.evidence(own, &children)).unwrap_or_default();
         let runtime = self.runtime.as_ref().map(|it| &it.metadata);
-        evidence.add_supervisors(&observed, &HashMap::new());
         evidence.settings = trainyard_plan::settings_in_force(&job.metadata, runtime, &Defaults::default());
         // `why` shows the job as it is, and not as it would be after a restart, or a failure for a stall or a bug.
         evidence.settings.on_stall = evidence.settings.on_stall.and(Some(OnStall::Report));
@@ -117,6 +116,7 @@ impl JobObjects {
             placements: None,
             obstacle: obstacle.as_ref(),
         };
+        evidence.add_supervisors(&observed, &HashMap::new());
         for request in crash_logs_to_read(&observed, &evidence) {
             match self.logs.get(&log_key(&request)) {
                 Some(log) => evidence.crash_logs.push(request.with_log(Some(log), &evidence.catalogue)),

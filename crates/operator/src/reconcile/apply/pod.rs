@@ -12,7 +12,8 @@ impl Applier<'_> {
     /// Kubernetes does the same to the pods of a node that is deleted. A kubelet that comes back stops the pod.
     pub(super) async fn give_up_pod(&mut self, name: &str, uid: &str) -> Result<(), ReconcileError> {
         let tests = [("/metadata/uid", json!(uid))];
-        let values = [("/status/phase", json!("Failed")), ("/status/conditions", json!(given_up_conditions(Timestamp::now())))];
+        let values =
+            [("/status/phase", json!("Failed")), ("/status/conditions", json!(given_up_conditions(Timestamp::now())))];
         let written = self.cluster.set_in_status::<Pod>((self.namespace(), name), &tests, &values).await;
         self.expect_in(&self.caches.pods.sync, &written.map_err(ReconcileError::Incidental)?);
         tracing::info!(pod = name, "gave up a pod whose node is lost, so that it is replaced");
