@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import atexit
+import fcntl
 import os
 import signal
 import socket
 import sys
+import termios
 import threading
 import time
 from contextlib import suppress
@@ -21,6 +23,7 @@ PORTS = range(29520, 29584)
 # The other pods come once their old ranks have ended, which takes the grace period at most.
 MEETING_SECONDS = 120
 MONITOR_SECONDS = 0.1
+LOG_SECONDS = 1
 
 
 def supervised(launch_agent: Callable[..., Any]) -> Callable[..., Any]:
@@ -63,10 +66,8 @@ def set_how_ranks_stop(grace_seconds: int, has_own_timeout: bool) -> None:
     context: Any = sys.modules["torch.distributed.elastic.multiprocessing.api"].PContext
     close = context.close
 
-    def close_in_time(self: Any, death_sig: signal.Signals | None = None, **named: Any) -> None:
-        if not has_own_timeout:
-            named["timeout"] = grace_seconds
-        close(self, death_sig or signal.SIGKILL, **named)
+    def close_in_time(self: Any, death_sig: signal.Signals | None = None, timeout: int = GRACE_SECONDS) -> None:
+        close(self, death_sig or signal.SIGKILL, timeout if has_own_timeout else grace_seconds)
 
     context.close = close_in_time
 
@@ -107,4 +108,13 @@ def exit_at_once(code: int) -> None:
         with suppress(OSError, ValueError):
             sys.stdout.flush()
             sys.stderr.flush()
+            wait_for_log()
         os._exit(code)
+
+
+def wait_for_log() -> None:
+    """The operator reads the log as soon as it hears of the failure, and the last lines may still be in a pipe."""
+    deadline = time.monotonic() + LOG_SECONDS
+    while any(fcntl.ioctl(2, termios.FIONREAD, bytes(4))) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    time.sleep(0.1)

@@ -17,7 +17,9 @@ const ALL: [usize; 3] = [0, 1, 2];
 impl Scene {
     fn elastic() -> Self {
         let mut scene = Self::supervised(3, Some(2));
-        ALL.into_iter().for_each(|pod| scene.supervisor(pod, RunState::Waiting, None));
+        for pod in ALL {
+            scene.supervisor(pod, RunState::Waiting, None);
+        }
         scene.ticks(3, &ALL);
         assert_eq!((scene.verdict(), scene.members(), scene.restarts()), (WELL, "p0 p1 p2".into(), (0, 0)));
         scene

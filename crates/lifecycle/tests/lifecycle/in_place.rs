@@ -15,7 +15,9 @@ const BUG: &str = "Traceback (most recent call last):\n  File \"/app/train.py\",
 
 fn training() -> Scene {
     let mut scene = Scene::supervised(2, None);
-    ALL.into_iter().for_each(|pod| scene.supervisor(pod, RunState::Running, None));
+    for pod in ALL {
+        scene.supervisor(pod, RunState::Running, None);
+    }
     scene.ticks(5, &ALL);
     scene
 }
@@ -103,7 +105,8 @@ fn a_victim_waits_for_its_culprit_and_gives_up_on_a_pod_that_does_not_answer() {
 
 #[test]
 fn a_pod_that_is_told_to_stop_restarts_the_jobset_at_once_unless_a_failure_or_a_suspension_came_first() {
-    let changes: [(fn(&mut Scene), &[&str]); 5] = [
+    type Change = fn(&mut Scene);
+    let changes: [(Change, &[&str]); 5] = [
         (|_| {}, &["restart"]),
         (|scene| scene.fail_in_place(0, LOST_PEER), &["restart"]),
         (|scene| scene.crash(0, 1, ""), &[]),
