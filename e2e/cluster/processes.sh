@@ -106,7 +106,7 @@ kind: EndpointSlice
 metadata: {name: $1, namespace: $OPERATOR_NAMESPACE, labels: {kubernetes.io/service-name: $OPERATOR}}
 addressType: IPv4
 endpoints: [{addresses: [$NODE_ADDRESS], conditions: {ready: true}}]
-ports: [{name: webhook-server, port: $2}, {name: status-server, port: $3}]
+ports: [{name: webhook-server, port: $2}, {name: status-server, port: $3}, {name: replica-1, port: $3}, {name: replica-2, port: $3}]
 END
 }
 

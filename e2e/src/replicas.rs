@@ -52,6 +52,16 @@ impl Replicas<'_> {
         self.send(digit, &["start", "join"]);
     }
 
+    /// Pods call the Service at the port in their leader's configuration, so each of those must lead to all replicas.
+    pub fn take_reports_from_pods(&self) {
+        self.patch_ports("{name: replica-1, port: 10451}, {name: replica-2, port: 10452}");
+    }
+
+    fn patch_ports(&self, ports: &str) {
+        let patch = parse(&format!("spec: {{ports: [{ports}]}}"));
+        self.lab.kubectl(&format!("patch service kubeflow-trainer-controller-manager -n kubeflow-system -p {patch}"));
+    }
+
     /// Does each of these actions of `processes.sh` to one.
     pub fn send(&self, digit: u8, actions: &[&str]) {
         for action in actions {
@@ -103,6 +113,7 @@ impl Replicas<'_> {
 
 impl Drop for Replicas<'_> {
     fn drop(&mut self) {
+        self.patch_ports("{$patch: delete, port: 10451}, {$patch: delete, port: 10452}");
         for digit in DIGITS {
             // Only a replica that was started has a configuration.
             if fs::remove_file(self.lab.cluster_file(&format!("operator/replica-{digit}.yaml"))).is_err() {

@@ -100,6 +100,7 @@ fn a_seeded_mix_of_faults_ends_with_the_weights_of_an_undisturbed_run() {
 
     let lab = Lab::alone_with_pods();
     let replicas = lab.start_replicas("");
+    replicas.take_reports_from_pods();
     // The first pod must not be on node0, which has the control plane and cannot be killed.
     let first_node = cordon(&lab, "node0");
     let job = lab.start_resuming("torch", elastic_job(), |runtime| runtime.with(&format!("{POD}.affinity"), APART));
