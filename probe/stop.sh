@@ -19,15 +19,20 @@ read_process() {
   [ "$1" != Z ]
 }
 
-# bash catches every signal for a trap on EXIT, and that is no handler.
+# bash catches every signal for a trap on EXIT, so only its script shows whether it has one for SIGTERM too.
 has_handler() {
-  [ $((caught & SIGTERM_BIT)) != 0 ] && { [ $((caught & SIGVTALRM_BIT)) = 0 ] || grep -qs TERM "/proc/$1/cmdline"; }
+  [ $((caught & SIGTERM_BIT)) != 0 ] || return
+  [ $((caught & SIGVTALRM_BIT)) != 0 ] || return 0
+  set -- "/proc/$1/cmdline" "/proc/$1/fd/255"
+  [ -f "$2" ] || set -- "$1"
+  grep -aEqs 'trap .*[ ](SIG)?(TERM|15)' "$@"
 }
 
 # is_wanted PID PARENT_NAME. A program that reads a pipe, such as tee, must stay to pass on the ranks' last lines.
 is_wanted() {
   [ $((ignored & SIGTERM_BIT)) = 0 ] && [ "$name" != ssh ] || return
   case $2 in mpi) return ;; esac
+  has_handler "$1" || [ "$reach" != handlers ] || return
   has_handler "$1" || [ ! -p "/proc/$1/fd/0" ] || return
   case $(readlink "/proc/$1/exe") in
     */python*) ! grep -qs trainyard_main "/proc/$1/cmdline" ;;
@@ -64,7 +69,7 @@ visit_children() {
   return "$3"
 }
 
-# sweep ranks|all
+# sweep ranks|all|handlers
 sweep() {
   reach=$1 family=
   for directory in /proc/[0-9]*; do
@@ -75,4 +80,5 @@ sweep() {
 
 # Other programs are signalled only if no rank is known, since a rank may need them for its checkpoint.
 sweep ranks || sweep all || exit 0
-while sleep 0.2 && sweep ranks; do :; done
+# The shell goes on. A launcher that it starts now gets the signal too, and a step such as an upload does not.
+while sleep 0.2 && sweep handlers; do :; done

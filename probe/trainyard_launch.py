@@ -53,9 +53,10 @@ def supervised(launch_agent: Callable[..., Any]) -> Callable[..., Any]:
 def supervisor_for(config: Any, entrypoint: Any) -> Supervisor | None:
     """A launch that is not the whole job's, or that has its own way of growing and shrinking, is left alone."""
     is_elastic = "TRAINYARD_MIN_NODES" in os.environ
-    is_whole_job = config.min_nodes == config.max_nodes == int(os.environ["PET_NNODES"])
+    is_whole_job = config.max_nodes == int(os.environ["PET_NNODES"])
+    is_fixed = config.min_nodes == config.max_nodes
     is_main_thread = threading.current_thread() is threading.main_thread()
-    if not (isinstance(entrypoint, str) and is_main_thread and (is_elastic or is_whole_job)):
+    if not (isinstance(entrypoint, str) and is_main_thread and is_whole_job and (is_elastic or is_fixed)):
         return None
     grace = getattr(config, "shutdown_timeout", None) or os.environ.get("TORCH_ELASTIC_SHUTDOWN_TIMEOUT")
     return Supervisor(is_elastic, int(grace or GRACE_SECONDS))

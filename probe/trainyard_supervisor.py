@@ -28,7 +28,7 @@ STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT}
 FORWARDED_SIGNALS = STOP_SIGNALS | {signal.SIGUSR1, signal.SIGUSR2}
 LONGEST_WAIT_AFTER_CRASH = 60
 # An elastic job starts at its full size once the operator has been away for this long. A failover takes less.
-START_ALONE_AFTER = 20
+FAILOVER_SECONDS = 20
 RETRY_SECONDS = 1
 
 
@@ -70,7 +70,8 @@ class Supervisor:
         self.exit()
 
     def on_signal(self, number: int, _: object) -> None:
-        if self.child and number != signal.SIGCHLD:
+        # A second SIGTERM would reach the ranks in the middle of their save.
+        if self.child and number != signal.SIGCHLD and self.state != "Stopping":
             with suppress(OSError):
                 os.kill(self.child, number)
         self.is_told_to_stop |= number in STOP_SIGNALS
@@ -115,10 +116,17 @@ class Supervisor:
         now = time.monotonic()
         if answer is not None and answer["action"] in ("Run", "Wait") and self.state != "Stopping":
             return self.take(answer)
-        is_given_up = answer is None or answer["action"] == "Exit" or now - self.changed > LONGEST_WAIT_AFTER_CRASH
-        if self.state == "Succeeded" or (self.state == "Failed" and is_given_up):
+        if self.state == "Succeeded" or (self.state == "Failed" and self.is_given_up(answer, now)):
             self.exit()
-        return self.state == "Waiting" and now - self.answered > START_ALONE_AFTER
+        return self.state == "Waiting" and now - self.answered > FAILOVER_SECONDS
+
+    def is_given_up(self, answer: Order | None, now: float) -> bool:
+        """An operator that has heard of the crash may have counted a restart for it, so it gets time to fail over."""
+        if answer is not None:
+            return answer["action"] == "Exit" or now - self.changed > LONGEST_WAIT_AFTER_CRASH
+        if self.answered > self.changed:
+            return now - self.answered > FAILOVER_SECONDS
+        return now - self.changed > RETRY_SECONDS
 
     def take(self, order: Order) -> bool:
         self.order = order if order["action"] == "Run" else None
@@ -166,7 +174,7 @@ class Supervisor:
         try:
             self.may_interrupt = True
             answer = None if self.has_news or is_only_pause else self.exchange(report)
-            if answer is None and not self.has_news and self.state not in ("Failed", "Succeeded"):
+            if answer is None and not self.has_news and self.state != "Succeeded":
                 time.sleep(max(began + RETRY_SECONDS - time.monotonic(), 0))
             self.may_interrupt = False
         except Interrupted:
@@ -179,7 +187,7 @@ class Supervisor:
             answer: Order = json.loads(self.operator.post("supervisors", json.dumps(report).encode()))
         except Refused:
             self.answered = time.monotonic()
-            return None
+            return {"action": "Exit"} if self.state == "Failed" else None
         except (OSError, ValueError):
             return None
         self.answered = time.monotonic()

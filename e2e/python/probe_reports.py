@@ -14,8 +14,7 @@ PROBE = Path("/trainyard/probe")
 
 def send(body: str, token: str | None = None) -> int:
     headers = {"Authorization": f"Bearer {token or (PROBE / 'token').read_text()}"}
-    url = (PROBE / "url").read_text() + "/reports"
-    return requests.post(url, body, headers=headers, verify=str(PROBE / "ca.crt")).status_code
+    return requests.post((PROBE / "url").read_text(), body, headers=headers, verify=str(PROBE / "ca.crt")).status_code
 
 
 def main() -> None:

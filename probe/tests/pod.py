@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class PodTest(unittest.TestCase):
             (self.probe / file.name).symlink_to(f"..data/{file.name}")
         self.requests = queue.Queue()
 
-    def serve(self):
+    def serve(self, answer=lambda body: None):
         key, certificate = self.root / "key", self.probe / "ca.crt"
         make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=operator"
         make = [*make.split(), "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
@@ -37,18 +38,24 @@ class PodTest(unittest.TestCase):
 
         class Handler(http.server.BaseHTTPRequestHandler):
             def do_POST(self):
-                requests.put((self.headers["Authorization"], self.rfile.read(int(self.headers["Content-Length"]))))
-                self.send_response_only(204)
+                body = self.rfile.read(int(self.headers["Content-Length"]))
+                requests.put((self.headers["Authorization"], body))
+                # The operator holds its answers back too.
+                time.sleep(0.1)
+                self.send_response_only(200)
                 self.end_headers()
+                self.wfile.write(json.dumps(answer(body)).encode())
 
         server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+        # A supervisor hangs up when it has news.
+        server.handle_error = lambda *_: None
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(certificate, key)
         server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
-        (self.probe / "url").write_text(f"https://127.0.0.1:{server.server_port}/probe")
+        (self.probe / "url").write_text(f"https://127.0.0.1:{server.server_port}/probe/reports")
         (self.probe / "token").write_text("the-token")
 
     def write(self, name, text):

@@ -11,8 +11,6 @@ pub const VOLUME: &str = "trainyard-probe";
 pub const DIRECTORY: &str = "/trainyard/probe";
 /// The audience of the probe's token. The token's pod says which job a report is for.
 pub const AUDIENCE: &str = "trainyard.dev/probe";
-/// The probe is given the URL of this path, and adds the rest of each.
-pub const BASE_PATH: &str = "/probe";
 /// The path that the probe posts its reports to.
 pub const REPORTS_PATH: &str = "/probe/reports";
 /// The most that one report may have.

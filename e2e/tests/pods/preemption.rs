@@ -18,6 +18,7 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
         ("ml:1", shell("bash", format!("trap 'echo end' EXIT; {script} 2>&1 | tee /tmp/log")), "evict"),
         ("ml:1", shell("sh", format!("sh -c '{script}; true'; true")), "delete"),
         ("ml:1", shell("sh", format!("{script} | cat")), "suspend"),
+        ("ml:1", shell("bash", format!("trap : EXIT; trap 'kill $!; wait' TERM; {script} & wait")), "delete"),
         ("mpi4:1", mpirun(), "evict"),
         ("mpi5:1", mpirun(), "evict"),
     ];

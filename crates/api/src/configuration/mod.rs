@@ -67,7 +67,7 @@ impl Configuration {
     pub fn defaults_from(&self, namespace: &str) -> Defaults {
         let server = format!("https://{}:{}", self.service_host(namespace), self.status_server.port);
         let FeatureGates { train_job_status, device_claims, .. } = self.feature_gates;
-        let probe_url = format!("{server}{}", crate::probe::BASE_PATH);
+        let probe_url = format!("{server}{}", crate::probe::REPORTS_PATH);
         Defaults {
             status_server: train_job_status.then_some(server),
             probe_url,

@@ -1,6 +1,7 @@
 //! Acts on a disruption as it begins. Kubernetes would wait until the pod has ended, or its node is back.
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use trainyard_api::supervisor::RunState;
 
 use super::action::Action;
 use crate::attempt::Attempt;
@@ -61,12 +62,13 @@ fn has_pod_that_must_stop(attempt: &Attempt) -> bool {
     pods.iter().any(must_stop) && others_run && !is_job_ending && !pods.iter().any(has_crashed)
 }
 
-/// True if an elastic job has lost a pod at its very end. A pod that has succeeded cannot train again.
+/// A pod that has succeeded cannot train again. So the job is stuck if that pod has missed the order to restart, or if
+/// the job is elastic and has lost another.
 fn cannot_finish(attempt: &Attempt) -> bool {
-    let Some(pods) = attempt.supervision.as_ref().filter(|it| it.launch.is_some_and(|it| it.members().is_some()))
-    else {
-        return false;
-    };
-    let left = pods.members.iter().filter(|pod| pod.is_active() || pod.is_charged || pod.phase == Phase::Succeeded);
-    pods.job.pods_wanted > 0 && (pods.size == 0 || left.count() < pods.size)
+    let Some(pods) = attempt.supervision.as_ref().filter(|it| it.job.pods_wanted > 0) else { return false };
+    let Some(launch) = pods.launch.filter(|it| it.exit_time.is_none()) else { return false };
+    let has_missed_order =
+        |pod: &&PodFacts| pod.phase == Phase::Succeeded && pod.awaits_ranks && pod.is_in(RunState::Succeeded);
+    let left = pods.members.iter().filter(|pod| pod.is_active() || pod.is_charged).count() + pods.succeeded();
+    pods.members.iter().any(has_missed_order) || (launch.pods.is_some() && (pods.size == 0 || left < pods.size))
 }

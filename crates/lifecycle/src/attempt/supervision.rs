@@ -22,6 +22,8 @@ pub(crate) struct Supervision<'a> {
     pub members: Vec<&'a PodFacts>,
     /// How many those should be. It is 0 while an elastic job waits.
     pub size: usize,
+    /// True once torchrun has run to its end in a pod that has succeeded, or still may.
+    pub is_finishing: bool,
     /// No report can have been missed since this time.
     pub heard_since: Option<Timestamp>,
 }
@@ -36,21 +38,33 @@ impl<'a> Supervision<'a> {
         let all = attempt.evidence.pods.iter().map(AsRef::as_ref);
         let mut pods: Vec<_> = all.filter(|pod| pod.job_uid == job.uid && !was_suspended(pod)).collect();
         pods.sort_by_key(|pod| (pod.index, pod.created));
-        let (members, size) = match launch.and_then(|it| it.pods.as_ref()) {
+        let (members, size): (Vec<_>, _) = match launch.and_then(|it| it.pods.as_ref()) {
             Some(names) => (pods.iter().copied().filter(|pod| pod.node_rank.is_some()).collect(), names.len()),
             None => (attempt.ranks.iter().map(|rank| rank.pod).collect(), trainer.total_pods.try_into().ok()?),
         };
-        Some(Self { job, launch, pods, members, size, heard_since: attempt.evidence.receives_probes_since })
+        let may_succeed =
+            |pod: &&PodFacts| pod.is_in(RunState::Succeeded) && pod.is_active() && attempt.lost_node_of(pod).is_none();
+        let is_finishing =
+            job.succeeded_pods > 0 || members.iter().any(|pod| pod.phase == Phase::Succeeded || may_succeed(pod));
+        Some(Self {
+            job,
+            launch,
+            pods,
+            members,
+            size,
+            is_finishing,
+            heard_since: attempt.evidence.receives_probes_since,
+        })
     }
 
     /// True while a pod that is lost is replaced alone. That ends with the first success, which cannot be undone.
     pub fn is_elastic(&self) -> bool {
-        self.launch.is_some_and(|it| it.members().is_some()) && self.pods.iter().all(|it| it.phase != Phase::Succeeded)
+        self.launch.is_some_and(|it| it.members().is_some()) && self.succeeded() == 0
     }
 
-    /// True once torchrun has run to its end in a pod.
-    pub fn is_finishing(&self) -> bool {
-        self.members.iter().any(|pod| pod.phase == Phase::Succeeded || pod.is_in(RunState::Succeeded))
+    /// How many pods have succeeded. The Job also counts those that are gone.
+    pub fn succeeded(&self) -> usize {
+        self.pods.iter().filter(|pod| pod.phase == Phase::Succeeded).count().max(self.job.succeeded_pods)
     }
 
     /// True if the pod's supervisor has reported, and then stopped doing so.

@@ -19,7 +19,7 @@ pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let (there, missing): (Vec<_>, Vec<_>) =
         pods.pods.iter().copied().filter(|pod| pod.is_active()).partition(is_there);
     let (reason, message) = match attempt.elastic_size() {
-        Some(size) if size < total && !pods.is_finishing() => {
+        Some(size) if size < total && !pods.is_finishing => {
             (Reason::Shrunk, format!("the job trains on {size} of its {total} nodes"))
         }
         None if there.len() < min_nodes && (pods.launch.is_some() || !missing.is_empty()) => (

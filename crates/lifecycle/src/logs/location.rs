@@ -63,7 +63,7 @@ impl<'a> Frame<'a> {
         Some(Self { path, line, function: words.next().filter(|word| *word == "in").and_then(|_| words.next()) })
     }
 
-    /// True unless it belongs to Python or to an installed package.
+    /// True unless it belongs to Python, to the probe or to an installed package.
     #[expect(clippy::case_sensitive_file_extension_comparisons, reason = "Python's file names are case-sensitive")]
     pub fn is_users(&self) -> bool {
         let is_entry_point = self.path.contains("/bin/") && !self.path.ends_with(".py");
@@ -72,6 +72,7 @@ impl<'a> Frame<'a> {
         let is_built_in = self.path.starts_with('<') && !matches!(self.path, "<string>" | "<stdin>");
         self.package().is_none()
             && !self.path.contains("/lib/python3")
+            && !self.path.starts_with(probe::DIRECTORY)
             && !is_entry_point
             && !is_compiled
             && !is_built_in

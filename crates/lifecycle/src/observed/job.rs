@@ -20,6 +20,8 @@ pub struct ChildJob {
     pub placement: Placement,
     /// How many of its pods are ready.
     pub ready_pods: i32,
+    /// How many of its pods have succeeded, with those that are gone.
+    pub succeeded_pods: usize,
     /// True if it is suspended and has no active pod.
     pub idle: bool,
     /// True if it is complete or has failed.
@@ -51,6 +53,7 @@ impl From<Job> for ChildJob {
         let result = holding(["Complete", "Failed"]);
         let is_ending = result.or(holding(["SuccessCriteriaMet", "FailureTarget"])).is_some();
         let left = spec.completions.map_or(i32::MAX, |all| all.saturating_sub(status.succeeded.unwrap_or(0)));
+        let uncounted = status.uncounted_terminated_pods.as_ref().and_then(|it| it.succeeded.as_ref());
         let jobset_uid = controller_uid(&metadata);
         let mut own_labels = metadata.labels.unwrap_or_default();
         Self {
@@ -65,6 +68,7 @@ impl From<Job> for ChildJob {
                 scheduling_gates: pod.scheduling_gates.unwrap_or_default(),
             },
             ready_pods: status.ready.unwrap_or(0),
+            succeeded_pods: usize::try_from(status.succeeded.unwrap_or(0)).unwrap_or(0) + uncounted.map_or(0, Vec::len),
             idle: spec.suspend == Some(true) && status.active.unwrap_or(0) == 0,
             finished: result.is_some(),
             failed: result.is_some_and(|it| it.type_ == "Failed"),

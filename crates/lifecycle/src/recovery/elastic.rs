@@ -11,7 +11,7 @@ use trainyard_api::trainjob::Launch;
 use super::Response;
 use super::in_place::{next_launch, on_pods};
 use crate::attempt::{Attempt, Supervision};
-use crate::observed::{Phase, PodFacts};
+use crate::observed::PodFacts;
 use crate::time::{CONTROLLER_DELAY, later};
 
 /// Each change of size is a restart, so the job waits this long for pods that have a node and are about to be ready.
@@ -23,10 +23,9 @@ pub(super) fn decide(attempt: &Attempt, now: Timestamp) -> Option<Response> {
     if pods.launch.is_some_and(|launch| launch.exit_time.is_some()) {
         return None;
     }
-    if pods.is_finishing() {
-        let has_succeeded = pods.members.iter().filter(|pod| pod.phase == Phase::Succeeded).count() == pods.size;
+    if pods.is_finishing {
         // The Job would wait for the other indexes to succeed too.
-        return (has_succeeded && pods.size < total).then_some(Response::Complete);
+        return (pods.succeeded() == pods.size && (1..total).contains(&pods.size)).then_some(Response::Complete);
     }
     let ready = || gathered(attempt, pods, now).filter(|ready| ready.len() >= min_nodes);
     let launch = match pods.launch {
@@ -88,6 +87,7 @@ fn have_all_ended(attempt: &Attempt, pods: &Supervision, now: Timestamp) -> bool
     let may_have_ranks = |pod: &&PodFacts| match (pod.stops_by(), attempt.lost_node_of(pod)) {
         (_, Some(node)) if node.is_silent => false,
         (Some(end), _) => now < end,
+        (None, Some(node)) if node.is_shutting_down => pod.is_active(),
         (None, _) => {
             let is_waiting = pod.is_in(RunState::Waiting) || pod.supervisor.is_none();
             pod.is_active() && !is_waiting && !pods.is_silent(pod, now)

@@ -61,7 +61,7 @@ pub(super) fn after_stall(attempt: &Attempt, cause: &Cause, now: Timestamp) -> O
 
 fn are_all_there(attempt: &Attempt, pods: &Supervision) -> bool {
     let is_there = |pod: &&PodFacts| pod.is_active() && attempt.lost_node_of(pod).is_none();
-    pods.members.len() == pods.size && pods.members.iter().all(is_there) && !pods.is_finishing()
+    pods.members.len() == pods.size && pods.members.iter().all(is_there) && !pods.is_finishing
 }
 
 /// New pods may get past what the same ones would only meet again.

@@ -120,17 +120,42 @@ fn a_shrunk_job_is_complete_only_once_all_of_its_pods_have_succeeded() {
         scene.crash(1, 0, "");
         scene.pod(1)["status"]["phase"] = "Succeeded".into();
         assert_eq!(scene.settled_state(), State::Running);
+        // A drain deletes the pod that has succeeded.
+        scene.children[1].succeeded_pods = 1;
+        scene.pod(1)["metadata"]["labels"]["jobset.sigs.k8s.io/jobset-uid"] = "gone".into();
+        assert_eq!((scene.settled_state(), scene.disruption_actions()), (State::Running, vec![]));
         if is_lost {
             scene.delete(2);
             assert_eq!((scene.settled_state(), scene.disruption_actions()), (State::Running, vec!["restart".into()]));
         } else {
             scene.crash(2, 0, "");
             scene.pod(2)["status"]["phase"] = "Succeeded".into();
+            scene.children[1].succeeded_pods = 2;
             let changes = scene.settle();
             assert!(matches!(changes[..], [JobSetChange::Update { suspend: true, .. }]), "{changes:?}");
             assert_eq!(scene.status().state, Some(State::Complete));
         }
     }
+}
+
+#[test]
+fn a_pod_that_is_lost_after_its_torchrun_has_ended_is_replaced_like_any_other() {
+    let mut scene = Scene::elastic();
+    scene.supervisor(0, RunState::Succeeded, Some(0));
+    scene.end_eviction(0);
+    scene.ticks(4, &[1, 2]);
+    assert_eq!(scene.members(), "p1 p2");
+}
+
+#[test]
+fn a_pod_on_a_node_that_shuts_down_may_save_for_as_long_as_it_runs() {
+    let mut scene = Scene::elastic();
+    scene.set_node("n0", &json!({"status": "False", "message": "node is shutting down"}));
+    scene.ticks(60, &[1, 2]);
+    assert_eq!((scene.members(), scene.launch().is_graceful), (String::new(), true));
+    scene.end_eviction(0);
+    scene.tick(&[1, 2]);
+    assert_eq!(scene.members(), "p1 p2");
 }
 
 proptest! {

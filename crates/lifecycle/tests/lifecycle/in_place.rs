@@ -125,6 +125,17 @@ fn a_pod_that_is_told_to_stop_restarts_the_jobset_at_once_unless_a_failure_or_a_
 }
 
 #[test]
+fn a_pod_that_succeeds_without_having_heard_of_a_restart_restarts_the_jobset() {
+    let mut scene = training();
+    scene.fail_in_place(0, &format!("{STEPS}{BUG}"));
+    scene.settle();
+    scene.supervisor(1, RunState::Succeeded, None);
+    scene.crash(1, 0, "");
+    scene.pod(1)["status"]["phase"] = "Succeeded".into();
+    assert_eq!(scene.disruption_actions(), ["restart"]);
+}
+
+#[test]
 fn a_node_that_shuts_down_restarts_the_jobset_before_its_pod_has_ended() {
     let mut scene = training();
     scene.set_node("n1", &json!({"status": "False", "message": "node is shutting down"}));
