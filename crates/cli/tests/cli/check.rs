@@ -32,7 +32,7 @@ fn assert_finds(input: impl Into<Vec<u8>>, code: i32, start: &str, words: &str) 
 #[test]
 fn the_examples_and_the_shipped_runtimes_are_clean() {
     let run = trainyard(&["check", "-f", "examples", "manifests/runtimes"], "");
-    assert_eq!((run.code, run.output.as_str()), (0, "18 objects checked: 0 errors, 0 warnings\n"));
+    assert_eq!((run.code, run.output.as_str()), (0, "19 objects checked: 0 errors, 0 warnings\n"));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_refusal_shows_its_file_its_line_and_its_fix() {
    = in: TrainingRuntime "my-torch", spec.template.spec.replicatedJobs[0].name
    = fix: name it "node", as every Torch runtime must
 
-11 objects checked: 1 error, 0 warnings
+12 objects checked: 1 error, 0 warnings
 "#;
     assert_eq!((run.code, run.output.as_str()), (1, expected));
 }

@@ -92,7 +92,7 @@ fn under_torch_a_rank_may_be_derived_but_not_fixed() {
 fn a_source_of_any_kind_is_copied_unchanged() {
     let variable = "{name: TOKEN, valueFrom: {fileKeyRef: {volumeName: v, path: p, key: k, optional: true}}}";
     let rendered = Case::plain().trainer("env", &format!("[{variable}]")).rendered();
-    assert_eq!(rendered.trainer()["env"][1], value(variable));
+    assert_eq!(rendered.trainer()["env"][2], value(variable));
 }
 
 #[test]

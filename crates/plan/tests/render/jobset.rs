@@ -99,7 +99,10 @@ fn every_other_field_passes_through_and_no_policy_is_added() {
                       - name: node
                         image: base
                         workingDir: /c
-                        env: [{name: PYTHONUNBUFFERED, value: '1'}]
+                        env:
+                          - name: TRAINYARD_ATTEMPT
+                            valueFrom: {fieldRef: {fieldPath: \"metadata.labels['jobset.sigs.k8s.io/restart-attempt']\"}}
+                          - {name: PYTHONUNBUFFERED, value: '1'}
                         terminationMessagePolicy: FallbackToLogsOnError";
     assert_eq!(rendered.0["spec"], value(expected));
 }

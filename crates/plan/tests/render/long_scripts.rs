@@ -19,7 +19,7 @@ fn run(launcher: &[&str], script: &str, bytes: usize) -> (Option<i32>, String) {
     let expand = |text: &serde_json::Value| text.as_str().unwrap().replace("$$", "$");
     let words = rendered.trainer()["command"].as_array().unwrap().iter().map(expand);
     let words: Vec<_> = words.skip_while(|word| word == "mpirun").collect();
-    let variables = rendered.trainer()["env"].as_array().unwrap().iter();
+    let variables = rendered.trainer()["env"].as_array().unwrap().iter().filter(|it| it["value"].is_string());
     let variables = variables.map(|it| (expand(&it["name"]), expand(&it["value"])));
     let output = Command::new(&words[0]).args(&words[1..]).envs(variables).stdin(Stdio::null()).output().unwrap();
     let lines = String::from_utf8(output.stdout).unwrap();

@@ -69,7 +69,7 @@ fn a_job_restarts_in_place_unless_that_would_pass_by_a_rule_of_its_runtime() {
     for (case, expected) in [
         (torch(), true),
         (torch().without_setting("max-restarts"), false),
-        (torch().node("template.spec.podFailurePolicy", by_code), false),
+        (torch().pod("restartPolicy", "Never").node("template.spec.podFailurePolicy", by_code), false),
         (torch().setting("probe", "never"), false),
         (torch().trainer("command", "[/train]"), false),
         (Case::with("jax").with_probe().setting("max-restarts", "3").trainer("command", "[python, x]"), false),

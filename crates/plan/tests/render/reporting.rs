@@ -43,7 +43,7 @@ fn a_users_own_variable_volume_and_mount_stand() {
         .container("volumeMounts", &format!("[{{name: kubeflow-trainer-token, mountPath: {DIRECTORY}}}]"))
         .rendered();
     let pod = rendered.pod(0);
-    assert_eq!(pod["containers"][0]["env"][1], json!({"name": "KUBEFLOW_TRAINER_SERVER_URL", "value": ""}));
+    assert_eq!(pod["containers"][0]["env"][2], json!({"name": "KUBEFLOW_TRAINER_SERVER_URL", "value": ""}));
     assert_eq!(
         pod["containers"][0]["volumeMounts"],
         json!([{"name": "kubeflow-trainer-token", "mountPath": DIRECTORY}])

@@ -13,7 +13,7 @@ use super::text;
 
 /// These diagnoses depend on what the operator did or chose not to do, or on the log of a pod that is gone. So the
 /// objects alone do not show them.
-const ONLY_THE_OPERATOR_SEES: [&str; 15] = [
+const ONLY_THE_OPERATOR_SEES: [&str; 16] = [
     "ClusterUnavailable",
     "CollectiveTimeout-gloo",
     "CompanionRefused",
@@ -27,6 +27,7 @@ const ONLY_THE_OPERATOR_SEES: [&str; 15] = [
     "NoProgress-reports",
     "RankBehind",
     "RanksDisagree",
+    "Shrunk",
     "SnapshotRefused",
     "Straggler",
 ];
