@@ -20,6 +20,7 @@ fn the_webhooks_have_kubeflow_trainers_names_and_paths() {
     };
     let expected = [
         "defaulter.trainjob.trainer.kubeflow.org /mutate-trainer-kubeflow-org-v1alpha1-trainjob Fail",
+        "attempts.pod.trainyard.dev /mutate--v1-pod Ignore",
         "successes.pod.trainyard.dev /mutate--v1-pod-status Fail",
         "failures.pod.trainyard.dev /mutate--v1-pod-status Ignore",
         "validator.clustertrainingruntime.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime Fail",

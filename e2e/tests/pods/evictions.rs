@@ -79,11 +79,13 @@ fn a_rank_that_fails_while_its_evicted_peer_still_saves_costs_no_restart() {
     lab.submit_with(&runtime, obedient(2));
     let pods = attempt(&lab, 0, 2);
     lab.tell(&pods[0], "trap 'echo saving; until [ -e /dev/shm/saved ]; do sleep 1; done; exit 0' TERM; echo armed");
-    lab.wait_for_log(&pods[0], "armed");
+    lab.tell(&pods[1], "trap 'exit 1' TERM; echo armed");
+    for pod in &pods {
+        lab.wait_for_log(pod, "armed");
+    }
     lab.evict(name(&pods[0]));
     lab.wait_for_log(&pods[0], "saving");
-    lab.tell(&pods[1], "exit 1");
-    lab.wait_for_pods("j", "", "Failed", 1);
+    lab.wait_until_gone(Kind::Pod, name(&pods[1]));
     lab.exec(&pods[0], "touch /dev/shm/saved");
     assert_completes_at_no_cost(&lab, 1, 2);
 }

@@ -52,6 +52,7 @@ fn a_frozen_torch_rank_stalls_the_job_which_restarts_and_completes_from_its_chec
     assert_eq!([job.at("status.restarts"), job.at("status.lastFailure")], [&json!(1), &Value::Null]);
     for pod in lab.pods("j", "") {
         let log = lab.log_of(&pod);
+        let (_, log) = log.split_once("trainyard: attempt 1 starts").unwrap();
         // Rank 0 may have saved once more than the frozen rank could print.
         let is_resumed = [saved, saved + 10].iter().any(|step| log.contains(&format!("resumed after step {step}\n")));
         assert!(is_resumed && !log.contains("step 10 ") && log.contains("weights [1.0, 2.0, 3.0]"), "{log}");

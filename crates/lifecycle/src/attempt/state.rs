@@ -10,7 +10,7 @@ pub(super) fn of(attempt: &Attempt) -> State {
         return State::Suspended;
     }
     let Some(jobset) = attempt.jobset else { return State::Pending };
-    if is_being_replaced(attempt.observed) {
+    if is_being_replaced(attempt.observed) || has_only_old_pods(attempt) {
         return State::Restarting;
     }
     if let Some(state) = in_same_pods(attempt) {
@@ -58,6 +58,12 @@ fn is_being_replaced(observed: &Observed) -> bool {
     };
     let was_restarting = observed.job.status.as_ref().is_some_and(|stored| stored.state == Some(State::Restarting));
     recovery.is_under_way() || (was_restarting && !observed.children.iter().any(is_new_and_up))
+}
+
+/// True while JobSet's counters may still be those from before the restart for a disruption.
+fn has_only_old_pods(attempt: &Attempt) -> bool {
+    let mut old = attempt.observed.children.iter().filter(|job| job.attempt < attempt.number && !job.finished);
+    old.any(|job| job.ready_pods > 0 || job.deleting) && !attempt.jobs().any(|job| job.ready_pods > 0 || job.finished)
 }
 
 fn is_initializing(jobset: &JobSetFacts) -> bool {

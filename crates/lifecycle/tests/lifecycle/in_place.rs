@@ -136,6 +136,15 @@ fn a_pod_that_succeeds_without_having_heard_of_a_restart_restarts_the_jobset() {
 }
 
 #[test]
+fn a_job_is_restarting_although_its_jobsets_counters_are_still_those_of_the_old_pods() {
+    let mut scene = training();
+    scene.children[1].ready_pods = 1;
+    scene.delete(1);
+    scene.jobset().status.as_mut().unwrap().restarts += 1;
+    assert_eq!(scene.verdict(), (State::Restarting, Some(Reason::PodDeleted)));
+}
+
+#[test]
 fn a_node_that_shuts_down_restarts_the_jobset_before_its_pod_has_ended() {
     let mut scene = training();
     scene.set_node("n1", &json!({"status": "False", "message": "node is shutting down"}));
