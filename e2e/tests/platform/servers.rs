@@ -15,7 +15,7 @@ fn a_crowd_of_idle_and_slow_clients_keeps_nobody_else_out() {
     let _gate = lab.take_reports();
     let mut crowd = lab.script("crowd").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut says = BufReader::new(crowd.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert_eq!([says.next().unwrap(), says.next().unwrap()], ["413", "2400"]);
+    assert_eq!([says.next().unwrap(), says.next().unwrap()], ["413", "6000"]);
 
     let large = job().with("metadata.annotations.note", &"x".repeat(200_000));
     lab.create(&large);
@@ -23,10 +23,12 @@ fn a_crowd_of_idle_and_slow_clients_keeps_nobody_else_out() {
     assert_eq!(lab.fetch("http://127.0.0.1:8081/readyz", None).0, 200);
     assert_eq!(lab.fetch("https://127.0.0.1:10443/", None).0, 404);
     let (_, metrics) = lab.fetch(METRICS, None);
-    for (server, limit) in [("webhook", 400), ("reports", 200), ("metrics", 32), ("health", 32)] {
+    for (server, too_many) in
+        [("webhook", 600 - 400), ("reports", 4200 - 4096), ("metrics", 600 - 32), ("health", 600 - 32)]
+    {
         let series = format!("trainyard_connections_dropped_total{{server=\"{server}\"}} ");
         let dropped: u32 = metrics.lines().find_map(|line| line.strip_prefix(&series)).unwrap().parse().unwrap();
-        assert!(dropped >= 600 - limit, "{server} dropped {dropped}");
+        assert!(dropped >= too_many, "{server} dropped {dropped}");
     }
 
     drop(crowd.stdin.take());
