@@ -9,8 +9,12 @@ use kube::core::{ApiResource, DynamicObject, GroupVersion, Request};
 use kube::{Client, Config, Resource};
 use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
+use tokio::time::timeout;
 
 use crate::{CHECKOUT, Json};
+
+/// A read timeout would not do, since it also ends an idle connection, perhaps just as a call takes it up.
+const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The kinds that tests handle.
 #[expect(missing_docs, reason = "each is named as in Kubernetes, or a PodGroup by its scheduler")]
@@ -90,32 +94,36 @@ impl Connection {
         let access = PathBuf::from(CHECKOUT).join(".cluster");
         let kubeconfig = Kubeconfig::read_from(access.join("kubeconfig"))
             .unwrap_or_else(|error| panic!("the cluster is not running; use a target of the Makefile: {error}"));
-        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        // A thread of its own notices between two calls that the server has closed a connection.
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let client = runtime.block_on(async {
             let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
-            (config.proxy_url, config.read_timeout) = (None, Some(Duration::from_secs(30)));
+            config.proxy_url = None;
             config.try_into().unwrap()
         });
         Self { client, runtime, access }
     }
 
     /// The error is the server's message.
+    pub fn answer<T>(&self, call: impl Future<Output = kube::Result<T>>) -> Result<T, String> {
+        match self.runtime.block_on(async { timeout(CALL_TIMEOUT, call).await }) {
+            Ok(Ok(answer)) => Ok(answer),
+            Ok(Err(kube::Error::Api(status))) => Err(format!("{}: {}", status.reason, status.message)),
+            Ok(Err(other)) => Err(format!("no answer: {other}")),
+            Err(late) => Err(format!("no answer: {late}")),
+        }
+    }
+
     pub fn call(&self, request: http::Request<Vec<u8>>) -> Result<Value, String> {
-        self.runtime.block_on(self.client.request(request)).map_err(|error| match error {
-            kube::Error::Api(status) => format!("{}: {}", status.reason, status.message),
-            other => format!("no answer: {other}"),
-        })
+        self.answer(self.client.request(request))
     }
 
     /// The warnings of a call that succeeds, or the server's message.
     pub fn warnings(&self, request: http::Request<Vec<u8>>) -> Result<Vec<String>, String> {
-        self.runtime.block_on(async {
-            let (head, body) = self.client.send(request.map(Into::into)).await.unwrap().into_parts();
-            let answer: Value = serde_json::from_slice(&body.collect_bytes().await.unwrap()).unwrap();
-            let warnings =
-                head.headers.get_all("warning").iter().map(|it| String::from_utf8_lossy(it.as_bytes()).into());
-            if head.status.is_success() { Ok(warnings.collect()) } else { Err(answer.text("message").into()) }
-        })
+        let (head, body) = self.answer(self.client.send(request.map(Into::into))).unwrap().into_parts();
+        let answer: Value = serde_json::from_slice(&self.answer(body.collect_bytes()).unwrap()).unwrap();
+        let warnings = head.headers.get_all("warning").iter().map(|it| String::from_utf8_lossy(it.as_bytes()).into());
+        if head.status.is_success() { Ok(warnings.collect()) } else { Err(answer.text("message").into()) }
     }
 
     pub fn kubectl(&self) -> Command {

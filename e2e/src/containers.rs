@@ -78,7 +78,7 @@ impl Lab {
 
     pub(crate) fn log(&self, pod: &Value, params: &LogParams) -> Option<String> {
         let request = Kind::Pod.collection(&self.namespace).logs(pod.text("metadata.name"), params).unwrap();
-        self.connection.runtime.block_on(self.connection.client.request_text(request)).ok()
+        self.connection.answer(self.connection.client.request_text(request)).ok()
     }
 
     /// Waits until the pod has logged this, and returns its log.
