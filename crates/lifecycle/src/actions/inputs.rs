@@ -84,7 +84,7 @@ pub struct Desired {
     pub reports_progress: bool,
     /// The ConfigMap that such pods need. It is `None` until the operator has a certificate.
     pub authority: Option<ConfigMap>,
-    /// The ConfigMap of the probe, if the job's pods mount it or will. It is empty once the job has finished.
+    /// The ConfigMap of the probe, if it may need a write. It is empty once the job has finished.
     pub probe: Option<ConfigMap>,
     /// The Secret for an MPI job's SSH keys, without data, and under the name that the JobSet mounts.
     pub ssh_keys: Option<Secret>,

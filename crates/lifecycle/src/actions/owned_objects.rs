@@ -133,11 +133,8 @@ pub(super) fn refresh_authority<'a>(inputs: &Inputs<'a>) -> Sequence<'a> {
 /// This comes before the JobSet, so that the first pods find the probe. They train without it too, so a failure holds
 /// nothing up.
 pub(super) fn supply_probe<'a>(inputs: &Inputs<'a>) -> Sequence<'a> {
-    let Inputs { observed, stored, desired, .. } = *inputs;
-    let Some(config_map) = &desired.probe else { return Sequence::empty() };
-    let exists = stored.config_maps.iter().any(|it| it.metadata.name == config_map.metadata.name);
-    let is_due = if observed.was_finished() { exists } else { !observed.job.suspend };
-    Sequence::in_background(ensure(ConfigMapKind::Probe, config_map, stored).filter(|_| is_due))
+    let desired = inputs.desired.probe.as_ref();
+    Sequence::in_background(desired.and_then(|it| ensure(ConfigMapKind::Probe, it, inputs.stored)))
 }
 
 /// Pods that report their progress cannot start without the ConfigMap of the authority.

@@ -1,7 +1,8 @@
 //! Mounts the probe in the training containers, and supplies its files.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
-use trainyard_api::StringMap;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::{PodSpec, Volume, VolumeMount};
 use trainyard_api::probe::{AUDIENCE, DIRECTORY, VOLUME, config_map_name};
@@ -49,9 +50,8 @@ const SOURCES: &[(&str, &str)] = &sources![
 ];
 
 /// The data of the probe's ConfigMap. It is the same for all jobs, so the operator's cache holds it once.
-pub fn probe_files(url: &str, authorities: &str) -> StringMap {
-    let files = SOURCES.iter().copied().chain([("url", url), (AUTHORITY_KEY, authorities)]);
-    files.map(|(name, text)| (name.into(), text.into())).collect()
+pub fn probe_files<'a>(url: &'a str, authorities: &'a str) -> BTreeMap<&'a str, &'a str> {
+    SOURCES.iter().copied().chain([("url", url), (AUTHORITY_KEY, authorities)]).collect()
 }
 
 /// This must come after all that reads the commands, because it puts words before them.

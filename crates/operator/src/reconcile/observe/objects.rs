@@ -186,7 +186,8 @@ fn authority(context: &Context, job: &TrainJobFacts) -> Option<ConfigMap> {
     Some(config_map::owned_by(&job.metadata, reporting::authority_name(job.name()), data.into()))
 }
 
-/// A finished job keeps the ConfigMap but not the files, which would add up in the cluster's storage.
+/// The files are large, so they are copied only to be written. A finished job keeps the ConfigMap without them, since
+/// they would add up in the cluster's storage.
 fn probe(context: &Context, objects: &Objects) -> Option<ConfigMap> {
     let (job, new_jobset) = (objects.job, objects.desired.jobset.as_ref());
     let has_probe = objects.observed().own_jobset().map(|it| it.has_probe);
@@ -194,9 +195,16 @@ fn probe(context: &Context, objects: &Objects) -> Option<ConfigMap> {
         return None;
     }
     let name = probe::config_map_name(job.name());
+    let stored = objects.stored.config_maps.iter().find(|it| it.metadata.name.as_ref() == Some(&name));
     if job.is_finished() {
-        return Some(ConfigMap { data: None, ..config_map::owned_by(&job.metadata, name, StringMap::new()) });
+        return stored.map(|_| ConfigMap { data: None, ..config_map::owned_by(&job.metadata, name, StringMap::new()) });
     }
-    let files = probe_files(context.lookup.defaults.probe_url(), &context.certificate.authorities()?);
+    let authorities = context.certificate.authorities()?;
+    let files = probe_files(context.lookup.defaults.probe_url(), &authorities);
+    let stored_files = stored.into_iter().flat_map(|it| it.data.iter().flatten());
+    if job.suspend || stored_files.map(|(name, text)| (name.as_str(), text.as_str())).eq(files.clone()) {
+        return None;
+    }
+    let files = files.into_iter().map(|(name, text)| (name.into(), text.into())).collect();
     Some(config_map::owned_by(&job.metadata, name, files))
 }
