@@ -163,6 +163,15 @@ pub struct Stacks {
     pub silent_pods: Vec<String>,
 }
 
+impl Stacks {
+    /// Keeps at most `most` groups, and returns the others. The last group stays, because it is the largest of those
+    /// that wait, which the first ones are to be compared with.
+    pub fn cut_to(&mut self, most: usize) -> Vec<StackGroup> {
+        let count = self.groups.len();
+        if count > most { self.groups.drain(most - 1..count - 1).collect() } else { Vec::new() }
+    }
+}
+
 /// Ranks that have equal stacks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

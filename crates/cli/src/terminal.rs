@@ -38,6 +38,12 @@ pub fn indented(text: &str) -> String {
     text.lines().enumerate().map(indent).collect::<Vec<_>>().join("\n")
 }
 
+/// Names the first `most`, and counts the rest.
+pub fn listed(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = (names.len() > most).then(|| format!("and {} more", names.len() - most));
+    names.take(most).chain(more).collect::<Vec<_>>().join(", ")
+}
+
 /// Formats a value as JSON. It also escapes the characters that JSON allows in a string but a terminal would obey.
 pub fn json(value: &impl Serialize) -> Result<String> {
     Ok(escaped(&serde_json::to_string_pretty(value)?, |it| format!("\\u{:04x}", u32::from(it))) + "\n")

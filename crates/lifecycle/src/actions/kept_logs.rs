@@ -31,11 +31,8 @@ pub struct LogsToKeep {
 }
 
 impl LogsToKeep {
-    /// The groups that fit are those of the ranks that do not wait, and the largest of those that do.
     fn with_stacks(mut self, mut stacks: Stacks) -> Self {
-        if stacks.groups.len() > MAX_STACKS {
-            stacks.groups.drain(MAX_STACKS - 1..stacks.groups.len() - 1);
-        }
+        stacks.cut_to(MAX_STACKS);
         let text = serde_json::to_vec(&stacks).ok().filter(|it| !stacks.groups.is_empty() && it.len() <= STACKS_BYTES);
         self.secret.data.get_or_insert_default().extend(text.map(|it| (KEPT_STACKS_KEY.into(), ByteString(it))));
         self

@@ -42,21 +42,20 @@ impl<'a> Standstill<'a> {
         if probes.incomplete_until.is_some() || others.iter().any(|it| it.report.is_preparing && !it.is_silent) {
             return None;
         }
-        let blame = if others.is_empty()
-            && !longest.has_counters()
+        let blame = if !others.is_empty() {
+            behind(&others, longest)?
+        } else if !longest.has_counters()
             && let Some(odd) = odd_one(&waiting)
         {
             let odd = waiting.remove(odd);
             Blame::Behind(odd, 1)
-        } else if others.is_empty() {
+        } else {
             // One report can be older than another, so a disagreement counts only once all have stood still.
             if !waiting.iter().all(|it| it.is_long(it.report.still_seconds)) {
                 return None;
             }
             let of_all = probes.is_complete() && longest.has_counters();
             other_collective(&waiting).or(of_all.then_some(Blame::Nobody))?
-        } else {
-            behind(&others, longest)?
         };
         Some(Self { waiting, since: longest.still_since, blame })
     }

@@ -17,15 +17,17 @@ const ALL_WAIT_FIX: &str = "no rank is behind, so look at the network between th
 
 pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let probes = &attempt.probes;
-    if attempt.standstill.is_none() {
+    let Some(standstill) = &attempt.standstill else {
         let stored =
             [Reason::RankBehind, Reason::RanksDisagree].into_iter().find_map(|it| attempt.stored_diagnosis(it));
         let stored = stored.filter(|stored| probes.incomplete_until.is_some() || victims_give_up(attempt, stored));
         let recheck_at = probes.incomplete_until.or(probes.next_stale);
         return Vec::from_iter(stored.map(|it| Finding { recheck_at, ..Finding::unconfirmed(it, attempt, now) }));
-    }
+    };
     // The ranks wait for an evicted pod too, which another detector explains.
-    let Some(standstill) = attempt.standstill.as_ref().filter(|_| attempt.has_all_ranks()) else { return Vec::new() };
+    if !attempt.has_all_ranks() {
+        return Vec::new();
+    }
     let since = stable_since(attempt, standstill.since);
     let cause = describe(standstill, &rounded(now.duration_since(since)));
 

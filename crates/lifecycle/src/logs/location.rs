@@ -120,9 +120,19 @@ pub(super) fn in_packages(stack: &[Frame]) -> Option<String> {
     stack.iter().rfind(|frame| frame.package().is_some_and(|name| !FRAMEWORKS.contains(&name)))?.describe()
 }
 
+impl<'a> From<&'a probe::Frame> for Frame<'a> {
+    fn from(frame: &'a probe::Frame) -> Self {
+        Self { path: &frame.file, line: frame.line, function: Some(&frame.function) }
+    }
+}
+
+/// True if a frame that the probe reported is in the user's own scripts.
+pub fn is_users_frame(frame: &probe::Frame) -> bool {
+    Frame::from(frame).is_users()
+}
+
 /// The user's place in a stack that the probe reported.
 pub(crate) fn place_in(stack: &[probe::Frame]) -> Option<String> {
-    let stack: Vec<_> =
-        stack.iter().map(|it| Frame { path: &it.file, line: it.line, function: Some(&it.function) }).collect();
+    let stack: Vec<_> = stack.iter().map(Frame::from).collect();
     in_scripts(&stack).or_else(|| in_packages(&stack))
 }

@@ -18,6 +18,7 @@ mod traceback;
 pub use self::attempts::lines_of_attempt;
 pub(crate) use self::attempts::of_latest_attempt;
 pub use self::lines::{rank_of_line, shown_lines};
+pub use self::location::is_users_frame;
 pub(crate) use self::location::place_in;
 pub use self::log_match::LogMatch;
 pub(crate) use self::progress::Counters;

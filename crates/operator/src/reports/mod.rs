@@ -23,6 +23,7 @@ use axum::extract::{DefaultBodyLimit, FromRequest, Request};
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout, timeout_at};
 use trainyard_api::probe::{MAX_REPORT_BYTES, REPORTS_PATH, stacks_path};
 use trainyard_api::reporting::audience;
@@ -33,8 +34,8 @@ use trainyard_lifecycle::TrainJobFacts;
 pub use self::inbox::{Inbox, PendingReport};
 use self::refusal::Refusal;
 pub use self::relay::Relay;
-use self::token::Bearer;
 pub use self::token::Tokens;
+use self::token::{Bearer, Unreviewed};
 use crate::cache::Lookup;
 use crate::leader::Leadership;
 use crate::metrics::ServerKind;
@@ -92,6 +93,14 @@ impl Delivery {
         Self { method, uri, token, is_relayed, body }
     }
 
+    /// Parses the body, and applies the rules of its kind.
+    fn report<T: DeserializeOwned>(&self, check: fn(&T) -> Result<(), &'static str>) -> Result<T, Refusal> {
+        let report =
+            serde_json::from_slice(&self.body.clone()?).map_err(|error| Refusal::Invalid(error.to_string()))?;
+        check(&report).map_err(|fault| Refusal::Invalid(fault.into()))?;
+        Ok(report)
+    }
+
     fn token(&self) -> Result<&str, Refusal> {
         self.token.as_deref().ok_or(Refusal::Forbidden("there is no bearer token"))
     }
@@ -138,6 +147,14 @@ impl Server {
             self.inbox.record_loss(uid);
         }
         Err(Refusal::Internal("the operator's caches are not current".into()))
+    }
+
+    /// Anyone can use up the limit on reviews, so only a fault of the API server's excuses the job's silence.
+    fn refuse_unreviewed(&self, error: Unreviewed, job_uid: Option<&str>) -> Refusal {
+        if let (Unreviewed::Call(_), Some(uid)) = (&error, job_uid) {
+            self.inbox.record_loss(uid.into());
+        }
+        error.into()
     }
 
     /// Returns the UID of the job of this name, if the bearer is one of its live pods.

@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use trainyard_api::probe::{MAX_REPORT_BYTES, Report};
 
-use super::token::{Bearer, Unreviewed, claimed_bearer};
+use super::token::{Bearer, claimed_bearer};
 use super::{Delivery, Refusal, Server};
 
 const FOREIGN: Refusal = Refusal::Forbidden("the token is not the probe's, or not that of a job's live pod");
@@ -32,12 +32,11 @@ pub(super) async fn authenticate(server: &Server, delivery: &Delivery) -> Result
     let job = caches.jobset_name_of(&pod.namespace, &pod.pod_name).ok_or(FOREIGN)?;
     server.require_current_caches(&pod.namespace, &job).await?;
     let job_uid = server.job_of(&pod, &pod.namespace, &job).map_err(|_| FOREIGN)?;
-    let is_genuine = server.tokens.is_probe_of(token, &pod).await.inspect_err(|error| {
-        if matches!(error, Unreviewed::Call(_)) {
-            server.inbox.record_loss(job_uid.clone());
-        }
-    });
-    is_genuine?.then_some(Sender { pod, job, job_uid }).ok_or(FOREIGN)
+    let is_genuine = server.tokens.is_probe_of(token, &pod).await;
+    is_genuine
+        .map_err(|error| server.refuse_unreviewed(error, Some(&job_uid)))?
+        .then_some(Sender { pod, job, job_uid })
+        .ok_or(FOREIGN)
 }
 
 pub(super) async fn accept(server: &Server, delivery: &Delivery) -> Result<StatusCode, Refusal> {
@@ -46,9 +45,7 @@ pub(super) async fn accept(server: &Server, delivery: &Delivery) -> Result<Statu
     if !inbox.admits(&pod.pod_uid) {
         return Err(Refusal::TooFrequent);
     }
-    let report: Report =
-        serde_json::from_slice(&delivery.body.clone()?).map_err(|error| Refusal::Invalid(error.to_string()))?;
-    report.check().map_err(|fault| Refusal::Invalid(fault.into()))?;
+    let report = delivery.report(Report::check)?;
     if inbox.put(&job_uid, pod.pod_uid, report) {
         server.lookup.caches.enqueue(&pod.namespace, &job);
     }

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::body::Bytes;
 use axum::extract::{Path, Request, State};
 use axum::response::Response;
 use tracing::Instrument;
 use trainyard_api::reporting::Report;
 
-use super::token::{Unreviewed, claimed_bearer};
+use super::token::claimed_bearer;
 use super::{Delivery, Refusal, Server};
 use crate::process::job_span;
 
@@ -26,12 +25,6 @@ pub(super) async fn receive(
     server.as_leader(&delivery, answer).instrument(job_span(&namespace, &job)).await
 }
 
-fn parse(body: &Bytes) -> Result<Report, Refusal> {
-    let report: Report = serde_json::from_slice(body).map_err(|error| Refusal::Invalid(error.to_string()))?;
-    report.check().map_err(|fault| Refusal::Invalid(fault.into()))?;
-    Ok(report)
-}
-
 pub(super) async fn accept(
     server: &Server,
     namespace: &str,
@@ -39,7 +32,7 @@ pub(super) async fn accept(
     delivery: &Delivery,
 ) -> Result<Json<Report>, Refusal> {
     let job_uid = authenticate(server, namespace, job, delivery.token()?).await?;
-    let report = delivery.body.clone().and_then(|body| parse(&body));
+    let report = delivery.report(Report::check);
     let content = report.as_ref().map(|report| report.trainer_status.clone());
     if !matches!(content, Ok(None)) && server.inbox.put(job_uid, content.ok().flatten()) {
         server.lookup.caches.enqueue(namespace, job);
@@ -52,14 +45,8 @@ async fn authenticate(server: &Server, namespace: &str, job: &str, token: &str) 
     const FOREIGN: Refusal = Refusal::Forbidden("the token is not that of a pod, or not for this job");
     let claimed = claimed_bearer(token).ok_or(FOREIGN)?;
     let claimed_job = server.job_of(&claimed, namespace, job).ok();
-    let bearer = server.tokens.bearer(token, (namespace, job), claimed_job.as_deref()).await.map_err(|error| {
-        // Anyone can use up the limit, so only a fault of the API server's excuses the job's silence.
-        if let (Unreviewed::Call(_), Some(uid)) = (&error, &claimed_job) {
-            server.inbox.record_loss(uid.clone());
-        }
-        Refusal::from(error)
-    })?;
-    let bearer = bearer.ok_or(FOREIGN)?;
+    let bearer = server.tokens.bearer(token, (namespace, job), claimed_job.as_deref()).await;
+    let bearer = bearer.map_err(|error| server.refuse_unreviewed(error, claimed_job.as_deref()))?.ok_or(FOREIGN)?;
     server.require_current_caches(namespace, job).await?;
     server.job_of(&bearer, namespace, job)
 }

@@ -84,8 +84,7 @@ async fn answer(server: &Server, delivery: &Delivery) -> Result<Json<Order>, Ref
     if !take_turn(&inbox.turns, &pod.pod_uid, LEAST_INTERVAL) {
         return Err(Refusal::TooFrequent);
     }
-    let report: Report =
-        serde_json::from_slice(&delivery.body.clone()?).map_err(|error| Refusal::Invalid(error.to_string()))?;
+    let report: Report = delivery.report(|_| Ok(()))?;
     // The silence of one pod shows in the reconciles that the others' reports cause.
     let is_elastic = caches
         .jobsets

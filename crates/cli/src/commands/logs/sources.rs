@@ -9,6 +9,9 @@ use trainyard_api::trainjob::{KeptLogs, Ranks, TrainJobStatus};
 use trainyard_lifecycle::JobSetFacts;
 use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, PodFacts, Role};
 
+use crate::terminal::listed;
+
+const MAX_LISTED: usize = 8;
 /// A node keeps only the end of a log, so the attempts before these are not looked for.
 const MAX_ATTEMPTS: i32 = 100;
 
@@ -105,7 +108,10 @@ pub(super) fn select(
     };
     let attempt = attempt.unwrap_or(latest);
     if !attempts.contains(&attempt) {
-        bail!("attempt {attempt} has no logs; these attempts have: {}", listed(attempts.iter().map(i32::to_string)));
+        bail!(
+            "attempt {attempt} has no logs; these attempts have: {}",
+            listed(attempts.iter().map(i32::to_string), MAX_LISTED)
+        );
     }
     sources.retain(|source| source.attempt == attempt);
     sources.sort_by_key(|source| source.ranks.map(|ranks| ranks.first));
@@ -113,16 +119,10 @@ pub(super) fn select(
     let (wanted, others): (Vec<_>, _) =
         sources.into_iter().partition(|it| it.ranks.is_some_and(|ranks| ranks.contains(rank)));
     if wanted.is_empty() {
-        let present = listed(others.iter().map(super::marks::name_of));
+        let present = listed(others.iter().map(super::marks::name_of), MAX_LISTED);
         bail!("attempt {attempt} has no log of rank {rank}; it has those of: {present}");
     }
     Ok(wanted)
-}
-
-fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
-    const SHOWN: usize = 8;
-    let more = names.len().checked_sub(SHOWN + 1).map(|count| format!("and {} more", count + 1));
-    names.take(SHOWN).chain(more).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]
@@ -152,7 +152,7 @@ mod tests {
         };
         let describe = |it: &Source| format!("{} {}", it.pod, if it.is_live { "live" } else { "kept" });
         select(vec![live], &status(), attempt, rank)
-            .map_or_else(|error| error.to_string(), |all| listed(all.iter().map(describe)))
+            .map_or_else(|error| error.to_string(), |all| listed(all.iter().map(describe), MAX_LISTED))
     }
 
     #[test]

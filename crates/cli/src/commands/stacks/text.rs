@@ -3,6 +3,9 @@
 use std::fmt::Write;
 
 use trainyard_api::probe::{Frame, ProcessState, StackGroup, Stacks};
+use trainyard_lifecycle::is_users_frame;
+
+use crate::terminal::listed;
 
 const MAX_GROUPS: usize = 6;
 const MAX_FRAMES: usize = 4;
@@ -13,16 +16,11 @@ const LEAST_SECONDS: u32 = 5;
 
 pub(super) fn describe(stacks: &Stacks, shows_all: bool) -> String {
     let limit = |most: usize| if shows_all { usize::MAX } else { most };
-    let mut shown: Vec<_> = stacks.groups.iter().collect();
-    // The last group is the largest of those that wait, which is what the first ones are to be compared with.
-    let hidden: Vec<_> = if shown.len() > limit(MAX_GROUPS) {
-        shown.drain(MAX_GROUPS - 1..shown.len() - 1).collect()
-    } else {
-        Vec::new()
-    };
+    let mut shown = stacks.clone();
+    let hidden = shown.cut_to(limit(MAX_GROUPS));
 
     let mut text = String::new();
-    for group in shown {
+    for group in &shown.groups {
         let _ = writeln!(text, "{}", heading(group, limit(MAX_RANGES)));
         for frame in frames(&group.stack, shows_all) {
             let _ = writeln!(text, "    {}:{} in {}", one_line(&frame.file), frame.line, one_line(&frame.function));
@@ -33,7 +31,8 @@ pub(super) fn describe(stacks: &Stacks, shows_all: bool) -> String {
         let _ = writeln!(text, "{ranks} more ranks have {} other stacks, which --all shows", hidden.len());
     }
     if !stacks.silent_pods.is_empty() {
-        let _ = writeln!(text, "no report from: {}", listed(&stacks.silent_pods, limit(MAX_SILENT_PODS)));
+        let _ =
+            writeln!(text, "no report from: {}", listed(stacks.silent_pods.iter().cloned(), limit(MAX_SILENT_PODS)));
     }
     text
 }
@@ -41,7 +40,7 @@ pub(super) fn describe(stacks: &Stacks, shows_all: bool) -> String {
 fn heading(group: &StackGroup, max_ranges: usize) -> String {
     let who = match group.ranks.as_slice() {
         [rank] => format!("rank {rank} (pod {})", group.pod),
-        ranks => format!("{} ranks ({})", ranks.len(), listed(&ranges(ranks), max_ranges)),
+        ranks => format!("{} ranks ({})", ranks.len(), listed(ranges(ranks).into_iter(), max_ranges)),
     };
     let doing = match group.state {
         ProcessState::Exited => return format!("{who}: exited"),
@@ -56,9 +55,9 @@ fn heading(group: &StackGroup, max_ranges: usize) -> String {
 
 /// The innermost frame comes first. Unless all are shown, only the user's own follow it.
 fn frames(stack: &[Frame], shows_all: bool) -> Vec<&Frame> {
-    let is_users = |frame: &Frame| !["-packages/", "/lib/python3", "<frozen "].iter().any(|it| frame.file.contains(it));
-    let has_users = stack.iter().any(is_users);
-    let frames = stack.iter().rev().enumerate().filter(|(at, it)| shows_all || *at == 0 || is_users(it) || !has_users);
+    let has_users = stack.iter().any(is_users_frame);
+    let frames =
+        stack.iter().rev().enumerate().filter(|(at, it)| shows_all || *at == 0 || is_users_frame(it) || !has_users);
     frames.map(|(_, frame)| frame).take(if shows_all { usize::MAX } else { MAX_FRAMES }).collect()
 }
 
@@ -69,11 +68,6 @@ fn ranges(ranks: &[i32]) -> Vec<String> {
         _ => run[0].to_string(),
     })
     .collect()
-}
-
-fn listed(names: &[String], most: usize) -> String {
-    let shown = names[..names.len().min(most)].join(", ");
-    if names.len() > most { shown + ", ..." } else { shown }
 }
 
 /// A pod chooses its frames' names, which must not be able to pass for another group.
@@ -135,7 +129,7 @@ no report from: j-node-0-9
         groups.push(group((0..500).map(|rank| 2 * rank + 1).collect(), true, &deep));
         let text = describe(&Stacks { groups, silent_pods: Vec::new() }, false);
         assert!(text.lines().count() <= 32 && text.lines().all(|line| line.len() <= 100), "{text}");
-        assert!(text.contains("500 ranks (1, 3, 5, 7, 9, 11, ...): waiting"), "{text}");
+        assert!(text.contains("500 ranks (1, 3, 5, 7, 9, 11, and 494 more): waiting"), "{text}");
         assert!(text.ends_with("495 more ranks have 495 other stacks, which --all shows\n"), "{text}");
     }
 }
