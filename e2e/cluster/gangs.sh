@@ -18,7 +18,9 @@ apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 clientConnection: {kubeconfig: "$RUN/kubeconfig"}
 leaderElection: {leaderElect: false}
-profiles: [{schedulerName: coscheduling, plugins: {multiPoint: {enabled: [{name: Coscheduling}]}}}]
+profiles:
+  - schedulerName: coscheduling
+    plugins: {multiPoint: {enabled: [{name: Coscheduling}], disabled: [{name: PrioritySort}]}}
 END
   launch coscheduling "$GANG_SCHEDULERS/bin/coscheduling" --config="$RUN/coscheduling.yaml" --secure-port=0
 }

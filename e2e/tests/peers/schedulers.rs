@@ -7,9 +7,13 @@ use trainyard_e2e::{Json, Kind, Lab, resuming_job, with_initializer, with_settin
 
 use crate::gangs::{finish, finish_launcher, ganged, remove_job, sized};
 
+fn share_of_node(percent: usize) -> String {
+    format!("{}m", available_parallelism().unwrap().get() * percent * 10)
+}
+
 /// Each of the three nodes has room for one pod of this job.
 fn large(nodes: usize) -> Value {
-    sized(nodes, &format!("{}m", available_parallelism().unwrap().get() * 600))
+    sized(nodes, &share_of_node(60))
 }
 
 fn a_trainer_follows_its_initializer_and_is_resumed(lab: &Lab, scheduler: &str) {
@@ -34,8 +38,10 @@ fn a_gang_that_does_not_fit_holds_nothing(lab: &Lab, scheduler: &str) {
     lab.submit_with(&ganged(lab.copy_of_runtime("torch"), scheduler, scheduler), large(4));
     let is_of_all = |job: &Value| job.text("status.diagnosis.message").starts_with("4 of 4 pods cannot be scheduled");
     lab.wait("the diagnosis", || lab.find(Kind::TrainJob, "j").filter(is_of_all));
-    lab.create(&large(2).with("metadata.name", "small").with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
-    lab.running_pods("small", 2);
+    // It fits beside no pod of the gang, but within the share of Volcano's queue that the gang leaves.
+    let small = sized(1, &share_of_node(50)).with("metadata.name", "small");
+    lab.create(&small.with("spec.runtimeRef", "{kind: TrainingRuntime, name: own}"));
+    lab.running_pods("small", 1);
     assert!(lab.pods("j", "").iter().all(|pod| pod.at("spec.nodeName").is_null()));
     lab.delete(Kind::TrainJob, "small");
     remove_job(lab);
