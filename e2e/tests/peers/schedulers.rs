@@ -50,6 +50,7 @@ fn a_gang_that_does_not_fit_holds_nothing(lab: &Lab, scheduler: &str) {
 fn an_elastic_gang_starts_with_the_pods_that_fit(lab: &Lab, scheduler: &str) {
     let resources = large(4).at("spec.trainer.resourcesPerNode").to_string();
     let job = with_setting(resuming_job(4), "min-nodes", "2").with("spec.trainer.resourcesPerNode", &resources);
+    let job = job.with("spec.trainer.numProcPerNode", "1");
     let job = lab.start_resuming("torch", job, |runtime| ganged(runtime, scheduler, scheduler));
     job.wait_until_training(0, &[3]);
     job.finish();
