@@ -86,7 +86,10 @@ fn of_first_and_peers(episode: &Episode, first: &Crash) -> Vec<CrashLogRequest> 
     };
     let own = (first.pod, first.container().or_else(|| first.pod.work_container(episode.jobset)));
     let pods = [own].into_iter().chain(episode.peers_of(&first.pod.name));
-    let pods = pods.take(if is_victim { MAX_PODS } else { KEPT_PODS });
+    // A failure in place has no termination message, so only its log shows whether the peers' must be followed.
+    let is_unknown = first.pod.has_failed_in_place() && first.log.is_none();
+    let of_known = if is_victim { MAX_PODS } else { KEPT_PODS };
+    let pods = pods.take(if is_unknown { 1 } else { of_known });
     pods.filter_map(|(pod, container)| unread(pod, container?)).collect()
 }
 

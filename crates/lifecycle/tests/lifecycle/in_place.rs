@@ -159,3 +159,14 @@ fn a_log_is_split_at_the_start_of_each_attempt_also_when_its_own_start_is_lost()
     assert_eq!(parts, [None, Some("a\n".into()), Some(format!("{starts}b\n"))]);
     assert_eq!([3, 4].map(|attempt| lines_of_attempt("b\n", attempt, 4)), [None, Some("b\n".into())]);
 }
+
+#[test]
+fn the_log_of_a_running_peer_is_followed_only_if_it_may_be_the_culprit() {
+    for (log, is_followed) in [(LOST_PEER, true), (BUG, false)] {
+        let mut scene = training();
+        scene.fail_in_place(0, log);
+        let logs = scene.evidence().unwrap().crash_logs;
+        let requests: Vec<_> = logs.iter().map(|log| (&*log.request.pod, log.request.should_follow)).collect();
+        assert_eq!(requests, [("p0", false), ("p1", is_followed)]);
+    }
+}
