@@ -6,6 +6,8 @@
 
 SIGTERM_BIT=$((1 << 14))
 SIGVTALRM_BIT=$((1 << 25))
+# This matches the command `trap`, its action in any quotes, and a list of signals that has SIGTERM.
+TRAP="trap +(-- +)?('[^']*'|\"([^\"\\\\]|\\\\.)*\"|[^ ;'\"])+( +[a-z0-9]+)* +(TERM|SIGTERM|15)([^a-z0-9]|\$)"
 signalled=' '
 
 # Sets name, parent, ignored and caught. It fails for a process that has ended.
@@ -25,7 +27,7 @@ has_handler() {
   [ $((caught & SIGVTALRM_BIT)) != 0 ] || return 0
   set -- "/proc/$1/cmdline" "/proc/$1/fd/255"
   [ -f "$2" ] || set -- "$1"
-  grep -aEqs 'trap .*[ ](SIG)?(TERM|15)' "$@"
+  cat "$@" 2>/dev/null | tr '\0\n\t' ';; ' | grep -aEiq "$TRAP"
 }
 
 # is_wanted PID PARENT_NAME. A program that reads a pipe, such as tee, must stay to pass on the ranks' last lines.
@@ -45,6 +47,8 @@ is_wanted() {
 visit() {
   read_process "$1" || return
   case $signalled in *" $1 "*) return ;; esac
+  # A torchrun that still imports gets its signal once it has a handler. As process 1 it would miss it until then.
+  [ "$name" != torchrun ] || has_handler "$1" || return 0
   case $name in
     # If mpirun or its daemon ends, the ranks on other pods are killed. Both end by themselves after the last rank.
     mpirun | mpiexec | orterun | prterun | prte | orted | prted) visit_children "$1" mpi || : ;;
@@ -80,5 +84,5 @@ sweep() {
 
 # Other programs are signalled only if no rank is known, since a rank may need them for its checkpoint.
 sweep ranks || sweep all || exit 0
-# The shell goes on. A launcher that it starts now gets the signal too, and a step such as an upload does not.
+# The shell goes on. A torchrun that it starts now gets the signal too, and a step such as an upload does not.
 while sleep 0.2 && sweep handlers; do :; done

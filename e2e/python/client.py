@@ -13,11 +13,11 @@ def greet(greeting: str) -> None:
     print(greeting, "from rank", os.environ["RANK"], "of", os.environ["WORLD_SIZE"])
 
 
-def train_for_ever() -> None:
+def run_script(name: str) -> None:
     import sys
 
     sys.path.append("/scripts")
-    __import__("ddp")
+    __import__(name)
 
 
 def calls(kubeconfig: str, namespace: str) -> dict[str, Callable[..., Any]]:
@@ -38,7 +38,9 @@ def calls(kubeconfig: str, namespace: str) -> dict[str, Callable[..., Any]]:
         "runtimes": lambda: {it.name: it.trainer.framework for it in client.list_runtimes()},
         "function": lambda runtime: train(runtime, function),
         "container": lambda runtime: train(runtime, container, command),
-        "training": lambda runtime: train(runtime, sdk.CustomTrainer(func=train_for_ever, num_nodes=2)),
+        "script": lambda runtime, name: train(
+            runtime, sdk.CustomTrainer(func=run_script, func_args={"name": name}, num_nodes=2)
+        ),
         "no-trainer": lambda runtime: train(runtime, None),
         "wait": lambda status: sorted(it.name for it in client.wait_for_job_status("j", {status}, 60, 1).steps),
         "jobs": lambda: {it.name: it.status for it in client.list_jobs()},

@@ -25,6 +25,13 @@ pub fn resuming_job(nodes: usize) -> Value {
 impl Lab {
     /// Creates the job on a copy of a shipped runtime as `edit` leaves that, with the scripts and with `/state`.
     pub fn start_resuming(&self, framework: &str, job: Value, edit: impl FnOnce(Value) -> Value) -> Resuming<'_> {
+        let (runtime, resuming) = self.prepare_resuming(framework);
+        self.submit_with(&edit(runtime), job);
+        resuming
+    }
+
+    /// The same runtime, for a test that creates it and the job in another way.
+    pub fn prepare_resuming(&self, framework: &str) -> (Value, Resuming<'_>) {
         let state = self.cluster_file("volumes").join(&self.namespace);
         fs::create_dir_all(&state).unwrap();
         fs::set_permissions(&state, fs::Permissions::from_mode(0o777)).unwrap();
@@ -41,8 +48,7 @@ impl Lab {
                 .unwrap()
                 .push(json!({"name": "state", "mountPath": "/state"}));
         }
-        self.submit_with(&edit(runtime), job);
-        Resuming { lab: self, state }
+        (runtime, Resuming { lab: self, state })
     }
 }
 

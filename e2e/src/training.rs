@@ -79,7 +79,7 @@ impl Lab {
         match launcher {
             Launcher::Sdk => {
                 self.create(&runtime);
-                self.user_with("edit").sdk(&["training", "own"])
+                self.user_with("edit").sdk(&["script", "own", "ddp"])
             }
             Launcher::Mpirun => self.submit_with(&runtime, job.with("spec.trainer.image", "localhost/mpi5:1")),
             _ => self.submit_with(&runtime, job),

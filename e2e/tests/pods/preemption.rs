@@ -15,9 +15,10 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
     let mpirun = || vec!["mpirun".into(), "python".into(), "/scripts/saves.py".into()];
     let shell = |shell: &str, text: String| vec![shell.to_owned(), "-c".into(), text];
     let cases = [
-        ("ml:1", shell("bash", format!("trap 'echo end' EXIT; {script} 2>&1 | tee /tmp/log")), "evict"),
+        ("ml:1", shell("bash", format!("trap 'echo end' EXIT; {script} --epochs 15 2>&1 | tee /tmp/log")), "evict"),
         ("ml:1", shell("sh", format!("sh -c '{script}; true'; true")), "delete"),
         ("ml:1", shell("sh", format!("{script} | cat")), "suspend"),
+        ("ml:1", shell("sh", format!("{script} | cat")), "deadline"),
         ("ml:1", shell("bash", format!("trap : EXIT; trap 'kill $!; wait' TERM; {script} & wait")), "delete"),
         ("mpi4:1", mpirun(), "evict"),
         ("mpi5:1", mpirun(), "evict"),
@@ -25,6 +26,7 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
     Lab::with_pods().side_by_side(cases, |lab, (image, command, how)| {
         let job = training_job(2, &command.iter().map(String::as_str).collect::<Vec<_>>());
         let job = with_setting(job.with("spec.trainer.image", &format!("localhost/{image}")), "grace-period", "5m");
+        let job = if how == "deadline" { job.with("spec.activeDeadlineSeconds", "90") } else { job };
         let is_mpi = image.starts_with("mpi");
         let job = lab.start_resuming(if is_mpi { "deepspeed" } else { "torch" }, job, |runtime| runtime);
         let pods = lab.running_pods("j", 2);
@@ -40,7 +42,8 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
         match how {
             "evict" => lab.evict(name(&pods[1])),
             "delete" => lab.delete(Kind::Pod, name(&pods[1])),
-            _ => _ = lab.set(Kind::TrainJob, "j", "spec.suspend", "true"),
+            "suspend" => _ = lab.set(Kind::TrainJob, "j", "spec.suspend", "true"),
+            _ => _ = lab.wait_for_reason("j", "DeadlineExceeded"),
         }
         wait_for_all("saves");
         job.touch("finish");
@@ -48,7 +51,7 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
             lab.wait_until_gone(Kind::Pod, name(pod));
         }
         assert_eq!(job.entries("saved"), vec![json!({"event": "saved", "signals": 1}); 2], "{command:?}");
-        if how != "suspend" {
+        if matches!(how, "evict" | "delete") {
             lab.running_pods_of_attempt("j", 1, 2);
             assert_eq!(
                 (lab.wait_for_state("j", "Running").at("status.restarts"), job.charged_restarts()),
@@ -56,6 +59,39 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
             );
         }
     });
+}
+
+#[test]
+fn the_ranks_of_the_sdks_script_get_one_sigterm() {
+    let lab = Lab::with_busy_pods();
+    let (runtime, job) = lab.prepare_resuming("torch");
+    lab.create(&with_setting(runtime, "grace-period", "5m"));
+    lab.user_with("edit").sdk(&["script", "own", "saves"]);
+    let pods = lab.running_pods("j", 2);
+    pods.iter().for_each(|pod| _ = lab.wait_for_log(pod, "is ready"));
+    lab.evict(name(&pods[1]));
+    pods.iter().for_each(|pod| _ = lab.wait_for_log(pod, "saves"));
+    job.touch("finish");
+    lab.running_pods_of_attempt("j", 1, 2);
+    assert_eq!(job.entries("saved"), vec![json!({"event": "saved", "signals": 1}); 2]);
+    assert_eq!(job.charged_restarts(), 0);
+}
+
+/// The grace period is longer than a test waits.
+#[test]
+fn a_torchrun_that_starts_after_the_signal_does_not_hold_up_the_restart() {
+    Lab::with_busy_pods().side_by_side(
+        ["exec torchrun /scripts/ddp.py", "torchrun /scripts/ddp.py; true"],
+        |lab, last| {
+            let command = format!("python -uc 'print(\"installing\"); import signal; signal.pause()'; {last}");
+            let job = with_setting(training_job(1, &["bash", "-c", &command]), "grace-period", "5m");
+            lab.submit_with(&lab.runtime_with_scripts("torch"), job);
+            let pod = &lab.running_pods("j", 1)[0];
+            lab.wait_for_log(pod, "installing");
+            lab.evict(name(pod));
+            lab.running_pods_of_attempt("j", 1, 1);
+        },
+    );
 }
 
 #[test]
