@@ -3,12 +3,18 @@
 use std::env;
 
 use serde_json::{Value, json};
-use trainyard_e2e::{Json, Kind, Lab, POD, Resuming, assert_contains, conditions, resuming_job, uid, with_setting};
+use trainyard_e2e::{
+    Json, Kind, Lab, POD, Resuming, assert_contains, conditions, resuming_job, training_job, uid, with_setting,
+};
 
 use crate::APART;
 
 fn elastic_job() -> Value {
     with_setting(resuming_job(3), "min-nodes", "2")
+}
+
+fn gated(runtime: Value) -> Value {
+    runtime.with(&format!("{POD}.schedulingGates"), "[{name: example.com/room}]")
 }
 
 /// Lets the pod of this index be scheduled.
@@ -25,7 +31,6 @@ fn attempt(ranks: &[Value]) -> i64 {
 #[test]
 fn a_job_waits_for_its_minimum_grows_shrinks_with_no_step_lost_and_completes_on_fewer_nodes() {
     let lab = Lab::with_busy_pods();
-    let gated = |runtime: Value| runtime.with(&format!("{POD}.schedulingGates"), "[{name: example.com/room}]");
     let job = lab.start_resuming("torch", elastic_job(), gated);
     open_gate(&lab, 1);
     let waiting = lab.diagnosed("TooFewNodes");
@@ -58,6 +63,37 @@ fn a_job_waits_for_its_minimum_grows_shrinks_with_no_step_lost_and_completes_on_
         pods.iter().all(|pod| pod.text("status.phase") != "Pending").then_some(())
     });
     assert_eq!(lab.wait_for_pods("j", "", "Succeeded", 2).len(), 2);
+}
+
+#[test]
+fn a_pod_that_exits_with_0_before_it_joins_is_replaced_and_does_not_complete_the_job() {
+    let lab = Lab::with_busy_pods();
+    let command = "rm /state/stray && exit; torchrun /scripts/resumes.py";
+    let elastic = with_setting(training_job(2, &["bash", "-c", command]), "min-nodes", "1");
+    let job = lab.start_resuming("torch", elastic, gated);
+    open_gate(&lab, 0);
+    job.wait_until_training(0, &[1]);
+    job.touch("stray");
+    open_gate(&lab, 1);
+    lab.wait_for_pods("j", "", "Failed", 1);
+    open_gate(&lab, 1);
+    job.wait_until_training(1, &[2]);
+    assert_eq!((job.finish().at("status.restarts"), job.charged_restarts()), (&json!(1), 0));
+}
+
+#[test]
+fn a_job_that_is_resumed_after_one_pod_has_succeeded_starts_again_at_no_cost() {
+    let lab = Lab::with_busy_pods();
+    let upload = "[ $JOB_COMPLETION_INDEX = 0 ] || until [ -e /state/uploaded ]; do sleep 0.2; done";
+    let command = format!("torchrun --no-python true && {{ {upload}; }}");
+    let elastic = with_setting(training_job(2, &["bash", "-c", &command]), "min-nodes", "2");
+    let job = lab.start_resuming("torch", with_setting(elastic, "grace-period", "2s"), |runtime| runtime);
+    lab.wait_for_pods("j", "", "Succeeded", 1);
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
+    lab.wait("the other pod to go", || (lab.pods("j", "").len() == 1).then_some(()));
+    job.touch("uploaded");
+    lab.set(Kind::TrainJob, "j", "spec.suspend", "false");
+    assert_eq!((lab.wait_for_state("j", "Complete").at("status.restarts"), job.charged_restarts()), (&json!(1), 0));
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -63,10 +63,15 @@ fn has_pod_that_must_stop(attempt: &Attempt) -> bool {
 }
 
 /// A pod that has succeeded cannot train again. So the job is stuck if that pod has missed the order to restart, or if
-/// the job is elastic and has lost another.
+/// the job is elastic and has lost another or has not begun, as after a suspension.
 fn cannot_finish(attempt: &Attempt) -> bool {
     let Some(pods) = attempt.supervision.as_ref().filter(|it| it.job.pods_wanted > 0) else { return false };
-    let Some(launch) = pods.launch.filter(|it| it.exit_time.is_none()) else { return false };
+    let Some(launch) = pods.launch else {
+        return pods.succeeded() > 0 && pods.pods.iter().any(|pod| pod.is_active() && pod.is_in(RunState::Waiting));
+    };
+    if launch.exit_time.is_some() {
+        return false;
+    }
     let has_missed_order =
         |pod: &&PodFacts| pod.phase == Phase::Succeeded && pod.awaits_ranks && pod.is_in(RunState::Succeeded);
     let left = pods.members.iter().filter(|pod| pod.is_active() || pod.is_charged).count() + pods.succeeded();

@@ -32,7 +32,7 @@ impl<'a> EndedPod<'a> {
     }
 
     /// The pods that its job trains on, if that is elastic.
-    fn members(&self) -> Option<&[String]> {
+    pub fn members(&self) -> Option<&[String]> {
         self.context.launch.filter(|launch| launch.job_uid == self.facts.job_uid)?.pods.as_deref()
     }
 

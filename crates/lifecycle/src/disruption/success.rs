@@ -32,7 +32,15 @@ fn has_just_succeeded(pod: &Pod, before: &PodStatus) -> bool {
 }
 
 pub(super) fn correction(ended: &EndedPod) -> Option<Correction> {
-    told_to_stop(ended).or_else(|| lost_worker(ended))
+    told_to_stop(ended).or_else(|| lost_worker(ended)).or_else(|| never_joined(ended))
+}
+
+/// An index that has succeeded gets no new pod, so the job could never grow back.
+fn never_joined(ended: &EndedPod) -> Option<Correction> {
+    let others_train =
+        ended.members().is_some_and(|members| !members.is_empty() && !members.contains(&ended.facts.name));
+    (others_train && ended.is_of_elastic_job())
+        .then(|| Correction::Disrupted("It exited with 0 without having joined the pods that train".into()))
 }
 
 fn told_to_stop(ended: &EndedPod) -> Option<Correction> {

@@ -11,7 +11,7 @@ use trainyard_api::trainjob::Launch;
 use super::Response;
 use super::in_place::{next_launch, on_pods};
 use crate::attempt::{Attempt, Supervision};
-use crate::observed::PodFacts;
+use crate::observed::{Phase, PodFacts};
 use crate::time::{CONTROLLER_DELAY, later};
 
 /// Each change of size is a restart, so the job waits this long for pods that have a node and are about to be ready.
@@ -20,12 +20,14 @@ const GATHERING_TIME: SignedDuration = SignedDuration::from_secs(15);
 pub(super) fn decide(attempt: &Attempt, now: Timestamp) -> Option<Response> {
     let (pods, min_nodes) = (attempt.supervision.as_ref()?, attempt.jobset?.min_nodes?);
     let total = usize::try_from(attempt.jobset?.trainer()?.total_pods).ok()?;
+    if pods.is_finishing {
+        let have_succeeded =
+            pods.succeeded() >= pods.size && pods.members.iter().all(|pod| pod.phase == Phase::Succeeded);
+        // The Job would wait for the other indexes to succeed too.
+        return (have_succeeded && (1..total).contains(&pods.size)).then_some(Response::Complete);
+    }
     if pods.launch.is_some_and(|launch| launch.exit_time.is_some()) {
         return None;
-    }
-    if pods.is_finishing {
-        // The Job would wait for the other indexes to succeed too.
-        return (pods.succeeded() == pods.size && (1..total).contains(&pods.size)).then_some(Response::Complete);
     }
     let ready = || gathered(attempt, pods, now).filter(|ready| ready.len() >= min_nodes);
     let launch = match pods.launch {

@@ -22,6 +22,9 @@ pub(super) fn after_crash(attempt: &Attempt, now: Timestamp) -> Option<Response>
     let failed_at = failed.filter_map(|pod| Some(pod.supervisor.as_ref()?.since)).min()?;
     let failure = attempt.last_failure.as_ref()?;
     let exit = || {
+        if has_pod_to_give_up(pods, now) {
+            return Some(Response::Wait);
+        }
         let stored = pods.launch.cloned().unwrap_or(Launch { job_uid: pods.job.uid.clone(), ..Launch::default() });
         Some(Response::Launch(Launch { exit_time: Some(Time(now)), ..stored }))
     };
@@ -57,6 +60,12 @@ pub(super) fn after_stall(attempt: &Attempt, cause: &Cause, now: Timestamp) -> O
     let has_trained = attempt.has_stepped() || (has_printed && pods.launch.is_none_or(|it| it.message.is_none()));
     let is_possible = is_of_ranks && are_all_there(attempt, pods) && pods.members.iter().all(answers) && has_trained;
     is_possible.then(|| Launch { is_graceful: true, ..next_launch(attempt, pods, cause.message(), now) })
+}
+
+/// A pod on a dead node would hold up the new pods, unless it has been given up before its Job is deleted.
+fn has_pod_to_give_up(pods: &Supervision, now: Timestamp) -> bool {
+    let is_due = |pod: &&PodFacts| pod.node_rank.is_none() && pod.occupies_node() && pods.has_fallen_silent(pod, now);
+    pods.is_elastic() && pods.pods.iter().any(is_due)
 }
 
 fn are_all_there(attempt: &Attempt, pods: &Supervision) -> bool {

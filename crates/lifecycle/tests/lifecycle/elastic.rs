@@ -35,6 +35,21 @@ impl Scene {
             json!([{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}]);
     }
 
+    /// A job that trains on the pods 1 and 2.
+    fn shrunk() -> Self {
+        let mut scene = Self::elastic();
+        scene.delete(0);
+        scene.end_eviction(0);
+        scene.ticks(4, &[1, 2]);
+        scene
+    }
+
+    fn exit_with_0(&mut self, pod: usize) {
+        self.crash(pod, 0, "");
+        self.pod(pod)["status"]["phase"] = "Succeeded".into();
+        self.children[1].succeeded_pods += 1;
+    }
+
     /// Adds a pod of this index whose supervisor waits, and returns its place in the list.
     fn replace(&mut self, index: i32) -> usize {
         let pod = self.cluster().pods.len();
@@ -113,29 +128,73 @@ fn below_its_minimum_a_job_waits_and_says_so() {
 #[test]
 fn a_shrunk_job_is_complete_only_once_all_of_its_pods_have_succeeded() {
     for is_lost in [false, true] {
-        let mut scene = Scene::elastic();
-        scene.delete(0);
-        scene.end_eviction(0);
-        scene.ticks(4, &[1, 2]);
-        scene.crash(1, 0, "");
-        scene.pod(1)["status"]["phase"] = "Succeeded".into();
+        let mut scene = Scene::shrunk();
+        scene.exit_with_0(1);
         assert_eq!(scene.settled_state(), State::Running);
         // A drain deletes the pod that has succeeded.
-        scene.children[1].succeeded_pods = 1;
         scene.pod(1)["metadata"]["labels"]["jobset.sigs.k8s.io/jobset-uid"] = "gone".into();
         assert_eq!((scene.settled_state(), scene.disruption_actions()), (State::Running, vec![]));
         if is_lost {
             scene.delete(2);
             assert_eq!((scene.settled_state(), scene.disruption_actions()), (State::Running, vec!["restart".into()]));
         } else {
-            scene.crash(2, 0, "");
-            scene.pod(2)["status"]["phase"] = "Succeeded".into();
-            scene.children[1].succeeded_pods = 2;
+            scene.exit_with_0(2);
             let changes = scene.settle();
             assert!(matches!(changes[..], [JobSetChange::Update { suspend: true, .. }]), "{changes:?}");
             assert_eq!(scene.status().state, Some(State::Complete));
         }
     }
+}
+
+#[test]
+fn the_success_of_a_pod_that_did_not_train_does_not_stand_for_one_that_does() {
+    let mut scene = Scene::shrunk();
+    let stray = scene.replace(0);
+    scene.exit_with_0(stray);
+    scene.exit_with_0(1);
+    assert_eq!(scene.settled_state(), State::Running);
+    scene.exit_with_0(2);
+    assert_eq!(scene.settled_state(), State::Complete);
+}
+
+#[test]
+fn the_exit_codes_end_a_shrunk_job_whose_shell_hides_a_crash() {
+    let mut scene = Scene::shrunk();
+    for pod in [1, 2] {
+        scene.fail_in_place(pod, "");
+    }
+    scene.ticks(4, &[1, 2]);
+    assert_eq!(scene.order(1), Order::Exit);
+    for pod in [1, 2] {
+        scene.exit_with_0(pod);
+    }
+    assert_eq!(scene.settled_state(), State::Complete);
+}
+
+#[test]
+fn a_job_restarts_if_a_pod_had_succeeded_before_the_others_began() {
+    let mut scene = Scene::supervised(3, Some(2));
+    scene.exit_with_0(0);
+    scene.settle();
+    assert!(scene.disruption_actions().is_empty());
+    scene.supervisor(1, RunState::Waiting, None);
+    assert_eq!(scene.disruption_actions(), ["restart"]);
+}
+
+#[test]
+fn the_pods_exit_only_once_the_one_on_a_dead_node_has_been_given_up() {
+    let mut scene = Scene::elastic();
+    scene.ticks(23, &[1, 2]);
+    assert_eq!(scene.members(), "p1 p2");
+    for pod in [1, 2] {
+        scene.fail_in_place(pod, "");
+    }
+    scene.set_node("n0", &json!({"status": "Unknown"}));
+    scene.ticks(21, &[1, 2]);
+    assert_eq!((scene.order(1), scene.disruption_actions()), (Order::Keep, vec!["give up p0".into()]));
+    scene.end_eviction(0);
+    scene.tick(&[1, 2]);
+    assert_eq!(scene.order(1), Order::Exit);
 }
 
 #[test]
