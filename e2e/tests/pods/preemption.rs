@@ -68,9 +68,13 @@ fn the_ranks_of_the_sdks_script_get_one_sigterm() {
     lab.create(&with_setting(runtime, "grace-period", "5m"));
     lab.user_with("edit").sdk(&["script", "own", "saves"]);
     let pods = lab.running_pods("j", 2);
-    pods.iter().for_each(|pod| _ = lab.wait_for_log(pod, "is ready"));
+    for pod in &pods {
+        lab.wait_for_log(pod, "is ready");
+    }
     lab.evict(name(&pods[1]));
-    pods.iter().for_each(|pod| _ = lab.wait_for_log(pod, "saves"));
+    for pod in &pods {
+        lab.wait_for_log(pod, "saves");
+    }
     job.touch("finish");
     lab.running_pods_of_attempt("j", 1, 2);
     assert_eq!(job.entries("saved"), vec![json!({"event": "saved", "signals": 1}); 2]);
