@@ -129,10 +129,11 @@ webhooks:
       matchExpressions:
         - {key: jobset.sigs.k8s.io/jobset-name, operator: Exists}
     matchConditions:
-      - name: fails-or-is-turned-back-into-a-success
+      - name: fails-is-turned-back-into-a-success-or-is-elastic
         expression: >-
           oldObject.status.?phase.orValue('') == 'Failed' ? object.status.?phase.orValue('') == 'Succeeded'
-          : object.status.?phase.orValue('') == 'Failed'
+          : (object.status.?phase.orValue('') == 'Failed' || object.status.?phase.orValue('') == 'Succeeded'
+          && object.spec.containers.exists(it, it.?env.orValue([]).exists(v, v.name == 'TRAINYARD_MIN_NODES')))
           && 'batch.kubernetes.io/job-tracking' in object.metadata.?finalizers.orValue([])
 ---
 apiVersion: admissionregistration.k8s.io/v1

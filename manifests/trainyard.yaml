@@ -14233,9 +14233,11 @@ webhooks:
   failurePolicy: Ignore
   matchConditions:
   - expression: 'oldObject.status.?phase.orValue('''') == ''Failed'' ? object.status.?phase.orValue('''')
-      == ''Succeeded'' : object.status.?phase.orValue('''') == ''Failed'' && ''batch.kubernetes.io/job-tracking''
+      == ''Succeeded'' : (object.status.?phase.orValue('''') == ''Failed'' || object.status.?phase.orValue('''')
+      == ''Succeeded'' && object.spec.containers.exists(it, it.?env.orValue([]).exists(v,
+      v.name == ''TRAINYARD_MIN_NODES''))) && ''batch.kubernetes.io/job-tracking''
       in object.metadata.?finalizers.orValue([])'
-    name: fails-or-is-turned-back-into-a-success
+    name: fails-is-turned-back-into-a-success-or-is-elastic
   name: failures.pod.trainyard.dev
   objectSelector:
     matchExpressions:

@@ -30,6 +30,11 @@ has_handler() {
   cat "$@" 2>/dev/null | tr '\0\n\t' ';; ' | grep -aEiq "$TRAP"
 }
 
+is_torchrun() {
+  case $name in python* | torchrun | pt_elastic) ;; *) return 1 ;; esac
+  tr '\0' '\n' 2>/dev/null <"/proc/$1/cmdline" | head -n 3 | grep -Eqx '(.*/)?torchrun|torch\.distributed\.run'
+}
+
 # is_wanted PID PARENT_NAME. A program that reads a pipe, such as tee, must stay to pass on the ranks' last lines.
 is_wanted() {
   [ $((ignored & SIGTERM_BIT)) = 0 ] && [ "$name" != ssh ] || return
@@ -48,7 +53,7 @@ visit() {
   read_process "$1" || return
   case $signalled in *" $1 "*) return ;; esac
   # A torchrun that still imports gets its signal once it has a handler. As process 1 it would miss it until then.
-  [ "$name" != torchrun ] || has_handler "$1" || return 0
+  ! is_torchrun "$1" || has_handler "$1" || return 0
   case $name in
     # If mpirun or its daemon ends, the ranks on other pods are killed. Both end by themselves after the last rank.
     mpirun | mpiexec | orterun | prterun | prte | orted | prted) visit_children "$1" mpi || : ;;
