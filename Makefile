@@ -35,7 +35,7 @@ lint: ## Check formatting, and run clippy, shellcheck, ruff, mypy and cargo-deny
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	cargo clippy --locked --test control-plane --test peers --test platform --test pods --test sweep -- --deny warnings
-	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh manifests/*.sh probe/*.sh probe/tests/*.sh crates/plan/src/*/*.sh
+	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh manifests/*.sh probe/tests/*.sh crates/plan/src/*/*.sh
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e probe && "$$tools/ruff" format --no-cache --check e2e probe
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/mypy" --strict --cache-dir=/dev/null probe/*.py
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/cargo-deny" --locked check licenses bans sources

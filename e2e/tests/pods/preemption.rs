@@ -19,6 +19,7 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
         ("ml:1", shell("sh", format!("sh -c '{script}; true'; true")), "delete"),
         ("ml:1", shell("sh", format!("{script} | cat")), "suspend"),
         ("ml:1", shell("sh", format!("{script} | cat")), "deadline"),
+        ("ml:1", shell("sh", format!("{script} | cat")), "delete the job"),
         ("ml:1", shell("bash", format!("trap : EXIT; trap 'kill $!; wait' TERM; {script} & wait")), "delete"),
         ("mpi4:1", mpirun(), "evict"),
         ("mpi5:1", mpirun(), "evict"),
@@ -42,6 +43,7 @@ fn all_ranks_get_one_sigterm_while_the_others_still_save_whatever_starts_and_sto
         match how {
             "evict" => lab.evict(name(&pods[1])),
             "delete" => lab.delete(Kind::Pod, name(&pods[1])),
+            "delete the job" => lab.delete(Kind::TrainJob, "j"),
             "suspend" => _ = lab.set(Kind::TrainJob, "j", "spec.suspend", "true"),
             _ => _ = lab.wait_for_reason("j", "DeadlineExceeded"),
         }

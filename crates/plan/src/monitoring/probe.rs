@@ -1,6 +1,7 @@
 //! Mounts the probe in the training containers, and supplies its files.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use trainyard_api::jobset::JobSetSpec;
@@ -23,6 +24,13 @@ use crate::scratch::{free_volume_name, is_mounted};
 /// Each new token costs the operator a review.
 const TOKEN_SECONDS: i64 = 24 * 3600;
 
+/// The hook is in the pod's spec, because the ConfigMap is emptied or deleted just as an ended job's pods stop.
+/// Its comments are left out, since each pod has a copy.
+static STOP_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    let lines = include_str!("stop.sh").lines().map(str::trim);
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>().join("\n")
+});
+
 macro_rules! sources {
     ($($name:literal),* $(,)?) => {
         [$(($name, include_str!(concat!("../../../../probe/", $name)))),*]
@@ -31,7 +39,6 @@ macro_rules! sources {
 
 const SOURCES: &[(&str, &str)] = &sources![
     "sitecustomize.py",
-    "stop.sh",
     "trainyard_agent.py",
     "trainyard_guard.py",
     "trainyard_launch.py",
@@ -83,7 +90,7 @@ fn add_stop_hook(pod: &mut PodSpec, main: usize) {
         && !pod.shares_processes()
         && let Value::Object(lifecycle) = pod.containers[main].rest.entry("lifecycle").or_insert(json!({}))
     {
-        lifecycle.entry("preStop").or_insert(json!({"exec": {"command": ["/bin/sh", format!("{DIRECTORY}/stop.sh")]}}));
+        lifecycle.entry("preStop").or_insert(json!({"exec": {"command": ["/bin/sh", "-c", *STOP_SCRIPT]}}));
     }
 }
 

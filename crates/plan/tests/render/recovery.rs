@@ -57,7 +57,8 @@ fn each_training_container_gets_the_attempt_first_and_the_hook_unless_it_has_its
             (&container["env"][0]["name"], &pod["terminationGracePeriodSeconds"]),
             (&json!("TRAINYARD_ATTEMPT"), &json!(90))
         );
-        assert_eq!(container["lifecycle"]["preStop"], value("exec: {command: [/bin/sh, /trainyard/probe/stop.sh]}"));
+        let hook = container["lifecycle"]["preStop"]["exec"]["command"][2].as_str().unwrap();
+        assert!(hook.contains("kill -s TERM") && !hook.contains("/trainyard/probe"), "{hook}");
     }
     let own = torch().trainer("command", "[sh, x]").container("lifecycle", "preStop: {sleep: {seconds: 1}}");
     assert_eq!(own.rendered().trainer()["lifecycle"], value("preStop: {sleep: {seconds: 1}}"));
