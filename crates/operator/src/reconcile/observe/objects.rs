@@ -199,10 +199,16 @@ fn probe(context: &Context, objects: &Objects) -> Option<ConfigMap> {
     if job.is_finished() {
         return stored.map(|_| ConfigMap { data: None, ..config_map::owned_by(&job.metadata, name, StringMap::new()) });
     }
+    if job.suspend {
+        return None;
+    }
     let authorities = context.certificate.authorities()?;
     let files = probe_files(context.lookup.defaults.probe_url(), &authorities);
     let stored_files = stored.into_iter().flat_map(|it| it.data.iter().flatten());
-    if job.suspend || stored_files.map(|(name, text)| (name.as_str(), text.as_str())).eq(files.clone()) {
+    if stored_files
+        .map(|(name, text)| (name.as_str(), text.as_str()))
+        .eq(files.iter().map(|(name, text)| (*name, *text)))
+    {
         return None;
     }
     let files = files.into_iter().map(|(name, text)| (name.into(), text.into())).collect();
