@@ -56,7 +56,7 @@ webhooks:
           oldObject == null ? object.?spec.?runtimePatches.hasValue()
           : (object.?spec.?runtimePatches.hasValue() && object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches
           || object.?spec.?trainer != oldObject.?spec.?trainer || object.?spec.?initializer != oldObject.?spec.?initializer)
-  # It adds Trainyard's own restarts to a new pod's number of its attempt.
+  # It keeps a new pod off the nodes that its job avoids, and adds Trainyard's own restarts to its number of its attempt.
   - name: attempts.pod.trainyard.dev
     admissionReviewVersions: [v1]
     failurePolicy: Ignore
@@ -77,7 +77,9 @@ webhooks:
         - {key: jobset.sigs.k8s.io/jobset-name, operator: Exists}
     matchConditions:
       - name: is-of-a-trainjob
-        expression: object.spec.containers.exists(it, it.?env.orValue([]).exists(v, v.name == 'TRAINYARD_ATTEMPT'))
+        expression: >-
+          object.spec.containers.exists(it, it.name in ['dataset-initializer', 'model-initializer']
+          || it.?env.orValue([]).exists(v, v.name == 'TRAINYARD_ATTEMPT'))
   # A Job that is complete cannot be opened again, so a doubtful success waits until a replica answers.
   - name: successes.pod.trainyard.dev
     admissionReviewVersions: [v1]

@@ -28,7 +28,7 @@ rm -rf "$CHART/base" "$CHART/templates/crds"
 mkdir -p "$CHART/base" "$CHART/templates/crds"
 build manifests/monitoring/ "$CHART/base/monitoring.yaml"
 
-for file in config/*.yaml manifests/cert-manager/certificates.yaml; do
+for file in config/*.yaml manifests/cert-manager/certificates.yaml manifests/node-taints/rbac-nodes.yaml; do
   case ${file##*/} in
     kustomization.yaml | namespace.yaml) ;;
     # This copy gets no header, which would end up in the ConfigMap.

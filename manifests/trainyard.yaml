@@ -12874,11 +12874,126 @@ spec:
             description: What the job is doing, and why.
             minProperties: 1
             properties:
+              attempts:
+                description: The first attempt and the latest nine.
+                items:
+                  description: One try at training. A suspension does not end it.
+                  properties:
+                    charged:
+                      description: Whether its end counted as the job's own fault.
+                        This is absent until it has ended.
+                      type: boolean
+                    endTime:
+                      description: When it ended.
+                      format: date-time
+                      type: string
+                    firstStepTime:
+                      description: When the probe first saw its ranks step, or did
+                        so again after a resume.
+                      format: date-time
+                      type: string
+                    lostSeconds:
+                      default: 0
+                      description: What its stalls and its end have cost, until the
+                        job trained again.
+                      format: int64
+                      type: integer
+                    node:
+                      description: That pod's node.
+                      type: string
+                    number:
+                      description: How often the job had restarted before.
+                      format: int32
+                      type: integer
+                    pod:
+                      description: The pod that is to blame.
+                      type: string
+                    reason:
+                      description: Why it failed or was stopped.
+                      type: string
+                    startTime:
+                      description: When it began.
+                      format: date-time
+                      type: string
+                    straggler:
+                      description: The pod that kept the others waiting in each step.
+                      properties:
+                        node:
+                          description: The node's name.
+                          type: string
+                        pod:
+                          description: The pod's name.
+                          type: string
+                      required:
+                      - node
+                      - pod
+                      type: object
+                    trainingSeconds:
+                      default: 0
+                      description: Its part of `timeSpent.trainingSeconds`.
+                      format: int64
+                      type: integer
+                    unexplained:
+                      description: True if that pod crashed or hung, and nothing shows
+                        whether the job or the node is at fault.
+                      type: boolean
+                  required:
+                  - number
+                  - startTime
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              avoidedNodes:
+                description: The nodes that the job's new pods stay off.
+                items:
+                  description: A node that the job's new pods stay off.
+                  properties:
+                    attempt:
+                      description: The attempt in which that happened.
+                      format: int32
+                      type: integer
+                    faults:
+                      description: How many attempts have had a fault on it.
+                      format: int32
+                      type: integer
+                    name:
+                      description: Its name.
+                      type: string
+                    reason:
+                      description: The cause of the latest fault on it.
+                      type: string
+                    retryTime:
+                      description: When the job last went back to it, because no other
+                        node fitted.
+                      format: date-time
+                      type: string
+                    retrying:
+                      description: True from then until the next fault on it. Meanwhile
+                        the pods only prefer other nodes.
+                      type: boolean
+                    time:
+                      description: When that happened.
+                      format: date-time
+                      type: string
+                  required:
+                  - attempt
+                  - faults
+                  - name
+                  - reason
+                  - time
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               backOffUntil:
                 description: The end of the latest wait before a restart, which follows
                   a transient failure.
                 format: date-time
                 type: string
+              chargedRestarts:
+                description: How many of those restarts count against the runtime's
+                  `maxRestarts`, or against `max-restarts`.
+                format: int32
+                type: integer
               completionTime:
                 description: When the job completed or failed.
                 format: date-time
@@ -12961,6 +13076,21 @@ spec:
                 - message
                 - reason
                 - since
+                type: object
+              faultOnAnyNode:
+                description: A fault that has followed the job from node to node,
+                  and so is blamed on none.
+                properties:
+                  attempt:
+                    description: The latest attempt that had it.
+                    format: int32
+                    type: integer
+                  reason:
+                    description: Its cause.
+                    type: string
+                required:
+                - attempt
+                - reason
                 type: object
               jobSetUID:
                 description: The UID of the job's JobSet.
@@ -13137,6 +13267,10 @@ spec:
                   message:
                     description: What happened.
                     type: string
+                  node:
+                    description: The node of the pod that is to blame, if there is
+                      just one.
+                    type: string
                   pod:
                     description: The pod's name.
                     type: string
@@ -13217,11 +13351,6 @@ spec:
                     description: The attempt's number.
                     format: int32
                     type: integer
-                  countedRestarts:
-                    description: The JobSet's `restartsCountTowardsMax`, with the
-                      restarts in place that count towards it.
-                    format: int32
-                    type: integer
                   exitTime:
                     description: When it was decided that the attempt's failure needs
                       new pods.
@@ -13262,7 +13391,7 @@ spec:
                 format: int32
                 type: integer
               recovery:
-                description: The latest restart for a stall.
+                description: The latest restart for a stall, or to get to other nodes.
                 properties:
                   completionTime:
                     description: When those Jobs were gone. Absent while the restart
@@ -13280,8 +13409,7 @@ spec:
                     description: What was wrong.
                     type: string
                   number:
-                    description: Which of the job's restarts for a stall this is,
-                      from 1.
+                    description: Which of these restarts it is, from 1.
                     format: int32
                     type: integer
                   reason:
@@ -13291,6 +13419,11 @@ spec:
                     description: When it was decided.
                     format: date-time
                     type: string
+                  uncharged:
+                    description: How many of them were for a node's sake, and do not
+                      count against `max-stall-restarts`.
+                    format: int32
+                    type: integer
                 required:
                 - jobUIDs
                 - message
@@ -13317,6 +13450,49 @@ spec:
                   Initializing, Running, Restarting, Stalled, Misconfigured, Complete
                   or Failed.'
                 type: string
+              timeSpent:
+                description: Where the job's time went. This is absent while it has
+                  only ever waited in a queue.
+                properties:
+                  accelerators:
+                    default: 0
+                    description: How many GPUs and other devices the job's pods ask
+                      for in all.
+                    format: int64
+                    type: integer
+                  lostSeconds:
+                    description: It was stalled, or was restarting.
+                    format: int64
+                    type: integer
+                  phase:
+                    description: Queued, Starting, Training or Lost. This is absent
+                      once the job has finished.
+                    type: string
+                  queuedSeconds:
+                    description: The job was suspended, or waited for quota or for
+                      room.
+                    format: int64
+                    type: integer
+                  since:
+                    description: When the seconds were last added up.
+                    format: date-time
+                    type: string
+                  startingSeconds:
+                    description: Its pods and its script were starting, for the first
+                      time or after a resume.
+                    format: int64
+                    type: integer
+                  trainingSeconds:
+                    description: It trained.
+                    format: int64
+                    type: integer
+                required:
+                - lostSeconds
+                - queuedSeconds
+                - since
+                - startingSeconds
+                - trainingSeconds
+                type: object
               totalNodes:
                 description: How many training pods the job needs.
                 format: int32
@@ -14169,8 +14345,8 @@ webhooks:
       path: /mutate--v1-pod
   failurePolicy: Ignore
   matchConditions:
-  - expression: object.spec.containers.exists(it, it.?env.orValue([]).exists(v, v.name
-      == 'TRAINYARD_ATTEMPT'))
+  - expression: object.spec.containers.exists(it, it.name in ['dataset-initializer',
+      'model-initializer'] || it.?env.orValue([]).exists(v, v.name == 'TRAINYARD_ATTEMPT'))
     name: is-of-a-trainjob
   name: attempts.pod.trainyard.dev
   objectSelector:

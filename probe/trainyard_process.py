@@ -38,6 +38,7 @@ class Process:
         self.stack: Stack = []
         self.connected = self.heard = self.asked = now
         self.is_helper = self.has_exited = self.is_in_dump = False
+        self.first_step: float | None = None
         self.pauses = Pauses(now)
         self.waits = Waits(now)
 
@@ -68,10 +69,12 @@ class Process:
         has_computed = stacks.computing_frames(stack) not in ([], stacks.computing_frames(self.stack))
         if groups and not self.sample.get("groups"):
             # The moves so far were those of the imports.
-            self.pauses.moves = 0
+            self.pauses.moves, self.first_step = 0, None
         self.sample, self.stack, self.heard = sample, stack, now
         is_active = has_counted or has_computed or (has_other_stack and bool(self.collective()))
         self.pauses.add(has_counted if groups else has_other_stack, is_active, stack, now)
+        if self.first_step is None and self.is_stepping():
+            self.first_step = now
         if groups:
             self.waits.add(has_counted, bool(self.is_waiting()), stack, now)
 
@@ -139,6 +142,7 @@ class Process:
             "idleSeconds": int(now - self.pauses.active),
             "usualPauseSeconds": int(self.pauses.usual_at(stack)),
             "isStepping": self.is_stepping(),
+            "steppingSeconds": None if self.first_step is None else int(now - self.first_step),
             "isPreparing": stacks.is_preparing(stack),
             "groups": self.sample.get("groups", {}),
         }

@@ -5,6 +5,7 @@
 mod burst;
 mod bystanders;
 mod diagnosis;
+mod goodput;
 mod kubelet;
 mod large_job;
 mod long_scripts;
@@ -46,11 +47,12 @@ enum Trial {
     ProbeCost,
     ProbeAlarms,
     Recovery,
+    Goodput,
 }
 
 impl Trial {
     fn runs_pods(self) -> bool {
-        matches!(self, Self::ProbeHangs | Self::ProbeCost | Self::ProbeAlarms | Self::Recovery)
+        matches!(self, Self::ProbeHangs | Self::ProbeCost | Self::ProbeAlarms | Self::Recovery | Self::Goodput)
     }
 
     /// A cluster with no contender is that of the tests, with its three nodes.
@@ -91,6 +93,7 @@ impl Trial {
             Self::ProbeCost => probe::cost::measure(&lab),
             Self::ProbeAlarms => probe::alarms::measure(&lab),
             Self::Recovery => recovery::measure(&lab),
+            Self::Goodput => goodput::measure(&lab),
             Self::ManyJobs => many_jobs::measure(&lab),
             Self::LongScripts => long_scripts::measure(&lab),
             Self::SteadyTrainyard | Self::SteadyTrainer => steady_load::measure(&lab),

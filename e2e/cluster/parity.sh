@@ -196,6 +196,8 @@ gives 'rbac: {mpi: false}' 'drop("kubeflow-trainer-mpi-keys")'
 gives 'config: {featureGates: {TrainJobStatus: true}, trainyard: {settings: {writable-home: never}}}' \
   'config *= {featureGates: {TrainJobStatus: true}, trainyard: {settings: {"writable-home": "never"}}}'
 gives 'config: {trainyard: {readLogs: false}}' 'config.trainyard.readLogs = false | drop("kubeflow-trainer-log-reader")'
+gives 'config: {trainyard: {nodeTaints: {enabled: true}}}' \
+  "config.trainyard.nodeTaints.enabled = true | . + $(kustomized "$CHECKOUT/manifests/node-taints")"
 gives 'rbac: {mpi: false}, config: {trainyard: {readLogs: false}}' \
   'config.trainyard.readLogs = false | drop("kubeflow-trainer-log-reader") | drop("kubeflow-trainer-mpi-keys") | drop_policy'
 gives 'config: {webhook: {port: 2001}, statusServer: {port: 2002}}' '

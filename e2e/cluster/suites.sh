@@ -26,7 +26,8 @@ for suite in "${suites[@]}"; do
     meanwhile=$!
   fi
   step "Running the suite ${suite%:*}"
-  cargo test --locked --test "${suite%:*}" -- --test-threads="${suite#*:}" "${@:2}" || failed+=("${suite%:*}")
+  cargo test --locked --test "${suite%:*}" -- --test-threads="${suite#*:}" "${@:2}" |
+    tee -a "$RUN/log/suites" || failed+=("${suite%:*}")
 done
 if [ -n "$meanwhile" ]; then
   wait "$meanwhile" || failed+=("${targets[@]}")
@@ -34,4 +35,6 @@ if [ -n "$meanwhile" ]; then
 elif ((${#targets[@]} > 0)); then
   make "${targets[@]}" || failed+=("${targets[@]}")
 fi
+# A CI system may keep only the end of the output, so each panic is repeated there, with its job and its pods.
+((${#failed[@]} == 0)) || grep --after-context=2 --max-count=12 -E 'panicked at|^(TrainJob|Pod) ' "$RUN/log/suites" | cut -c-900 || true
 ((${#failed[@]} == 0)) || fail "tests failed in: ${failed[*]}"

@@ -388,3 +388,18 @@ tests:
     alert_rule_test:
       - {alertname: TrainyardStalledAccelerators, eval_time: 29m}
       - {alertname: TrainyardStalledAccelerators, eval_time: 30m}
+
+  - name: a second namespace has a fault on a node, and the alert lasts through a handover
+    interval: 1m
+    input_series:
+      - series: trainyard_suspect_node_namespaces{job="trainyard", pod="a", node="gpu-17"}
+        values: 1x9 2x4 stale
+    alert_rule_test:
+      - {alertname: TrainyardSuspectNode, eval_time: 9m}
+      - alertname: TrainyardSuspectNode
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: gpu-17}
+            exp_annotations:
+              summary: Jobs keep failing on one node.
+              description: Jobs of 2 namespaces have had a fault on gpu-17. See them with `trainyard nodes`.

@@ -105,3 +105,10 @@ spec:
           annotations:
             summary: Stalled jobs hold accelerators.
             description: Stalled jobs hold {{ $value }} of the cluster's accelerators. Find them with `kubectl get trainjob -A`.
+        - alert: TrainyardSuspectNode
+          # One tenant can print any log, so it takes two.
+          expr: max by (node) (max_over_time(trainyard_suspect_node_namespaces{job="trainyard"}[5m])) >= 2
+          labels: {severity: warning}
+          annotations:
+            summary: Jobs keep failing on one node.
+            description: Jobs of {{ $value }} namespaces have had a fault on {{ $labels.node }}. See them with `trainyard nodes`.

@@ -66,6 +66,8 @@ pub struct RankReport {
     pub usual_pause_seconds: u32,
     /// True once it is past its set-up.
     pub is_stepping: bool,
+    /// The time since it first was.
+    pub stepping_seconds: Option<u32>,
     /// True while it compiles or downloads.
     pub is_preparing: bool,
     /// How many collectives it has begun in each process group.

@@ -322,7 +322,7 @@ fn timeout_or_auto(text: &str) -> Result<Option<Timeout>, BadValue> {
     timeout(text).map(Some).map_err(|error| BadValue::new(error.message, format!("{} or {AUTO}", error.fix)))
 }
 
-fn timeout(text: &str) -> Result<Timeout, BadValue> {
+pub(crate) fn timeout(text: &str) -> Result<Timeout, BadValue> {
     if text == "never" {
         return Ok(Timeout::Never);
     }

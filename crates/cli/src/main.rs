@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod layout;
 mod terminal;
 
 fn main() -> std::process::ExitCode {

@@ -114,6 +114,11 @@ impl Cause {
         &self.message
     }
 
+    /// The pod that it names first.
+    pub(crate) fn culprit_pod(&self) -> Option<&str> {
+        self.culprit.pods.first().map(String::as_str)
+    }
+
     pub(crate) fn into_diagnosis(self, since: Timestamp) -> Diagnosis {
         let Self { reason, message, hint, culprit } = self;
         let Culprit { pods, rank, location } = *culprit;

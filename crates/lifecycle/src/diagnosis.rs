@@ -60,6 +60,7 @@ const RANKING: &[Row] = &[
     Row::of(detect::scheduling::detect).only(Reason::ClusterUnavailable),
     Row::of(detect::pod_creation::detect).only(Reason::NamespaceTerminating),
     Row::of(detect::scheduling::detect).only(Reason::NamespaceTerminating),
+    Row::of(detect::scheduling::detect).only(Reason::NoOtherNode),
     Row::of(detect::scheduling::detect).only(Reason::Unschedulable).once_stalled(),
     Row::of(detect::missing_nodes::detect).only(Reason::TooFewNodes),
     Row::of(detect::scheduling::detect).only(Reason::Unschedulable),

@@ -13,7 +13,8 @@
 //! | `recovery` | The choice between waiting, restarting and failing |
 //! | `status`, [`actions`] | What to store, and what to change in the cluster |
 //!
-//! [`disruption`], `orders` and `rollback` answer questions of their own, for a webhook, a pod and the command line.
+//! The other modules answer questions of their own: [`disruption`] and `new_pods` for webhooks, `orders` for a pod,
+//! [`suspects`] about nodes, and `rollback` for the command line.
 
 pub mod actions;
 mod api_errors;
@@ -23,11 +24,13 @@ mod detect;
 mod diagnosis;
 pub mod disruption;
 mod logs;
+mod new_pods;
 pub mod observed;
 mod orders;
 mod recovery;
 mod rollback;
 mod status;
+pub mod suspects;
 mod time;
 
 use k8s_openapi::jiff::Timestamp;
@@ -40,6 +43,7 @@ use crate::attempt::Attempt;
 pub use crate::attempt::{crash_logs_to_read, stall_logs_to_read};
 pub use crate::cause::Cause;
 pub use crate::logs::{LogMatch, is_users_frame, lines_of_attempt, rank_of_line, shown_lines};
+pub use crate::new_pods::node_affinity;
 pub use crate::observed::{
     ChildJob, CrashLog, CrashLogRequest, Evidence, JobSetFacts, LogActivity, LogActivityByPod, LogTail, LogTailRequest,
     MissingJob, Observed, ProbeReport, SupervisorReport, TrainJobFacts, missing_job,
@@ -47,7 +51,8 @@ pub use crate::observed::{
 pub use crate::orders::order_for;
 pub use crate::rollback::{Harm, Risk, rollback_risks};
 pub use crate::status::{
-    Event, events_for, held_accelerators, is_minor_change, is_only_a_report, time_to_running, unreadable,
+    AcceleratorTime, Event, events_for, goodput, held_accelerators, is_minor_change, is_only_a_report, time_to_running,
+    unreadable,
 };
 use crate::time::{next_whole_second, whole_seconds};
 

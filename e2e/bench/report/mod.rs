@@ -1,5 +1,6 @@
 //! The medians as Markdown, for docs/performance.md. A trial that did not run leaves gaps.
 
+mod goodput;
 mod probe;
 
 use crate::Trial::{
@@ -20,7 +21,7 @@ const COMPARED: [(&str, &str, &str); 6] = [
 ];
 
 pub fn of(samples: &Samples) -> String {
-    [targets, chart, comparison, growth, others, diagnoses, probe::tables, recoveries]
+    [goodput::tables, targets, chart, comparison, growth, others, diagnoses, probe::tables, recoveries]
         .map(|part| part(samples))
         .join("\n")
 }

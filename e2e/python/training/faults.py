@@ -34,6 +34,10 @@ def stop() -> None:
     os.kill(os.getpid(), signal.SIGSTOP)
 
 
+def ecc() -> None:
+    raise RuntimeError("CUDA error: uncorrectable ECC error encountered")
+
+
 def slow() -> None:
     time.sleep(0.1)
 

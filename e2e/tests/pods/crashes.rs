@@ -167,9 +167,11 @@ fn a_pod_that_is_on_its_way_out_says_who_sent_it() {
         match reason {
             "Preempted" => {
                 let containers = format!("[{{name: urgent, image: '{BUSYBOX}', ports: {PORT}}}]");
-                let spec =
-                    format!("priorityClassName: system-cluster-critical, nodeSelector: {NODE}, restartPolicy: Never");
-                lab.create(&core("Pod", "urgent", &format!("spec: {{{spec}, containers: {containers}}}")));
+                // For a critical pod, a full node's kubelet would also evict the pods of other tests.
+                lab.kubectl(&format!("create priorityclass {} --value=1000", lab.namespace));
+                let spec = format!("priorityClassName: {}, nodeSelector: {NODE}, restartPolicy: Never", lab.namespace);
+                let urgent = core("Pod", "urgent", &format!("spec: {{{spec}, containers: {containers}}}"));
+                lab.wait("the class to be known", || lab.try_create(&urgent, false).ok());
             }
             "Evicted" => lab.evict(name),
             _ => lab.delete(Kind::Pod, name),

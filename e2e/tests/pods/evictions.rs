@@ -1,7 +1,7 @@
 //! A job that is cut short never reads Complete, and only its own failures use up its restarts.
 
 use serde_json::Value;
-use trainyard_e2e::{Json, Kind, Lab, OBEY, POD, busybox, example, obedient, time_in};
+use trainyard_e2e::{Json, Kind, Lab, OBEY, POD, busybox, example, obedient, time_in, with_setting};
 
 const MAX_RESTARTS: &str = "spec.template.spec.failurePolicy.maxRestarts";
 
@@ -161,11 +161,15 @@ fn an_eviction_while_no_operator_runs_restarts_the_job_once_one_does() {
 fn a_reboot_costs_no_restart_and_is_not_blamed_on_the_program() {
     let lab = Lab::alone_with_pods();
     let runtime = with_only_free_restarts(&lab).with(&format!("{POD}.nodeSelector"), "{kubernetes.io/hostname: node2}");
-    lab.submit_with(&runtime, obedient(1));
+    // The job has no other node, and goes back to this one after the timeout.
+    lab.submit_with(&runtime, with_setting(obedient(1), "startup-timeout", "1s"));
     attempt(&lab, 0, 1);
     drop(lab.kill_node("node2"));
-    lab.wait_for(Kind::TrainJob, "j", "status.lastFailure.reason", "StoppedByNode");
-    assert_completes_at_no_cost(&lab, 1, 1);
+    let job = lab.wait_for(Kind::TrainJob, "j", "status.lastFailure.reason", "StoppedByNode");
+    assert_eq!(job.text("status.avoidedNodes.0.name"), "node2");
+    lab.wait_for_event("j", "RetryingNode");
+    lab.finish(&attempt(&lab, 1, 1));
+    assert_eq!(lab.wait_for_state("j", "Complete").at("status.chargedRestarts"), 0);
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod in_place;
 mod kept_logs;
 mod launcher;
 mod mpi;
+mod nodes;
 mod ownership;
 mod preemption;
 mod probe;

@@ -3,6 +3,7 @@
 mod election;
 mod gates;
 mod manager;
+mod node_taints;
 mod servers;
 
 use serde::{Deserialize, Deserializer};
@@ -12,6 +13,7 @@ pub use self::election::{LeaderElection, LeaseTimes};
 pub use self::gates::{DEVICE_CLAIMS_GATE, FeatureGates};
 use self::manager::ClientConnection;
 pub use self::manager::{Controller, Metrics};
+pub use self::node_taints::NodeTaints;
 pub use self::servers::{CertManagement, Health, StatusServer, Tls, Webhook};
 use crate::reason::Catalogue;
 use crate::settings::{self, Settings};
@@ -120,6 +122,9 @@ pub struct Defaults {
     /// The cluster's own causes of crashes, which come before the shipped ones.
     #[serde(deserialize_with = "unless_null")]
     pub causes: Catalogue,
+    /// Whether and when the operator taints a node on which jobs have had faults.
+    #[serde(deserialize_with = "unless_null")]
+    pub node_taints: NodeTaints,
     #[serde(skip)]
     status_server: Option<String>,
     #[serde(skip)]
@@ -152,6 +157,7 @@ impl Default for Defaults {
             shared_memory_limit: "16Gi".into(),
             read_logs: true,
             causes: Catalogue::default(),
+            node_taints: NodeTaints::default(),
             status_server: None,
             probe_url: String::new(),
             device_claims: false,

@@ -58,6 +58,7 @@ impl Reason {
             | Self::ClusterUnavailable
             | Self::NamespaceTerminating
             | Self::Unschedulable
+            | Self::NoOtherNode
             | Self::TooFewNodes
             | Self::QuotaExceeded
             | Self::SchedulingGated => Class::InLine,
@@ -126,6 +127,7 @@ impl Reason {
             Self::InitCrashLoop | Self::CrashLoop => "follow the hint in `lastFailure`, and submit the job again",
             Self::Queued => "wait for quota; `trainyard why` shows what Kueue says of the job, such as that the queue does not exist or is too small for it",
             Self::Unschedulable => "wait for room; if no node could ever fit, submit the job again with smaller resourcesPerNode, or another nodeSelector or tolerations",
+            Self::NoOtherNode => "tell the cluster's admins of that node; the job goes on by itself",
             Self::TooFewNodes => "wait for room, and the job goes on by itself; or submit it again with a lower trainyard.dev/min-nodes",
             Self::Shrunk => "nothing: the job grows back by itself once its other pods run",
             Self::QuotaExceeded => "wait for other pods of the namespace to end, or have the quota raised; if the job alone exceeds it, submit a smaller one",

@@ -93,6 +93,8 @@ pub enum Reason {
     QuotaExceeded,
     /// A pod has scheduling gates.
     SchedulingGated,
+    /// The job stays off a node that it had a fault on, and no other has room. After a while it tries that node again.
+    NoOtherNode,
     /// A container was killed at its memory limit, or could not allocate memory.
     OutOfMemory,
     /// The kernel refused to start the container's process, or a hook of the container runtime, because of the size

@@ -39,6 +39,8 @@ pub struct Failure {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(transform = atomic)]
     pub culprits: Vec<String>,
+    /// The node of the pod that is to blame, if there is just one.
+    pub node: Option<String>,
     /// The container, unless the pod was stopped as a whole.
     pub container: Option<String>,
     /// The container's exit code.

@@ -29,8 +29,6 @@ pub struct Launch {
     pub pods: Option<Vec<String>>,
     /// The IP address of the first of those pods.
     pub address: Option<String>,
-    /// The JobSet's `restartsCountTowardsMax`, with the restarts in place that count towards it.
-    pub counted_restarts: Option<i32>,
     /// When it was decided that the attempt's failure needs new pods.
     pub exit_time: Option<Time>,
 }

@@ -2,7 +2,9 @@
 #![expect(clippy::duplicated_attributes, reason = "printer columns share types")]
 
 mod failure;
+mod history;
 mod launch;
+mod nodes;
 mod patch;
 mod status;
 
@@ -14,7 +16,9 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 pub use self::failure::*;
+pub use self::history::*;
 pub use self::launch::*;
+pub use self::nodes::*;
 pub use self::patch::*;
 pub use self::status::*;
 pub use crate::jobset::JobCounts;

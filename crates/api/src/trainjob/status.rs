@@ -8,7 +8,9 @@ use serde_json::json;
 use serde_with::{DefaultOnError, DeserializeAs, Same, skip_serializing_none};
 
 use super::failure::{Failure, KeptLogs};
+use super::history::{AttemptStatus, TimePhase, TimeSpent};
 use super::launch::Launch;
+use super::nodes::{AvoidedNode, FaultOnAnyNode};
 use crate::jobset::JobCounts;
 use crate::reason::Reason;
 use crate::schema::{Builtin, atomic, keyed_by, rule};
@@ -39,9 +41,21 @@ pub struct TrainJobStatus {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(transform = atomic)]
     pub kept_logs: Vec<KeptLogs>,
+    /// The first attempt and the latest nine.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(transform = atomic)]
+    pub attempts: Vec<AttemptStatus>,
+    /// Where the job's time went. This is absent while it has only ever waited in a queue.
+    pub time_spent: Option<Box<TimeSpent>>,
+    /// The nodes that the job's new pods stay off.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(transform = atomic)]
+    pub avoided_nodes: Vec<AvoidedNode>,
+    /// A fault that has followed the job from node to node, and so is blamed on none.
+    pub fault_on_any_node: Option<FaultOnAnyNode>,
     /// The end of the latest wait before a restart, which follows a transient failure.
     pub back_off_until: Option<Time>,
-    /// The latest restart for a stall.
+    /// The latest restart for a stall, or to get to other nodes.
     pub recovery: Option<Recovery>,
     /// What the training pods were last ordered to run, in a job that restarts in place or is elastic.
     pub launch: Option<Launch>,
@@ -65,6 +79,8 @@ pub struct TrainJobStatus {
     pub restarts: Option<i32>,
     /// How many of those restarts were in place, for a crash or for a change in the number of nodes.
     pub restarts_in_place: Option<i32>,
+    /// How many of those restarts count against the runtime's `maxRestarts`, or against `max-restarts`.
+    pub charged_restarts: Option<i32>,
     /// How many pods an elastic job trains on now.
     pub training_nodes: Option<i32>,
     /// How many training pods are ready.
@@ -110,7 +126,12 @@ impl TrainJobStatus {
         self.start_time.is_some() || self.jobs_status.iter().any(had_pods)
     }
 
-    /// How often the job was restarted for a stall.
+    /// How many restarts count against `max-stall-restarts`.
+    pub fn charged_stall_restarts(&self) -> i32 {
+        self.recovery.as_ref().map_or(0, |recovery| recovery.number.saturating_sub(recovery.uncharged.unwrap_or(0)))
+    }
+
+    /// How often the job was restarted for a stall, or to get to other nodes.
     pub fn stall_restarts(&self) -> i32 {
         self.recovery.as_ref().map_or(0, |recovery| recovery.number)
     }
@@ -133,6 +154,48 @@ impl TrainJobStatus {
     /// How often JobSet has restarted it.
     pub fn jobset_restarts(&self) -> Option<i32> {
         self.restarts.map(|all| all.saturating_sub(self.own_restarts()))
+    }
+
+    /// The attempt of this number, if it is still kept.
+    pub fn attempt_mut(&mut self, number: i32) -> Option<&mut AttemptStatus> {
+        self.attempts.iter_mut().find(|attempt| attempt.number == number)
+    }
+
+    /// The attempt whose stall or end costs the time that the job loses now.
+    pub fn attempt_at_fault(&self) -> Option<&AttemptStatus> {
+        let is_hung =
+            self.is(ConditionType::Stalled) && self.diagnosis.as_ref().is_some_and(|it| it.reason != Reason::CrashLoop);
+        let failed = self.attempts.iter().rev().take(2).find(|attempt| attempt.reason.is_some());
+        failed.filter(|_| !is_hung).or(self.attempts.last())
+    }
+
+    /// Adds the time since the last count to a phase, and to the attempt of this number.
+    pub fn count_time(&mut self, end: Timestamp, phase: TimePhase, number: Option<i32>) {
+        let Some(seconds) = self.time_spent.as_mut().map(|spent| spent.add_until(end, phase)) else { return };
+        let total = match (number.and_then(|number| self.attempt_mut(number)), phase) {
+            (Some(attempt), TimePhase::Training) => &mut attempt.training_seconds,
+            (Some(attempt), TimePhase::Lost) => &mut attempt.lost_seconds,
+            _ => return,
+        };
+        *total = total.saturating_add(seconds);
+    }
+
+    /// Adds the time since the last count to the current phase.
+    pub fn count_time_until(&mut self, end: Timestamp) {
+        if let Some(phase) = self.time_spent.as_ref().and_then(|spent| spent.phase) {
+            self.count_time(end, phase, self.attempt_for(phase));
+        }
+    }
+
+    /// The number of the attempt that the time in this phase belongs to.
+    pub fn attempt_for(&self, phase: TimePhase) -> Option<i32> {
+        let attempt = if phase == TimePhase::Lost { self.attempt_at_fault() } else { self.attempts.last() };
+        attempt.map(|attempt| attempt.number)
+    }
+
+    /// The node whose fault ended this attempt, if that uses up no restart.
+    pub fn node_to_blame(&self, attempt: i32) -> Option<&AvoidedNode> {
+        self.avoided_nodes.iter().find(|node| node.attempt == attempt && node.is_forgiven())
     }
 
     /// Whether the job has its final result.
@@ -202,13 +265,15 @@ pub struct Diagnosis {
     pub since: Time,
 }
 
-/// A restart of all ranks for a stall. It is stored before it is done, so that it is done exactly once.
+/// A restart of all ranks for a stall, or to get to other nodes. It is stored before it is done, so that it is done exactly once.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Recovery {
-    /// Which of the job's restarts for a stall this is, from 1.
+    /// Which of these restarts it is, from 1.
     pub number: i32,
+    /// How many of them were for a node's sake, and do not count against `max-stall-restarts`.
+    pub uncharged: Option<i32>,
     /// The stall's reason.
     pub reason: String,
     /// What was wrong.

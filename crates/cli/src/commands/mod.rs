@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod convert;
 mod logs;
+mod nodes;
 mod render;
 mod rollback;
 mod run;
@@ -43,6 +44,8 @@ enum Command {
     Logs(logs::Options),
     /// Show where each rank of a TrainJob is, with equal stacks grouped
     Stacks(stacks::Options),
+    /// List the nodes that TrainJobs stay off, with the jobs and causes behind each
+    Nodes(nodes::Options),
     /// Turn Training Operator v1 jobs into TrainJobs, with no cluster
     Convert(convert::Options),
     /// List the TrainJobs that going back to Kubeflow Trainer could harm
@@ -70,6 +73,7 @@ pub fn run() -> ExitCode {
         Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
         Command::Logs(options) => (logs::run(&options), ExitCode::FAILURE),
         Command::Stacks(options) => (stacks::run(&options), ExitCode::FAILURE),
+        Command::Nodes(options) => (nodes::run(&options), ExitCode::FAILURE),
         Command::Convert(options) => (convert::run(&options), ExitCode::FAILURE),
         Command::CheckRollback(options) => (rollback::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Completions(options) => (completions::run(&options, Cli::command()), ExitCode::FAILURE),

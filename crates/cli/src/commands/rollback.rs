@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use kube::api::ListParams;
 use kube::core::{DeserializeGuard, PartialObjectMeta};
 use kube::{Api, Client, Resource, ResourceExt};
 use serde::de::DeserializeOwned;
@@ -15,10 +14,8 @@ use trainyard_api::runtime::{ClusterTrainingRuntime, RuntimeKind, TrainingRuntim
 use trainyard_api::trainjob::TrainJob;
 use trainyard_lifecycle::{Risk, rollback_risks};
 
-use crate::input::connection::{Connection, call};
+use crate::input::connection::{Connection, list};
 use crate::terminal;
-
-const PAGE: u32 = 250;
 
 #[derive(Args)]
 pub struct Options {
@@ -67,15 +64,6 @@ async fn examine(client: &Client) -> Result<(usize, Vec<(String, String)>)> {
 }
 
 async fn all<K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug>(client: &Client) -> Result<Objects<K>> {
-    let api = Api::<K>::all(client.clone());
-    let mut params = ListParams::default().limit(PAGE);
-    let mut objects = Objects::new();
-    loop {
-        let page = call(api.list(&params)).await.with_context(|| format!("cannot list {}", K::plural(&())))?;
-        objects.extend(page.items.into_iter().map(|it| ((it.namespace().unwrap_or_default(), it.name_any()), it)));
-        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-        if params.continue_token.is_none() {
-            return Ok(objects);
-        }
-    }
+    let objects = list(&Api::<K>::all(client.clone())).await?;
+    Ok(objects.into_iter().map(|it| ((it.namespace().unwrap_or_default(), it.name_any()), it)).collect())
 }

@@ -1,15 +1,19 @@
 //! The connection to a cluster, for the commands that read one with the caller's own credentials.
 
+use std::fmt::Debug;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
-use kube::Config;
+use kube::api::ListParams;
 use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::{Api, Config, Resource};
+use serde::de::DeserializeOwned;
 use trainyard_operator::call_within;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
+const PAGE: u32 = 250;
 
 #[derive(Args)]
 pub struct Connection {
@@ -44,4 +48,17 @@ impl Connection {
 
 pub async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T> {
     Ok(call_within(TIMEOUT, request).await?)
+}
+
+/// Lists all objects, page by page.
+pub async fn list<K: Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug>(api: &Api<K>) -> Result<Vec<K>> {
+    let (mut params, mut objects) = (ListParams::default().limit(PAGE), Vec::new());
+    loop {
+        let page = call(api.list(&params)).await.with_context(|| format!("cannot list {}", K::plural(&())))?;
+        objects.extend(page.items);
+        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+        if params.continue_token.is_none() {
+            return Ok(objects);
+        }
+    }
 }

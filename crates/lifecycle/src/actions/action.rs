@@ -40,7 +40,7 @@ pub enum Action<'a> {
     },
     /// Suspend the JobSet. If that fails for another reason than a conflict, delete these Jobs.
     SuspendOrDeleteJobs(&'a JobSetFacts, &'a [ChildJob]),
-    /// Set the JobSet's `status.restartsCountTowardsMax`.
+    /// Set the JobSet's `status.restartsCountTowardsMax`, unless it has restarted meanwhile.
     SetCountedRestarts(&'a JobSetFacts, i32),
     /// Add one to the JobSet's `status.restarts`, unless that has changed. It then stops all pods and makes them again.
     RestartJobSet(&'a JobSetFacts),

@@ -4,7 +4,7 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::supervisor::RunState;
 
 use super::action::Action;
-use crate::attempt::Attempt;
+use crate::attempt::{Attempt, must_leave_node};
 use crate::observed::{Evidence, Observed, Phase, PodFacts};
 use crate::status::refreshed;
 use crate::time::later;
@@ -17,7 +17,9 @@ pub fn for_disruptions<'a>(observed: &Observed<'a>, evidence: &Evidence, now: Ti
     let Some(jobset) = observed.live_jobset().filter(|jobset| jobset.restarts_for_disruptions) else {
         return Vec::new();
     };
-    if evidence.lost_nodes.is_empty() && evidence.pods.iter().all(|pod| pod.is_active()) && jobset.min_nodes.is_none() {
+    let leaves_node = observed.job.status.as_ref().is_some_and(|status| must_leave_node(status, jobset.restarts()));
+    let are_all_well = evidence.lost_nodes.is_empty() && evidence.pods.iter().all(|pod| pod.is_active());
+    if are_all_well && jobset.min_nodes.is_none() && !leaves_node {
         return Vec::new();
     }
     let status = refreshed(observed, Some(evidence), now);
@@ -25,13 +27,14 @@ pub fn for_disruptions<'a>(observed: &Observed<'a>, evidence: &Evidence, now: Ti
     if !attempt.is_active || attempt.has_trained() {
         return Vec::new();
     }
+    if leaves_node {
+        return vec![Action::RestartJobSet(jobset)];
+    }
     if let Some(pods) = attempt.supervision.as_ref().filter(|pods| pods.is_elastic()) {
-        let is_stranded = |pod: &&&PodFacts| {
-            let node =
-                attempt.lost_node_of(pod).filter(|node| node.is_silent && later(node.since, REPLACE_AFTER) <= now);
-            node.is_some() && pod.node_rank.is_none() && pod.occupies_node()
+        let is_stranded = |pod: &&PodFacts| {
+            attempt.lost_node_of(pod).is_some_and(|node| node.is_silent && later(node.since, REPLACE_AFTER) <= now)
         };
-        let stranded = pods.pods.iter().filter(is_stranded);
+        let stranded = pods.left_behind().filter(is_stranded);
         return stranded.map(|pod| Action::GiveUpPod { name: pod.name.clone(), uid: pod.uid.clone() }).collect();
     }
     let is_due = has_pod_that_must_stop(&attempt) || cannot_finish(&attempt);

@@ -27,7 +27,7 @@ pub enum JobSetChange {
     DeleteJobs(Vec<ChildJob>),
     /// Suspend the JobSet. If that fails, as it does while JobSet's webhook is down, delete these Jobs.
     SuspendOrDeleteJobs(Vec<ChildJob>),
-    /// Count this many restarts against the JobSet's `maxRestarts`: to add those in place, or to use up all.
+    /// Count this many restarts against the JobSet's `maxRestarts`: to correct its count, or to use up all.
     CountRestarts(i32),
     /// Give the JobSet its `ttlSecondsAfterFinished`.
     ReleaseTtl(i32),
@@ -53,9 +53,17 @@ pub(crate) fn next_change(observed: &Observed, status: &TrainJobStatus, now: Tim
     if jobset.is_suspended() {
         return prepare_to_resume(observed, jobset, should_be_suspended);
     }
-    let counted = observed.job.status.as_ref().and_then(|status| status.launch.as_ref()?.counted_restarts);
-    let uncounted = counted.filter(|count| *count > jobset.counted_restarts).map(JobSetChange::CountRestarts);
-    uncounted.or(should_be_suspended.then(suspension))
+    recount(observed, jobset).map(JobSetChange::CountRestarts).or(should_be_suspended.then(suspension))
+}
+
+/// JobSet knows nothing of a restart in place, and counts one for a node's fault if it gets there first.
+fn recount(observed: &Observed, jobset: &JobSetFacts) -> Option<i32> {
+    let stored = observed.job.status.as_ref()?;
+    let charged = stored.charged_restarts?;
+    let is_current = stored.jobset_restarts() == Some(jobset.restarts());
+    let was_for_node = stored.restarts.is_some_and(|number| stored.node_to_blame(number - 1).is_some());
+    let is_due = charged > jobset.counted_restarts || (charged < jobset.counted_restarts && is_current && was_for_node);
+    is_due.then_some(charged)
 }
 
 /// The end of the stored wait before a restart, while that lasts.

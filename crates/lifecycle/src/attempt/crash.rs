@@ -11,7 +11,7 @@ use crate::time::CLOCK_SKEW;
 
 /// A failure after a shorter run than this counts towards a crash loop. The kubelet, too, forgets a container's
 /// failures once it has run for this long.
-const SHORT_RUN: SignedDuration = SignedDuration::from_mins(10);
+pub(crate) const SHORT_RUN: SignedDuration = SignedDuration::from_mins(10);
 /// The kubelet's words for evicting a pod or a container that is over its limit, or over its request on a full node.
 const OVERUSE: [&str; 3] =
     ["ephemeral local storage usage exceeds", "exceeded its local ephemeral storage", " was using "];

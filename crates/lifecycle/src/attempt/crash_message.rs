@@ -14,6 +14,7 @@ use crate::observed::{ContainerFacts, Exit, PROBE_FAILED, PodFacts, Role, STATUS
 /// The hint for an image that lacks the program of Trainyard's own init container.
 pub(crate) const HOME_CONTAINER_FIX: &str =
     "set HOME to /trainyard/home in spec.trainer.env, or set the annotation trainyard.dev/writable-home to never";
+pub(super) const IN_A_REBOOT: &str = "probably in a reboot";
 const PROBE_FIX: &str = "read that container's log with `trainyard logs`; if it was only slow to answer, raise the probe's failureThreshold or timeoutSeconds";
 
 /// Says that a container's image lacks a command. `name` is absent if it is not known, or may not be repeated.
@@ -71,6 +72,7 @@ impl Crash<'_> {
             hint: shorten(self.hint()),
             pod: self.pod.name.clone(),
             culprits: Vec::new(),
+            node: None,
             container: self.container().map(|container| container.name.clone()),
             exit_code: self.run.map(|(_, exit)| exit.code),
             exception: found.and_then(|found| found.exception.clone()),
@@ -126,7 +128,7 @@ impl Crash<'_> {
 
     fn how_it_was_lost(&self) -> String {
         let node = self.pod.node.as_ref().map_or("its node".into(), |node| format!("node {node}"));
-        format!("was lost by {node}, probably in a reboot")
+        format!("was lost by {node}, {IN_A_REBOOT}")
     }
 
     fn how_it_was_stopped(&self) -> String {

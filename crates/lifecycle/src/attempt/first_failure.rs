@@ -32,6 +32,7 @@ pub(super) fn find(
         None => stored?.clone(),
     };
     failure.count = episode.failed_pods();
+    failure.node = node_of(&failure, pods);
     let follows = episode.stored.is_none() && stored.is_some_and(|stored| follows(&failure, stored, status));
     failure.in_a_row = in_a_row(&failure, stored, follows);
     failure.short_attempts = short_attempts(&failure, status, episode.stored.is_some(), follows);
@@ -49,6 +50,12 @@ pub(super) fn find(
         failure.hint = failure.hint.trim_end_matches(&addition).to_owned() + &addition;
     }
     Some(failure)
+}
+
+/// A stored failure keeps its node when the pod is gone.
+fn node_of(failure: &Failure, pods: &[&PodFacts]) -> Option<String> {
+    let culprit = failure.pods().next().filter(|_| failure.culprits.len() <= 1)?;
+    pods.iter().find(|pod| pod.name == culprit).map_or(&failure.node, |pod| &pod.node).clone()
 }
 
 /// Often only the first rank prints its steps, so each log of the episode counts.

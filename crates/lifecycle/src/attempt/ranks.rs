@@ -95,7 +95,7 @@ fn predecessor_failed_at(attempt: &Attempt, pod: &PodFacts) -> Option<Timestamp>
 }
 
 /// Cuts off the random end of a pod's name.
-pub(super) fn without_suffix(name: &str) -> &str {
+pub(crate) fn without_suffix(name: &str) -> &str {
     name.rsplit_once('-').map_or(name, |(stem, _)| stem)
 }
 

@@ -72,6 +72,12 @@ impl<'a> Supervision<'a> {
         pod.supervisor.is_some() && self.is_silent(pod, now)
     }
 
+    /// The pods that an elastic job has gone on without, and that still have their place on a node.
+    pub fn left_behind(&self) -> impl Iterator<Item = &'a PodFacts> {
+        let is_elastic = self.is_elastic();
+        self.pods.iter().copied().filter(move |pod| is_elastic && pod.node_rank.is_none() && pod.occupies_node())
+    }
+
     pub fn is_silent(&self, pod: &PodFacts, now: Timestamp) -> bool {
         let heard = self.heard_since.map(|since| pod.supervisor.as_ref().map_or(since, |it| it.heard.max(since)));
         heard.is_some_and(|heard| later(heard, SILENT_AFTER) <= now)
@@ -91,6 +97,18 @@ impl Attempt<'_> {
     /// What the trainer's pods were last ordered to do.
     pub fn launch(&self) -> Option<&Launch> {
         self.status.launch.as_ref().filter(|launch| self.jobs().any(|job| job.uid == launch.job_uid))
+    }
+
+    /// When the first rank began to step, of those that did so at `earliest` or later.
+    pub fn first_step(&self, earliest: Timestamp) -> Option<Timestamp> {
+        let reports = self.pods.iter().filter_map(|pod| self.evidence.probe_reports.get(&pod.uid));
+        reports.filter_map(|report| report.first_step()).filter(|time| *time >= earliest).min()
+    }
+
+    /// When a rank was last seen to train. Unlike [`Probes`](super::Probes), this also counts ranks that have ended.
+    pub fn last_step(&self) -> Option<Timestamp> {
+        let reports = self.pods.iter().filter_map(|pod| self.evidence.probe_reports.get(&pod.uid));
+        reports.flat_map(|report| &report.ranks).filter(|it| it.report.is_stepping).map(|it| it.idle_since).max()
     }
 
     /// True if the ranks of this attempt have made steps, by their probes.

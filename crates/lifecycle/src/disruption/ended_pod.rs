@@ -4,6 +4,7 @@ use k8s_openapi::api::core::v1::{ContainerStateTerminated, Pod, PodCondition, Po
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::runtime::Step;
+use trainyard_api::trainjob::Launch;
 
 use super::PodContext;
 use crate::observed::{DISRUPTION_TARGET, Phase, PodFacts};
@@ -31,16 +32,20 @@ impl<'a> EndedPod<'a> {
         Self { pod, status, before, facts, context }
     }
 
+    fn launch(&self) -> Option<&Launch> {
+        self.context.job?.launch.as_ref()
+    }
+
     /// The pods that its job trains on, if that is elastic.
     pub fn members(&self) -> Option<&[String]> {
-        self.context.launch.filter(|launch| launch.job_uid == self.facts.job_uid)?.pods.as_deref()
+        self.launch().filter(|launch| launch.job_uid == self.facts.job_uid)?.pods.as_deref()
     }
 
     /// True if its job can go on without it. A pod that has succeeded cannot take part in another attempt.
     pub fn is_of_elastic_job(&self) -> bool {
         let mut pods =
             self.context.pods.iter().filter(|it| it.job_uid == self.facts.job_uid && it.uid != self.facts.uid);
-        let goes_on = self.context.launch.is_some_and(|launch| launch.exit_time.is_none());
+        let goes_on = self.launch().is_some_and(|launch| launch.exit_time.is_none());
         goes_on && self.members().is_some() && pods.all(|pod| pod.phase != Phase::Succeeded)
     }
 

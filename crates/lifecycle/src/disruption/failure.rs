@@ -4,20 +4,29 @@ use k8s_openapi::api::core::v1::{Container, Pod, PodSpec};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::quantity::Amount;
+use trainyard_api::trainjob::TrainJobStatus;
 
 use super::Correction;
 use super::ended_pod::{EndedPod, disruption_of, ended_before, exits};
-use crate::observed::{Lost, PodFacts};
+use crate::attempt::must_leave_node;
+use crate::observed::{JobSetFacts, Lost, PodFacts, WAS_REJECTED};
 
 /// A pod that is less than this above its request has not filled its node.
 const SMALL_EXCESS_BYTES: u64 = 256 << 20;
+
+/// True if this end would fail the job, and its status does not say yet whether a node is at fault.
+pub fn awaits_diagnosis(pod: &PodFacts, jobset: &JobSetFacts, job: &TrainJobStatus) -> bool {
+    let is_last_try = jobset.restarts_for_disruptions && jobset.unreached_max_restarts.is_none();
+    let is_known = job.last_failure.as_ref().is_some_and(|failure| failure.attempt >= pod.attempt);
+    pod.is_charged && is_last_try && !is_known && !job.is_finished()
+}
 
 pub(super) fn correction(ended: &EndedPod) -> Option<Correction> {
     let status = ended.status;
     let (reason, message) =
         (status.reason.as_deref().unwrap_or_default(), status.message.as_deref().unwrap_or_default());
     let disrupted = |why: &str| Some(Correction::Disrupted(why.into()));
-    if message.starts_with("Pod was rejected") {
+    if message.starts_with(WAS_REJECTED) {
         // A kubelet that has restarted admits its running pods anew.
         let had_run = ended.before.phase.as_deref() == Some("Running");
         return if had_run { disrupted("Its node no longer admits it") } else { Some(Correction::Rejected) };
@@ -25,6 +34,10 @@ pub(super) fn correction(ended: &EndedPod) -> Option<Correction> {
     if reason == "Evicted" {
         let charged = Correction::Charged("It used more of its node than it requested");
         return has_filled_node(ended.pod, message).then_some(charged);
+    }
+
+    if ended.context.job.is_some_and(|job| must_leave_node(job, ended.facts.attempt)) {
+        return disrupted("A node of its job is at fault");
     }
 
     let own_exits = exits(status).filter(|exit| exit.exit_code != 0 && Lost::of(exit).is_none());

@@ -14,9 +14,10 @@ use k8s_openapi::api::core::v1::{Pod, PodCondition, PodStatus};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::pod::{REJECTED_CONDITION, REPLACED_CONDITION};
-use trainyard_api::trainjob::Launch;
+use trainyard_api::trainjob::TrainJobStatus;
 
 use self::ended_pod::{EndedPod, disruption_of, has_ended};
+pub use self::failure::awaits_diagnosis;
 pub use self::success::{LAUNCHER_LINES, is_success_of_mpi_launcher, may_wait_for_log};
 use crate::observed::{CORRECTED, DISRUPTION_TARGET, Phase, PodFacts};
 use crate::time::whole_seconds;
@@ -27,8 +28,8 @@ pub struct PodContext<'a> {
     pub pods: &'a [Arc<PodFacts>],
     /// Tells whether the node of this name is not ready.
     pub is_node_lost: &'a dyn Fn(&str) -> bool,
-    /// What the job's pods were last ordered to do.
-    pub launch: Option<&'a Launch>,
+    /// The TrainJob's stored status.
+    pub job: Option<&'a TrainJobStatus>,
     /// The last lines of the pod's log, if [`is_success_of_mpi_launcher`].
     pub launcher_log: &'a str,
 }

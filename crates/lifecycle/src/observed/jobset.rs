@@ -9,7 +9,7 @@ use trainyard_api::pod::{Metadata, Placement};
 use trainyard_api::runtime::Step;
 use trainyard_api::supervisor::{IN_PLACE_VARIABLE, MIN_NODES_VARIABLE};
 use trainyard_api::trainjob::JobCounts;
-use trainyard_api::{StringMap, probe, reporting};
+use trainyard_api::{StringMap, device, probe, reporting};
 
 use super::{ChildJob, ranks};
 
@@ -52,6 +52,8 @@ pub struct JobSetFacts {
     pub(crate) may_restart: bool,
     /// The `maxRestarts` of its failure policy, unless it has used those up.
     pub(crate) unreached_max_restarts: Option<i32>,
+    /// How many accelerators the pods that run ranks ask for in all.
+    pub(crate) accelerators: i64,
     /// How many ranks each training pod runs.
     pub(super) ranks_per_pod: Option<i32>,
     /// True if it or one of its Jobs has an `activeDeadlineSeconds`.
@@ -120,6 +122,7 @@ impl From<&JobSet> for JobSetFacts {
             starts_in_order: spec.starts_in_order(),
             may_restart: spec.failure_policy.as_ref().is_some_and(allows_restarts),
             unreached_max_restarts: max_restarts.filter(|max| counted_restarts < *max),
+            accelerators: jobset.node_jobs().map(accelerators_of).fold(0, i64::saturating_add),
             ranks_per_pod: ranks::per_pod(jobset),
             has_deadline: spec.active_deadline_seconds.is_some() || has_job_deadline,
             reports_suspended: jobset.reports_suspended(),
@@ -128,6 +131,12 @@ impl From<&JobSet> for JobSetFacts {
             restarts: jobset.restarts(),
         }
     }
+}
+
+fn accelerators_of(job: &ReplicatedJob) -> i64 {
+    let counts = job.pod().containers.iter().filter_map(|container| container.resources.as_ref()).map(device::count);
+    let per_pod = i64::try_from(counts.fold(0, u64::saturating_add)).unwrap_or(i64::MAX);
+    per_pod.saturating_mul(job.total_pods().into())
 }
 
 fn allows_restarts(policy: &FailurePolicy) -> bool {

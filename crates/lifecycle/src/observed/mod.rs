@@ -32,7 +32,9 @@ pub use self::jobset::{JobSetFacts, ReplicatedJobFacts};
 pub use self::log_tail::{LogActivity, LogActivityByPod, LogTail, LogTailRequest};
 pub use self::missing_job::{MissingJob, missing_job};
 pub use self::node::LostNode;
-pub(crate) use self::pod::{CORRECTED, Condition, DISRUPTION_TARGET, PROBE_FAILED, SilentWait, WORKER_LOST};
+pub(crate) use self::pod::{
+    CORRECTED, Condition, DISRUPTION_TARGET, PROBE_FAILED, SilentWait, WAS_REJECTED, WORKER_LOST,
+};
 pub use self::pod::{Phase, PodFacts};
 pub use self::probe_report::ProbeReport;
 pub(crate) use self::probe_report::{JITTER, NAMED_AFTER};

@@ -23,6 +23,8 @@ pub(crate) const CORRECTED: &str = "CorrectedByTrainyard";
 pub(crate) const WORKER_LOST: &str = "WorkerLost";
 /// The reason that Trainyard gives to a pod whose container exited with 0 when it was stopped for failing a probe.
 pub(crate) const PROBE_FAILED: &str = "ProbeFailed";
+/// The message of a pod that its kubelet has turned down begins with these words.
+pub(crate) const WAS_REJECTED: &str = "Pod was rejected";
 
 const AFTERTHOUGHTS: [&str; 2] = [" no new claims to deallocate", " preemption: "];
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";

@@ -47,6 +47,12 @@ impl ProbeReport {
         Self { arrived, ranks: ranks.into_iter().map(timed).collect() }
     }
 
+    /// When the first of its ranks began to step.
+    pub(crate) fn first_step(&self) -> Option<Timestamp> {
+        let seconds = self.ranks.iter().filter_map(|it| it.report.stepping_seconds).max()?;
+        Some(whole_seconds(later(self.arrived, -SignedDuration::from_secs(seconds.into()))))
+    }
+
     /// True if a rank stands still for long enough that the diagnosis may change with each report.
     pub fn shows_standstill(&self) -> bool {
         let is_long = |seconds: u32| SignedDuration::from_secs(seconds.into()) >= NAMED_AFTER;

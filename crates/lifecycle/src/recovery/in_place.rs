@@ -6,7 +6,7 @@ use trainyard_api::reason::{CauseClass, Reason};
 use trainyard_api::supervisor::RunState;
 use trainyard_api::trainjob::{Failure, Launch};
 
-use super::Response;
+use super::{Response, nodes};
 use crate::attempt::{Attempt, SILENT_AFTER, Supervision};
 use crate::cause::{Cause, shorten};
 use crate::observed::PodFacts;
@@ -22,7 +22,8 @@ pub(super) fn after_crash(attempt: &Attempt, now: Timestamp) -> Option<Response>
     let failed_at = failed.filter_map(|pod| Some(pod.supervisor.as_ref()?.since)).min()?;
     let failure = attempt.last_failure.as_ref()?;
     let exit = || {
-        if has_pod_to_give_up(pods, now) {
+        // A pod on a dead node would hold up the new pods, unless it has been given up before its Job is deleted.
+        if pods.left_behind().any(|pod| pods.has_fallen_silent(pod, now)) {
             return Some(Response::Wait);
         }
         let stored = pods.launch.cloned().unwrap_or(Launch { job_uid: pods.job.uid.clone(), ..Launch::default() });
@@ -45,9 +46,8 @@ pub(super) fn after_crash(attempt: &Attempt, now: Timestamp) -> Option<Response>
     if may_find_culprit && now < later(failed_at, CULPRIT_DELAY) {
         return Some(Response::Wait);
     }
-    let Some(counted) = counted_restarts(attempt, pods).filter(|_| may_help(attempt, failure)) else { return exit() };
-    let next = next_launch(attempt, pods, &failure.message, now);
-    Some(Response::Launch(Launch { counted_restarts: Some(counted), ..next }))
+    let Some(charged) = charged_restarts(attempt).filter(|_| may_help(attempt, failure)) else { return exit() };
+    Some(Response::RestartInPlace(next_launch(attempt, pods, &failure.message, now), charged))
 }
 
 /// The launch for a stall that `on-stall` restarts, if that can be done in place.
@@ -59,13 +59,9 @@ pub(super) fn after_stall(attempt: &Attempt, cause: &Cause, now: Timestamp) -> O
     let has_printed = attempt.activity.as_ref().is_some_and(|it| it.logs[0].last_progress().is_some());
     let has_trained = attempt.has_stepped() || (has_printed && pods.launch.is_none_or(|it| it.message.is_none()));
     let is_possible = is_of_ranks && are_all_there(attempt, pods) && pods.members.iter().all(answers) && has_trained;
-    is_possible.then(|| Launch { is_graceful: true, ..next_launch(attempt, pods, cause.message(), now) })
-}
-
-/// A pod on a dead node would hold up the new pods, unless it has been given up before its Job is deleted.
-fn has_pod_to_give_up(pods: &Supervision, now: Timestamp) -> bool {
-    let is_due = |pod: &&PodFacts| pod.node_rank.is_none() && pod.occupies_node() && pods.has_fallen_silent(pod, now);
-    pods.is_elastic() && pods.pods.iter().any(is_due)
+    let must_move = attempt.fault_of_finding(cause, now).is_some_and(|fault| nodes::must_move(attempt, &fault));
+    (is_possible && !must_move)
+        .then(|| Launch { is_graceful: true, ..next_launch(attempt, pods, cause.message(), now) })
 }
 
 fn are_all_there(attempt: &Attempt, pods: &Supervision) -> bool {
@@ -76,14 +72,15 @@ fn are_all_there(attempt: &Attempt, pods: &Supervision) -> bool {
 /// New pods may get past what the same ones would only meet again.
 fn may_help(attempt: &Attempt, failure: &Failure) -> bool {
     let has_trained = attempt.has_stepped() || !failure.progress.is_empty();
-    has_trained && failure.class != Some(CauseClass::Node)
+    let must_move = attempt.fault_of_failure().is_some_and(|fault| nodes::must_move(attempt, &fault));
+    has_trained && failure.class != Some(CauseClass::Node) && !must_move
 }
 
 /// The count of restarts with this one, if the budget allows it.
-fn counted_restarts(attempt: &Attempt, pods: &Supervision) -> Option<i32> {
+fn charged_restarts(attempt: &Attempt) -> Option<i32> {
     let jobset = attempt.jobset?;
-    let counted = pods.launch.and_then(|it| it.counted_restarts).unwrap_or(0).max(jobset.counted_restarts);
-    (counted < jobset.unreached_max_restarts?).then_some(counted + 1)
+    let charged = attempt.status.charged_restarts.unwrap_or(0).max(jobset.counted_restarts);
+    (charged < jobset.unreached_max_restarts?).then_some(charged + 1)
 }
 
 /// The next attempt, on the same pods.
@@ -95,7 +92,6 @@ pub(super) fn next_launch(attempt: &Attempt, pods: &Supervision, message: &str, 
         attempt: attempt.number.saturating_add(attempt.status.own_restarts()).saturating_add(1),
         start_time: Some(Time(after_failure.map_or(now, |time| time.clamp(now, later(now, SETTLE_TIME))))),
         message: Some(shorten(message.into())),
-        counted_restarts: pods.launch.and_then(|it| it.counted_restarts),
         ..Launch::default()
     };
     if attempt.jobset.is_some_and(|it| it.min_nodes.is_some()) { on_pods(launch, &pods.members) } else { launch }

@@ -6,12 +6,14 @@
 mod crashes;
 mod elastic;
 mod in_place;
+mod nodes;
 mod stalls;
 
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::trainjob::{Launch, Recovery};
 
 pub(crate) use self::crashes::{WHY_NOT_TRIED_AGAIN, has_failed_for_repeat};
+pub(crate) use self::nodes::NodeChange;
 pub(crate) use self::stalls::{has_failed_for_stall, is_restart_done, jobs_to_delete};
 use crate::attempt::Attempt;
 use crate::detect::Finding;
@@ -24,6 +26,8 @@ pub(crate) enum Response {
     BackOff(Timestamp),
     /// Restart for a stall: by this launch in place, or else by having JobSet make the Jobs again.
     Restart(Recovery, Option<Launch>),
+    /// Restart in place after a crash, which brings the charged restarts to this count.
+    RestartInPlace(Launch, i32),
     /// Give the pods this order.
     Launch(Launch),
     /// Complete an elastic job that has trained to its end on some of its pods.
@@ -32,9 +36,13 @@ pub(crate) enum Response {
     Fail { reason: &'static str, message: String },
 }
 
-pub(crate) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timestamp) -> Response {
-    crashes::decide(attempt, now)
+/// Also returns what changes about the nodes that the job stays off.
+pub(crate) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timestamp) -> (Response, Option<NodeChange>) {
+    let (response, nodes) = nodes::decide(attempt, diagnosis, now);
+    let response = response
+        .or_else(|| crashes::decide(attempt, now))
         .or_else(|| elastic::decide(attempt, now))
         .or_else(|| in_place::after_crash(attempt, now))
-        .unwrap_or_else(|| stalls::decide(attempt, diagnosis, now))
+        .unwrap_or_else(|| stalls::decide(attempt, diagnosis, now));
+    (response, nodes)
 }

@@ -27,6 +27,29 @@ pub(super) fn decide(attempt: &Attempt, diagnosis: Option<&Finding>, now: Timest
     }
 }
 
+/// True if `on-stall` restarts the job for this finding now.
+pub(super) fn is_restart_due(attempt: &Attempt, finding: &Finding, now: Timestamp) -> bool {
+    attempt.settings().on_stall == Some(OnStall::Restart) && may_act_on(finding, attempt, now)
+}
+
+/// Makes the pods again, so that they get other nodes. That does not count against `max-stall-restarts`.
+pub(super) fn restart_on_other_nodes(attempt: &Attempt, cause: &Cause, now: Timestamp) -> Response {
+    let next = next_recovery(attempt, cause, now);
+    Response::Restart(Recovery { uncharged: Some(next.uncharged.unwrap_or(0) + 1), ..next }, None)
+}
+
+fn next_recovery(attempt: &Attempt, cause: &Cause, now: Timestamp) -> Recovery {
+    Recovery {
+        number: attempt.status.stall_restarts() + 1,
+        uncharged: attempt.status.recovery.as_ref().and_then(|recovery| recovery.uncharged),
+        reason: cause.reason().to_string(),
+        message: cause.message().into(),
+        job_uids: jobs_to_replace(attempt).map(|job| job.uid.clone()).collect(),
+        start_time: Time(now),
+        completion_time: None,
+    }
+}
+
 fn may_act_on(finding: &Finding, attempt: &Attempt, now: Timestamp) -> bool {
     let reason = finding.cause.reason();
     let is_due = finding.is_stall(now) && finding.act_at.is_some_and(|time| time <= now);
@@ -44,26 +67,22 @@ fn restart(attempt: &Attempt, cause: &Cause, now: Timestamp) -> Response {
     if is_under_way || cause.reason() == Reason::PodStuckTerminating {
         return Response::Wait;
     }
-    let (done, limit) = (attempt.status.stall_restarts(), attempt.settings().max_stall_restarts);
+    let recovery = next_recovery(attempt, cause, now);
+    let (done, limit) = (attempt.status.charged_stall_restarts(), attempt.settings().max_stall_restarts);
     let by_jobset = restarts_by_jobset(attempt, cause);
     if done.saturating_add(by_jobset.unwrap_or(0)) >= limit.into() {
         let message = format!("max-stall-restarts is {limit}, and {}", cause.message());
         return Response::Fail { reason: OUT_OF_RESTARTS, message };
     }
-    let job_uids: Vec<_> = jobs_to_replace(attempt).map(|job| job.uid.clone()).collect();
-    if by_jobset.is_some() || job_uids.is_empty() {
+    if by_jobset.is_some() || recovery.job_uids.is_empty() {
         return Response::Wait;
     }
-    let launch = in_place::after_stall(attempt, cause, now);
-    let recovery = Recovery {
-        number: done + 1,
-        reason: cause.reason().to_string(),
-        message: cause.message().into(),
-        job_uids: if launch.is_some() { Vec::new() } else { job_uids },
-        start_time: Time(now),
-        completion_time: launch.as_ref().map(|_| Time(now)),
-    };
-    Response::Restart(recovery, launch)
+    match in_place::after_stall(attempt, cause, now) {
+        None => Response::Restart(recovery, None),
+        launch => {
+            Response::Restart(Recovery { job_uids: Vec::new(), completion_time: Some(Time(now)), ..recovery }, launch)
+        }
+    }
 }
 
 /// In a crash loop that JobSet restarts by itself, this is how often it has done so since the loop was diagnosed.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use trainyard_api::reason::{Class, Reason};
-use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
+use trainyard_api::trainjob::{AvoidedNode, ConditionType, State, TrainJobStatus};
 
 use crate::cause::shorten;
 
@@ -51,7 +51,8 @@ pub fn events_for(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
     {
         let stall = new.recovery.as_ref().filter(|recovery| recovery.number > old.stall_restarts());
         let wait = new.back_off_until.as_ref().filter(|_| new.back_off_until != old.back_off_until);
-        let why = stall.map(|it| format!(", for a stall: {}", it.message));
+        let what = if new.charged_stall_restarts() > old.charged_stall_restarts() { "a stall" } else { "other nodes" };
+        let why = stall.map(|it| format!(", for {what}: {}", it.message));
         let why = why.or(wait.map(|until| format!(", after a wait until {}", until.0))).unwrap_or_default();
         let launch = new.launch.as_ref().filter(|it| it.attempt == restarts && it.start_time.is_some());
         events.push(match launch.and_then(|it| it.message.as_ref()) {
@@ -75,7 +76,25 @@ pub fn events_for(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
     if !old.is_finished() || old.diagnosis.is_some() {
         events.extend(about_cause(old, new));
     }
+    events.extend(about_nodes(old, new));
     events
+}
+
+fn about_nodes(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
+    let changed = new.avoided_nodes.iter().filter(|node| !old.avoided_nodes.contains(node));
+    let changed = changed.map(|AvoidedNode { name, reason, retrying, .. }| {
+        if *retrying {
+            Event::warning("RetryingNode", format!("no other node fits, so the job tries node {name} again"))
+        } else {
+            Event::warning("AvoidingNode", format!("the job's new pods stay off node {name}, because of {reason}"))
+        }
+    });
+    let cleared = old.avoided_nodes.iter().filter(|it| new.avoided_nodes.iter().all(|node| node.name != it.name));
+    let cleared = cleared.map(|AvoidedNode { name, reason, .. }| {
+        let message = format!("{reason} has followed the job to other nodes, so node {name} is not to blame");
+        Event::warning("FaultOnAnyNode", message)
+    });
+    changed.chain(cleared).collect()
 }
 
 fn about_cause(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
@@ -137,7 +156,7 @@ pub fn is_minor_change(old: &TrainJobStatus, new: &TrainJobStatus) -> bool {
             status.restarts,
             status.jobset_uid.clone(),
             (status.recovery.clone(), status.launch.clone()),
-            status.kept_logs.clone(),
+            (status.kept_logs.clone(), status.avoided_nodes.clone(), status.charged_restarts),
         )
     };
     milestones(old) == milestones(new)

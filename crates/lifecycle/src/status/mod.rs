@@ -1,10 +1,12 @@
 //! Computes the next status from the stored one, the attempt, its diagnosis and the response to that.
 
+mod attempts;
 mod conditions;
 mod counters;
 mod events;
 mod metrics;
 mod outcome;
+mod time_spent;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
@@ -12,13 +14,13 @@ use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{ConditionType, Launch, State, TrainJobStatus, TrainerStatus};
 
 pub use self::events::{Event, events_for, is_minor_change, is_only_a_report};
-pub use self::metrics::{held_accelerators, time_to_running};
+pub use self::metrics::{AcceleratorTime, goodput, held_accelerators, time_to_running};
 pub(crate) use self::outcome::deadline;
 use crate::attempt::Attempt;
 use crate::cause::Cause;
 use crate::detect::Finding;
 use crate::observed::{Evidence, JobSetFacts, Observed};
-use crate::recovery::{self, Response};
+use crate::recovery::{self, NodeChange, Response};
 use crate::time::whole_seconds;
 
 /// The stored status, with what needs no diagnosis brought up to date: the latest report, the suspension and the clocks.
@@ -44,7 +46,7 @@ pub(crate) fn refreshed(observed: &Observed, evidence: Option<&Evidence>, now: T
 pub(crate) fn next(
     attempt: &Attempt,
     diagnosis: Option<Finding>,
-    response: Response,
+    (response, nodes): (Response, Option<NodeChange>),
     now: Timestamp,
 ) -> TrainJobStatus {
     let mut status = attempt.status.clone();
@@ -60,6 +62,11 @@ pub(crate) fn next(
     }
     outcome::describe(attempt.observed, &mut status);
     counters::copy(attempt.observed, &mut status);
+    if let Some(change) = nodes {
+        record_nodes(change, &mut status, now);
+    }
+    attempts::track(attempt, &mut status, now);
+    time_spent::track(attempt, &mut status, now);
     status
 }
 
@@ -151,6 +158,10 @@ fn record_response(response: Response, status: &mut TrainJobStatus, now: Timesta
         Response::Wait => {}
         Response::BackOff(until) => status.back_off_until = Some(Time(until)),
         Response::Launch(launch) => record_launch(launch, status),
+        Response::RestartInPlace(launch, charged) => {
+            status.charged_restarts = Some(charged);
+            record_launch(launch, status);
+        }
         Response::Complete => {
             let message = "the job has succeeded on the nodes that it had";
             status.conditions = vec![conditions::new(ConditionType::Complete, true, "AllNodesCompleted", message, now)];
@@ -165,6 +176,24 @@ fn record_response(response: Response, status: &mut TrainJobStatus, now: Timesta
         }
         Response::Fail { reason, message } => {
             status.conditions = vec![conditions::new(ConditionType::Failed, true, reason, &message, now)];
+        }
+    }
+}
+
+fn record_nodes(change: NodeChange, status: &mut TrainJobStatus, now: Timestamp) {
+    match change {
+        NodeChange::Avoid(node) => {
+            status.avoided_nodes.retain(|stored| stored.name != node.name);
+            status.avoided_nodes.push(node);
+        }
+        NodeChange::Clear(fault) => {
+            status.avoided_nodes.retain(|stored| stored.reason != fault.reason);
+            status.fault_on_any_node = Some(fault);
+        }
+        NodeChange::Retry => {
+            for node in status.avoided_nodes.iter_mut().filter(|node| !node.retrying) {
+                (node.retrying, node.retry_time) = (true, Some(Time(now)));
+            }
         }
     }
 }

@@ -70,7 +70,7 @@ fn launcher() -> Value {
 fn count_after(before: &str, pod: &Value, peers: &[Value], launcher_log: &str) -> Counted {
     let parse = |pod: &Value| from_value::<Pod>(pod.clone()).unwrap();
     let pods: Vec<_> = peers.iter().map(|peer| Arc::new(PodFacts::from(parse(peer)))).collect();
-    let around = PodContext { pods: &pods, is_node_lost: &|node| node == "lost", launch: None, launcher_log };
+    let around = PodContext { pods: &pods, is_node_lost: &|node| node == "lost", job: None, launcher_log };
     let (pod, before) = (parse(pod), PodStatus { phase: Some(before.into()), ..PodStatus::default() });
     let status = corrected_status(&pod, &before, &around, at(1000).0).or(pod.status).unwrap();
     let has = |type_: &str| status.conditions.iter().flatten().any(|it| it.type_ == type_ && it.status == "True");

@@ -48,13 +48,8 @@ fn each_crash_is_one_attempt_with_its_cause_and_its_logs_until_the_budget_is_use
 }
 
 #[test]
-fn new_pods_follow_a_crash_before_any_step_a_fault_of_the_node_and_the_end_of_a_peer() {
-    let ecc = "Traceback (most recent call last):\nRuntimeError: CUDA error: uncorrectable ECC error encountered\n";
-    for (log, peer) in [
-        (BUG.into(), RunState::Running),
-        (format!("{STEPS}{ecc}"), RunState::Running),
-        (format!("{STEPS}{BUG}"), RunState::Succeeded),
-    ] {
+fn new_pods_follow_a_crash_before_any_step_and_the_end_of_a_peer() {
+    for (log, peer) in [(BUG.into(), RunState::Running), (format!("{STEPS}{BUG}"), RunState::Succeeded)] {
         let mut scene = training();
         scene.supervisor(0, peer, None);
         scene.fail_in_place(1, &log);

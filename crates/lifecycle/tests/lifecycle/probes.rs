@@ -25,12 +25,12 @@ fn frame(line: u32, function: &str, loop_end: Option<u32>) -> Frame {
     Frame { file: "/app/train.py".into(), line, function: function.into(), loop_end }
 }
 
-fn stepping() -> RankReport {
+pub fn stepping() -> RankReport {
     let (stack, groups) = (vec![frame(30, "main", Some(40))], [("0".into(), 100)].into());
     RankReport { stack, groups, is_stepping: true, is_waiting: Some(false), ..RankReport::default() }
 }
 
-fn waiting_in(name: &str, seconds: i64) -> RankReport {
+pub fn waiting_in(name: &str, seconds: i64) -> RankReport {
     let seconds = seconds.try_into().unwrap();
     RankReport {
         is_waiting: Some(true),
@@ -42,7 +42,7 @@ fn waiting_in(name: &str, seconds: i64) -> RankReport {
     }
 }
 
-fn loading(seconds: i64) -> RankReport {
+pub fn loading(seconds: i64) -> RankReport {
     let (stack, seconds) =
         (vec![frame(25, "main", Some(40)), frame(212, "load_batch", None)], seconds.try_into().unwrap());
     RankReport { stack, still_seconds: seconds, idle_seconds: seconds, ..stepping() }
@@ -65,7 +65,7 @@ impl Scene {
         reports.insert(uid, Arc::new(report));
     }
 
-    fn all_report(&mut self, of_rank: impl Fn(i32) -> RankReport) {
+    pub fn all_report(&mut self, of_rank: impl Fn(i32) -> RankReport) {
         for pod in 0..self.cluster().pods.len() {
             let ranks = (pod * RANKS_PER_POD..).take(RANKS_PER_POD).map(|rank| rank.try_into().unwrap());
             self.pod_reports(pod, ranks.map(|rank| RankReport { rank, ..of_rank(rank) }).collect());

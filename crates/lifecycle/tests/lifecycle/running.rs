@@ -13,6 +13,12 @@ fn a_healthy_job_goes_through_its_states_with_no_condition() {
     assert_eq!(scene.settle(), [JobSetChange::Create]);
     let expected = json!({
         "state": "Pending", "startTime": at(2), "jobSetUID": "jobset-2", "restarts": 0, "readyNodes": 0, "totalNodes": 2,
+        "chargedRestarts": 0,
+        "attempts": [{"number": 0, "startTime": at(2), "trainingSeconds": 0, "lostSeconds": 0}],
+        "timeSpent": {
+            "queuedSeconds": 2, "startingSeconds": 0, "trainingSeconds": 0, "lostSeconds": 0,
+            "phase": "Starting", "since": at(2), "accelerators": 0,
+        },
     });
     assert_eq!(json!(scene.status()), expected);
 

@@ -10,6 +10,7 @@ use trainyard_api::podgroup::Scheduler;
 use trainyard_api::runtime::Runtime;
 use trainyard_lifecycle::actions::{StoredConfigMap, StoredPodGroup};
 use trainyard_lifecycle::observed::{ChildJob, EventFacts, JobSetFacts, LostNode, PodFacts, ServiceFacts};
+use trainyard_lifecycle::suspects::{Suspect, suspects};
 
 use super::config_maps::Contents;
 use super::queue::{JobKey, Priority, Queue};
@@ -52,6 +53,13 @@ impl Caches {
     /// Returns the PodGroups that TrainJobs own.
     pub fn pod_groups(&self, scheduler: Scheduler) -> &Table<StoredPodGroup> {
         if scheduler == Scheduler::Volcano { &self.volcano_groups } else { &self.coscheduling_groups }
+    }
+
+    /// Returns the nodes that jobs stay off.
+    pub fn suspect_nodes(&self) -> Vec<Suspect> {
+        let jobs = self.trainjobs.all();
+        let jobs = jobs.iter().filter_map(|job| job.facts.as_ref().ok());
+        suspects(jobs.filter_map(|job| Some((job.namespace(), job.name(), &*job.status.as_ref()?.avoided_nodes))))
     }
 
     pub fn children_of(&self, jobset: &JobSetFacts) -> Vec<ChildJob> {

@@ -2,7 +2,7 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::core::DeserializeGuard;
-use trainyard_api::trainjob::{TrainJob, TrainJobSpec};
+use trainyard_api::trainjob::{TrainJob, TrainJobSpec, TrainJobStatus};
 use trainyard_lifecycle::{TrainJobFacts, is_minor_change};
 
 /// A larger spec is read from the API server when it is needed, so that long scripts do not stay in memory.
@@ -33,6 +33,10 @@ impl CachedJob {
             Ok(facts) => &facts.metadata,
             Err(metadata) => metadata,
         }
+    }
+
+    pub fn status(&self) -> Option<&TrainJobStatus> {
+        self.facts.as_ref().ok()?.status.as_ref()
     }
 
     /// True if nothing but the counters and the wording of its status has changed since `before`.

@@ -11,7 +11,7 @@ use super::Manager;
 use crate::leader::Election;
 use crate::monitoring::job_gauges::count_jobs;
 use crate::process::Stage;
-use crate::reconcile::{Context, run_runtime_controller, run_trainjob_controller};
+use crate::reconcile::{Context, run_node_controller, run_runtime_controller, run_trainjob_controller};
 
 /// The reconciles that are under way at a shutdown get this long to finish.
 const GRACE: Duration = Duration::from_secs(10);
@@ -19,7 +19,7 @@ const GRACE: Duration = Duration::from_secs(10);
 impl Manager {
     /// Takes part in the election, if there is one, and reconciles while leading. Returns at the shutdown.
     pub(super) async fn lead(&self, election: Option<Election<'_>>) {
-        let controllers = self.run_controllers_while_leading();
+        let controllers = Box::pin(self.run_controllers_while_leading());
         let Some(mut election) = election else {
             controllers.await;
             return;
@@ -66,10 +66,14 @@ impl Manager {
         inbox.expect_losses(SignedDuration::ZERO);
         let context = Context::new(Arc::clone(lookup), Arc::clone(certificate), Arc::clone(inbox), Arc::clone(metrics));
         let (workers, stop) = (self.configuration.controller.concurrency(), shutdown.reach(Stage::Draining));
-        let background = future::join(run_runtime_controller(lookup), count_jobs(metrics, &lookup.caches));
+        let background = future::join3(
+            run_runtime_controller(lookup),
+            run_node_controller(lookup),
+            count_jobs(metrics, &lookup.caches),
+        );
         tokio::select! {
             () = run_trainjob_controller(context, workers, stop) => {}
-            ((), never) = background => never,
+            ((), (), never) = background => never,
         }
     }
 }

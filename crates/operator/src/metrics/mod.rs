@@ -1,4 +1,4 @@
-//! The operator's Prometheus metrics. Every label value comes from a fixed list, and none from a user.
+//! The operator's Prometheus metrics. Each label value is a node's name or comes from a fixed list, and none from a user.
 
 mod labels;
 
@@ -11,6 +11,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 use strum::IntoEnumIterator;
+use trainyard_lifecycle::AcceleratorTime;
 
 pub use self::labels::{Hook, Outcome, ReviewResult, ServerKind};
 
@@ -30,6 +31,12 @@ pub struct Metrics {
     pub time_to_running: Histogram,
     pub stalled_accelerators: Gauge,
     pub stalled_accelerator_seconds: Counter<f64, AtomicU64>,
+    held_accelerator_seconds: Counter<f64, AtomicU64>,
+    starting_accelerator_seconds: Counter<f64, AtomicU64>,
+    lost_accelerator_seconds: Family<[(&'static str, String); 1], Counter<f64, AtomicU64>>,
+    /// This has one series, or none while there is nothing to measure.
+    pub goodput: Family<Vec<(String, String)>, Gauge<f64, AtomicU64>>,
+    pub suspect_nodes: Family<[(&'static str, String); 1], Gauge>,
     pub certificate_errors: Counter,
     dropped_connections: Family<Labels<1>, Counter>,
 }
@@ -82,6 +89,31 @@ impl Default for Metrics {
                 "Device time that stalled jobs held",
                 Counter::default(),
             ),
+            held_accelerator_seconds: add(
+                to,
+                "held_accelerator_seconds",
+                "Device time of jobs outside the queue",
+                Counter::default(),
+            ),
+            starting_accelerator_seconds: add(
+                to,
+                "starting_accelerator_seconds",
+                "Device time that went into starting jobs",
+                Counter::default(),
+            ),
+            lost_accelerator_seconds: add(
+                to,
+                "lost_accelerator_seconds",
+                "Device time lost to stalls and restarts",
+                Family::default(),
+            ),
+            goodput: add(to, "goodput_ratio", "The share of training in the unfinished jobs' time", Family::default()),
+            suspect_nodes: add(
+                to,
+                "suspect_node_namespaces",
+                "Namespaces whose jobs had a fault on the node within a day",
+                Family::default(),
+            ),
             certificate_errors: add(
                 to,
                 "certificate_errors",
@@ -125,6 +157,14 @@ impl Metrics {
         let code = code.map_or_else(|| "none".into(), |code| code.to_string());
         self.calls.get_or_create(&[("verb", verb.into()), ("resource", resource), ("code", code)]).inc();
         self.call_time.get_or_create(&[("verb", verb)]).observe(time.as_secs_f64());
+    }
+
+    pub fn spent(&self, time: AcceleratorTime) {
+        self.held_accelerator_seconds.inc_by(time.held);
+        self.starting_accelerator_seconds.inc_by(time.starting);
+        if time.lost > 0.0 {
+            self.lost_accelerator_seconds.get_or_create(&[("reason", time.reason)]).inc_by(time.lost);
+        }
     }
 
     pub fn dropped_connection(&self, server: ServerKind) {

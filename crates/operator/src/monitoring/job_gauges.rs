@@ -1,18 +1,20 @@
-//! Counts the jobs, and what the stalled ones hold. Only the leader does, so that a sum over the replicas is right.
+//! Counts the jobs, their time and the nodes that they avoid. Only the leader does, so that a sum over the replicas is right.
 
 use std::time::Duration;
 
+use k8s_openapi::jiff::Timestamp;
 use strum::IntoEnumIterator;
 use tokio::time::{Instant, sleep};
 use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{Ownership, State};
-use trainyard_lifecycle::{Evidence, TrainJobFacts, held_accelerators};
+use trainyard_lifecycle::{AcceleratorTime, Evidence, TrainJobFacts, goodput, held_accelerators};
 
 use crate::cache::Caches;
 use crate::metrics::Metrics;
 use crate::process::panics;
 
 const INTERVAL: Duration = Duration::from_secs(5);
+const SUSPECT_FOR: Duration = Duration::from_hours(24);
 
 /// Updates the gauges periodically. They are reset when the future is dropped.
 pub async fn count_jobs(metrics: &Metrics, caches: &Caches) -> ! {
@@ -23,6 +25,8 @@ pub async fn count_jobs(metrics: &Metrics, caches: &Caches) -> ! {
         let (held, since) = (gauges.update(caches), Instant::now());
         sleep(INTERVAL).await;
         metrics.stalled_accelerator_seconds.inc_by(f64::from(held) * since.elapsed().as_secs_f64());
+        gauges.add_time(caches, since.elapsed());
+        gauges.count_suspects(caches);
     }
 }
 
@@ -56,6 +60,29 @@ impl JobGauges<'_> {
         self.0.stalled_accelerators.set(held.into());
         held
     }
+
+    fn add_time(&self, caches: &Caches, interval: Duration) {
+        let jobs = caches.trainjobs.all();
+        let jobs = jobs.iter().filter_map(|job| job.facts.as_ref().ok()).filter(|job| job.is_managed);
+        let unfinished = jobs.filter_map(|job| job.status.as_ref()).filter(|status| !status.is_finished());
+        for time in unfinished.clone().filter_map(|it| AcceleratorTime::of_interval(it, interval.as_secs_f64())) {
+            self.0.spent(time);
+        }
+        match goodput(unfinished, Timestamp::now()) {
+            Some(share) => _ = self.0.goodput.get_or_create(&Vec::new()).set(share),
+            None => self.0.goodput.clear(),
+        }
+    }
+
+    fn count_suspects(&self, caches: &Caches) {
+        let (suspects, since) = (caches.suspect_nodes(), Timestamp::now() - SUSPECT_FOR);
+        self.0.suspect_nodes.clear();
+        for suspect in suspects {
+            if let Ok(count @ 1..) = suspect.namespaces_since(since).try_into() {
+                self.0.suspect_nodes.get_or_create(&[("node", suspect.node)]).set(count);
+            }
+        }
+    }
 }
 
 impl Drop for JobGauges<'_> {
@@ -63,6 +90,8 @@ impl Drop for JobGauges<'_> {
         self.0.leader.set(0);
         self.0.jobs.clear();
         self.0.stalled_accelerators.set(0);
+        self.0.goodput.clear();
+        self.0.suspect_nodes.clear();
     }
 }
 

@@ -4,6 +4,7 @@ mod apply;
 mod context;
 mod error;
 mod job_state;
+mod nodes;
 mod observe;
 mod runtimes;
 mod schedule;
@@ -14,6 +15,7 @@ mod trainjob;
 mod workers;
 
 pub use self::context::Context;
+pub use self::nodes::run_node_controller;
 pub use self::observe::unrenderable;
 pub use self::runtimes::run_runtime_controller;
 pub use self::workers::run_trainjob_controller;

@@ -5,6 +5,7 @@ mod budget;
 mod new_pods;
 mod pods;
 mod review;
+mod stored_job;
 
 use std::sync::Arc;
 
@@ -64,7 +65,7 @@ async fn respond(lookup: &Lookup, hook: Hook, request: &Request) -> AdmissionRes
         Hook::DefaultJob => answer::with_patch(request, review::mutations(request)),
         Hook::ValidateJob => answer::with_verdict(request, Box::pin(review::job(lookup, request)).await),
         Hook::ValidateRuntime => answer::with_verdict(request, review::runtime(request)),
-        Hook::NewPod => answer::with_patch(request, new_pods::mutations(lookup, request).unwrap_or_default()),
+        Hook::NewPod => answer::with_patch(request, new_pods::mutations(lookup, request).await.unwrap_or_default()),
         Hook::PodStatus => match pods::mutations(lookup, request).await {
             Ok(values) => answer::with_patch(request, values),
             Err(error) => answer::with_verdict(request, Err(error.into())),

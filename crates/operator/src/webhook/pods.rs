@@ -1,6 +1,7 @@
 //! Reviews the status with which a pod ends. `trainyard_lifecycle::disruption` says what to correct.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use k8s_openapi::api::core::v1::Pod;
 use k8s_openapi::jiff::Timestamp;
@@ -13,11 +14,14 @@ use trainyard_api::trainjob::controlling_trainjob;
 use trainyard_lifecycle::disruption::{self, PodContext};
 use trainyard_lifecycle::observed::{JobSetFacts, PodFacts};
 
-use super::Request;
-use crate::cache::Lookup;
+use super::{Request, stored_job};
 use crate::cache::trim;
+use crate::cache::{CachedJob, Lookup};
 use crate::client::logs::read_last_lines;
 use crate::client::{CallError, call};
+
+/// The API server waits 3 s for this webhook.
+const DIAGNOSIS_WAIT: Duration = Duration::from_secs(2);
 
 /// Returns the values to set in the pod, by their JSON pointers.
 pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<(String, Value)>, CallError> {
@@ -50,9 +54,11 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
         }
     }
     let is_lost = |node: &str| lookup.caches.lost_nodes.get_if_current("", node).is_some();
-    let trainjob = lookup.caches.trainjobs.get(&namespace, job);
-    let launch = trainjob.as_ref().and_then(|it| it.facts.as_ref().ok()?.status.as_ref()?.launch.as_ref());
-    let context = PodContext { pods: &pods, is_node_lost: &is_lost, launch, launcher_log: &log };
+    let facts = PodFacts::from(pod.clone());
+    let is_ready = |status: &_| !disruption::awaits_diagnosis(&facts, &jobset, status);
+    let trainjob = stored_job::once(lookup, (&namespace, job), DIAGNOSIS_WAIT, is_ready).await;
+    let job = trainjob.as_deref().and_then(CachedJob::status);
+    let context = PodContext { pods: &pods, is_node_lost: &is_lost, job, launcher_log: &log };
     let Some(status) = disruption::corrected_status(&pod, &before, &context, Timestamp::now()) else {
         return Ok(Vec::new());
     };

@@ -92,13 +92,13 @@ data:
           "id": 4,
           "type": "stat",
           "title": "Accelerator hours lost",
-          "description": "Held by Stalled jobs, over the time range.",
+          "description": "Lost to stalls and restarts, over the time range.",
           "gridPos": {"x": 12, "y": 0, "w": 4, "h": 4},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
               "refId": "A",
-              "expr": "sum(increase(trainyard_stalled_accelerator_seconds_total{job=\"trainyard\"}[$__range])) / 3600",
+              "expr": "(sum(increase(trainyard_lost_accelerator_seconds_total{job=\"trainyard\"}[$__range])) or vector(0)) / 3600",
               "instant": true,
               "range": false
             }
@@ -326,11 +326,88 @@ data:
           "options": {"tooltip": {"mode": "multi", "sort": "desc"}}
         },
         {
+          "id": 21,
+          "type": "timeseries",
+          "title": "Goodput",
+          "description": "The share of training in the time that the unfinished jobs have spent outside the queue.",
+          "gridPos": {"x": 0, "y": 20, "w": 8, "h": 7},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "max(trainyard_goodput_ratio{job=\"trainyard\"})",
+              "legendFormat": "goodput"
+            }
+          ],
+          "fieldConfig": {
+            "defaults": {
+              "unit": "percentunit",
+              "min": 0,
+              "max": 1,
+              "color": {"mode": "palette-classic"},
+              "custom": {"fillOpacity": 10}
+            },
+            "overrides": []
+          },
+          "options": {"tooltip": {"mode": "multi", "sort": "desc"}}
+        },
+        {
+          "id": 22,
+          "type": "timeseries",
+          "title": "Accelerator hours lost, by cause",
+          "description": "Lost to stalls and restarts in the hour before.",
+          "gridPos": {"x": 8, "y": 20, "w": 8, "h": 7},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "sum by (reason) (increase(trainyard_lost_accelerator_seconds_total{job=\"trainyard\"}[1h])) / 3600",
+              "legendFormat": "{{reason}}"
+            }
+          ],
+          "fieldConfig": {
+            "defaults": {
+              "unit": "short",
+              "min": 0,
+              "color": {"mode": "palette-classic"},
+              "custom": {"fillOpacity": 10}
+            },
+            "overrides": []
+          },
+          "options": {"tooltip": {"mode": "multi", "sort": "desc"}}
+        },
+        {
+          "id": 23,
+          "type": "timeseries",
+          "title": "Suspect nodes",
+          "description": "How many namespaces have had a fault on each node within a day. trainyard nodes lists the jobs.",
+          "gridPos": {"x": 16, "y": 20, "w": 8, "h": 7},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "max by (node) (trainyard_suspect_node_namespaces{job=\"trainyard\"}) or on () vector(0)",
+              "legendFormat": "{{node}}"
+            }
+          ],
+          "fieldConfig": {
+            "defaults": {
+              "unit": "short",
+              "min": 0,
+              "decimals": 0,
+              "color": {"mode": "palette-classic"},
+              "custom": {"fillOpacity": 10}
+            },
+            "overrides": []
+          },
+          "options": {"tooltip": {"mode": "multi", "sort": "desc"}}
+        },
+        {
           "id": 12,
           "type": "timeseries",
           "title": "Reconciles",
           "description": "blocked: someone must change the job or the cluster. conflict: a write rested on an outdated read, which is harmless.",
-          "gridPos": {"x": 0, "y": 20, "w": 8, "h": 7},
+          "gridPos": {"x": 0, "y": 27, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -373,7 +450,7 @@ data:
           "type": "timeseries",
           "title": "Webhook calls",
           "description": "refused: the user's object is invalid. error: the webhook could not judge it.",
-          "gridPos": {"x": 8, "y": 20, "w": 8, "h": 7},
+          "gridPos": {"x": 8, "y": 27, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -412,7 +489,7 @@ data:
           "type": "timeseries",
           "title": "API calls by code",
           "description": "Each try counts. none: no answer came.",
-          "gridPos": {"x": 16, "y": 20, "w": 8, "h": 7},
+          "gridPos": {"x": 16, "y": 27, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -438,7 +515,7 @@ data:
           "type": "timeseries",
           "title": "Reconcile time",
           "description": "How long one pass over one job takes.",
-          "gridPos": {"x": 0, "y": 27, "w": 8, "h": 7},
+          "gridPos": {"x": 0, "y": 34, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -465,7 +542,7 @@ data:
           "type": "timeseries",
           "title": "Webhook time, 99th percentile",
           "description": "The API server gives up after 10 s.",
-          "gridPos": {"x": 8, "y": 27, "w": 8, "h": 7},
+          "gridPos": {"x": 8, "y": 34, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -486,7 +563,7 @@ data:
           "type": "timeseries",
           "title": "API call time, 99th percentile",
           "description": "The time to the reply's headers.",
-          "gridPos": {"x": 16, "y": 27, "w": 8, "h": 7},
+          "gridPos": {"x": 16, "y": 34, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -507,7 +584,7 @@ data:
           "type": "timeseries",
           "title": "Replicas by version",
           "description": "Two versions show during an upgrade.",
-          "gridPos": {"x": 0, "y": 34, "w": 8, "h": 7},
+          "gridPos": {"x": 0, "y": 41, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -533,7 +610,7 @@ data:
           "type": "timeseries",
           "title": "Handovers and faults",
           "description": "How many in the 5 minutes before. A rolling upgrade hands over twice at most.",
-          "gridPos": {"x": 8, "y": 34, "w": 8, "h": 7},
+          "gridPos": {"x": 8, "y": 41, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -569,7 +646,7 @@ data:
           "type": "timeseries",
           "title": "API calls by resource",
           "description": "What the operator asks of the API server.",
-          "gridPos": {"x": 16, "y": 34, "w": 8, "h": 7},
+          "gridPos": {"x": 16, "y": 41, "w": 8, "h": 7},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
             {
@@ -727,6 +804,15 @@ spec:
       expr: max(max_over_time(trainyard_stalled_accelerators{job="trainyard"}[5m]))
         > 0
       for: 30m
+      labels:
+        severity: warning
+    - alert: TrainyardSuspectNode
+      annotations:
+        description: Jobs of {{ $value }} namespaces have had a fault on {{ $labels.node
+          }}. See them with `trainyard nodes`.
+        summary: Jobs keep failing on one node.
+      expr: max by (node) (max_over_time(trainyard_suspect_node_namespaces{job="trainyard"}[5m]))
+        >= 2
       labels:
         severity: warning
 ---

@@ -106,5 +106,6 @@ The files in base/ are copies of the Kustomize sources. Each template loads one,
 {{- end -}}
 
 {{- dict "ports" $ports "host" (printf "%s.%s.svc" $service .Release.Namespace) "secret" $secret "issuesCertificate" $issues
-  "elects" $election.leaderElect "lease" $election.resourceName "readsLogs" $config.trainyard.readLogs | toJson -}}
+  "elects" $election.leaderElect "lease" $election.resourceName "taintsNodes" (dig "trainyard" "nodeTaints" "enabled" false $config)
+  "readsLogs" $config.trainyard.readLogs | toJson -}}
 {{- end -}}

@@ -17,6 +17,7 @@
 {{- $files := list "rbac-users.yaml" "public.yaml" "pod-policy.yaml" -}}
 {{- if $settings.readsLogs }}{{ $files = append $files "rbac-logs.yaml" }}{{ end -}}
 {{- if .Values.rbac.mpi }}{{ $files = append $files "rbac-mpi.yaml" }}{{ end -}}
+{{- if $settings.taintsNodes }}{{ $files = append $files "rbac-nodes.yaml" }}{{ end -}}
 {{- if or $settings.readsLogs .Values.rbac.mpi }}{{ $files = append $files "secret-policy.yaml" }}{{ end -}}
 {{- range $files -}}
   {{- range include "trainyard.load" (list $ .) | fromJsonArray -}}

@@ -5,7 +5,7 @@ mod text;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use k8s_openapi::api::core::v1::{Pod, Secret};
 use kube::api::{DynamicObject, ListParams};
 use kube::{Api, Client, ResourceExt};
@@ -18,6 +18,7 @@ use trainyard_api::trainjob::{KeptLogs, TrainJobStatus};
 
 use crate::input::connection::call;
 use crate::input::job::{JobArguments, read_kept_logs};
+use crate::layout::Format;
 use crate::terminal;
 
 /// This is how the API server's proxy names the port of the operator's Service.
@@ -40,12 +41,6 @@ pub struct Options {
     /// The namespace that Trainyard is installed in
     #[arg(long, value_name = "NAMESPACE", env = "TRAINYARD_NAMESPACE", default_value = DEFAULT_NAMESPACE)]
     operator_namespace: String,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {

@@ -2,6 +2,7 @@
 
 mod excerpts;
 mod fetch;
+mod history;
 mod objects;
 mod ranks;
 mod summary;
@@ -13,11 +14,12 @@ mod timeline;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 use k8s_openapi::jiff::Timestamp;
 
 use self::summary::Summary;
 use crate::input::job::JobArguments;
+use crate::layout::Format;
 use crate::terminal;
 
 #[derive(Args)]
@@ -27,12 +29,6 @@ pub struct Options {
     /// The format
     #[arg(short, long, value_enum, default_value_t = Format::Text)]
     output: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {

@@ -202,7 +202,9 @@ impl Analysis {
         // A derived hang is not trusted, because the operator's configuration may have other timeouts.
         let tells_more = derived.diagnosis.is_some() && !is_hang(derived.diagnosis.as_ref());
         if self.status.state.is_none() || (stored.is_none_or(|it| is_vague(it.reason)) && tells_more) {
-            self.status = derived;
+            // Only the operator acts on a node, and has seen the job's past.
+            let TrainJobStatus { attempts, time_spent, avoided_nodes, .. } = self.status.clone();
+            self.status = TrainJobStatus { attempts, time_spent, avoided_nodes, ..derived };
         } else if let Some(state @ (State::Running | State::Complete | State::Failed)) = derived.state
             && self.status.state != derived.state
             && stored.is_none_or(|it| !matches!(it.reason, Reason::JobSetRefused | Reason::ClusterUnavailable))

@@ -2,9 +2,10 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::Serialize;
-use trainyard_api::trainjob::{Diagnosis, Failure, State};
+use trainyard_api::trainjob::{AttemptStatus, AvoidedNode, Diagnosis, Failure, State, TimeSpent};
 
 use super::excerpts::{self, Excerpt};
+use super::history;
 use super::objects::JobObjects;
 use super::ranks::{self, PodRow};
 use super::timeline::{self, Entry};
@@ -22,6 +23,11 @@ pub(super) struct Summary {
     pub diagnosis: Option<Diagnosis>,
     pub last_failure: Option<Failure>,
     pub timeline: Vec<Entry>,
+    /// This and the attempts have the seconds until now.
+    pub time_spent: Option<TimeSpent>,
+    pub accelerator_hours_lost: Option<f64>,
+    pub attempts: Vec<AttemptStatus>,
+    pub avoided_nodes: Vec<AvoidedNode>,
     pub ranks: Vec<PodRow>,
     pub evidence: Vec<Excerpt>,
     /// What the summary may lack, such as objects that could not be read.
@@ -33,7 +39,11 @@ impl Summary {
         let mut analysis = objects.analyze();
         let (timeline, ranks) = (timeline::of(objects, &analysis), ranks::of(objects, &analysis));
         let evidence = excerpts::of(objects, &mut analysis);
-        let status = analysis.status;
+        let mut status = analysis.status;
+        if status.time_spent.is_none() && !status.has_started() && !status.is_finished() {
+            status.time_spent = analysis.metadata.creation_timestamp.clone().map(TimeSpent::queued_since).map(Box::new);
+        }
+        status.count_time_until(objects.time.0);
         Self {
             name: analysis.metadata.name.unwrap_or_default(),
             namespace: analysis.metadata.namespace.unwrap_or_default(),
@@ -45,6 +55,10 @@ impl Summary {
             diagnosis: status.diagnosis,
             last_failure: status.last_failure,
             timeline,
+            accelerator_hours_lost: status.time_spent.as_deref().map(history::accelerator_hours_lost),
+            time_spent: status.time_spent.map(|spent| *spent),
+            attempts: status.attempts,
+            avoided_nodes: status.avoided_nodes,
             ranks,
             evidence,
             notes: analysis.notes,

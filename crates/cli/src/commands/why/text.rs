@@ -1,12 +1,11 @@
 //! Formats the summary as text. What matters most comes last, where it stays on the screen.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
-
+use super::history;
 use super::summary::Summary;
+use crate::layout::{ago, table};
 use crate::terminal::clip;
 
 const MAX_ENTRIES: usize = 12;
-const MAX_WIDTH: usize = 253;
 const MAX_RANKS: usize = 10;
 /// A message in the timeline is cut to this length. The section "Cause" shows the diagnosis in full.
 const ENTRY_CHARACTERS: usize = 100;
@@ -18,6 +17,9 @@ pub(super) fn render(summary: &Summary) -> String {
     let diagnosis = summary.diagnosis.as_ref();
     let sections = [
         ("Timeline", timeline(summary)),
+        ("Time", summary.time_spent.as_ref().map(history::time).unwrap_or_default()),
+        ("Attempts", history::attempts(&summary.attempts, summary.time.0)),
+        ("Avoided nodes", history::avoided_nodes(&summary.avoided_nodes, summary.time.0)),
         ("Ranks", ranks(summary)),
         ("Evidence", excerpts.collect()),
         ("Notes", summary.notes.clone()),
@@ -60,7 +62,7 @@ fn timeline(summary: &Summary) -> Vec<String> {
     let left_out = summary.timeline.len().saturating_sub(MAX_ENTRIES);
     let rows = summary.timeline.iter().take(1).chain(summary.timeline.iter().skip(1 + left_out)).map(|entry| {
         let message = clip(entry.message.lines().next().unwrap_or_default(), ENTRY_CHARACTERS);
-        vec![ago(&entry.time, &summary.time), entry.reason.clone(), message]
+        vec![ago(entry.time.0, summary.time.0), entry.reason.clone(), message]
     });
     let mut lines = table(&rows.collect::<Vec<_>>());
     if let Some(gap) = more(left_out) {
@@ -89,34 +91,4 @@ fn ranks(summary: &Summary) -> Vec<String> {
 
 fn more(count: usize) -> Option<String> {
     (count > 0).then(|| format!("({count} more with -o json)"))
-}
-
-fn table(rows: &[Vec<String>]) -> Vec<String> {
-    // The width has a limit, because an Event's reason can have any length.
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_WIDTH);
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));
-        cells.collect::<Vec<_>>().join("  ")
-    };
-    rows.iter().map(line).collect()
-}
-
-fn ago(time: &Time, now: &Time) -> String {
-    match now.0.duration_since(time.0).as_secs().max(0) {
-        seconds @ ..120 => format!("{seconds}s ago"),
-        seconds @ ..7200 => format!("{}m ago", seconds / 60),
-        seconds @ ..172_800 => format!("{}h ago", seconds / 3600),
-        seconds => format!("{}d ago", seconds / 86_400),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_huge_cell_does_not_widen_the_other_rows() {
-        let lines = table(&[vec!["x".repeat(70_000)], vec!["y".into()]]);
-        assert_eq!([lines[0].len(), lines[1].len()], [70_000, MAX_WIDTH]);
-    }
 }

@@ -66,7 +66,7 @@ impl Applier<'_> {
         jobset: &JobSetFacts,
         count: i32,
     ) -> Result<(), ReconcileError> {
-        let tests = [("/metadata/uid", json!(jobset.metadata.uid))];
+        let tests = [("/metadata/uid", json!(jobset.metadata.uid)), ("/status/restarts", json!(jobset.restarts()))];
         let values = [("/status/restartsCountTowardsMax", json!(count))];
         let written = self.cluster.set_in_status((self.namespace(), jobset.name()), &tests, &values).await;
         // If this write fails, JobSet restarts the job once more, and is then suspended.

@@ -5,7 +5,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use k8s_openapi::jiff::Timestamp;
 use kube::Resource;
 use trainyard_api::trainjob::{TrainJob, TrainJobStatus};
-use trainyard_lifecycle::{Event, time_to_running};
+use trainyard_lifecycle::{AcceleratorTime, Event, time_to_running};
 
 use super::Applier;
 use crate::client::COMPONENT;
@@ -30,6 +30,9 @@ impl Applier<'_> {
         }
         if let Some(time) = time_to_running(old, new, Timestamp::now()) {
             self.metrics.time_to_running.observe(time.as_secs_f64());
+        }
+        if let Some(time) = AcceleratorTime::in_hindsight(old, new, Timestamp::now()) {
+            self.metrics.spent(time);
         }
         Ok(())
     }
