@@ -201,7 +201,7 @@ fn only_with_its_role_and_its_switch_does_the_operator_taint_a_node_and_only_for
     const OPERATOR: &str = "--as=system:serviceaccount:kubeflow-system:kubeflow-trainer-controller-manager";
     let lab = Lab::alone_with_pods();
     let taints = || lab.get(Kind::Node, "node1").items("spec.taints").to_vec();
-    let label = format!("label node node1 a=b --dry-run=server {OPERATOR}");
+    let label = format!("label nodes -l kubernetes.io/hostname=node1 a=b --dry-run=server {OPERATOR}");
     let refusal = || String::from_utf8(lab.try_kubectl(&label).stderr).unwrap();
     assert_contains(&refusal(), "cannot patch resource \"nodes\"");
     lab.kubectl("apply -k manifests/node-taints");

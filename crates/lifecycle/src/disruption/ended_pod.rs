@@ -49,11 +49,14 @@ impl<'a> EndedPod<'a> {
         goes_on && self.members().is_some() && pods.all(|pod| pod.phase != Phase::Succeeded)
     }
 
-    /// The other pods of the same attempt.
+    /// The other pods of the same attempt. Those that Trainyard has replaced have the same number, and are left out.
     pub fn peers(&self) -> impl Iterator<Item = &PodFacts> {
         let own = &self.facts;
         let pods = self.context.pods.iter().map(AsRef::as_ref);
+        let recovery = self.context.job.and_then(|job| job.recovery.as_ref());
+        let was_replaced = move |pod: &PodFacts| recovery.is_some_and(|it| it.job_uids.contains(&pod.job_uid));
         pods.filter(|pod| pod.uid != own.uid && pod.jobset_uid == own.jobset_uid && pod.attempt == own.attempt)
+            .filter(move |pod| was_replaced(pod) == was_replaced(own))
             .filter(|pod| pod.is_charged || self.members().is_none_or(|members| members.contains(&pod.name)))
     }
 
