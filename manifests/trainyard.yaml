@@ -12968,8 +12968,9 @@ spec:
                       format: date-time
                       type: string
                     retrying:
-                      description: True from then until the next fault on it. Meanwhile
-                        the pods only prefer other nodes.
+                      description: True from then until the next fault on it, or until
+                        the job runs without it. Meanwhile the pods only prefer other
+                        nodes.
                       type: boolean
                     time:
                       description: When that happened.
@@ -13276,7 +13277,7 @@ spec:
                     type: string
                   previous:
                     description: The failure of the attempt before, if that was a
-                      bug of the job.
+                      bug of the job or looked like a node's.
                     properties:
                       exception:
                         description: The class of the Python exception.

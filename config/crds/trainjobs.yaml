@@ -2633,8 +2633,8 @@ spec:
                       type: string
                     retrying:
                       description: >-
-                        True from then until the next fault on it. Meanwhile the pods only prefer other
-                        nodes.
+                        True from then until the next fault on it, or until the job runs without it.
+                        Meanwhile the pods only prefer other nodes.
                       type: boolean
                     time:
                       description: When that happened.
@@ -2929,7 +2929,9 @@ spec:
                     description: The pod's name.
                     type: string
                   previous:
-                    description: The failure of the attempt before, if that was a bug of the job.
+                    description: >-
+                      The failure of the attempt before, if that was a bug of the job or looked like
+                      a node's.
                     properties:
                       exception:
                         description: The class of the Python exception.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use trainyard_e2e::{Json, Kind, Lab, POD, Resuming, training_job, with_setting};
 
+use crate::recovery::now;
 use crate::samples::Figures;
 
 /// Each kind of fault, its words in the report, and how often it comes.
@@ -28,6 +29,8 @@ const RANKS: usize = 2;
 const STRETCH: usize = 200;
 const TIMEOUT_SECONDS: u32 = 10;
 const GRACE_SECONDS: u32 = 3;
+/// The bad node is cordoned after this long, as by a quick admin. A job that keeps going back to it would never end.
+const CORDON_SECONDS: f64 = 180.0;
 
 /// The node goes bad last. Otherwise a job that returns to it would add to the cost of the faults after it.
 fn schedule() -> Vec<Value> {
@@ -76,12 +79,18 @@ impl Run {
                 lab.evict(job.pod_of(&entry).text("metadata.name"));
             }
         }
-        // A job can take any number of restarts to get off the bad node, so each step or restart renews the patience.
+        let went_bad = job.entries("fault").pop();
+        let is_done = || !job.entries("weights").is_empty();
+        // Each step or start renews the patience.
         let mut seen = 0;
-        while job.entries("weights").is_empty() {
-            let count = || ["start", "step", "weights"].map(|event| job.entries(event).len()).iter().sum();
+        while !is_done() {
+            let count = || job.entries("start").len() + job.entries("step").len();
             seen = lab.wait("the job to get on", || {
-                Some(count()).filter(|count| *count >= seen + 2 * RANKS || !job.entries("weights").is_empty())
+                let is_due = |fault: &&Value| now() > time(fault) + CORDON_SECONDS;
+                if let Some(fault) = went_bad.as_ref().filter(is_due) {
+                    lab.set(Kind::Node, fault.text("node"), "spec.unschedulable", "true");
+                }
+                Some(count()).filter(|count| *count > seen + 5 || is_done())
             });
         }
         lab.wait_for(Kind::JobSet, "j", "status.terminalState", "Completed");
@@ -131,11 +140,16 @@ pub fn measure(lab: &Lab) -> Figures {
         let mut add = |name: String, value| *figures.entry(format!("{side}_{name}")).or_default() += value;
         add("all_s".into(), run.seconds() - calm.seconds());
         add("speed_percent".into(), 100.0 * calm.seconds() / run.seconds());
+        add(
+            "restarts".into(),
+            (run.events.iter().filter(|it| it["event"] == "start" && it["rank"] == 0).count() - 1) as f64,
+        );
         add("same_weights".into(), f64::from(run.weights == calm.weights));
         for (index, fault) in faults.iter().enumerate() {
             let (kind, _, count) = KINDS.into_iter().find(|(kind, ..)| fault["kind"] == *kind).unwrap();
             let [own, undisturbed] = [&run, &calm].map(|run| run.stretch(index)).map(|(begin, end)| end - begin);
             add(format!("{kind}_s"), (own - undisturbed) / count as f64);
+            add("but_node_s".into(), if kind == "node" { 0.0 } else { own - undisturbed });
             for ((part, _), seconds) in PARTS.into_iter().zip(run.parts(index)) {
                 add(format!("{kind}_{part}_s"), seconds / count as f64);
             }

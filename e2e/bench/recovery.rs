@@ -17,7 +17,7 @@ pub const FIGURES: [(&str, &str); 6] = [
     ("lost_node_s", "From the death of its first pod's node to the next step"),
 ];
 
-fn now() -> f64 {
+pub fn now() -> f64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs_f64()
 }
 

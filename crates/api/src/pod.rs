@@ -17,6 +17,8 @@ use crate::{JsonObject, StringMap};
 pub const REJECTED_CONDITION: &str = "trainyard.dev/Rejected";
 /// The condition of a disrupted pod that its elastic job goes on without, so that its Job replaces only that pod.
 pub const REPLACED_CONDITION: &str = "trainyard.dev/Replaced";
+/// This annotation names the nodes that a webhook has barred a pod from, since the job's list can change after that.
+pub const AVOIDED_NODES_ANNOTATION: &str = "trainyard.dev/avoided-nodes";
 /// The name of the init container that links the image's home directory into the writable one.
 pub const HOME_INIT_CONTAINER: &str = "trainyard-home";
 

@@ -35,6 +35,7 @@ const RANKING: &[Row] = &[
     // A node has failed, which explains whatever else is wrong with its pods.
     Row::of(detect::stuck_pod::detect),
     Row::of(detect::lost_node::detect).once_stalled(),
+    Row::of(detect::scheduling::detect).only(Reason::NoOtherNode),
     // A pod does not start, but may yet.
     Row::of(detect::container_start::detect).only(Reason::ImagePullFailing),
     Row::of(detect::scheduling::detect).only(Reason::VolumeNotReady),
@@ -60,7 +61,6 @@ const RANKING: &[Row] = &[
     Row::of(detect::scheduling::detect).only(Reason::ClusterUnavailable),
     Row::of(detect::pod_creation::detect).only(Reason::NamespaceTerminating),
     Row::of(detect::scheduling::detect).only(Reason::NamespaceTerminating),
-    Row::of(detect::scheduling::detect).only(Reason::NoOtherNode),
     Row::of(detect::scheduling::detect).only(Reason::Unschedulable).once_stalled(),
     Row::of(detect::missing_nodes::detect).only(Reason::TooFewNodes),
     Row::of(detect::scheduling::detect).only(Reason::Unschedulable),

@@ -43,7 +43,7 @@ use crate::attempt::Attempt;
 pub use crate::attempt::{crash_logs_to_read, stall_logs_to_read};
 pub use crate::cause::Cause;
 pub use crate::logs::{LogMatch, is_users_frame, lines_of_attempt, rank_of_line, shown_lines};
-pub use crate::new_pods::node_affinity;
+pub use crate::new_pods::{excluded_nodes, node_affinity};
 pub use crate::observed::{
     ChildJob, CrashLog, CrashLogRequest, Evidence, JobSetFacts, LogActivity, LogActivityByPod, LogTail, LogTailRequest,
     MissingJob, Observed, ProbeReport, SupervisorReport, TrainJobFacts, missing_job,

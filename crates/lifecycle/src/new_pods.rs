@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::api::core::v1::{NodeAffinity, NodeSelectorRequirement, NodeSelectorTerm, PreferredSchedulingTerm};
-use trainyard_api::trainjob::TrainJobStatus;
+use trainyard_api::reason::Reason;
+use trainyard_api::trainjob::{AvoidedNode, TrainJobStatus};
 
 use crate::attempt::without_suffix;
 use crate::observed::JobSetFacts;
@@ -11,12 +12,20 @@ use crate::observed::JobSetFacts;
 /// This is the highest weight that Kubernetes allows.
 const WEIGHT: i32 = 100;
 
+/// The avoided nodes that a new pod may not go to. Only a job that restarts at no cost can take that back.
+pub fn excluded_nodes<'a>(job: &'a TrainJobStatus, jobset: &JobSetFacts) -> Vec<&'a str> {
+    // An elastic job would never grow back onto a node that has only rebooted.
+    let may_have_healed =
+        |node: &AvoidedNode| jobset.min_nodes.is_some() && node.reason == Reason::StoppedByNode.to_string();
+    let is_excluded = |node: &&AvoidedNode| jobset.restarts_for_disruptions && !node.retrying && !may_have_healed(node);
+    job.avoided_nodes.iter().filter(is_excluded).map(|node| node.name.as_str()).collect()
+}
+
 /// The pod's own affinity, with what the job's faults add to it. `name` is the pod's name or its `generateName`.
 pub fn node_affinity(mut own: NodeAffinity, name: &str, job: &TrainJobStatus, jobset: &JobSetFacts) -> NodeAffinity {
-    let may_exclude = jobset.restarts_for_disruptions;
-    let (excluded, others): (Vec<_>, Vec<_>) = job.avoided_nodes.iter().partition(|it| may_exclude && !it.retrying);
+    let excluded = excluded_nodes(job, jobset);
     if !excluded.is_empty() {
-        let all = || excluded.iter().map(|node| other_than(&node.name));
+        let all = || excluded.iter().map(|node| other_than(node));
         let terms =
             &mut own.required_during_scheduling_ignored_during_execution.get_or_insert_default().node_selector_terms;
         if terms.is_empty() {
@@ -30,7 +39,8 @@ pub fn node_affinity(mut own: NodeAffinity, name: &str, job: &TrainJobStatus, jo
             }
         }
     }
-    for node in others.iter().map(|node| node.name.as_str()).chain(nodes_to_leave(name, job)) {
+    let others = job.avoided_nodes.iter().map(|node| node.name.as_str()).filter(|name| !excluded.contains(name));
+    for node in others.chain(nodes_to_leave(name, job)) {
         let preference = NodeSelectorTerm { match_fields: Some(vec![other_than(node)]), match_expressions: None };
         let preferred = own.preferred_during_scheduling_ignored_during_execution.get_or_insert_default();
         preferred.push(PreferredSchedulingTerm { preference, weight: WEIGHT });

@@ -16,9 +16,8 @@ fn losses(samples: &Samples) -> String {
     let row = |name: String, figure: &str, limit: Option<f64>| {
         let figures = SIDES.map(|side| format!("{side}_{figure}"));
         let share = ratio(samples.median(Goodput, &figures[0]), samples.median(Goodput, &figures[1]));
-        let verdict = limit.map_or_else(Default::default, |limit| {
-            [number(share), number(Some(limit)), if share <= Some(limit) { "Yes" } else { "No" }.into()]
-        });
+        let holds = limit.zip(share).map_or("", |(limit, share)| if share <= limit { "Yes" } else { "No" });
+        let verdict = [number(share), number(limit), holds.into()];
         [vec![name], figures.map(|figure| cell(samples, Goodput, &figure)).into(), verdict.into()].concat()
     };
     let kinds =
@@ -29,6 +28,8 @@ fn losses(samples: &Samples) -> String {
     );
     let totals = [
         row("All faults, s".into(), "all_s", Some(1.0 / 3.0)),
+        row("All but the bad node, s".into(), "but_node_s", None),
+        row("Restarts".into(), "restarts", None),
         row(speed, "speed_percent", None),
         row("Has the undisturbed run's weights, if 1".into(), "same_weights", None),
     ];

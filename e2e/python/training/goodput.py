@@ -33,7 +33,7 @@ def suffer(step: int) -> None:
     suffered, broken = STATE / f"fault-{step}", STATE / f"broken-{node}"
     if step in faults and not suffered.exists():
         suffered.touch()
-        note("fault", kind=faults[step], step=step)
+        note("fault", kind=faults[step], step=step, node=node)
         if faults[step] == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
         if faults[step] == "node":

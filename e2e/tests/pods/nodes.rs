@@ -112,7 +112,7 @@ fn with_no_other_node_the_job_says_so_and_tries_that_one_again_at_its_own_cost()
     lab.submit_with(&on_node1(lab.quick_runtime()), obedient(1));
     lab.tell(&lab.wait_until_running("j", 1)[0], ECC);
     let job = lab.diagnosed("NoOtherNode");
-    assert_contains(job.text("status.diagnosis.message"), "stays off these nodes: node1 (GpuHardwareError)");
+    assert_contains(job.text("status.diagnosis.message"), "stays off node1 after a fault there");
     // The wait is no longer than this.
     lab.try_patch(Kind::TrainJob, "j", &with_setting(json!({}), "startup-timeout", "1s")).unwrap();
     lab.wait_for_event("j", "RetryingNode");

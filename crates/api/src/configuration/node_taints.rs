@@ -19,6 +19,8 @@ pub struct NodeTaints {
     /// How long a taint stays.
     #[serde(deserialize_with = "duration")]
     pub duration: SignedDuration,
+    /// Only the nodes that match this label selector are tainted, and count towards `max_percent`.
+    pub node_selector: String,
     /// No more than this share of the nodes is tainted at a time.
     #[serde(deserialize_with = "percent")]
     pub max_percent: usize,
@@ -26,7 +28,13 @@ pub struct NodeTaints {
 
 impl Default for NodeTaints {
     fn default() -> Self {
-        Self { enabled: false, min_namespaces: 3, duration: SignedDuration::from_hours(6), max_percent: 10 }
+        Self {
+            enabled: false,
+            min_namespaces: 3,
+            duration: SignedDuration::from_hours(6),
+            node_selector: String::new(),
+            max_percent: 10,
+        }
     }
 }
 

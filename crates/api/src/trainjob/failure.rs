@@ -54,7 +54,7 @@ pub struct Failure {
     /// How far the job had come, by the counters in its logs and its reports.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub progress: Progress,
-    /// The failure of the attempt before, if that was a bug of the job.
+    /// The failure of the attempt before, if that was a bug of the job or looked like a node's.
     pub previous: Option<PreviousFailure>,
     /// How many pods were seen to fail in that attempt.
     pub count: i32,

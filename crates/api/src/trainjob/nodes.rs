@@ -22,7 +22,7 @@ pub struct AvoidedNode {
     pub faults: i32,
     /// When the job last went back to it, because no other node fitted.
     pub retry_time: Option<Time>,
-    /// True from then until the next fault on it. Meanwhile the pods only prefer other nodes.
+    /// True from then until the next fault on it, or until the job runs without it. Meanwhile the pods only prefer other nodes.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub retrying: bool,
 }

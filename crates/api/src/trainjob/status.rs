@@ -132,13 +132,13 @@ impl TrainJobStatus {
     }
 
     /// How often the job was restarted for a stall, or to get to other nodes.
-    pub fn stall_restarts(&self) -> i32 {
+    pub fn recoveries(&self) -> i32 {
         self.recovery.as_ref().map_or(0, |recovery| recovery.number)
     }
 
     /// How many of its restarts JobSet does not know of.
     pub fn own_restarts(&self) -> i32 {
-        self.stall_restarts().saturating_add(self.restarts_in_place.unwrap_or(0))
+        self.recoveries().saturating_add(self.restarts_in_place.unwrap_or(0))
     }
 
     /// When it was last resumed, or restarted for a stall.
@@ -193,9 +193,9 @@ impl TrainJobStatus {
         attempt.map(|attempt| attempt.number)
     }
 
-    /// The node whose fault ended this attempt, if that uses up no restart.
+    /// The node of the latest fault in this attempt, if that uses up no restart.
     pub fn node_to_blame(&self, attempt: i32) -> Option<&AvoidedNode> {
-        self.avoided_nodes.iter().find(|node| node.attempt == attempt && node.is_forgiven())
+        self.avoided_nodes.iter().rfind(|node| node.attempt == attempt).filter(|node| node.is_forgiven())
     }
 
     /// Whether the job has its final result.

@@ -16,7 +16,7 @@ pub fn for_status<'a>(
         return Vec::new();
     }
     let mut actions = Vec::new();
-    let cannot_be_undone = (new.is_finished() && !old.is_finished()) || new.stall_restarts() > old.stall_restarts();
+    let cannot_be_undone = (new.is_finished() && !old.is_finished()) || new.recoveries() > old.recoveries();
     // A JobSet's own result is final, and the caller has already asked the API server about one that seems gone.
     // The TrainJob needs no check, since its version is the precondition of the write.
     if cannot_be_undone && jobset.is_some_and(|it| it.result().is_none()) {

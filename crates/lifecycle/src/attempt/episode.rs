@@ -60,9 +60,13 @@ impl<'a> Episode<'a> {
         if stored.is_some_and(is_newer) {
             return None;
         }
+        // A pod that is stopped as a whole may have been through earlier attempts in place.
+        let launch = status.and_then(|status| status.launch.as_ref()).filter(|it| last.pod.is_of_launch(it));
+        let launched = launch.and_then(|it| Some(it.start_time.as_ref()?.0)).filter(|time| *time < last.time);
+        let started = launched.map_or(last.started(), |time| time.max(last.started()));
         // What failed before the last one had even started did not bring it down.
         let belongs = |attempt, time: Timestamp| {
-            attempt == last.pod.attempt && time >= last.started() && last.time.duration_since(time) <= LONGEST_EPISODE
+            attempt == last.pod.attempt && time >= started && last.time.duration_since(time) <= LONGEST_EPISODE
         };
         crashes.retain(|crash| belongs(crash.pod.attempt, crash.time));
         let stored = stored.filter(|stored| belongs(stored.attempt, stored.time.0));
@@ -71,10 +75,10 @@ impl<'a> Episode<'a> {
         crashes.retain(|crash| crash.ending != Ending::Deleted || Some(&crash.pod.uid) == deleted_first);
         let of_attempt: Vec<_> = pods.iter().copied().filter(|pod| pod.attempt == last.pod.attempt).collect();
         let pods = by_index(&of_attempt).into_iter().filter_map(|pods| newest(pods.into_iter())).collect();
-        let hang = status.and_then(|status| status.diagnosis.as_ref()).filter(|it| {
-            matches!(it.reason, Reason::RankBehind | Reason::RanksDisagree) && it.since.0 >= last.started()
-        });
-        Some(Self { crashes, stored, hang, jobset, pods, started: last.started(), time: last.time, evidence })
+        let hang = status
+            .and_then(|status| status.diagnosis.as_ref())
+            .filter(|it| matches!(it.reason, Reason::RankBehind | Reason::RanksDisagree) && it.since.0 >= started);
+        Some(Self { crashes, stored, hang, jobset, pods, started, time: last.time, evidence })
     }
 
     /// The likeliest cause of the others. This is absent if none explains more than the stored failure does.

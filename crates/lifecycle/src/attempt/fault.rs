@@ -2,7 +2,7 @@
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::reason::{CauseClass, Reason};
-use trainyard_api::trainjob::{AvoidedNode, TrainJobStatus};
+use trainyard_api::trainjob::TrainJobStatus;
 
 use super::Attempt;
 use super::crash_message::IN_A_REBOOT;
@@ -75,26 +75,21 @@ impl<'a> Attempt<'a> {
         Some(Fault { kind, reason: cause.reason(), pod: &pod.name, node: pod.node.as_deref(), time: now, attempt })
     }
 
-    /// True if the job has had a pod on another node than this lately.
+    /// True if one of the job's pods is on another node than this.
     pub fn spans_more_than(&self, node: &str) -> bool {
         self.pods.iter().any(|pod| pod.node.as_ref().is_some_and(|other| other != node))
     }
 
-    /// The avoided nodes that the job's pods cannot go to. Only a job that restarts at no cost could take that back.
-    pub fn excluded_nodes(&self) -> impl Iterator<Item = &'a AvoidedNode> {
-        let may_exclude = self.jobset.is_some_and(|jobset| jobset.restarts_for_disruptions);
-        self.status.avoided_nodes.iter().filter(move |node| may_exclude && !node.retrying)
-    }
-
-    /// How long pods wait for room elsewhere, before they may go to the excluded nodes.
+    /// How long pods wait for room elsewhere, before they may go to the avoided nodes.
     pub fn wait_for_other_nodes(&self) -> SignedDuration {
-        let faults = self.excluded_nodes().map(|node| node.faults).max().unwrap_or(1);
+        let faults =
+            self.status.avoided_nodes.iter().filter(|node| !node.retrying).map(|node| node.faults).max().unwrap_or(1);
         let wait = FIRST_WAIT.saturating_mul(1 << faults.saturating_sub(1).clamp(0, MOST_DOUBLINGS));
         self.timeouts.waiting.map_or(wait, |limit| limit.min(wait))
     }
 }
 
-/// A pod is also stopped by its node for a deadline of its own.
+/// True for a rejection or a reboot. A node also stops a pod for a deadline of its own, and is not to blame for that.
 fn is_by_kubelet(message: &str) -> bool {
     message.contains(WAS_REJECTED) || message.ends_with(IN_A_REBOOT)
 }

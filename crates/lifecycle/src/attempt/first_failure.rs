@@ -71,17 +71,19 @@ fn progress(episode: &Episode, status: &TrainJobStatus, was_short: bool) -> Prog
     progress
 }
 
-/// Keeps a bug of the job, if `failure` ended the very next try. JobSet makes that by a restart, and a Job or a
+/// Keeps a bug of the job or a fault of a node, if `failure` ended the very next try. JobSet makes that by a restart, and a Job or a
 /// kubelet by running the same rank or initializer again.
 fn as_previous(earlier: &Failure, failure: &Failure, follows: bool) -> Option<PreviousFailure> {
     let is_same_rank = earlier.attempt == failure.attempt
         && without_suffix(&earlier.pod) == without_suffix(&failure.pod)
         && earlier.container.as_deref().is_some_and(|name| Step::ALL.iter().any(|step| step.container_name() == name));
-    (earlier.class == Some(CauseClass::Bug) && (follows || is_same_rank)).then(|| PreviousFailure {
-        reason: earlier.reason,
-        exception: earlier.exception.clone(),
-        location: earlier.location.clone(),
-        progress: earlier.progress.clone(),
+    (matches!(earlier.class, Some(CauseClass::Bug | CauseClass::Node)) && (follows || is_same_rank)).then(|| {
+        PreviousFailure {
+            reason: earlier.reason,
+            exception: earlier.exception.clone(),
+            location: earlier.location.clone(),
+            progress: earlier.progress.clone(),
+        }
     })
 }
 

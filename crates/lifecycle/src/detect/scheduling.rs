@@ -13,25 +13,22 @@ use crate::time::{CONTROLLER_DELAY, SETTLE_TIME, STABLE_AFTER, later};
 pub(crate) fn detect(attempt: &Attempt, now: Timestamp) -> Vec<Finding> {
     let last_answer = attempt.active_pods().filter_map(|pod| Some(pod.scheduling.as_ref()?.time)).max();
     let unplaced = attempt.active_pods().filter(|pod| pod.phase == Phase::Pending && pod.node.is_none());
-    let faults = unplaced.filter_map(|pod| fault_of(attempt, pod, last_answer));
-    let excluded = attempt.excluded_nodes().map(|node| format!("{} ({})", node.name, node.reason));
-    let excluded = excluded.collect::<Vec<_>>().join(", ");
-    let mut findings = startup::findings(faults.map(|fault| without_nodes(fault, &excluded)), attempt, now);
+    let faults = unplaced.filter_map(|pod| Some(with_avoided_nodes(fault_of(attempt, pod, last_answer)?, pod)));
+    let mut findings = startup::findings(faults, attempt, now);
     for finding in findings.iter_mut().filter(|finding| finding.cause.reason() == Reason::NoOtherNode) {
         let retry_at = later(finding.since, attempt.wait_for_other_nodes());
-        finding.cause = finding.cause.clone().and(&format!("the job tries them again at {retry_at}"));
-        // The job must get its retry before `on-stall` can fail it.
-        (finding.stall_at, finding.act_at, finding.recheck_at) = (None, None, Some(retry_at));
+        finding.cause = finding.cause.clone().and(&format!("that holds until {retry_at}"));
+        finding.recheck_at = Some(retry_at);
     }
     findings
 }
 
-/// A scheduler does not say whether the excluded nodes would have had room.
-fn without_nodes<'a>(fault: StartupFault<'a>, excluded: &str) -> StartupFault<'a> {
-    if fault.reason != Reason::Unschedulable || excluded.is_empty() {
+/// A scheduler does not say whether the avoided nodes would have had room.
+fn with_avoided_nodes<'a>(fault: StartupFault<'a>, pod: &PodFacts) -> StartupFault<'a> {
+    let Some(nodes) = pod.avoided_nodes.as_ref().filter(|_| fault.reason == Reason::Unschedulable) else {
         return fault;
-    }
-    let text = format!("{}; the job stays off these nodes: {excluded}", fault.text);
+    };
+    let text = format!("{}; the job stays off {nodes} after a fault there", fault.text);
     StartupFault { reason: Reason::NoOtherNode, text, ..fault }
 }
 

@@ -36,7 +36,8 @@ pub(super) fn correction(ended: &EndedPod) -> Option<Correction> {
         return has_filled_node(ended.pod, message).then_some(charged);
     }
 
-    if ended.context.job.is_some_and(|job| must_leave_node(job, ended.facts.attempt)) {
+    let leaves_node = ended.context.job.is_some_and(|job| must_leave_node(job, ended.facts.attempt));
+    if leaves_node && ended.context.jobset.restarts_for_disruptions {
         return disrupted("A node of its job is at fault");
     }
 

@@ -19,7 +19,7 @@ use trainyard_api::trainjob::TrainJobStatus;
 use self::ended_pod::{EndedPod, disruption_of, has_ended};
 pub use self::failure::awaits_diagnosis;
 pub use self::success::{LAUNCHER_LINES, is_success_of_mpi_launcher, may_wait_for_log};
-use crate::observed::{CORRECTED, DISRUPTION_TARGET, Phase, PodFacts};
+use crate::observed::{CORRECTED, DISRUPTION_TARGET, JobSetFacts, Phase, PodFacts};
 use crate::time::whole_seconds;
 
 /// What is known beside the pod itself.
@@ -30,6 +30,8 @@ pub struct PodContext<'a> {
     pub is_node_lost: &'a dyn Fn(&str) -> bool,
     /// The TrainJob's stored status.
     pub job: Option<&'a TrainJobStatus>,
+    /// The pod's JobSet.
+    pub jobset: &'a JobSetFacts,
     /// The last lines of the pod's log, if [`is_success_of_mpi_launcher`].
     pub launcher_log: &'a str,
 }

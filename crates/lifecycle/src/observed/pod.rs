@@ -7,7 +7,7 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::device;
 use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::metadata::controller_uid;
-use trainyard_api::pod::REJECTED_CONDITION;
+use trainyard_api::pod::{AVOIDED_NODES_ANNOTATION, REJECTED_CONDITION};
 use trainyard_api::podgroup::Scheduler;
 use trainyard_api::runtime::Step;
 use trainyard_api::supervisor::RunState;
@@ -79,6 +79,8 @@ pub struct PodFacts {
     pub(crate) scheduler: String,
     pub(crate) silent_wait: Option<SilentWait>,
     pub(crate) gates: Vec<String>,
+    /// The nodes that it was barred from, for its job's faults on them.
+    pub(crate) avoided_nodes: Option<Box<str>>,
     /// The `PodScheduled` condition, whatever its value.
     pub(crate) scheduling: Option<Condition>,
     /// True if a claim that is to be made from a template has not been.
@@ -183,6 +185,7 @@ impl From<Pod> for PodFacts {
             silent_wait,
             scheduler: spec.scheduler_name.unwrap_or_default(),
             gates: spec.scheduling_gates.into_iter().flatten().map(|gate| gate.name).collect(),
+            avoided_nodes: annotations.get(AVOIDED_NODES_ANNOTATION).map(|names| shorten(names.clone()).into()),
             scheduling: find_condition(&status, "PodScheduled").map(|it| Condition::of(it, created)),
             has_sandbox: find_condition(&status, "PodReadyToStartContainers").is_some_and(|it| it.status == "True"),
             lacks_device_claim,

@@ -54,7 +54,7 @@ fn is_hopeless(attempt: &Attempt, failure: &Failure) -> bool {
 }
 
 /// Where the counters do not tell, a long run or a first counter is taken for progress.
-fn has_made_progress(failure: &Failure, previous: &PreviousFailure) -> bool {
+pub(super) fn has_made_progress(failure: &Failure, previous: &PreviousFailure) -> bool {
     let pairs = failure.progress.iter().filter_map(|(name, value)| Some((value, previous.progress.get(name)?)));
     let gains: Vec<_> = pairs.map(|(value, before)| value > before).collect();
     if gains.is_empty() { failure.short_attempts == 0 || !failure.progress.is_empty() } else { gains.contains(&true) }

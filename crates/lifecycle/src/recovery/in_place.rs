@@ -34,15 +34,18 @@ pub(super) fn after_crash(attempt: &Attempt, now: Timestamp) -> Option<Response>
     }
 
     let may_be_victim = failure.class == Some(CauseClass::Symptom) || failure.may_be_symptom;
+    // The culprit of a timeout has had all that time to show a failure of its own, or to fall silent.
+    let has_waited = failure.reason == Reason::CollectiveTimeout && failure.culprits.len() == 1;
     // A victim's culprit may be a node that has died, and only a later report from each pod rules that out.
+    let alive_after = if has_waited { later(failed_at, -SETTLE_TIME) } else { failed_at };
     let is_heard = |pod: &&PodFacts| {
-        pod.supervisor.as_ref().is_some_and(|it| !may_be_victim || pod.has_failed_in_place() || it.heard > failed_at)
+        pod.supervisor.as_ref().is_some_and(|it| !may_be_victim || pod.has_failed_in_place() || it.heard > alive_after)
     };
     if !pods.members.iter().all(is_heard) {
         let patience = if pods.is_elastic() { SILENT_AFTER.saturating_add(SETTLE_TIME) } else { SETTLE_TIME };
         return if now <= later(failed_at, patience) { Some(Response::Wait) } else { exit() };
     }
-    let may_find_culprit = may_be_victim && !pods.members.iter().all(|pod| pod.has_failed_in_place());
+    let may_find_culprit = may_be_victim && !has_waited && !pods.members.iter().all(|pod| pod.has_failed_in_place());
     if may_find_culprit && now < later(failed_at, CULPRIT_DELAY) {
         return Some(Response::Wait);
     }

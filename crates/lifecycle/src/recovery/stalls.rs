@@ -40,7 +40,7 @@ pub(super) fn restart_on_other_nodes(attempt: &Attempt, cause: &Cause, now: Time
 
 fn next_recovery(attempt: &Attempt, cause: &Cause, now: Timestamp) -> Recovery {
     Recovery {
-        number: attempt.status.stall_restarts() + 1,
+        number: attempt.status.recoveries() + 1,
         uncharged: attempt.status.recovery.as_ref().and_then(|recovery| recovery.uncharged),
         reason: cause.reason().to_string(),
         message: cause.message().into(),

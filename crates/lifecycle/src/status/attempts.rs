@@ -3,10 +3,13 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use trainyard_api::reason::{Class, Reason};
-use trainyard_api::trainjob::{AttemptStatus, ConditionType, Diagnosis, Launch, PodOnNode, TrainJobStatus};
+use trainyard_api::trainjob::{AttemptStatus, ConditionType, Diagnosis, PodOnNode, State, TrainJobStatus};
 
 use crate::attempt::{Attempt, Fault, FaultKind, is_disruption};
 use crate::cause::Cause;
+
+/// The reason of an attempt that an elastic job ends in order to change its size, with no pod having failed.
+const RESIZED: &str = "Resized";
 
 /// `status` is the next one, with all but its history up to date.
 pub(super) fn track(attempt: &Attempt, status: &mut TrainJobStatus, now: Timestamp) {
@@ -44,6 +47,12 @@ fn note_progress(attempt: &Attempt, status: &mut TrainJobStatus, now: Timestamp)
     let slow = status.diagnosis.as_ref().filter(|diagnosis| diagnosis.reason == Reason::Straggler);
     if let Some(Fault { pod, node: Some(node), .. }) = fault_in(attempt, slow, now) {
         current.straggler = Some(PodOnNode { pod: pod.into(), node: node.into() });
+    } else if status.diagnosis.is_none()
+        && attempt.has_all_ranks()
+        && attempt.probes.is_complete()
+        && attempt.state == State::Running
+    {
+        current.straggler = None;
     }
 }
 
@@ -54,15 +63,14 @@ fn restart(attempt: &Attempt, status: &mut TrainJobStatus, number: i32, now: Tim
     }
     let is_charged = status.charged_restarts.unwrap_or(0) > stored.charged_restarts.unwrap_or(0)
         || status.charged_stall_restarts() > stored.charged_stall_restarts();
-    let recovery = status.recovery.as_ref().filter(|recovery| recovery.number > stored.stall_restarts());
-    let has_lost_pod = status.launch.as_ref().and_then(Launch::members).is_some_and(<[_]>::is_empty);
+    let recovery = status.recovery.as_ref().filter(|recovery| recovery.number > stored.recoveries());
     let Some(ended) = status.attempts.last_mut() else { return };
     (ended.end_time, ended.charged) = (Some(Time(now)), Some(is_charged));
     if let Some(recovery) = recovery {
         describe(ended, attempt, stored.diagnosis.as_ref().filter(|it| it.reason.to_string() == recovery.reason), now);
         ended.reason = Some(recovery.reason.clone());
     } else if ended.reason.is_none() && status.restarts_in_place > stored.restarts_in_place {
-        ended.reason = Some(if has_lost_pod { Reason::NodeLost } else { Reason::Shrunk }.to_string());
+        ended.reason = Some(RESIZED.into());
     }
     status.attempts.push(AttemptStatus::new(number, Time(now)));
     if status.attempts.len() > AttemptStatus::KEPT {
@@ -70,7 +78,7 @@ fn restart(attempt: &Attempt, status: &mut TrainJobStatus, number: i32, now: Tim
     }
 }
 
-/// The cause can come to light after the end.
+/// Ends the last attempt. This runs again for a finished job, since its cause can come to light late.
 fn finish(attempt: &Attempt, status: &mut TrainJobStatus, number: i32, now: Timestamp) {
     // JobSet may have counted a restart that never got a pod.
     status.attempts.retain(|it| it.number <= number);
@@ -91,7 +99,8 @@ fn finish(attempt: &Attempt, status: &mut TrainJobStatus, number: i32, now: Time
 /// JobSet may have counted a restart before its cause was known.
 fn take_back_charge(status: &mut TrainJobStatus) {
     let Some(number) = status.attempts.last().map(|current| current.number - 1) else { return };
-    let is_for_node = status.node_to_blame(number).map(|node| node.reason.clone());
+    let is_of_stall = |reason: &String| status.recovery.as_ref().is_some_and(|recovery| recovery.reason == *reason);
+    let is_for_node = status.node_to_blame(number).map(|node| node.reason.clone()).filter(|it| !is_of_stall(it));
     let ended = status.attempt_mut(number).filter(|it| it.charged == Some(true));
     if let Some(ended) = ended.filter(|it| is_for_node.is_some() && it.reason == is_for_node) {
         ended.charged = Some(false);

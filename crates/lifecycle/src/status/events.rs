@@ -49,7 +49,7 @@ pub fn events_for(old: &TrainJobStatus, new: &TrainJobStatus) -> Vec<Event> {
         && restarts > before
         && !new.is_finished()
     {
-        let stall = new.recovery.as_ref().filter(|recovery| recovery.number > old.stall_restarts());
+        let stall = new.recovery.as_ref().filter(|recovery| recovery.number > old.recoveries());
         let wait = new.back_off_until.as_ref().filter(|_| new.back_off_until != old.back_off_until);
         let what = if new.charged_stall_restarts() > old.charged_stall_restarts() { "a stall" } else { "other nodes" };
         let why = stall.map(|it| format!(", for {what}: {}", it.message));

@@ -40,7 +40,7 @@ pub struct AcceleratorTime {
 
 #[expect(clippy::cast_precision_loss, reason = "metrics are floats")]
 impl AcceleratorTime {
-    /// That of these seconds in the job's current phase.
+    /// The accelerator time of a job that has been in its current phase for this many seconds.
     pub fn of_interval(status: &TrainJobStatus, seconds: f64) -> Option<Self> {
         let spent = status.time_spent.as_ref().filter(|spent| spent.accelerators > 0)?;
         let phase = spent.phase.filter(|phase| *phase != TimePhase::Queued)?;

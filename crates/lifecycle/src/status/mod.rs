@@ -186,9 +186,12 @@ fn record_nodes(change: NodeChange, status: &mut TrainJobStatus, now: Timestamp)
             status.avoided_nodes.retain(|stored| stored.name != node.name);
             status.avoided_nodes.push(node);
         }
-        NodeChange::Clear(fault) => {
-            status.avoided_nodes.retain(|stored| stored.reason != fault.reason);
+        NodeChange::Clear(fault, names) => {
+            status.avoided_nodes.retain(|stored| !names.contains(&stored.name));
             status.fault_on_any_node = Some(fault);
+        }
+        NodeChange::EndRetry(name) => {
+            status.avoided_nodes.iter_mut().filter(|node| node.name == name).for_each(|node| node.retrying = false);
         }
         NodeChange::Retry => {
             for node in status.avoided_nodes.iter_mut().filter(|node| !node.retrying) {

@@ -48,7 +48,9 @@ pub(super) fn track(attempt: &Attempt, status: &mut TrainJobStatus, now: Timesta
 fn phase_of(attempt: &Attempt, status: &TrainJobStatus, before: TimePhase) -> Option<TimePhase> {
     let has_rank_down = attempt.ranks.iter().any(|rank| matches!(rank.state, RankState::Down(_)));
     let waits = |it: &Diagnosis| it.reason.class() == Class::InLine;
-    Some(match status.state? {
+    // A job stays in its crash loop for a while after it has begun to train again.
+    let is_in_loop = status.state == Some(State::Stalled) && status.diagnosis.as_ref().is_some_and(is_crash_loop);
+    Some(match if is_in_loop && attempt.state == State::Running { State::Running } else { status.state? } {
         State::Complete | State::Failed => return None,
         State::Suspended => TimePhase::Queued,
         State::Running if !has_rank_down => TimePhase::Training,
@@ -58,6 +60,10 @@ fn phase_of(attempt: &Attempt, status: &TrainJobStatus, before: TimePhase) -> Op
         State::Stalled => TimePhase::Lost,
         State::Pending | State::Initializing | State::Misconfigured => TimePhase::Starting,
     })
+}
+
+fn is_crash_loop(diagnosis: &Diagnosis) -> bool {
+    diagnosis.reason == Reason::CrashLoop
 }
 
 /// Running pods pass for training, until the probe shows how long the script took to get to its first step.
@@ -78,10 +84,14 @@ fn end_of_training(attempt: &Attempt, status: &TrainJobStatus) -> Option<Timesta
     if failure.is_some_and(is_in_vain) && !has_stepped && attempt.first_step(since).is_none() {
         return Some(since);
     }
-    let diagnoses = [&attempt.status.diagnosis, &status.diagnosis].into_iter().flatten();
-    let hangs = diagnoses.filter(|it| it.reason.class() == Class::Hang).map(|it| it.since.0);
-    // A collective can time out before the hang is named.
+    // A quiet job or a checkpoint also looks like a hang, until the job stalls or a collective times out.
     let has_waited = failure.is_some_and(|failure| failure.reason == Reason::CollectiveTimeout);
+    let is_sure = has_waited || status.is(ConditionType::Stalled);
+    let diagnoses =
+        [&attempt.status.diagnosis, &status.diagnosis].into_iter().flatten().filter(|it| !is_crash_loop(it));
+    let hangs = diagnoses.filter(|it| it.reason == Reason::NodeLost || (is_sure && it.reason.class() == Class::Hang));
+    let hangs = hangs.map(|diagnosis| diagnosis.since.0);
+    // A collective can time out before the hang is named.
     let last_step = attempt.last_step().filter(|_| has_waited);
     hangs.chain(failure.map(|failure| failure.time.0)).chain(last_step).min()
 }

@@ -45,7 +45,7 @@ pub struct TaintChanges<'a> {
     pub next_expiry: Option<Timestamp>,
 }
 
-/// A taint that someone else has added counts towards the cap, and is left alone.
+/// A taint on a node that the operator has never tainted counts towards the cap, and does not expire.
 pub fn taint_changes<'a>(
     nodes: &'a [TaintedNode],
     suspects: &[Suspect],

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use k8s_openapi::api::core::v1::{Pod, PodStatus};
 use serde_json::{Value, from_value, json};
 use trainyard_lifecycle::disruption::{PodContext, corrected_status};
-use trainyard_lifecycle::observed::PodFacts;
+use trainyard_lifecycle::observed::{JobSetFacts, PodFacts};
 
 use crate::scene::at;
 
@@ -70,7 +70,8 @@ fn launcher() -> Value {
 fn count_after(before: &str, pod: &Value, peers: &[Value], launcher_log: &str) -> Counted {
     let parse = |pod: &Value| from_value::<Pod>(pod.clone()).unwrap();
     let pods: Vec<_> = peers.iter().map(|peer| Arc::new(PodFacts::from(parse(peer)))).collect();
-    let around = PodContext { pods: &pods, is_node_lost: &|node| node == "lost", job: None, launcher_log };
+    let jobset = &JobSetFacts::default();
+    let around = PodContext { pods: &pods, is_node_lost: &|node| node == "lost", job: None, jobset, launcher_log };
     let (pod, before) = (parse(pod), PodStatus { phase: Some(before.into()), ..PodStatus::default() });
     let status = corrected_status(&pod, &before, &around, at(1000).0).or(pod.status).unwrap();
     let has = |type_: &str| status.conditions.iter().flatten().any(|it| it.type_ == type_ && it.status == "True");

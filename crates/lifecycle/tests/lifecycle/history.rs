@@ -116,3 +116,13 @@ fn a_job_that_an_earlier_release_ran_counts_from_now_and_a_finished_one_is_left_
         }
     }
 }
+
+#[test]
+fn a_job_in_a_crash_loop_trains_between_its_crashes() {
+    let mut scene = Scene::on_nodes(["a", "b"]);
+    for _ in 0..5 {
+        scene.lose_pod_after(30, 1, STEPS);
+        scene.new_pods(["a", "b"]);
+    }
+    assert_eq!((scene.seconds(), scene.settled_state()), ([0, 0, 150, 25], State::Stalled));
+}

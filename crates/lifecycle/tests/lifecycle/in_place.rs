@@ -165,3 +165,29 @@ fn the_log_of_a_running_peer_is_followed_only_if_it_may_be_the_culprit() {
         assert_eq!(requests, [("p0", false), ("p1", is_followed)]);
     }
 }
+
+#[test]
+fn an_eviction_after_a_restart_in_place_is_a_failure_of_its_own() {
+    let mut scene = training();
+    scene.fail_in_place(1, &format!("{STEPS}{BUG}"));
+    scene.ticks(30, &ALL);
+    scene.delete(0);
+    scene.restart();
+    scene.settle();
+    let reasons: Vec<_> = scene.status().attempts.iter().map(|it| it.reason.as_deref()).collect();
+    assert_eq!(reasons, [Some("ContainerFailed"), Some("PodDeleted"), None]);
+}
+
+#[test]
+fn a_timeout_restarts_at_once_if_its_culprits_pod_has_answered_lately() {
+    let timeout = "Traceback (most recent call last):\nRuntimeError: [gloo/transport/tcp/unbound_buffer.cc:81] \
+        Timed out waiting 10000ms for recv operation to complete\n";
+    for (silent_seconds, order) in [(3, run(1)), (8, Order::Keep)] {
+        let mut scene = training();
+        scene.cluster().logs.insert("p1".into(), STEPS.into());
+        scene.ticks(silent_seconds, &[0]);
+        scene.fail_in_place(0, &format!("{STEPS}{timeout}"));
+        scene.settle();
+        assert_eq!(scene.order(0), order);
+    }
+}

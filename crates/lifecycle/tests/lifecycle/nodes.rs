@@ -8,7 +8,8 @@ use trainyard_api::probe::RankReport;
 use trainyard_api::reason::Reason;
 use trainyard_api::supervisor::{Order, RunState};
 use trainyard_api::trainjob::{AttemptStatus, AvoidedNode, State};
-use trainyard_lifecycle::{events_for, node_affinity};
+use trainyard_lifecycle::disruption::{PodContext, corrected_status};
+use trainyard_lifecycle::{JobSetFacts, events_for, node_affinity};
 
 use crate::probes::{loading, stepping, waiting_in};
 use crate::scene::{Scene, at};
@@ -51,6 +52,7 @@ impl Scene {
             if node.is_empty() {
                 let condition = json!({"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "lastTransitionTime": now});
                 pod["status"]["conditions"] = json!([condition]);
+                pod["metadata"]["annotations"]["trainyard.dev/avoided-nodes"] = "b".into();
             } else {
                 self.set_container(index, "Running", json!({"state": {"running": {"startedAt": now}}}));
             }
@@ -130,11 +132,12 @@ fn pods_that_await_an_order_are_made_anew_before_any_of_them_can_fail() {
 }
 
 #[test]
-fn a_fault_that_follows_the_job_is_its_own_unless_the_job_trains_in_between() {
-    for (seconds, avoided, charged) in [(30, vec![], 3), (3600, vec!["b", "c", "d", "e", "f"], 0)] {
+fn a_fault_that_follows_the_job_is_its_own_unless_the_job_gets_on_in_between() {
+    let all = vec!["b", "c", "d", "e", "f"];
+    for (seconds, gain, avoided, charged) in [(30, 100, vec![], 3), (3600, 0, vec![], 3), (3600, 100, all, 0)] {
         let mut scene = Scene::on_nodes(["a", "b"]);
-        for next in ["c", "d", "e", "f", "g"] {
-            scene.lose_pod_after(seconds, 1, &format!("{STEPS}{ECC}"));
+        for (attempt, next) in (0..).zip(["c", "d", "e", "f", "g"]) {
+            scene.lose_pod_after(seconds, 1, &format!("step 1\nstep {}\n{ECC}", 10 + attempt * gain));
             scene.new_pods(["a", next]);
         }
         assert_eq!(scene.restarts(), (5, charged));
@@ -150,13 +153,75 @@ fn with_no_other_node_the_job_says_so_and_goes_back_after_ever_longer_waits_at_i
         scene.new_pods(["a", ""]);
         let since = scene.now + 5;
         assert_eq!(scene.verdict_at(since).1, Some(Reason::NoOtherNode));
-        assert!(scene.diagnosis().message.contains("stays off these nodes: b (GpuHardwareError)"));
+        assert!(scene.diagnosis().message.contains("stays off b after a fault there"));
         assert_eq!(scene.decide().requeue_at, Some(at(since + wait).0));
         assert_eq!(scene.verdict_at(since + wait - 1).1, Some(Reason::NoOtherNode));
         assert_eq!(scene.verdict_at(since + wait).0, State::Restarting);
         assert_eq!(scene.affinity("j-node-0-1-", json!({})), prefers_other_than("b"));
         scene.new_pods(["a", "b"]);
         assert_eq!((scene.restarts().1, scene.status().charged_stall_restarts()), (charged, 0));
+    }
+}
+
+#[test]
+fn a_node_that_broke_long_ago_stays_blamed_and_one_that_the_job_can_do_without_is_not_retried() {
+    let mut scene = Scene::on_nodes(["a", "b"]);
+    scene.lose_pod_after(30, 1, ECC);
+    scene.new_pods(["a", ""]);
+    scene.verdict_at(scene.now + 5);
+    assert_eq!(scene.verdict_at(scene.now + 60).0, State::Restarting);
+    scene.new_pods(["a", "c"]);
+    assert!(!scene.status().avoided_nodes[0].retrying);
+    for (seconds, next) in [(86_400, "d"), (30, "e"), (30, "f")] {
+        scene.lose_pod_after(seconds, 1, &format!("{STEPS}{ECC}"));
+        scene.new_pods(["a", next]);
+    }
+    assert_eq!((scene.avoided(), scene.status().fault_on_any_node.is_some()), (vec!["b"], true));
+}
+
+#[test]
+fn a_rejection_earlier_in_the_attempt_hides_no_broken_gpu() {
+    for node in ["b", "x"] {
+        let mut scene = Scene::on_nodes(["a", "b"]);
+        let rejected = json!({"name": node, "reason": "StoppedByNode", "time": at(0), "attempt": 0, "faults": 1});
+        scene.job.status.as_mut().unwrap().avoided_nodes = vec![from_value(rejected).unwrap()];
+        scene.lose_pod_after(3600, 1, ECC);
+        assert_eq!(scene.restarts(), (1, 0));
+    }
+}
+
+#[test]
+fn an_error_that_a_peers_death_can_cause_blames_its_node_only_once_no_peer_has_shown_a_cause() {
+    let error = "RuntimeError: CUDA error: Invalid access of peer GPU memory over nvlink or a hardware error\n";
+    for (peer, avoided) in [(None, vec!["b"]), (Some(BUG), vec![])] {
+        let mut scene = Scene::on_nodes(["a", "b"]);
+        scene.now += 30;
+        scene.exit_with_log(1, 1, &format!("Traceback (most recent call last):\n{error}"));
+        assert_eq!((scene.failure().unwrap().may_be_symptom, scene.avoided()), (true, vec![]));
+        if let Some(log) = peer {
+            scene.exit_with_log(0, 1, log);
+        }
+        scene.restart();
+        scene.settle();
+        assert_eq!(scene.avoided(), avoided);
+    }
+}
+
+#[test]
+fn only_a_jobset_that_then_restarts_has_its_failed_pods_excused() {
+    for restarts in [true, false] {
+        let mut scene = Scene::on_nodes(["a", "b"]);
+        if !restarts {
+            scene.jobset().spec.failure_policy = None;
+        }
+        scene.now += 30;
+        scene.exit_with_log(1, 1, ECC);
+        scene.settle();
+        let (pod, jobset) = (from_value(scene.pod(1).clone()).unwrap(), &JobSetFacts::from(&*scene.jobset()));
+        let job = Some(scene.status());
+        let context = PodContext { pods: &[], is_node_lost: &|_| false, job, jobset, launcher_log: "" };
+        let before = from_value(json!({"phase": "Running"})).unwrap();
+        assert_eq!(corrected_status(&pod, &before, &context, at(30).0).is_some(), restarts);
     }
 }
 
@@ -215,7 +280,10 @@ fn hangs_that_stay_on_a_node_restart_the_job_elsewhere_beyond_its_budget() {
 
 #[test]
 fn a_node_that_slows_down_two_ranks_in_turn_is_left() {
-    for (second, slow_rank, avoided) in [(["b", "a"], 0, vec!["b"]), (["a", "b"], 2, vec![]), (["b", "a"], 2, vec![])] {
+    let swapped = ["b", "a"];
+    let cases =
+        [(swapped, 0, 0, vec!["b"]), (swapped, 0, 3600, vec![]), (["a", "b"], 2, 0, vec![]), (swapped, 2, 0, vec![])];
+    for (second, slow_rank, healthy_seconds, avoided) in cases {
         let mut scene = Scene::on_nodes(["a", "b"]);
         let straggle = |scene: &mut Scene, slow| {
             scene.now += 60;
@@ -227,6 +295,7 @@ fn a_node_that_slows_down_two_ranks_in_turn_is_left() {
         scene.lose_pod_after(1, 0, BUG);
         assert_eq!(scene.affinity("j-node-0-1-", json!({})), prefers_other_than("b"));
         scene.new_pods(second);
+        scene.now += healthy_seconds;
         assert_eq!(straggle(&mut scene, slow_rank) == State::Restarting, !avoided.is_empty());
         assert_eq!(scene.avoided(), avoided);
     }

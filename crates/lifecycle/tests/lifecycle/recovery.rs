@@ -138,7 +138,7 @@ fn neither_remedy_acts_on_training_that_has_finished() {
     scene.read_what_is_due();
     (0..2).for_each(|_| drop(scene.store()));
     scene.count("node", |counts| counts.succeeded = 1);
-    assert_eq!((scene.settle(), scene.status().stall_restarts()), (vec![], 1));
+    assert_eq!((scene.settle(), scene.status().recoveries()), (vec![], 1));
 }
 
 #[test]
@@ -193,7 +193,7 @@ proptest! {
                 Step::OperatorForgets => scene.output().log_activity.clear(),
                 Step::JobIsReplaced => replace_deleted_job(&mut scene),
             }
-            prop_assert!((0..=1).contains(&(scene.status().stall_restarts() - replacements(&scene))));
+            prop_assert!((0..=1).contains(&(scene.status().recoveries() - replacements(&scene))));
             prop_assert!(!scene.children[0].deleting && scene.status().last_failure.is_none());
         }
         prop_assert_eq!((replacements(&scene), scene.status().restarts), (most, Some(most)));

@@ -56,7 +56,7 @@ pub async fn run_node_controller(lookup: &Lookup) {
 /// Returns when to reconcile again.
 async fn reconcile(lookup: &Lookup, suspects: &[Suspect], now: Timestamp) -> Result<Timestamp, CallError> {
     let api = lookup.cluster.all::<NodeTaints>();
-    let nodes = call(api.list(&ListParams::default())).await?.items;
+    let nodes = call(api.list(&ListParams::default().labels(&lookup.defaults.node_taints.node_selector))).await?.items;
     let facts: Vec<_> = nodes.iter().map(facts_of).collect();
     let changes = taint_changes(&facts, suspects, &lookup.defaults.node_taints, now);
     for change in &changes.writes {

@@ -8,9 +8,10 @@ use kube::core::DynamicObject;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use trainyard_api::jobset::{ATTEMPT_LABEL, NAME_LABEL};
+use trainyard_api::pod::AVOIDED_NODES_ANNOTATION;
 use trainyard_api::supervisor::ATTEMPT_VARIABLE;
 use trainyard_api::trainjob::TrainJobStatus;
-use trainyard_lifecycle::{JobSetFacts, node_affinity};
+use trainyard_lifecycle::{JobSetFacts, excluded_nodes, node_affinity};
 
 use super::{Request, stored_job};
 use crate::cache::Lookup;
@@ -32,7 +33,8 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Option<Vec<
         values.extend(with_attempt(pod, jobset_restarts.saturating_add(status.own_restarts())));
     }
     let jobset = lookup.caches.jobsets.get(namespace, name);
-    values.extend(jobset.and_then(|jobset| with_affinity(pod, status, jobset.as_ref().as_ref().ok()?)));
+    let placement = jobset.and_then(|jobset| with_affinity(pod, status, jobset.as_ref().as_ref().ok()?));
+    values.extend(placement.into_iter().flatten());
     Some(values)
 }
 
@@ -48,13 +50,13 @@ fn with_attempt(pod: &DynamicObject, attempt: i32) -> impl Iterator<Item = (Stri
 }
 
 /// A pod that names its node is left alone, since its kubelet would reject it for ever.
-fn with_affinity(pod: &DynamicObject, status: &TrainJobStatus, jobset: &JobSetFacts) -> Option<(String, Value)> {
+fn with_affinity(pod: &DynamicObject, status: &TrainJobStatus, jobset: &JobSetFacts) -> Option<Vec<(String, Value)>> {
     let spec = Some(&pod.data["spec"]).filter(|spec| spec["nodeName"].is_null())?;
     let own = Option::<NodeAffinity>::deserialize(&spec["affinity"]["nodeAffinity"]).ok()?.unwrap_or_default();
     let wanted = Some(node_affinity(own.clone(), &pod.name_any(), status, jobset)).filter(|it| *it != own)?;
-    Some(if spec["affinity"].is_object() {
-        ("/spec/affinity/nodeAffinity".into(), json!(wanted))
-    } else {
-        ("/spec/affinity".into(), json!({"nodeAffinity": wanted}))
-    })
+    let mut affinity = spec["affinity"].as_object().cloned().unwrap_or_default();
+    affinity.insert("nodeAffinity".into(), json!(wanted));
+    let (excluded, mut annotations) = (excluded_nodes(status, jobset), pod.annotations().clone());
+    annotations.extend((!excluded.is_empty()).then(|| (AVOIDED_NODES_ANNOTATION.into(), excluded.join(","))));
+    Some(vec![("/spec/affinity".into(), affinity.into()), ("/metadata/annotations".into(), json!(annotations))])
 }

@@ -58,7 +58,7 @@ pub(super) async fn mutations(lookup: &Lookup, request: &Request) -> Result<Vec<
     let is_ready = |status: &_| !disruption::awaits_diagnosis(&facts, &jobset, status);
     let trainjob = stored_job::once(lookup, (&namespace, job), DIAGNOSIS_WAIT, is_ready).await;
     let job = trainjob.as_deref().and_then(CachedJob::status);
-    let context = PodContext { pods: &pods, is_node_lost: &is_lost, job, launcher_log: &log };
+    let context = PodContext { pods: &pods, is_node_lost: &is_lost, job, jobset: &jobset, launcher_log: &log };
     let Some(status) = disruption::corrected_status(&pod, &before, &context, Timestamp::now()) else {
         return Ok(Vec::new());
     };
