@@ -31,6 +31,15 @@ const TIMEOUT_SECONDS: u32 = 10;
 const GRACE_SECONDS: u32 = 3;
 /// The bad node is cordoned after this long, as by a quick admin. A job that keeps going back to it would never end.
 const CORDON_SECONDS: f64 = 180.0;
+/// Each pod has a node of its own. A scheduler prefers the nodes that have a job's large image, but here all have it. So
+/// a preference stands in for that, or chance and the operator's own pod would decide where the pods go.
+const AFFINITY: &str = "
+podAntiAffinity:
+  requiredDuringSchedulingIgnoredDuringExecution:
+    - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {jobset.sigs.k8s.io/jobset-name: j}}}
+nodeAffinity:
+  preferredDuringSchedulingIgnoredDuringExecution:
+    - {weight: 1, preference: {matchExpressions: [{key: kubernetes.io/hostname, operator: NotIn, values: [node0]}]}}";
 
 /// The node goes bad last. Otherwise a job that returns to it would add to the cost of the faults after it.
 fn schedule() -> Vec<Value> {
@@ -57,12 +66,10 @@ fn time(entry: &Value) -> f64 {
 
 impl Run {
     fn of(lab: &Lab, (runtime, job): (Value, Resuming), faults: &[Value]) -> Self {
-        let apart = "{podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
-            [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {jobset.sigs.k8s.io/jobset-name: j}}}]}}";
         let runtime = runtime
             .with("spec.template.spec.failurePolicy.maxRestarts", "100")
             .with(&format!("{POD}.terminationGracePeriodSeconds"), &GRACE_SECONDS.to_string())
-            .with(&format!("{POD}.affinity"), apart);
+            .with(&format!("{POD}.affinity"), AFFINITY);
         let steps = schedule().len() * STRETCH;
         let variables = json!([
             {"name": "STEPS", "value": steps.to_string()},

@@ -82,7 +82,14 @@ fn an_upgrade_from_the_last_release_restarts_no_pod_and_changes_no_object() {
     for (name, state) in JOBS {
         assert_eq!(lab.after_another_reconcile(name).text("status.state"), state, "{name}");
     }
-    let after = stored(&lab);
+    let mut after = stored(&lab);
+    // A status gains what the release did not keep.
+    for status in
+        after.iter_mut().filter(|(what, _)| what.ends_with(" status")).filter_map(|(_, it)| it.as_object_mut())
+    {
+        status.retain(|field, _| !["attempts", "timeSpent", "chargedRestarts"].contains(&field.as_str()));
+        status.get_mut("lastFailure").and_then(Value::as_object_mut).map(|failure| failure.remove("node"));
+    }
     for (what, value) in &before {
         assert_eq!(after.get(what), Some(value), "{what}");
     }
