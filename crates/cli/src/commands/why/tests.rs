@@ -13,7 +13,7 @@ use super::text;
 
 /// These diagnoses depend on what the operator did or chose not to do, or on the log of a pod that is gone. So the
 /// objects alone do not show them.
-const ONLY_THE_OPERATOR_SEES: [&str; 16] = [
+const ONLY_THE_OPERATOR_SEES: [&str; 17] = [
     "ClusterUnavailable",
     "CollectiveTimeout-gloo",
     "CompanionRefused",
@@ -24,6 +24,7 @@ const ONLY_THE_OPERATOR_SEES: [&str; 16] = [
     "JobSetRefused",
     "NameConflict-service",
     "NamespaceTerminating",
+    "NoOtherNode",
     "NoProgress-reports",
     "RankBehind",
     "RanksDisagree",
