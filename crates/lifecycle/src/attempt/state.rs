@@ -3,7 +3,7 @@
 use trainyard_api::trainjob::{ConditionType, State, TrainJobStatus};
 
 use super::{Attempt, FailingPod};
-use crate::observed::{ChildJob, JobSetFacts, Observed, Role};
+use crate::observed::{ChildJob, JobSetFacts, Observed, Phase, Role};
 
 pub(super) fn of(attempt: &Attempt) -> State {
     if attempt.status.is(ConditionType::Suspended) {
@@ -63,7 +63,11 @@ fn is_being_replaced(observed: &Observed) -> bool {
 /// True while JobSet's counters may still be those from before the restart for a disruption.
 fn has_only_old_pods(attempt: &Attempt) -> bool {
     let mut old = attempt.observed.children.iter().filter(|job| job.attempt < attempt.number && !job.finished);
-    old.any(|job| job.ready_pods > 0 || job.deleting) && !attempt.jobs().any(|job| job.ready_pods > 0 || job.finished)
+    // The counters can also outlast the old Jobs.
+    let is_restarting = attempt.is_active && attempt.number > 0 && attempt.status.state == Some(State::Restarting);
+    let has_no_new_pod = attempt.pods.iter().all(|pod| pod.attempt < attempt.number || pod.phase == Phase::Pending);
+    (old.any(|job| job.ready_pods > 0 || job.deleting) || (is_restarting && has_no_new_pod))
+        && !attempt.jobs().any(|job| job.ready_pods > 0 || job.finished)
 }
 
 fn is_initializing(jobset: &JobSetFacts) -> bool {

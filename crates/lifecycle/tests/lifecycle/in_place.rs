@@ -137,6 +137,8 @@ fn a_job_is_restarting_although_its_jobsets_counters_are_still_those_of_the_old_
     scene.delete(1);
     scene.jobset().status.as_mut().unwrap().restarts += 1;
     assert_eq!(scene.verdict(), (State::Restarting, Some(Reason::PodDeleted)));
+    scene.children.truncate(1);
+    assert_eq!(scene.verdict(), (State::Restarting, Some(Reason::PodDeleted)));
 }
 
 #[test]
