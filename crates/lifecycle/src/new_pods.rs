@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::api::core::v1::{NodeAffinity, NodeSelectorRequirement, NodeSelectorTerm, PreferredSchedulingTerm};
-use trainyard_api::reason::Reason;
 use trainyard_api::trainjob::{AvoidedNode, TrainJobStatus};
 
 use crate::attempt::without_suffix;
@@ -15,8 +14,7 @@ const WEIGHT: i32 = 100;
 /// The avoided nodes that a new pod may not go to. Only a job that restarts at no cost can take that back.
 pub fn excluded_nodes<'a>(job: &'a TrainJobStatus, jobset: &JobSetFacts) -> Vec<&'a str> {
     // An elastic job would never grow back onto a node that has only rebooted.
-    let may_have_healed =
-        |node: &AvoidedNode| jobset.min_nodes.is_some() && node.reason == Reason::StoppedByNode.to_string();
+    let may_have_healed = |node: &AvoidedNode| jobset.min_nodes.is_some() && node.has_stopped_pod();
     let is_excluded = |node: &&AvoidedNode| jobset.restarts_for_disruptions && !node.retrying && !may_have_healed(node);
     job.avoided_nodes.iter().filter(is_excluded).map(|node| node.name.as_str()).collect()
 }

@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use crate::reason::Reason;
+
 /// A node that the job's new pods stay off.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +32,11 @@ pub struct AvoidedNode {
 impl AvoidedNode {
     /// A job stays off no more nodes than this. Further faults are its own.
     pub const MOST: usize = 16;
+
+    /// True if its latest fault was no crash, but a pod that it rejected or lost in a reboot.
+    pub fn has_stopped_pod(&self) -> bool {
+        self.reason == Reason::StoppedByNode.to_string()
+    }
 
     /// True if its latest fault uses up no restart. A second one is forgiven too, since the pods of the next attempt
     /// may have been placed before the first was known.

@@ -6,6 +6,7 @@ use trainyard_api::trainjob::TrainJobStatus;
 
 use super::Attempt;
 use super::crash_message::IN_A_REBOOT;
+use super::episode::Order;
 use crate::cause::Cause;
 use crate::observed::WAS_REJECTED;
 
@@ -41,12 +42,11 @@ impl<'a> Attempt<'a> {
     /// The latest failure. Its number is right only until the restart after the next.
     pub fn fault_of_failure(&self) -> Option<Fault<'_>> {
         let failure = self.last_failure.as_ref()?;
-        let is_vague = failure.reason == Reason::ContainerFailed || self.catalogue().is_signal(failure.reason);
         let kind = match failure.class {
             Some(CauseClass::Node) => FaultKind::OfNode,
             Some(CauseClass::Symptom) if failure.culprits.len() == 1 => FaultKind::Unexplained,
             _ if failure.reason == Reason::StoppedByNode && is_by_kubelet(&failure.message) => FaultKind::OfNode,
-            _ if is_vague && failure.exception.is_none() => FaultKind::Unexplained,
+            _ if Order::of_stored(failure, self.catalogue()).is_vague => FaultKind::Unexplained,
             _ => FaultKind::Other,
         };
         let TrainJobStatus { launch, recovery, .. } = self.status;
@@ -99,7 +99,5 @@ fn is_by_kubelet(message: &str) -> bool {
 pub(crate) fn must_leave_node(status: &TrainJobStatus, jobset_attempt: i32) -> bool {
     let blamed = status.restarts.and_then(|number| status.node_to_blame(number));
     status.jobset_restarts() == Some(jobset_attempt)
-        && blamed.is_some_and(|node| {
-            node.reason != Reason::StoppedByNode.to_string() && Some(&node.time) >= status.last_unsuspended()
-        })
+        && blamed.is_some_and(|node| !node.has_stopped_pod() && Some(&node.time) >= status.last_unsuspended())
 }

@@ -84,9 +84,8 @@ fn end_retry(attempt: &Attempt) -> Option<NodeChange> {
 fn judge(attempt: &Attempt, fault: &Fault) -> Option<NodeChange> {
     let (status, name, reason) = (attempt.status, fault.node?, fault.reason.to_string());
     let stored = status.avoided_nodes.iter().find(|node| node.name == name);
-    let is_counted = |node: &AvoidedNode| {
-        node.attempt == fault.attempt && (node.reason == reason || node.reason != Reason::StoppedByNode.to_string())
-    };
+    let is_counted =
+        |node: &AvoidedNode| node.attempt == fault.attempt && (node.reason == reason || !node.has_stopped_pod());
     if fault.kind == FaultKind::Other || stored.is_some_and(is_counted) {
         return None;
     }

@@ -19,6 +19,11 @@ fn refused(doing: &str) -> impl FnOnce(CallError) -> ReconcileError {
     move |error| ReconcileError::of_write(Reason::JobSetRefused, doing, error)
 }
 
+/// The tests of a patch which must fail if the JobSet has been replaced or has restarted.
+fn same_attempt(jobset: &JobSetFacts) -> [(&'static str, Value); 2] {
+    [("/metadata/uid", json!(jobset.metadata.uid)), ("/status/restarts", json!(jobset.restarts()))]
+}
+
 impl Applier<'_> {
     pub(super) async fn require_valid_jobset(&self, jobset: &JobSet) -> Result<(), ReconcileError> {
         self.cluster.dry_run_create(jobset).await.map_err(refused("create the JobSet"))
@@ -66,7 +71,7 @@ impl Applier<'_> {
         jobset: &JobSetFacts,
         count: i32,
     ) -> Result<(), ReconcileError> {
-        let tests = [("/metadata/uid", json!(jobset.metadata.uid)), ("/status/restarts", json!(jobset.restarts()))];
+        let tests = same_attempt(jobset);
         let values = [("/status/restartsCountTowardsMax", json!(count))];
         let written = self.cluster.set_in_status((self.namespace(), jobset.name()), &tests, &values).await;
         // If this write fails, JobSet restarts the job once more, and is then suspended.
@@ -76,7 +81,7 @@ impl Applier<'_> {
 
     /// If this write fails, JobSet restarts the job once the pod has ended.
     pub(super) async fn restart_jobset(&mut self, jobset: &JobSetFacts) -> Result<(), ReconcileError> {
-        let tests = [("/metadata/uid", json!(jobset.metadata.uid)), ("/status/restarts", json!(jobset.restarts()))];
+        let tests = same_attempt(jobset);
         let values = [("/status/restarts", json!(jobset.restarts().saturating_add(1)))];
         let written = self.cluster.set_in_status((self.namespace(), jobset.name()), &tests, &values).await;
         self.wrote_jobset(&written.map_err(ReconcileError::Incidental)?);
