@@ -126,6 +126,7 @@ struct Stop {
     /// A suspension would delete that pod too, if its node had not yet reported it as failed.
     suspend_at: Option<Timestamp>,
     /// JobSet suspends no Job while it is down or fails to create another, so the Jobs that still run are deleted.
+    /// A complete job keeps them, since they have the pods with its logs.
     delete_jobs_at: Option<Timestamp>,
     /// JobSet applies a time to live only to a JobSet that has finished.
     delete_jobset_at: Option<Timestamp>,
@@ -147,7 +148,7 @@ impl Stop {
         Some(Self {
             restarts_to_use_up: jobset.unreached_max_restarts.filter(|_| keeps_pod),
             suspend_at: after(SETTLE_TIME).filter(|_| keeps_pod),
-            delete_jobs_at: unstopped(observed, status).next().and_then(|_| after(CONTROLLER_DELAY)),
+            delete_jobs_at: failed.and(unstopped(observed, status).next()).and_then(|_| after(CONTROLLER_DELAY)),
             delete_jobset_at: ttl.and_then(|seconds| after(SignedDuration::from_secs(seconds.into()))),
         })
     }

@@ -142,6 +142,9 @@ fn a_shrunk_job_is_complete_only_once_all_of_its_pods_have_succeeded() {
             let changes = scene.settle();
             assert!(matches!(changes[..], [JobSetChange::Update { suspend: true, .. }]), "{changes:?}");
             assert_eq!(scene.status().state, Some(State::Complete));
+            // Its Job has the logs, and stays however late JobSet suspends it.
+            scene.now += 3600;
+            assert_eq!(scene.settle(), []);
         }
     }
 }
