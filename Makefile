@@ -36,8 +36,9 @@ lint: ## Check formatting, and run clippy, shellcheck, ruff, mypy and cargo-deny
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	cargo clippy --locked --test control-plane --test peers --test platform --test pods --test sweep -- --deny warnings
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/shellcheck" --external-sources .ci/run e2e/cluster/*.sh manifests/*.sh probe/tests/*.sh crates/plan/src/*/*.sh
-	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e probe && "$$tools/ruff" format --no-cache --check e2e probe
+	tools=$$(e2e/cluster/install.sh lint) && "$$tools/ruff" check --no-cache e2e examples probe && "$$tools/ruff" format --no-cache --check e2e examples probe
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/mypy" --strict --cache-dir=/dev/null probe/*.py
+	tools=$$(e2e/cluster/install.sh lint) && "$$tools/mypy" --strict --cache-dir=/dev/null --ignore-missing-imports examples/spirals
 	tools=$$(e2e/cluster/install.sh lint) && "$$tools/cargo-deny" --locked check licenses bans sources
 
 test-unit: ## Run the unit and property tests, and the command line's; needs no root and no cluster
@@ -71,8 +72,8 @@ test-peers: ## Test with Kueue, Kubeflow Trainer and the PodGroup CRDs
 test-platform: ## Test failover, the upgrade from the last release, the metrics and Helm
 	@e2e/cluster/suites.sh $(filter platform:%,$(SUITES)) $(ONLY)
 
-test-sweep: ## Submit 60 jobs of 4 busybox pods at once; not part of test
-	@e2e/cluster/suites.sh sweep:1 --nocapture
+test-sweep: ## Run 60 jobs of 4 busybox pods at once, and a search of as many; not part of test
+	@e2e/cluster/suites.sh sweep:1 --nocapture $(ONLY)
 
 test-schedulers: ## Test with the real gang schedulers; not part of test
 	@e2e/cluster/install.sh schedulers

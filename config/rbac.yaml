@@ -13,16 +13,19 @@ rules:
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainingruntimes, clustertrainingruntimes]
     verbs: [get, list, watch, patch]
-  # It deletes one only for ttl-after-finished.
+  # It creates one only as a trial of a search, and deletes one only for ttl-after-finished.
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainjobs]
-    verbs: [get, list, watch, delete]
+    verbs: [get, list, watch, create, delete]
   - apiGroups: [trainer.kubeflow.org]
-    resources: [trainjobs/status]
+    resources: [optimizationjobs]
+    verbs: [get, list, watch]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs/status, optimizationjobs/status]
     verbs: [patch]
   # Some clusters demand it of whoever sets blockOwnerDeletion on a job's objects.
   - apiGroups: [trainer.kubeflow.org]
-    resources: [trainjobs/finalizers]
+    resources: [trainjobs/finalizers, optimizationjobs/finalizers]
     verbs: [update]
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]

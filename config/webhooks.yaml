@@ -216,6 +216,20 @@ webhooks:
           || object.?spec.?runtimePatches != oldObject.?spec.?runtimePatches
           || [object, oldObject].exists(job, job.metadata.?annotations.orValue({}).exists(key,
           key.startsWith('trainyard.dev/') && object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))
+  - name: validator.optimizationjob.trainer.kubeflow.org
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    clientConfig:
+      service:
+        name: kubeflow-trainer-controller-manager
+        namespace: kubeflow-system
+        path: /validate-trainer-kubeflow-org-v1alpha1-optimizationjob
+    rules:
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [optimizationjobs]
+        operations: [CREATE]
   # The same check, for runtimes that may be applied together with the operator, before any webhook answers. These are
   # the shipped ones, and those with both labels of Kubeflow Trainer's, which a copy inherits.
   - name: validator.shipped-runtime.trainyard.dev

@@ -2,5 +2,6 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - clustertrainingruntimes.yaml
+  - optimizationjobs.yaml
   - trainingruntimes.yaml
   - trainjobs.yaml

@@ -21,6 +21,7 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
     TrainJob,
+    OptimizationJob,
     TrainingRuntime,
     ClusterTrainingRuntime,
     JobSet,
@@ -43,7 +44,9 @@ pub enum Kind {
 impl Kind {
     pub(crate) fn collection(self, namespace: &str) -> Request {
         let api_version = match self {
-            Self::TrainJob | Self::TrainingRuntime | Self::ClusterTrainingRuntime => trainyard_api::API_VERSION,
+            Self::TrainJob | Self::OptimizationJob | Self::TrainingRuntime | Self::ClusterTrainingRuntime => {
+                trainyard_api::API_VERSION
+            }
             Self::JobSet => "jobset.x-k8s.io/v1alpha2",
             Self::Job => "batch/v1",
             Self::ClusterQueue => "kueue.x-k8s.io/v1beta2",

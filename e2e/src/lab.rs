@@ -252,7 +252,8 @@ impl Drop for Lab {
         }
         if thread::panicking() {
             let summary = r"jsonpath={range .items[*]}{.kind} {.metadata.name} {.status}{.message}{'\n'}{end}";
-            let everything = ["get", "trainjobs,jobsets,jobs,pods,events", "-n", &self.namespace, "-o", summary];
+            let everything =
+                ["get", "optimizationjobs,trainjobs,jobsets,jobs,pods,events", "-n", &self.namespace, "-o", summary];
             if let Ok(output) = self.connection.kubectl().args(everything).output() {
                 eprintln!("{}", String::from_utf8_lossy(&output.stdout));
             }

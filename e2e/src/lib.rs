@@ -4,6 +4,7 @@
 mod audit;
 mod capture;
 mod client;
+mod command;
 mod containers;
 mod faults;
 mod flaky;
@@ -13,10 +14,12 @@ mod lab;
 mod peers;
 mod pods;
 mod ports;
+mod relay;
 mod replicas;
 mod reports;
 mod resuming;
 mod sdk;
+mod searches;
 mod training;
 mod turns;
 mod volumes;
@@ -24,6 +27,7 @@ mod watch;
 mod why;
 
 pub use crate::client::Kind;
+pub use crate::command::{Exit, Running, folder};
 pub use crate::containers::{BUSYBOX, OBEY, busybox, obedient};
 pub use crate::faults::{Configured, Frozen, Refusal, Stopped, Unguarded};
 pub use crate::flaky::Flaky;
@@ -32,9 +36,11 @@ pub use crate::json::{Json, assert_contains, core, parse, time_in, uid, variable
 pub use crate::lab::Lab;
 pub use crate::peers::{HandedOver, Peer};
 pub use crate::pods::{Ended, Phase};
+pub use crate::relay::Relay;
 pub use crate::replicas::Replicas;
 pub use crate::resuming::{Resuming, resuming_job};
 pub use crate::sdk::{Index, User};
+pub use crate::searches::grid_of;
 pub use crate::training::{Launcher, training_job};
 pub use crate::watch::Watch;
 

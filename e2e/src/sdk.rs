@@ -20,8 +20,8 @@ pub struct Index {
 
 /// Someone with one role in the namespace.
 pub struct User<'a> {
-    lab: &'a Lab,
-    kubeconfig: NamedTempFile,
+    pub(crate) lab: &'a Lab,
+    pub(crate) kubeconfig: NamedTempFile,
 }
 
 impl User<'_> {

@@ -4,13 +4,19 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use kube::CustomResourceExt;
 use serde_json::{Value, json};
 
+use crate::optimization::OptimizationJob;
 use crate::runtime::{ClusterTrainingRuntime, TrainingRuntime};
 use crate::schema;
 use crate::trainjob::TrainJob;
 
-/// The CRDs of TrainJob, TrainingRuntime and ClusterTrainingRuntime.
-pub fn all() -> serde_json::Result<[Value; 3]> {
-    Ok([finish(TrainJob::crd())?, finish(TrainingRuntime::crd())?, finish(ClusterTrainingRuntime::crd())?])
+/// The CRDs of TrainJob, TrainingRuntime, ClusterTrainingRuntime and OptimizationJob.
+pub fn all() -> serde_json::Result<[Value; 4]> {
+    Ok([
+        finish(TrainJob::crd())?,
+        finish(TrainingRuntime::crd())?,
+        finish(ClusterTrainingRuntime::crd())?,
+        finish(OptimizationJob::crd())?,
+    ])
 }
 
 fn finish(crd: CustomResourceDefinition) -> serde_json::Result<Value> {

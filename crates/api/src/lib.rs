@@ -5,9 +5,11 @@
 pub mod configuration;
 pub mod crd;
 pub mod device;
+pub mod folder;
 pub mod jobset;
 pub mod line_ends;
 pub mod metadata;
+pub mod optimization;
 pub mod pod;
 pub mod podgroup;
 pub mod probe;
@@ -26,7 +28,7 @@ pub mod yaml;
 
 pub use self::schema::Enabled;
 
-/// The API group of the three custom resources.
+/// The API group of the four custom resources.
 pub const GROUP: &str = "trainer.kubeflow.org";
 /// Their one version, with the group.
 pub const API_VERSION: &str = "trainer.kubeflow.org/v1alpha1";

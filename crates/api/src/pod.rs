@@ -22,6 +22,18 @@ pub const AVOIDED_NODES_ANNOTATION: &str = "trainyard.dev/avoided-nodes";
 /// The name of the init container that links the image's home directory into the writable one.
 pub const HOME_INIT_CONTAINER: &str = "trainyard-home";
 
+/// Escapes a word of a command or the value of a variable, in which a kubelet would replace `$(NAME)` and `$$`.
+pub fn escape_references(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        escaped.push(character);
+        if character == '$' && text[at + 1..].starts_with(['$', '(']) {
+            escaped.push('$');
+        }
+    }
+    escaped
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(with = "Builtin<ObjectMeta>")]
 pub struct Metadata {

@@ -5,14 +5,13 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::API_VERSION;
-use crate::trainjob::TrainerStatus;
+use crate::trainjob::{MAX_METRICS, TrainerStatus};
 
 /// The name of the volume with a pod's token and the server's CA. A number is added if the name is taken.
 pub const VOLUME: &str = "kubeflow-trainer-token";
 /// The key of the CA certificate in its ConfigMap, and its file name in the volume.
 pub const AUTHORITY_KEY: &str = "ca.crt";
 
-const MAX_METRICS: usize = 256;
 const MAX_METRIC_CHARACTERS: usize = 64;
 
 /// The audience of a job's tokens. It is also the path of the job's reports, below `/apis`.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use strum::VariantNames;
 
 use crate::JsonObject;
+use crate::folder::MAX_PARTS;
 use crate::quantity::Amount;
 use crate::spelling::suggestion;
 use crate::syntax::{self, BadValue};
@@ -17,10 +18,10 @@ use crate::yaml::{self, as_text};
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the JobSet, and so are fixed when a job is created.
-pub const IMMUTABLE_NAMES: [&str; 7] =
-    [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE, GRACE_PERIOD, MIN_NODES];
+pub const IMMUTABLE_NAMES: [&str; 9] =
+    [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE, GRACE_PERIOD, MIN_NODES, FOLDER, REQUIREMENTS];
 /// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
-pub const ALL_NAMES: [&str; 12] = [
+pub const ALL_NAMES: [&str; 14] = [
     EMPTY_DIRS,
     SHARED_MEMORY,
     WRITABLE_HOME,
@@ -28,6 +29,8 @@ pub const ALL_NAMES: [&str; 12] = [
     PROBE,
     GRACE_PERIOD,
     MIN_NODES,
+    FOLDER,
+    REQUIREMENTS,
     STARTUP_TIMEOUT,
     PROGRESS_TIMEOUT,
     ON_STALL,
@@ -48,6 +51,10 @@ pub const PROBE: &str = "probe";
 pub const GRACE_PERIOD: &str = "grace-period";
 /// The name of [`Settings::min_nodes`].
 pub const MIN_NODES: &str = "min-nodes";
+/// The name of [`Settings::folder`].
+pub const FOLDER: &str = "folder";
+/// The name of [`Settings::requirements`].
+pub const REQUIREMENTS: &str = "requirements";
 /// The name of [`Settings::startup_timeout`].
 pub const STARTUP_TIMEOUT: &str = "startup-timeout";
 /// The name of [`Settings::progress_timeout`].
@@ -91,6 +98,10 @@ pub struct Settings {
     pub grace_seconds: Option<i64>,
     /// The fewest nodes that the job trains on. `None` is `auto`: all of them, so that the job is not elastic.
     pub min_nodes: Option<i32>,
+    /// The Secrets that hold the job's [folder](crate::folder), in their order.
+    pub folder: Vec<String>,
+    /// The file from which pip installs packages before the command starts.
+    pub requirements: Option<String>,
     /// How long one cause may keep a pod from starting before the job is `Stalled`. `None` is `auto`: five minutes
     /// for a fault, and no limit on a normal wait.
     pub startup_timeout: Option<Timeout>,
@@ -115,6 +126,8 @@ impl Default for Settings {
             probe: Probe::Auto,
             grace_seconds: None,
             min_nodes: None,
+            folder: Vec::new(),
+            requirements: None,
             startup_timeout: None,
             progress_timeout: None,
             on_stall: None,
@@ -207,6 +220,8 @@ impl Settings {
             PROBE => self.probe = choice(text)?,
             GRACE_PERIOD => self.grace_seconds = grace_seconds(text.trim())?,
             MIN_NODES => self.min_nodes = min_nodes(text.trim())?,
+            FOLDER => self.folder = folder(text)?,
+            REQUIREMENTS => self.requirements = Some(text.trim().to_owned()).filter(|path| !path.is_empty()),
             STARTUP_TIMEOUT => self.startup_timeout = timeout_or_auto(text.trim())?,
             PROGRESS_TIMEOUT => self.progress_timeout = timeout_or_auto(text.trim())?,
             ON_STALL => self.on_stall = on_stall(text)?,
@@ -227,6 +242,8 @@ impl Settings {
             (PROBE, self.probe != other.probe),
             (GRACE_PERIOD, self.grace_seconds != other.grace_seconds),
             (MIN_NODES, self.min_nodes != other.min_nodes),
+            (FOLDER, self.folder != other.folder),
+            (REQUIREMENTS, self.requirements != other.requirements),
         ];
         differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
     }
@@ -242,6 +259,9 @@ impl TryFrom<JsonObject> for Settings {
         }
         if settings.min_nodes.is_some() {
             return Err(format!("{MIN_NODES}: not every job can be elastic; set it on a job or a runtime"));
+        }
+        if !settings.folder.is_empty() {
+            return Err(format!("{FOLDER}: a folder belongs to one job; set it there"));
         }
         Ok(settings)
     }
@@ -290,6 +310,14 @@ fn min_nodes(text: &str) -> Result<Option<i32>, BadValue> {
     }
 }
 
+fn folder(text: &str) -> Result<Vec<String>, BadValue> {
+    let names: Vec<_> = text.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+    if names.len() > MAX_PARTS {
+        return Err(BadValue::new(format!("{} Secrets are too many", names.len()), format!("use at most {MAX_PARTS}")));
+    }
+    names.into_iter().map(|name| syntax::object_name(name).map(|()| name.into())).collect()
+}
+
 fn grace_seconds(text: &str) -> Result<Option<i64>, BadValue> {
     const FIX: &str = "write a duration with its unit, such as 90s or 5m; or auto";
     match timeout_or_auto(text).map_err(|error| BadValue::new(error.message, FIX))? {
@@ -322,7 +350,8 @@ fn timeout_or_auto(text: &str) -> Result<Option<Timeout>, BadValue> {
     timeout(text).map(Some).map_err(|error| BadValue::new(error.message, format!("{} or {AUTO}", error.fix)))
 }
 
-pub(crate) fn timeout(text: &str) -> Result<Timeout, BadValue> {
+/// Reads a duration of at least a second, or `never`.
+pub fn timeout(text: &str) -> Result<Timeout, BadValue> {
     if text == "never" {
         return Ok(Timeout::Never);
     }

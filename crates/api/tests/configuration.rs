@@ -48,8 +48,8 @@ fn what_is_asked_for_and_lacking_is_named_and_what_is_off_is_not() {
     let asked = "metrics: {bindAddress: ':8443', secureServing: true, auth: {enabled: true}}
 leaderElection: {leaderElect: true, resourceName: lease, leaseDuration: 15s}
 clientConnection: {qps: 50, burst: 100}
-featureGates: {OptimizationJob: true, TrainJobStatus: true}";
-    let expected = ["clientConnection", "the feature gate OptimizationJob"];
+featureGates: {OptimizationJob: true, TrainJobStatus: true, TrainJobWorkloadAwareScheduling: true}";
+    let expected = ["clientConnection", "the feature gate TrainJobWorkloadAwareScheduling"];
     assert_eq!(ignored(&read(asked).unwrap()), expected);
     let off = "metrics: {bindAddress: '0'}\nleaderElection: {leaderElect: false}\nfeatureGates: {OptimizationJob: no}";
     assert_eq!(ignored(&read(off).unwrap()), [""; 0]);
@@ -86,7 +86,7 @@ fn a_gate_that_is_named_beats_all_alpha_in_any_order() {
     for flags in [["AllAlpha=true", "TrainJobStatus=0"], ["TrainJobStatus = False", "AllAlpha=T"]] {
         let mut configuration = read("").unwrap();
         flags.iter().try_for_each(|flag| configuration.feature_gates.set(flag)).unwrap();
-        assert_eq!((configuration.feature_gates.train_job_status, ignored(&configuration).len()), (false, 2));
+        assert_eq!((configuration.feature_gates.train_job_status, ignored(&configuration).len()), (false, 1));
         assert!(configuration.defaults_from("ops").allows_device_claims());
     }
     let is_on = |gates| read(&format!("featureGates: {gates}")).unwrap().feature_gates.train_job_status;

@@ -17,7 +17,7 @@ fn the_checked_in_crds_are_current() {
 
 #[test]
 fn the_rule_that_allows_one_framework_names_each_of_them() {
-    let [_, runtime, _] = crd::all().unwrap();
+    let [_, runtime, ..] = crd::all().unwrap();
     let schema = &runtime["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
     let policy = &schema["properties"]["spec"]["properties"]["mlPolicy"];
     let rule = &policy["x-kubernetes-validations"][0];

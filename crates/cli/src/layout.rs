@@ -1,4 +1,4 @@
-//! Tables and times, as the commands print them.
+//! Tables, times and sizes, as the commands print them.
 
 use clap::ValueEnum;
 use k8s_openapi::jiff::Timestamp;
@@ -38,6 +38,15 @@ pub fn duration(seconds: i64) -> String {
         ..60 => format!("{seconds}s"),
         60..3600 => format!("{}m {}s", seconds / 60, seconds % 60),
         _ => format!("{}h {}m", seconds / 3600, seconds % 3600 / 60),
+    }
+}
+
+/// A number of bytes, rounded up.
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..0x400 => format!("{bytes} B"),
+        0x400..0x20_0000 => format!("{} KiB", bytes.div_ceil(1 << 10)),
+        _ => format!("{} MiB", bytes.div_ceil(1 << 20)),
     }
 }
 

@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod layout;
+mod pod_logs;
 mod terminal;
 
 fn main() -> std::process::ExitCode {

@@ -28,7 +28,17 @@ pub fn note(text: &str) {
 
 /// Writes one message to standard error.
 pub fn print(text: &str) {
-    eprintln!("{}", printable(&indented(text)));
+    write_errors(&(printable(&indented(text)) + "\n"));
+}
+
+/// Writes to standard error as it is. If that fails, as when its reader has stopped, there is nowhere to say so.
+pub fn write_errors(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// True if the reader of the output has stopped early, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Only the first line begins in the first column, so that no quoted text can pass for a message.

@@ -14,7 +14,7 @@
 //! | `status`, [`actions`] | What to store, and what to change in the cluster |
 //!
 //! The other modules answer questions of their own: [`disruption`] and `new_pods` for webhooks, `orders` for a pod,
-//! [`suspects`] about nodes, and `rollback` for the command line.
+//! [`suspects`] about nodes, [`search`] about OptimizationJobs, and `rollback` for the command line.
 
 pub mod actions;
 mod api_errors;
@@ -29,6 +29,7 @@ pub mod observed;
 mod orders;
 mod recovery;
 mod rollback;
+pub mod search;
 mod status;
 pub mod suspects;
 mod time;

@@ -13,7 +13,7 @@
 //! | `certificate` | The servers' certificate and its rotation |
 //! | `server` | What the HTTP servers share |
 //! | `monitoring`, `webhook`, `reports` | The servers of health checks and metrics, of admission, and of the pods' reports |
-//! | `reconcile` | The controllers of TrainJobs and of runtimes |
+//! | `reconcile` | The controllers of TrainJobs, searches, runtimes and nodes |
 //! | `manager` | Start-up, which wires all of these together |
 
 mod cache;

@@ -5,6 +5,7 @@
 pub mod admission;
 pub mod config_map;
 mod containers;
+mod folder;
 mod framework;
 mod gang;
 mod input;
@@ -18,14 +19,17 @@ mod render;
 mod resources;
 mod scratch;
 pub mod snapshot;
+mod trial;
 mod validate;
 
 pub use crate::containers::default_env::default_env_maps;
 pub use crate::framework::COORDINATOR_PORT;
 pub use crate::framework::mpi::{PRIVATE_KEY, PUBLIC_KEY, hostfile_name};
 pub use crate::input::cluster::{ClusterContext, NamespaceInfo};
+pub use crate::input::role::training_jobs;
 pub use crate::input::settings::settings_in_force;
 pub use crate::monitoring::probe::probe_files;
 pub use crate::owned_objects::{OwnedObjects, owned_objects};
 pub use crate::problem::{Field, Problem, Severity, Subject};
 pub use crate::render::{Plan, placements, render};
+pub use crate::trial::trial;

@@ -10,13 +10,14 @@ use trainyard_api::trainjob::TrainJob;
 
 use crate::containers::{self, default_env};
 use crate::input::cluster::ClusterContext;
+use crate::input::settings::ResolvedSettings;
 use crate::input::{role, settings};
 use crate::jobs::{attempts, counts, grace_period, layout, names, network, rejected_pods, restarts, unsupported};
 use crate::monitoring::{line_ends, probe, reporting, termination_message};
 use crate::problem::{Problem, Problems, Severity, Subject};
 use crate::resources::{claims, requirements, sdk_limits};
 use crate::scratch::{self, home_links};
-use crate::{framework, gang, patch, validate};
+use crate::{folder, framework, gang, patch, validate};
 
 /// The outcome of rendering.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,8 +57,10 @@ pub(crate) fn render_spec(
     validate::jobset(job, runtime, cluster, &spec, problems);
     set_up_containers(job, runtime, cluster, &with_home, &mut spec, problems);
     framework::edit_jobset(job, runtime, &mut spec, problems);
+    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
+    folder::apply(&settings, runtime, &mut spec, problems);
     add_monitoring(job, runtime, cluster, &mut spec);
-    set_up_restarts(job, runtime, cluster, &mut spec, problems);
+    set_up_restarts(&settings, runtime, &mut spec, problems);
     gang::apply(job, runtime, &mut spec, problems);
     spec
 }
@@ -116,18 +119,11 @@ fn add_monitoring(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, s
     probe::add(job, runtime, cluster, spec);
 }
 
-fn set_up_restarts(
-    job: &TrainJob,
-    runtime: &Runtime,
-    cluster: &ClusterContext,
-    spec: &mut JobSetSpec,
-    problems: &mut Problems,
-) {
-    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
+fn set_up_restarts(settings: &ResolvedSettings, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
     restarts::apply(&settings.values, spec);
     rejected_pods::add_failure_rule(spec);
     grace_period::set_in_torchrun(runtime, spec);
-    attempts::allow_restarts_in_place(&settings, runtime, spec, problems);
+    attempts::allow_restarts_in_place(settings, runtime, spec, problems);
     attempts::add_number(runtime, spec);
 }
 

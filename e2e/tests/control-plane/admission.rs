@@ -26,6 +26,7 @@ fn the_webhooks_have_kubeflow_trainers_names_and_paths() {
         "validator.clustertrainingruntime.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime Fail",
         "validator.trainingruntime.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-trainingruntime Fail",
         "validator.trainjob.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-trainjob Fail",
+        "validator.optimizationjob.trainer.kubeflow.org /validate-trainer-kubeflow-org-v1alpha1-optimizationjob Fail",
         "validator.shipped-runtime.trainyard.dev /validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime Ignore",
     ];
     assert_eq!(ours.flat_map(|it| it.items("webhooks")).map(brief).collect::<Vec<_>>(), expected);

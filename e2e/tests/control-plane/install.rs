@@ -63,8 +63,9 @@ fn kubernetes_roles_reach_jobs_and_runtimes_and_anyone_can_read_the_version() {
     };
     for (role, of_jobs, of_runtimes) in [("view", false, false), ("edit", true, false), ("admin", true, true)] {
         lab.user_with(role);
-        let all = ["trainjobs", "trainingruntimes", "clustertrainingruntimes"].map(|it| verbs(role, it));
-        assert_eq!(all, [[true, of_jobs], [true, of_runtimes], [true, false]], "{role}");
+        let all =
+            ["trainjobs", "optimizationjobs", "trainingruntimes", "clustertrainingruntimes"].map(|it| verbs(role, it));
+        assert_eq!(all, [[true, of_jobs], [true, of_jobs], [true, of_runtimes], [true, false]], "{role}");
     }
     let public = "get configmap kubeflow-trainer-public -n kubeflow-system --as anyone -o jsonpath={.data.*}";
     assert_eq!(lab.kubectl(public), "v2.4.0");

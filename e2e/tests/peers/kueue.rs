@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use trainyard_e2e::{
-    Json, Kind, Lab, Peer, Phase, conditions, example, obedient, parse, patches, resuming_job, time_in,
+    Json, Kind, Lab, Peer, Phase, conditions, example, grid_of, obedient, parse, patches, resuming_job, time_in,
     with_initializer, with_setting,
 };
 
@@ -283,4 +283,25 @@ fn an_elastic_job_keeps_its_quota_while_it_is_shrunk_and_all_ranks_save_when_it_
     assert_eq!((job.entries("saved").len(), job.charged_restarts()), (saves + 2, 0));
     job.finish();
     wait_for_usage(&lab, ["0", "0"]);
+}
+
+#[test]
+fn the_trials_of_a_search_wait_in_its_queue() {
+    let lab = Lab::alone_with_pods();
+    let _kueue = Kueue::start(&lab);
+    make_queue(&lab);
+    lab.kubectl("label --overwrite nodes --all spot=true");
+    lab.create(&grid_of(&queued("j"), &["1", "2"], 2));
+    let with = |field: &str, value: &str| {
+        let search = lab.get(Kind::OptimizationJob, "j");
+        search.items("status.trials").iter().find(|it| it[field] == value).map(|it| it.text("trainJobName").to_owned())
+    };
+    let (first, second) =
+        lab.wait("one trial to run and one to wait", || with("state", "Running").zip(with("reason", "Queued")));
+    for (name, loss) in [(&first, 2), (&second, 1)] {
+        for pod in lab.wait_until_running(name, 2) {
+            lab.tell(&pod, &format!("echo loss={loss}; exit 0"));
+        }
+    }
+    assert_eq!(lab.wait_for_search("j", "Complete").text("status.result.trainJobName"), second);
 }

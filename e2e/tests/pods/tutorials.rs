@@ -12,9 +12,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use regex::Regex;
-use serde_json::json;
 use tempfile::TempDir;
-use trainyard_e2e::{BUSYBOX, CHECKOUT, Json, Lab, assert_contains, parse};
+use trainyard_e2e::{CHECKOUT, Json, Lab, assert_contains, parse};
 
 /// The local cluster pulls from no registry, so its own image takes the place of this one.
 const PUBLIC_IMAGE: &str = "pytorch/pytorch:2.13.0-cuda13.0-cudnn9-runtime";
@@ -52,7 +51,7 @@ fn commands_of(block: &Block) -> Vec<(&str, Vec<&str>)> {
 
 /// Hides what differs from run to run: the ends of pods' names, nodes, ages, the namespace and the widths of columns.
 fn comparable(text: &str) -> Vec<String> {
-    let varying = Regex::new(r"(?<pod>-node-\d+-\d+-)\w{5}|\bnode\d\b|\b(\d+[ms])+\b|TrainJob [\w-]+/").unwrap();
+    let varying = Regex::new(r"(?<pod>-node-\d+-\d+-)\w{5}|\bnode\d\b|\b(\d+[ms])+\b|Job [\w-]+/").unwrap();
     let text = varying.replace_all(text, "${pod}*");
     text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
 }
@@ -67,14 +66,16 @@ fn missing_line(shown: &[&str], printed: &str) -> Option<String> {
 struct Terminal<'a> {
     lab: &'a Lab,
     directory: TempDir,
+    /// It has the kubeconfig, which `trainyard submit` must not find in the directory.
+    home: TempDir,
 }
 
 impl<'a> Terminal<'a> {
     fn open(lab: &'a Lab) -> Self {
-        let directory = tempfile::tempdir().unwrap();
+        let [directory, home] = [(); 2].map(|()| tempfile::tempdir().unwrap());
         let kubeconfig = parse(&lab.kubectl("config view --raw")).with("contexts.0.context.namespace", &lab.namespace);
-        fs::write(directory.path().join("kubeconfig"), kubeconfig.to_string()).unwrap();
-        Self { lab, directory }
+        fs::write(home.path().join("kubeconfig"), kubeconfig.to_string()).unwrap();
+        Self { lab, directory, home }
     }
 
     /// Whether the script succeeded, and its output with its errors.
@@ -84,7 +85,7 @@ impl<'a> Terminal<'a> {
         shell.args(["180", "bash", "-euo", "pipefail", "-c", &format!("exec 2>&1\n{script}")]);
         shell.current_dir(&self.directory).env_clear();
         shell.env("PATH", format!("{CHECKOUT}/.cluster/bin:{}:/usr/bin:/bin", trainyard.display()));
-        shell.env("KUBECONFIG", self.directory.path().join("kubeconfig")).env("KUBECACHEDIR", self.directory.path());
+        shell.env("KUBECONFIG", self.home.path().join("kubeconfig")).env("KUBECACHEDIR", self.home.path());
         let output = shell.output().unwrap();
         (output.status.success(), String::from_utf8(output.stdout).unwrap())
     }
@@ -126,7 +127,8 @@ impl<'a> Terminal<'a> {
 
     /// Runs a command, which must print what the page shows, and fail only if the page shows an error.
     fn check(&self, command: &str, shown: &[&str]) {
-        let shows_an_error = shown.iter().any(|line| line.starts_with("error:"));
+        let shows_an_error = shown.iter().any(|line| line.starts_with("error:"))
+            || (command.starts_with("trainyard submit") && shown.contains(&"Cause"));
         let is_query = QUERIES.iter().any(|query| command.starts_with(query));
         self.lab.wait(&format!("`{command}` to print what the page shows"), || {
             let (succeeded, printed) = self.run(command);
@@ -144,21 +146,6 @@ impl<'a> Terminal<'a> {
 #[test]
 fn the_first_job_trains_and_its_crash_is_explained_as_the_page_shows() {
     Terminal::open(&Lab::with_busy_pods()).follow("first-job.md");
-}
-
-#[test]
-fn the_logs_command_of_the_first_job_shows_each_ranks_whole_log() {
-    let lab = Lab::with_pods();
-    let terminal = Terminal::open(&lab);
-    // kubectl follows at most five pods, and starts at each one's last ten lines, unless it is told otherwise.
-    let trainer = json!({"image": BUSYBOX, "numNodes": 6, "command": ["seq", "20"]});
-    let job = parse(&block_with("first-job.md", "kind: TrainJob").text).with("spec.trainer", &trainer.to_string());
-    fs::write(terminal.directory.path().join("job.yaml"), job.to_string()).unwrap();
-    lab.kubectl("create configmap code");
-
-    let block = block_with("first-job.md", "$ kubectl logs");
-    let printed: String = commands_of(&block).iter().map(|(command, _)| terminal.output_of(command)).collect();
-    assert_eq!(printed.lines().filter(|line| line.starts_with("[pod/fit-node-0-")).count(), 6 * 20, "{printed}");
 }
 
 #[test]

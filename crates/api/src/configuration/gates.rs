@@ -9,11 +9,10 @@ use crate::spelling::suggestion;
 const STATUS: &str = "TrainJobStatus";
 /// The gate that lets a TrainJob claim devices.
 pub const DEVICE_CLAIMS_GATE: &str = "TrainJobDynamicResourceAllocation";
+/// The one gate that is on by default.
+pub const SEARCHES_GATE: &str = "OptimizationJob";
 /// The gates of features that Trainyard does not support, each with what follows from that.
-const UNSUPPORTED: [(&str, &str); 2] = [
-    ("OptimizationJob", "OptimizationJobs are not supported, and none is run"),
-    ("TrainJobWorkloadAwareScheduling", "a runtime with `scheduling` is refused"),
-];
+const UNSUPPORTED: [(&str, &str); 1] = [("TrainJobWorkloadAwareScheduling", "a runtime with `scheduling` is refused")];
 
 /// Kubeflow Trainer's feature gates.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -24,6 +23,8 @@ pub struct FeatureGates {
     pub train_job_status: bool,
     /// Whether a TrainJob can have device claims of its own.
     pub device_claims: bool,
+    /// Whether OptimizationJobs are refused.
+    pub searches_are_off: bool,
     /// The [`UNSUPPORTED`] gates that are on.
     unsupported: BTreeSet<&'static str>,
     /// The gates that were set by name, which beats `AllAlpha`.
@@ -51,7 +52,8 @@ impl FeatureGates {
     }
 
     fn set_by_name(&mut self, name: &str, value: bool) -> Result<(), String> {
-        let gates: Vec<_> = [STATUS, DEVICE_CLAIMS_GATE].into_iter().chain(UNSUPPORTED.map(|(gate, _)| gate)).collect();
+        let gates: Vec<_> =
+            [STATUS, DEVICE_CLAIMS_GATE, SEARCHES_GATE].into_iter().chain(UNSUPPORTED.map(|(gate, _)| gate)).collect();
         match name {
             // Kubernetes' library of gates adds these two groups. All of Kubeflow Trainer's gates are alpha.
             "AllBeta" => {}
@@ -77,6 +79,7 @@ impl FeatureGates {
         match gate {
             STATUS => self.train_job_status = is_on,
             DEVICE_CLAIMS_GATE => self.device_claims = is_on,
+            SEARCHES_GATE => self.searches_are_off = !is_on,
             _ if is_on => _ = self.unsupported.insert(gate),
             _ => _ = self.unsupported.remove(gate),
         }

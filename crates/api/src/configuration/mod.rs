@@ -6,15 +6,17 @@ mod manager;
 mod node_taints;
 mod servers;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::{Deserialize, Deserializer};
 use serde_with::{DefaultOnNull, DeserializeAs, Same};
 
 pub use self::election::{LeaderElection, LeaseTimes};
-pub use self::gates::{DEVICE_CLAIMS_GATE, FeatureGates};
+pub use self::gates::{DEVICE_CLAIMS_GATE, FeatureGates, SEARCHES_GATE};
 use self::manager::ClientConnection;
 pub use self::manager::{Controller, Metrics};
 pub use self::node_taints::NodeTaints;
 pub use self::servers::{CertManagement, Health, StatusServer, Tls, Webhook};
+use crate::optimization::objective_of;
 use crate::reason::Catalogue;
 use crate::settings::{self, Settings};
 use crate::yaml;
@@ -68,10 +70,12 @@ impl Configuration {
     /// The defaults for jobs under an operator that runs in this namespace.
     pub fn defaults_from(&self, namespace: &str) -> Defaults {
         let server = format!("https://{}:{}", self.service_host(namespace), self.status_server.port);
-        let FeatureGates { train_job_status, device_claims, .. } = self.feature_gates;
+        let FeatureGates { train_job_status, device_claims, searches_are_off, .. } = self.feature_gates;
         let probe_url = format!("{server}{}", crate::probe::REPORTS_PATH);
         Defaults {
-            status_server: train_job_status.then_some(server),
+            status_server: server,
+            all_jobs_report: train_job_status,
+            searches_are_off,
             probe_url,
             device_claims,
             ..self.defaults.clone()
@@ -110,6 +114,7 @@ enum Kind {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Defaults {
     /// The settings, by their names without the prefix.
     pub settings: Settings,
@@ -126,7 +131,11 @@ pub struct Defaults {
     #[serde(deserialize_with = "unless_null")]
     pub node_taints: NodeTaints,
     #[serde(skip)]
-    status_server: Option<String>,
+    status_server: String,
+    #[serde(skip)]
+    all_jobs_report: bool,
+    #[serde(skip)]
+    searches_are_off: bool,
     #[serde(skip)]
     probe_url: String,
     #[serde(skip)]
@@ -134,9 +143,14 @@ pub struct Defaults {
 }
 
 impl Defaults {
-    /// The start of the URL that pods report their progress to, if they can.
-    pub fn status_server(&self) -> Option<&str> {
-        self.status_server.as_deref()
+    /// The start of the URL that this job's pods report their progress to, if they can. A trial always can.
+    pub fn status_server(&self, job: &ObjectMeta) -> Option<&str> {
+        (self.all_jobs_report || objective_of(job).is_some()).then_some(&self.status_server)
+    }
+
+    /// Whether OptimizationJobs are run.
+    pub fn runs_searches(&self) -> bool {
+        !self.searches_are_off
     }
 
     /// The URL that the probes report to.
@@ -158,7 +172,9 @@ impl Default for Defaults {
             read_logs: true,
             causes: Catalogue::default(),
             node_taints: NodeTaints::default(),
-            status_server: None,
+            status_server: String::new(),
+            all_jobs_report: false,
+            searches_are_off: false,
             probe_url: String::new(),
             device_claims: false,
         }

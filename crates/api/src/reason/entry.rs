@@ -55,6 +55,7 @@ impl Reason {
             | Self::WorkersNotReady => Class::StartUp,
             Self::Queued
             | Self::WaitingForCleanup
+            | Self::WaitingForFolder
             | Self::ClusterUnavailable
             | Self::NamespaceTerminating
             | Self::Unschedulable
@@ -105,6 +106,7 @@ impl Reason {
             Self::InvalidSnapshot => "delete it, and it is taken again from the runtime",
             Self::NameConflict => "submit the job under another name; or delete that object, and the job starts by itself",
             Self::WaitingForCleanup => "wait; if this lasts, look at that object's finalizers and at pods that do not stop, or delete it",
+            Self::WaitingForFolder => "wait; if that command no longer runs, delete the job and submit it again",
             Self::ClusterUnavailable => "wait, and the job goes on by itself; if this lasts, ask the cluster's admins to check the API server and any webhook that the message names; JobSet's webhooks need its controller to run",
             Self::NamespaceTerminating => "submit the job in another namespace; this one will be deleted along with the job",
             Self::JobSetRefused | Self::SnapshotRefused | Self::CompanionRefused => "mend what the message names, in the runtime or in the cluster, and the job goes on by itself; if it is in the TrainJob, submit that again",

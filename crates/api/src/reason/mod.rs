@@ -36,6 +36,8 @@ pub enum Reason {
     NameConflict,
     /// The objects of a deleted TrainJob of the same name are still being removed.
     WaitingForCleanup,
+    /// `trainyard submit` has made the job, and is still sending its folder or was killed while it did.
+    WaitingForFolder,
     /// The API server, or a webhook that it calls, has been failing a request for the job. This is never a stall,
     /// whatever `startup-timeout` says.
     ClusterUnavailable,

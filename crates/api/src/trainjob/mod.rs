@@ -81,6 +81,21 @@ pub struct TrainJobSpec {
     pub managed_by: String,
 }
 
+impl TrainJobSpec {
+    /// A job that changes nothing in its runtime.
+    pub fn on(kind: RuntimeKind, name: &str) -> Self {
+        Self {
+            runtime_ref: RuntimeRef { name: name.into(), api_group: group(), kind: kind.to_string() },
+            initializer: None,
+            trainer: None,
+            runtime_patches: Vec::new(),
+            suspend: false,
+            active_deadline_seconds: None,
+            managed_by: controller_name(),
+        }
+    }
+}
+
 fn controller_name() -> String {
     CONTROLLER_NAME.into()
 }

@@ -93,11 +93,11 @@ pub struct TrainJobStatus {
 }
 
 /// A later release may store a state or reason that this one lacks, and a rollback must still run the job.
-pub(super) fn unless_unknown<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
+pub(crate) fn unless_unknown<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
     DefaultOnError::<Same>::deserialize_as(input)
 }
 
-fn condition_limits(list: &mut Schema) {
+pub(crate) fn condition_limits(list: &mut Schema) {
     if let Some(fields) = list.pointer_mut("/items/properties") {
         fields["type"]["maxLength"] = json!(316);
         fields["status"]["enum"] = json!(["True", "False", "Unknown"]);
@@ -300,6 +300,9 @@ impl Recovery {
     }
 }
 
+/// A report has at most this many metrics.
+pub const MAX_METRICS: usize = 256;
+
 /// A progress report.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -318,6 +321,21 @@ pub struct TrainerStatus {
     pub metrics: Vec<Metric>,
     /// When the report was made.
     pub last_updated_time: Option<Time>,
+}
+
+impl TrainerStatus {
+    /// The metric of this name.
+    pub fn metric(&self, name: &str) -> Option<&Metric> {
+        self.metrics.iter().rfind(|metric| metric.name == name)
+    }
+
+    /// Takes over a metric from an earlier report, unless this one has it too.
+    pub fn keep_metric(&mut self, name: &str, earlier: &Self) {
+        if let Some(metric) = earlier.metric(name).filter(|_| self.metric(name).is_none()) {
+            self.metrics.truncate(MAX_METRICS - 1);
+            self.metrics.push(metric.clone());
+        }
+    }
 }
 
 /// One measurement.

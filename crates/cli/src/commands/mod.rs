@@ -3,12 +3,15 @@
 mod check;
 mod completions;
 mod convert;
+mod follow;
 mod logs;
 mod nodes;
 mod render;
 mod rollback;
 mod run;
 mod stacks;
+mod submit;
+mod wait;
 mod why;
 
 use std::ffi::OsString;
@@ -32,13 +35,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Send this folder to the cluster, run a command in it as a TrainJob, and follow that
+    Submit(Box<submit::Options>),
+    /// Wait until a TrainJob or a search is complete or has failed
+    Wait(wait::Options),
     /// Run the operator
     Run(run::Options),
     /// Print the objects that the operator would create, with no cluster
     Render(render::Options),
     /// Judge TrainJobs and runtimes as the cluster would, with no cluster
     Check(check::Options),
-    /// Tell what a TrainJob is doing, why it waits or has failed, and what to do
+    /// Tell what a TrainJob or a search is doing, why it waits or has failed, and what to do
     Why(why::Options),
     /// Print a TrainJob's live or kept logs, each line marked with its rank
     Logs(logs::Options),
@@ -67,10 +74,13 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let (result, on_error) = match parse(std::env::args_os().collect()).command {
+        Command::Submit(options) => (submit::run(&options), ExitCode::from(USAGE_ERROR)),
+        Command::Wait(options) => (wait::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Run(options) => (run::run(options), ExitCode::FAILURE),
         Command::Render(options) => (render::run(&options), ExitCode::FAILURE),
         Command::Check(options) => (check::run(&options), ExitCode::from(USAGE_ERROR)),
         Command::Why(options) => (why::run(&options), ExitCode::FAILURE),
+        Command::Logs(options) if options.follow => (logs::follow(&options), ExitCode::from(USAGE_ERROR)),
         Command::Logs(options) => (logs::run(&options), ExitCode::FAILURE),
         Command::Stacks(options) => (stacks::run(&options), ExitCode::FAILURE),
         Command::Nodes(options) => (nodes::run(&options), ExitCode::FAILURE),

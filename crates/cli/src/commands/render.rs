@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use trainyard_api::trainjob::TrainJob;
@@ -38,7 +38,13 @@ enum Format {
 /// Prints nothing unless every job renders, so that a pipe never gets half of them.
 pub fn run(options: &Options) -> Result<ExitCode> {
     let defaults = options.config.defaults()?;
-    let (inputs, written) = read(&options.files)?;
+    let (mut inputs, written) = read(&options.files)?;
+    for Loaded { object: search, origin } in &inputs.searches {
+        if let Some(problem) = admission::review_parameters(search).iter().find(|it| it.refuses()) {
+            bail!("{origin}: {problem}; {}", problem.fix);
+        }
+        inputs.jobs.push(Loaded { object: trainyard_plan::trial(search, 0), origin: origin.clone() });
+    }
     ensure!(!inputs.jobs.is_empty(), "the files hold no TrainJob");
     let runtimes = Runtimes::new(&inputs.runtimes)?;
     let mut objects = Vec::new();

@@ -8,11 +8,14 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use kube::api::ListParams;
 use kube::config::{KubeConfigOptions, Kubeconfig};
-use kube::{Api, Config, Resource};
+use kube::{Api, Client, Config, Resource};
 use serde::de::DeserializeOwned;
+use trainyard_api::syntax;
 use trainyard_operator::call_within;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
+/// The server ends each watch after this long. A connection that is silent for longer is taken for lost.
+pub const WATCH_SECONDS: u32 = 40;
 const PAGE: u32 = 250;
 
 #[derive(Args)]
@@ -32,6 +35,13 @@ impl Connection {
         runtime.block_on(async { work(self.config().await?).await })
     }
 
+    /// The options that choose the same cluster in another command.
+    pub fn flags(&self) -> String {
+        let path = self.kubeconfig.as_ref().map(|path| path.to_string_lossy());
+        let given = [("context", self.context.as_deref()), ("kubeconfig", path.as_deref())].into_iter();
+        given.filter_map(|(flag, value)| Some(format!(" --{flag} {}", shlex::try_quote(value?).ok()?))).collect()
+    }
+
     /// kube's errors already include their sources, so they are flattened here, or each source would be printed twice.
     async fn config(&self) -> Result<Config> {
         let choice = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
@@ -44,6 +54,16 @@ impl Connection {
         };
         Ok(Config::from_custom_kubeconfig(kubeconfig.map_err(|error| anyhow!("{error}"))?, &choice).await?)
     }
+}
+
+/// A client whose default namespace is the given one, or else that of the context.
+pub fn client_in(namespace: Option<&str>, mut config: Config) -> Result<Client> {
+    config.default_namespace = namespace.map_or(config.default_namespace, Into::into);
+    syntax::dns_label(&config.default_namespace).context("this is no namespace's name")?;
+    // Retries would hide the API server's own words behind a timeout.
+    config.default_retry = false;
+    config.read_timeout = Some(Duration::from_secs(WATCH_SECONDS.into()) + TIMEOUT);
+    Ok(Client::try_from(config)?)
 }
 
 pub async fn call<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T> {

@@ -3,7 +3,9 @@
 pub mod configuration;
 pub mod connection;
 pub mod files;
+pub mod folder;
 pub mod job;
 pub mod objects;
 pub mod runtimes;
 pub mod schema;
+pub mod watch;

@@ -1,9 +1,10 @@
-//! The TrainJobs, runtimes and namespaces among the objects that were read. Other kinds are passed over.
+//! The TrainJobs, searches, runtimes and namespaces among the objects that were read. Other kinds are passed over.
 
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use trainyard_api::configuration::Defaults;
+use trainyard_api::optimization::OptimizationJob;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::spelling::suggestion;
 use trainyard_api::trainjob::TrainJob;
@@ -12,7 +13,7 @@ use trainyard_plan::{ClusterContext, NamespaceInfo};
 
 use crate::input::files::{Document, Origin};
 
-const KINDS: [&str; 3] = ["TrainJob", "TrainingRuntime", "ClusterTrainingRuntime"];
+const KINDS: [&str; 4] = ["TrainJob", "TrainingRuntime", "ClusterTrainingRuntime", "OptimizationJob"];
 /// Stands for the five random characters that the API server adds to `generateName`.
 const GENERATED_SUFFIX: &str = "xxxxx";
 /// The API server keeps this many characters of a `generateName`.
@@ -39,12 +40,13 @@ impl Fault {
 #[derive(Default)]
 pub struct Inputs {
     pub jobs: Vec<Loaded<TrainJob>>,
+    pub searches: Vec<Loaded<OptimizationJob>>,
     pub runtimes: Vec<Loaded<Runtime>>,
     namespaces: BTreeMap<String, NamespaceInfo>,
 }
 
 impl Inputs {
-    /// Returns the document if it is a TrainJob or a runtime, with the name that the API server would give it. A
+    /// Returns the document if it is one of the four kinds, with the name that the API server would give it. A
     /// Namespace is remembered, and any other kind is ignored.
     pub fn select(&mut self, mut document: Document) -> Result<Option<Document>, Fault> {
         let Document { value, api_version, origin: Origin { kind, name, .. } } = &mut document;
@@ -56,11 +58,7 @@ impl Inputs {
             if api_version.split('/').next() != Some(GROUP) {
                 return Ok(None);
             }
-            if kind == "OptimizationJob" {
-                let message = "this release of Trainyard does not support OptimizationJob";
-                return Err(Fault::new("kind", message, "submit each trial as a TrainJob, by hand or with Katib"));
-            }
-            let message = "kind must be TrainJob, TrainingRuntime or ClusterTrainingRuntime";
+            let message = "kind must be TrainJob, TrainingRuntime, ClusterTrainingRuntime or OptimizationJob";
             return Err(Fault::new("kind", message, suggestion(kind, &KINDS)));
         }
         if api_version != API_VERSION {
@@ -79,10 +77,10 @@ impl Inputs {
 
     /// Parses and adds a document that [`Self::select`] returned.
     pub fn add(&mut self, document: Document) -> Result<(), Fault> {
-        if document.origin.kind == "TrainJob" {
-            self.jobs.push(parse(document)?);
-        } else {
-            self.runtimes.push(parse(document)?);
+        match document.origin.kind.as_str() {
+            "TrainJob" => self.jobs.push(parse(document)?),
+            "OptimizationJob" => self.searches.push(parse(document)?),
+            _ => self.runtimes.push(parse(document)?),
         }
         Ok(())
     }

@@ -31,7 +31,7 @@ impl Schemas {
             Entry::Occupied(loaded) => loaded.into_mut(),
             Entry::Vacant(missing) => missing.insert(Crd::load(kind)?),
         };
-        if kind == "TrainJob"
+        if matches!(kind, "TrainJob" | "OptimizationJob")
             && let Some(fields) = object.as_object_mut()
         {
             fields.remove("status");
@@ -61,6 +61,7 @@ impl Crd {
             "TrainJob" => include_str!("../../../../config/crds/trainjobs.yaml"),
             "TrainingRuntime" => include_str!("../../../../config/crds/trainingruntimes.yaml"),
             "ClusterTrainingRuntime" => include_str!("../../../../config/crds/clustertrainingruntimes.yaml"),
+            "OptimizationJob" => include_str!("../../../../config/crds/optimizationjobs.yaml"),
             _ => bail!("there is no CRD for {kind}"),
         };
         let mut crd: Value = yaml::read_as(text.as_bytes())?.pop().context("a shipped CRD is empty")?;

@@ -32,7 +32,7 @@ fn assert_finds(input: impl Into<Vec<u8>>, code: i32, start: &str, words: &str) 
 #[test]
 fn the_examples_and_the_shipped_runtimes_are_clean() {
     let run = trainyard(&["check", "-f", "examples", "manifests/runtimes"], "");
-    assert_eq!((run.code, run.output.as_str()), (0, "19 objects checked: 0 errors, 0 warnings\n"));
+    assert_eq!((run.code, run.output.as_str()), (0, "21 objects checked: 0 errors, 0 warnings\n"));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_refusal_shows_its_file_its_line_and_its_fix() {
    = in: TrainingRuntime "my-torch", spec.template.spec.replicatedJobs[0].name
    = fix: name it "node", as every Torch runtime must
 
-12 objects checked: 1 error, 0 warnings
+14 objects checked: 1 error, 0 warnings
 "#;
     assert_eq!((run.code, run.output.as_str()), (1, expected));
 }
@@ -217,6 +217,21 @@ fn a_file_that_cannot_be_read_is_refused_and_the_others_are_still_checked() {
 }
 
 #[test]
-fn an_optimization_job_is_refused_by_name() {
-    assert_finds(JOB.replace("TrainJob", "OptimizationJob"), 1, "2 error kind", "does not support OptimizationJob");
+fn a_search_is_checked_with_its_template() {
+    let search = include_str!("../../../../examples/search.yaml");
+    let in_template = "spec.trainJobTemplate.spec";
+    for (written, wrong, place, words) in [
+        ("min: \"5\"", "min: 5", "17 error spec.parameters[1].searchSpace.uniform.min".into(), "put it in quotes"),
+        ("max: \"20\"", "max: \"2\"", "16 error spec.parameters[1].searchSpace".into(), "min is not below max"),
+        ("parallelTrials: 2", "parallelTrials: 5", "6 error spec".into(), "at most numTrials"),
+        (
+            "torch-distributed",
+            "torch",
+            format!("23 error {in_template}.runtimeRef.name"),
+            "hold no ClusterTrainingRuntime",
+        ),
+        ("command: [python, -c]", "image: A b", format!("25 error {in_template}.trainer.image"), "A b"),
+    ] {
+        assert_finds(search.replace(written, wrong), 1, &place, words);
+    }
 }

@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod render;
 mod run;
+mod submit;
 
 use assert_cmd::Command;
 

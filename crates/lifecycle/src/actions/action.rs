@@ -19,6 +19,8 @@ pub enum Action<'a> {
     /// Fail unless the API server has the TrainJob at the observed version. This guards writes to other objects,
     /// which cannot have the job's version as their precondition.
     RequireCurrentJob,
+    /// Go on only if the search that the job is a trial of has stored its result.
+    RequireRecordedTrial,
     /// Fail if the caches have missed a change to the job's JobSet, Jobs or pods. A watch can fall silent for a minute
     /// with no sign of it.
     RequireCurrentCaches,

@@ -41,7 +41,8 @@ pub struct Actions<'a> {
 /// Returns the writes that are due, other than the status and its Events.
 pub fn decide<'a>(inputs: &Inputs<'a>, now: Timestamp) -> Actions<'a> {
     let expires_at = ttl::expires_at(inputs.observed.job, inputs.settings);
-    let mut sequences = vec![ttl::delete_job(expires_at, now), runtime::hold_for_kueue(inputs, now)];
+    let mut sequences =
+        vec![ttl::delete_job(inputs.observed.job, expires_at, now), runtime::hold_for_kueue(inputs, now)];
     if !inputs.jobset_is_unreadable {
         sequences.extend([
             predecessor::prompt_garbage_collector(&inputs.observed),

@@ -1,6 +1,7 @@
 //! Deletes a job once its `ttl-after-finished` has passed.
 
 use k8s_openapi::jiff::Timestamp;
+use trainyard_api::optimization::controlling_search;
 use trainyard_api::settings::{Settings, Timeout};
 
 use super::action::{Action, Sequence};
@@ -13,10 +14,13 @@ pub(super) fn expires_at(job: &TrainJobFacts, settings: &Settings) -> Option<Tim
     finished.completion_time.as_ref()?.0.checked_add(ttl).ok()
 }
 
-pub(super) fn delete_job(expires_at: Option<Timestamp>, now: Timestamp) -> Sequence<'static> {
+pub(super) fn delete_job(job: &TrainJobFacts, expires_at: Option<Timestamp>, now: Timestamp) -> Sequence<'static> {
     match expires_at {
         // The owner may have just raised the time to live. A job that cannot be deleted still has its pods stopped.
-        Some(time) if time <= now => Sequence::in_background([Action::RequireCurrentJob, Action::DeleteTrainJob]),
+        Some(time) if time <= now => {
+            let of_trial = controlling_search(&job.metadata).map(|_| Action::RequireRecordedTrial);
+            Sequence::in_background(of_trial.into_iter().chain([Action::RequireCurrentJob, Action::DeleteTrainJob]))
+        }
         _ => Sequence::empty(),
     }
 }

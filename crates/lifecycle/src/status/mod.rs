@@ -10,6 +10,7 @@ mod time_spent;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
+use trainyard_api::optimization::objective_of;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::trainjob::{ConditionType, Launch, State, TrainJobStatus, TrainerStatus};
 
@@ -27,7 +28,7 @@ use crate::time::whole_seconds;
 pub(crate) fn refreshed(observed: &Observed, evidence: Option<&Evidence>, now: Timestamp) -> TrainJobStatus {
     let mut status = observed.job.status.clone().unwrap_or_default();
     if let Some((report, arrived)) = evidence.and_then(|evidence| evidence.report.as_ref()) {
-        add_report(&mut status, report.as_ref(), *arrived);
+        add_report(&mut status, report.as_ref(), *arrived, objective_of(&observed.job.metadata));
     }
     if let Some(recovery) = &mut status.recovery
         && recovery.is_under_way()
@@ -84,10 +85,19 @@ pub fn unreadable(mut stored: TrainJobStatus, kind: &str, error: &str, now: Time
     stored
 }
 
-fn add_report(status: &mut TrainJobStatus, report: Option<&TrainerStatus>, arrived: Timestamp) {
+fn add_report(
+    status: &mut TrainJobStatus,
+    report: Option<&TrainerStatus>,
+    arrived: Timestamp,
+    objective: Option<&str>,
+) {
     if let Some(report) = report {
         let last_updated_time = report.last_updated_time.as_ref().map(|time| Time(whole_seconds(time.0)));
-        status.trainer_status = Some(TrainerStatus { last_updated_time, ..report.clone() });
+        let mut report = TrainerStatus { last_updated_time, ..report.clone() };
+        if let Some((objective, earlier)) = objective.zip(status.trainer_status.as_ref()) {
+            report.keep_metric(objective, earlier);
+        }
+        status.trainer_status = Some(report);
     }
     status.last_report_time = Some(Time(whole_seconds(arrived)));
 }

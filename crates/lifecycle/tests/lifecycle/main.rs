@@ -34,6 +34,7 @@ mod retries;
 mod rollback;
 mod running;
 mod scene;
+mod searches;
 mod silence;
 mod startup_faults;
 mod supervised;

@@ -47,6 +47,7 @@ pub struct Caches {
     volcano_groups: Table<StoredPodGroup>,
     /// Only the leader has a queue.
     queue: RwLock<Weak<Queue>>,
+    search_queue: RwLock<Weak<Queue>>,
 }
 
 impl Caches {
@@ -107,6 +108,19 @@ impl Caches {
         *self.queue.write() = Arc::downgrade(&queue);
         self.enqueue_all();
         queue
+    }
+
+    /// Returns a queue that gets a search whenever one of its trials changes, for as long as the caller keeps it.
+    pub fn new_search_queue(&self) -> Arc<Queue> {
+        let queue = Arc::default();
+        *self.search_queue.write() = Arc::downgrade(&queue);
+        queue
+    }
+
+    pub(super) fn enqueue_search(&self, search: JobKey) {
+        if let Some(queue) = self.search_queue.read().upgrade() {
+            queue.add(search, Priority::High);
+        }
     }
 
     /// Asks for a reconcile of this job, if it exists.

@@ -7,13 +7,14 @@ use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{ConfigMap, Event as CoreEvent, Namespace, Pod, Service};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::Timestamp;
-use kube::Resource;
 use kube::core::{DeserializeGuard, PartialObjectMeta};
 use kube::runtime::watcher::Event;
+use kube::{Resource, ResourceExt};
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 use trainyard_api::jobset::{JobSet, NAME_LABEL};
 use trainyard_api::metadata::controller_uid;
+use trainyard_api::optimization::controlling_search;
 use trainyard_api::podgroup::Scheduler;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, TrainingRuntime};
 use trainyard_api::trainjob::{TrainJob, controlling_trainjob};
@@ -78,10 +79,22 @@ fn jobset_name(object: &ObjectMeta) -> Option<&String> {
 
 fn trainjobs(factory: InformerFactory<'_>) -> Informer<'_> {
     let table = &factory.caches.trainjobs;
-    let store = table.writer(|stored: DeserializeGuard<TrainJob>| {
+    let mut write = table.writer(|stored: DeserializeGuard<TrainJob>| {
         let runtime = stored.0.as_ref().ok().map(|job| job.spec.runtime_ref.name.as_str().into());
         Some(Row::new(CachedJob::from(stored), Links { uses: runtime, ..Links::default() }))
     });
+    let store = move |event: Event<DeserializeGuard<TrainJob>>| {
+        let (Event::Apply(job) | Event::Delete(job)) = &event else { return write(event) };
+        let Some(search) = controlling_search(job.meta()) else { return write(event) };
+        let (namespace, name) = (job.namespace().unwrap_or_default(), job.name_any());
+        let search = JobKey::new(&namespace, &search.name);
+        let summary = || table.get(&namespace, &name).map(|job| job.state_and_reason());
+        let before = summary();
+        write(event);
+        if summary() != before {
+            factory.caches.enqueue_search(search);
+        }
+    };
     let is_minor = |before: Option<&CachedJob>, job: &CachedJob| before.is_some_and(|it| job.is_minor_change_of(it));
     factory.batching(Watch::all::<TrainJob>(), guarded, table, store, |job| job.name.as_ref(), is_minor)
 }

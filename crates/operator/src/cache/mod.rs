@@ -17,6 +17,6 @@ pub mod trim;
 pub use self::caches::Caches;
 pub use self::informers::run_informers;
 pub use self::lookup::{Lookup, resource_of};
-pub use self::queue::{JobKey, Queue};
+pub use self::queue::{JobKey, Priority, Queue};
 pub use self::sync_state::{ResourceVersion, SyncState};
 pub use self::trainjobs::CachedJob;

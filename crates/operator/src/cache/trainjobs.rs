@@ -2,7 +2,8 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::core::DeserializeGuard;
-use trainyard_api::trainjob::{TrainJob, TrainJobSpec, TrainJobStatus};
+use trainyard_api::reason::Reason;
+use trainyard_api::trainjob::{State, TrainJob, TrainJobSpec, TrainJobStatus};
 use trainyard_lifecycle::{TrainJobFacts, is_minor_change};
 
 /// A larger spec is read from the API server when it is needed, so that long scripts do not stay in memory.
@@ -37,6 +38,11 @@ impl CachedJob {
 
     pub fn status(&self) -> Option<&TrainJobStatus> {
         self.facts.as_ref().ok()?.status.as_ref()
+    }
+
+    /// The job's search is reconciled when one of these changes.
+    pub(super) fn state_and_reason(&self) -> Option<(Option<State>, Option<Reason>)> {
+        self.status().map(|status| (status.state, status.diagnosis.as_ref().map(|it| it.reason)))
     }
 
     /// True if nothing but the counters and the wording of its status has changed since `before`.

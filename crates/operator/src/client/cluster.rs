@@ -15,7 +15,6 @@ use kube::{Api, Client, Config, Resource};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use trainyard_api::trainjob::{TrainJob, TrainJobStatus};
 
 use super::error::CallError;
 use super::raw::Raw;
@@ -202,13 +201,17 @@ impl Cluster {
         .await
     }
 
-    /// Replaces a job's status, unless the job has changed since it was read. Returns only the job's metadata.
-    pub async fn set_status(&self, read: &ObjectMeta, status: &TrainJobStatus) -> Result<Raw, CallError> {
-        let jobs = Request::new(TrainJob::url_path(&(), read.namespace.as_deref()));
+    /// Replaces an object's status, unless the object has changed since it was read. Returns only its metadata.
+    pub async fn set_status<K: Kind>(
+        &self,
+        read: &ObjectMeta,
+        status: &(impl Serialize + Sync),
+    ) -> Result<Raw, CallError> {
+        let objects = Request::new(K::url_path(&(), read.namespace.as_deref()));
         call(async {
             let patch = guarded_patch(read, vec![("/status".into(), json!(status))])?;
             let request =
-                jobs.patch_subresource("status", read.name.as_deref().unwrap_or_default(), &patch_params(), &patch);
+                objects.patch_subresource("status", read.name.as_deref().unwrap_or_default(), &patch_params(), &patch);
             let mut request = request.map_err(kube::Error::BuildRequest)?;
             request.headers_mut().insert(ACCEPT, METADATA_ONLY);
             self.0.request(request).await

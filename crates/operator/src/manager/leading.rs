@@ -11,7 +11,9 @@ use super::Manager;
 use crate::leader::Election;
 use crate::monitoring::job_gauges::count_jobs;
 use crate::process::Stage;
-use crate::reconcile::{Context, run_node_controller, run_runtime_controller, run_trainjob_controller};
+use crate::reconcile::{
+    Context, run_node_controller, run_runtime_controller, run_search_controller, run_trainjob_controller,
+};
 
 /// The reconciles that are under way at a shutdown get this long to finish.
 const GRACE: Duration = Duration::from_secs(10);
@@ -66,14 +68,15 @@ impl Manager {
         inbox.expect_losses(SignedDuration::ZERO);
         let context = Context::new(Arc::clone(lookup), Arc::clone(certificate), Arc::clone(inbox), Arc::clone(metrics));
         let (workers, stop) = (self.configuration.controller.concurrency(), shutdown.reach(Stage::Draining));
-        let background = future::join3(
+        let background = future::join4(
             run_runtime_controller(lookup),
             run_node_controller(lookup),
+            Box::pin(run_search_controller(lookup)),
             count_jobs(metrics, &lookup.caches),
         );
         tokio::select! {
             () = run_trainjob_controller(context, workers, stop) => {}
-            ((), (), never) = background => never,
+            ((), (), (), never) = background => never,
         }
     }
 }

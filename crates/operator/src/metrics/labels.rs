@@ -27,6 +27,7 @@ pub enum Hook {
     DefaultJob,
     ValidateJob,
     ValidateRuntime,
+    ValidateSearch,
     NewPod,
     PodStatus,
 }

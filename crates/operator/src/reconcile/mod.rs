@@ -1,4 +1,4 @@
-//! The controllers of TrainJobs and of runtimes. [`trainjob`] has the reconcile itself.
+//! The controllers. [`trainjob`] has the reconcile of a TrainJob.
 
 mod apply;
 mod context;
@@ -8,6 +8,7 @@ mod nodes;
 mod observe;
 mod runtimes;
 mod schedule;
+mod searches;
 mod ssh_keys;
 #[cfg(test)]
 mod tests;
@@ -18,4 +19,5 @@ pub use self::context::Context;
 pub use self::nodes::run_node_controller;
 pub use self::observe::unrenderable;
 pub use self::runtimes::run_runtime_controller;
+pub use self::searches::run_search_controller;
 pub use self::workers::run_trainjob_controller;

@@ -56,7 +56,11 @@ impl Schedule {
     }
 
     pub fn has_failed_for_a_while(&self) -> bool {
-        self.failing_since.is_some_and(|since| since.elapsed() >= PATIENCE)
+        self.has_failed_for(PATIENCE)
+    }
+
+    pub fn has_failed_for(&self, duration: Duration) -> bool {
+        self.failing_since.is_some_and(|since| since.elapsed() >= duration)
     }
 
     /// Returns whether a minor write should wait, and then requeues the job for it. It waits longer while the job

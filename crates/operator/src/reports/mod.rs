@@ -66,14 +66,12 @@ struct Delivery {
 
 pub async fn serve(servers: &Servers, port: u16, server: Server) -> Result<()> {
     let no_route = async || Refusal::NotFound("there is no such path or method");
-    let mut routes = Router::new()
+    let progress_path = format!("/apis/{}", audience("{namespace}", "{name}"));
+    let routes = Router::new()
         .route(REPORTS_PATH, post(probe::receive).layer(DefaultBodyLimit::max(MAX_REPORT_BYTES)))
         .route(SUPERVISORS_PATH, post(supervisor::receive).layer(DefaultBodyLimit::max(MAX_SUPERVISOR_BYTES)))
-        .route(&stacks_path("{namespace}", "{name}"), get(stacks::show).layer(DefaultBodyLimit::max(0)));
-    if server.lookup.defaults.status_server().is_some() {
-        let receive = post(progress::receive).layer(DefaultBodyLimit::max(progress::MAX_BYTES));
-        routes = routes.route(&format!("/apis/{}", audience("{namespace}", "{name}")), receive);
-    }
+        .route(&stacks_path("{namespace}", "{name}"), get(stacks::show).layer(DefaultBodyLimit::max(0)))
+        .route(&progress_path, post(progress::receive).layer(DefaultBodyLimit::max(progress::MAX_BYTES)));
     let routes = routes.fallback(no_route).method_not_allowed_fallback(no_route).with_state(Arc::new(server));
     servers.serve(ServerKind::Reports, (None, port), routes).await
 }

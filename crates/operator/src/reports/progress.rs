@@ -5,11 +5,14 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::{Path, Request, State};
 use axum::response::Response;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use tracing::Instrument;
+use trainyard_api::optimization::objective_of;
 use trainyard_api::reporting::Report;
 
 use super::token::claimed_bearer;
 use super::{Delivery, Refusal, Server};
+use crate::cache::CachedJob;
 use crate::process::job_span;
 
 pub(super) const MAX_BYTES: usize = 64 * 1024;
@@ -19,6 +22,15 @@ pub(super) async fn receive(
     Path((namespace, job)): Path<(String, String)>,
     request: Request,
 ) -> Result<Response, Refusal> {
+    let stored = server.lookup.caches.trainjobs.get(&namespace, &job);
+    if server
+        .lookup
+        .defaults
+        .status_server(stored.as_deref().map_or(&ObjectMeta::default(), CachedJob::metadata))
+        .is_none()
+    {
+        return Err(Refusal::NotFound("only trials may report, since the feature gate TrainJobStatus is off"));
+    }
     let delivery = Delivery::read(request, MAX_BYTES).await;
     delivery.token()?;
     let answer = accept(&server, &namespace, &job, &delivery);
@@ -33,7 +45,13 @@ pub(super) async fn accept(
 ) -> Result<Json<Report>, Refusal> {
     let job_uid = authenticate(server, namespace, job, delivery.token()?).await?;
     let report = delivery.report(Report::check);
-    let content = report.as_ref().map(|report| report.trainer_status.clone());
+    let mut content = report.as_ref().map(|report| report.trainer_status.clone());
+    if let (Ok(Some(content)), Some(stored)) = (&mut content, server.lookup.caches.trainjobs.get(namespace, job))
+        && let Some(objective) = objective_of(stored.metadata())
+        && let Some((Some(pending), _)) = server.inbox.peek(&job_uid)
+    {
+        content.keep_metric(objective, &pending);
+    }
     if !matches!(content, Ok(None)) && server.inbox.put(job_uid, content.ok().flatten()) {
         server.lookup.caches.enqueue(namespace, job);
     }

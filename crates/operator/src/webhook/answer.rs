@@ -59,10 +59,12 @@ pub(super) fn result_of(response: &AdmissionResponse) -> ReviewResult {
 }
 
 fn cause_of(request: &Request, Problem { field, message, fix, .. }: &Problem) -> StatusCause {
-    if field.subject == Subject::Runtime && request.kind.kind == "TrainJob" {
-        return cause("spec.runtimeRef", &format!("in the runtime, {}: {message}", field.path), fix);
-    }
-    cause(&field.path, message, fix)
+    let reference = match (field.subject, request.kind.kind.as_str()) {
+        (Subject::Runtime, "TrainJob") => "spec.runtimeRef",
+        (Subject::Runtime, "OptimizationJob") => "spec.trainJobTemplate.spec.runtimeRef",
+        _ => return cause(&field.path, message, fix),
+    };
+    cause(reference, &format!("in the runtime, {}: {message}", field.path), fix)
 }
 
 fn cause(field: &str, message: &str, fix: &str) -> StatusCause {

@@ -40,6 +40,7 @@ pub async fn serve(servers: &Servers, configuration: &Configuration, lookup: Arc
         .route("/validate-trainer-kubeflow-org-v1alpha1-trainjob", route(Hook::ValidateJob))
         .route("/validate-trainer-kubeflow-org-v1alpha1-trainingruntime", route(Hook::ValidateRuntime))
         .route("/validate-trainer-kubeflow-org-v1alpha1-clustertrainingruntime", route(Hook::ValidateRuntime))
+        .route("/validate-trainer-kubeflow-org-v1alpha1-optimizationjob", route(Hook::ValidateSearch))
         .route("/mutate--v1-pod", route(Hook::NewPod))
         .route("/mutate--v1-pod-status", route(Hook::PodStatus))
         .layer(DefaultBodyLimit::max(budget::MAX_BODY_BYTES as usize))
@@ -65,6 +66,7 @@ async fn respond(lookup: &Lookup, hook: Hook, request: &Request) -> AdmissionRes
         Hook::DefaultJob => answer::with_patch(request, review::mutations(request)),
         Hook::ValidateJob => answer::with_verdict(request, Box::pin(review::job(lookup, request)).await),
         Hook::ValidateRuntime => answer::with_verdict(request, review::runtime(request)),
+        Hook::ValidateSearch => answer::with_verdict(request, Box::pin(review::search(lookup, request)).await),
         Hook::NewPod => answer::with_patch(request, new_pods::mutations(lookup, request).await.unwrap_or_default()),
         Hook::PodStatus => match pods::mutations(lookup, request).await {
             Ok(values) => answer::with_patch(request, values),
@@ -78,7 +80,7 @@ fn span_of(hook: Hook, request: &Request) -> Span {
         Hook::DefaultJob | Hook::ValidateJob => {
             job_span(request.namespace.as_deref().unwrap_or_default(), &request.name)
         }
-        Hook::ValidateRuntime | Hook::NewPod | Hook::PodStatus => Span::none(),
+        Hook::ValidateRuntime | Hook::ValidateSearch | Hook::NewPod | Hook::PodStatus => Span::none(),
     }
 }
 

@@ -10,8 +10,9 @@ use k8s_openapi::jiff::Timestamp;
 use kube::core::DynamicObject;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use trainyard_api::optimization::OptimizationJob;
 use trainyard_api::runtime::Runtime;
-use trainyard_api::trainjob::{Ownership, TrainJob};
+use trainyard_api::trainjob::{Ownership, RuntimeRef, TrainJob};
 use trainyard_lifecycle::JobSetFacts;
 use trainyard_plan::{ClusterContext, Problem, admission, snapshot};
 
@@ -89,7 +90,11 @@ pub(super) fn runtime(request: &Request) -> Verdict {
 pub(super) async fn job(lookup: &Lookup, request: &Request) -> Verdict {
     let namespace = request.namespace.as_deref().unwrap_or_default();
     match objects(request)? {
-        Some((job, None)) => new_job(lookup, namespace, &job).await,
+        Some((job, None)) => {
+            let review =
+                |runtime: Option<&Runtime>, facts: &ClusterContext| admission::review_job(&job, runtime, facts);
+            with_runtime(lookup, namespace, &job.spec.runtime_ref, &review).await
+        }
         Some((job, Some(old))) if admission::needs_review(&job, &old) => {
             edited_job(lookup, namespace, &job, &old).await
         }
@@ -97,25 +102,35 @@ pub(super) async fn job(lookup: &Lookup, request: &Request) -> Verdict {
     }
 }
 
-async fn new_job(lookup: &Lookup, namespace: &str, job: &TrainJob) -> Verdict {
+/// The spec is immutable, so only a new search is judged.
+pub(super) async fn search(lookup: &Lookup, request: &Request) -> Verdict {
+    let Some((search, None)) = objects::<OptimizationJob>(request)? else { return Ok(Vec::new()) };
+    let review = |runtime: Option<&Runtime>, facts: &ClusterContext| admission::review_search(&search, runtime, facts);
+    let namespace = request.namespace.as_deref().unwrap_or_default();
+    with_runtime(lookup, namespace, &search.spec.train_job_template.spec.runtime_ref, &review).await
+}
+
+type Review<'a> = &'a (dyn Fn(Option<&Runtime>, &ClusterContext) -> Vec<Problem> + Sync);
+
+/// Reviews a new object with the runtime that it names.
+async fn with_runtime(lookup: &Lookup, namespace: &str, wanted: &RuntimeRef, review: Review<'_>) -> Verdict {
     let facts = lookup.cluster_context(namespace).await?;
-    if let Some(Ok(recent)) = lookup.runtime(namespace, &job.spec.runtime_ref, MAX_RUNTIME_AGE).await? {
-        let problems = review_job(lookup, job, Some(&recent), &facts).await?;
+    if let Some(Ok(recent)) = lookup.runtime(namespace, wanted, MAX_RUNTIME_AGE).await? {
+        let problems = with_priority_classes(lookup, Some(&recent), review(Some(&recent), &facts)).await?;
         if !admission::refuses(&problems) {
             return Ok(problems);
         }
     }
     // No job is refused on an earlier answer: the runtime may have been created or mended a moment ago.
-    let runtime = lookup.runtime(namespace, &job.spec.runtime_ref, Duration::ZERO).await?;
+    let runtime = lookup.runtime(namespace, wanted, Duration::ZERO).await?;
     let runtime = runtime.transpose().map_err(|cause| Undecided::Unreadable {
         field: "spec.runtimeRef".into(),
         cause: format!("in the runtime, {cause}"),
     })?;
-    review_job(lookup, job, runtime.as_ref(), &facts).await
+    with_priority_classes(lookup, runtime.as_ref(), review(runtime.as_ref(), &facts)).await
 }
 
-async fn review_job(lookup: &Lookup, job: &TrainJob, runtime: Option<&Runtime>, facts: &ClusterContext) -> Verdict {
-    let mut problems = admission::review_job(job, runtime, facts);
+async fn with_priority_classes(lookup: &Lookup, runtime: Option<&Runtime>, mut problems: Vec<Problem>) -> Verdict {
     for (name, if_missing) in runtime.map(admission::priority_classes).unwrap_or_default() {
         if call(lookup.cluster.all::<PriorityClass>().get_metadata_opt(name)).await?.is_none() {
             problems.push(if_missing);

@@ -3,15 +3,17 @@
 mod edits;
 mod queue;
 mod round_trip;
+mod search;
 
 use std::collections::HashMap;
 
 use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax;
-use trainyard_api::trainjob::{CONTROLLER_NAME, RuntimeRef, TrainJob, TrainJobSpec};
+use trainyard_api::trainjob::{TrainJob, TrainJobSpec};
 
 pub use self::edits::{needs_review, patch_times};
 pub use self::round_trip::stored_spellings;
+pub use self::search::{review_parameters, review_search};
 pub use crate::gang::priority_classes;
 use crate::input::cluster::ClusterContext;
 use crate::input::settings;
@@ -92,15 +94,7 @@ fn runtime_problems(runtime: &Runtime) -> Vec<Problem> {
     let mut problems = Problems::of_runtime_alone();
     problems.check(Severity::Fatal, || Field::in_runtime("metadata.name"), syntax::object_name(&name));
     validate::own_metadata(Subject::Runtime, &runtime.metadata, &mut problems);
-    let spec = TrainJobSpec {
-        runtime_ref: RuntimeRef { name, api_group: trainyard_api::GROUP.into(), kind: runtime.kind.to_string() },
-        initializer: None,
-        trainer: None,
-        runtime_patches: Vec::new(),
-        suspend: false,
-        active_deadline_seconds: None,
-        managed_by: CONTROLLER_NAME.into(),
-    };
+    let spec = TrainJobSpec::on(runtime.kind, &name);
     render_spec(&TrainJob::new("j", spec), runtime, &ClusterContext::default(), &mut problems);
     problems.retain(|problem| problem.field.subject == Subject::Runtime);
     problems.into_sorted()

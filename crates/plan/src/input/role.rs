@@ -68,6 +68,11 @@ pub(crate) fn jobs<'a>(
     spec.replicated_jobs.iter().enumerate().filter(move |(_, job)| is_wanted(Role::of(runtime, job)))
 }
 
+/// The names of the runtime's jobs whose pods train or start the ranks.
+pub fn training_jobs(runtime: &Runtime) -> impl Iterator<Item = &str> {
+    jobs(runtime, &runtime.spec.template.spec, Role::trains).map(|(_, job)| job.name.as_str())
+}
+
 /// The names of the jobs that ranks run in, if the runtime uses MPI.
 pub(crate) fn mpi_node_jobs(runtime: &Runtime) -> Option<Vec<&str>> {
     mpi_policy(runtime)?;

@@ -22,7 +22,7 @@ fn audience_of(job: &TrainJob) -> String {
 
 /// The variables for each container of a training pod that is not an init container.
 pub(crate) fn variables(job: &TrainJob, cluster: &ClusterContext) -> Vec<EnvVar> {
-    let Some(server) = cluster.defaults.status_server() else { return Vec::new() };
+    let Some(server) = cluster.defaults.status_server(&job.metadata) else { return Vec::new() };
     vec![
         EnvVar::literal("KUBEFLOW_TRAINER_SERVER_URL", format!("{server}/apis/{}", audience_of(job))),
         EnvVar::literal("KUBEFLOW_TRAINER_SERVER_CA_CERT", format!("{DIRECTORY}/{AUTHORITY_KEY}")),
@@ -32,7 +32,7 @@ pub(crate) fn variables(job: &TrainJob, cluster: &ClusterContext) -> Vec<EnvVar>
 
 /// Mounts the token and the CA in the training pods. MPI's workers get them too, because rank 0 may run on one.
 pub(crate) fn mount(job: &TrainJob, runtime: &Runtime, cluster: &ClusterContext, spec: &mut JobSetSpec) {
-    if cluster.defaults.status_server().is_none() {
+    if cluster.defaults.status_server(&job.metadata).is_none() {
         return;
     }
     for replicated in spec.replicated_jobs.iter_mut().filter(|it| Role::of(runtime, it).trains()) {

@@ -3,17 +3,15 @@
 
 use std::collections::BTreeSet;
 
-use k8s_openapi::api::core::v1::ResourceRequirements;
 use trainyard_api::jobset::JobSetSpec;
-use trainyard_api::pod::{Container, EnvVar, PodSpec, Volume, VolumeMount};
+use trainyard_api::pod::{PodSpec, Volume, VolumeMount};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::syntax::same_path;
 
 use super::home::{ABOVE_HOME, VOLUME};
-use super::{HOME, is_mounted};
+use super::{HOME, init_container, is_mounted};
 use crate::input::role::Role;
-use crate::launch::expansion::references;
-use crate::launch::script::{Language, PYTHON_PROGRAMS, language, program};
+use crate::launch::script::Language;
 
 pub(crate) const CONTAINER: &str = trainyard_api::pod::HOME_INIT_CONTAINER;
 const PYTHON_SCRIPT: &str = include_str!("link_home.py");
@@ -41,7 +39,11 @@ fn add_to_pod(pod: &mut PodSpec, container: &str) {
     if main.volume_mounts.iter().any(|mount| keeps_files(mount, &pod.volumes)) && !is_mounted(main, ABOVE_HOME) {
         main.volume_mounts[ours].mount_path = ABOVE_HOME.into();
     }
-    pod.init_containers.push(init_container(main, command(main)));
+    let command = match init_container::interpreter(main) {
+        (Language::Shell, shell) => vec![shell, "-c", SHELL_SCRIPT, PYTHON_SCRIPT, HOME],
+        (Language::Python, python) => vec![python, "-c", PYTHON_SCRIPT, HOME],
+    };
+    pod.init_containers.push(init_container::like(main, CONTAINER, &command));
 }
 
 /// The pod does not list the volumes of `volumeClaimPolicies`, which JobSet adds.
@@ -49,57 +51,4 @@ fn keeps_files(mount: &VolumeMount, volumes: &[Volume]) -> bool {
     let is_read_only = mount.rest.get("readOnly").is_some_and(|value| value == true);
     let is_transient = |volume: &Volume| volume.source.keys().all(|kind| TRANSIENT_VOLUMES.contains(&kind.as_str()));
     !is_read_only && !volumes.iter().any(|volume| volume.name == mount.name && is_transient(volume))
-}
-
-/// An init container whose program is missing fails the pod, so this prefers one that the command shows to be there.
-fn command(main: &Container) -> Vec<String> {
-    let first = main.command.first().map_or("", String::as_str);
-    let words: &[&str] = match language(program(first)) {
-        Some(Language::Shell) => &[first, "-c", SHELL_SCRIPT],
-        Some(Language::Python) => &[first, "-c"],
-        None if PYTHON_PROGRAMS.contains(&first) => &["python3", "-c"],
-        None => &["/bin/sh", "-c", SHELL_SCRIPT],
-    };
-    words.iter().chain(&[PYTHON_SCRIPT, HOME]).map(ToString::to_string).collect()
-}
-
-/// It passes the policies that `main` passes. It has ended before that starts, so the pod needs no more room.
-fn init_container(main: &Container, command: Vec<String>) -> Container {
-    let resources = main.resources.clone().map(|ResourceRequirements { mut limits, mut requests, .. }| {
-        for section in limits.iter_mut().chain(&mut requests) {
-            section.retain(|name, _| ["cpu", "memory", "ephemeral-storage"].contains(&name.as_str()));
-        }
-        let [limits, requests] = [limits, requests].map(|section| section.filter(|it| !it.is_empty()));
-        ResourceRequirements { claims: None, limits, requests }
-    });
-    let mut rest = main.rest.clone();
-    rest.retain(|field, _| ["workingDir", "imagePullPolicy"].contains(&field.as_str()));
-    Container {
-        name: CONTAINER.into(),
-        image: main.image.clone(),
-        env: variables(main, &command[0]),
-        command,
-        env_from: main.env_from.clone(),
-        resources: resources.filter(|it| *it != ResourceRequirements::default()),
-        volume_mounts: main.volume_mounts.clone(),
-        security_context: main.security_context.clone(),
-        rest,
-        ..Container::default()
-    }
-}
-
-/// Only those that it takes to start Python and to mount the volumes, since the others can be very large.
-fn variables(main: &Container, program: &str) -> Vec<EnvVar> {
-    let paths = main.volume_mounts.iter().filter_map(|mount| mount.rest.get("subPathExpr")?.as_str());
-    let mut needed: BTreeSet<_> = paths.chain([program]).flat_map(references).collect();
-    needed.extend(["PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONUSERBASE"]);
-    let mut variables = Vec::new();
-    for variable in main.env.iter().rev().filter(|it| it.name != "HOME") {
-        if needed.contains(variable.name.as_str()) {
-            needed.extend(references(variable.value.as_deref().unwrap_or_default()));
-            variables.push(variable.clone());
-        }
-    }
-    variables.reverse();
-    variables
 }

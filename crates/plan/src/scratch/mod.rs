@@ -3,6 +3,7 @@
 mod empty_dirs;
 mod home;
 pub(crate) mod home_links;
+pub(crate) mod init_container;
 pub(crate) mod sdk_command;
 mod shared_memory;
 mod unmounted;
@@ -78,7 +79,7 @@ pub(crate) fn free_volume_name(pod: &PodSpec, wanted: &str) -> String {
 }
 
 /// Adds an `emptyDir`, and returns its name.
-fn add_empty_dir(pod: &mut PodSpec, wanted: &str, medium: Option<&str>, size_limit: Option<&str>) -> String {
+pub(crate) fn add_empty_dir(pod: &mut PodSpec, wanted: &str, medium: Option<&str>, size_limit: Option<&str>) -> String {
     let name = free_volume_name(pod, wanted);
     let given = [("medium", medium), ("sizeLimit", size_limit)].into_iter();
     let source: JsonObject = given.filter_map(|(field, value)| Some((field.into(), json!(value?)))).collect();

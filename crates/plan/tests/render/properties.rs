@@ -99,6 +99,8 @@ const SETTINGS: [(&str, &str, &str); ALL_NAMES.len()] = [
     ("probe", "auto", "never"),
     ("grace-period", "auto", "90s"),
     ("min-nodes", "auto", "1"),
+    ("folder", "", "part-0,part-1"),
+    ("requirements", "", "requirements.txt"),
     ("ttl-after-finished", "never", "1h"),
 ];
 
@@ -131,7 +133,7 @@ fn in_force(case: &Case) -> Settings {
 fn a_default_beats_a_value_in_a_weaker_place() {
     for (name, default, other) in SETTINGS {
         for (weak, strong) in [(0, 1), (0, 2), (1, 2)].map(|(weak, strong)| (PLACES[weak], PLACES[strong])) {
-            if name == "min-nodes" && matches!(weak, Place::Configuration) {
+            if matches!(name, "min-nodes" | "folder") && matches!(weak, Place::Configuration) {
                 continue;
             }
             let inherited = write(Case::plain().with_probe(), weak, &[(name, other)]);

@@ -13,6 +13,8 @@ leaderElection:
 featureGates:
   # Whether jobs can report their progress, as with the Kubeflow SDK's update_trainjob_status.
   TrainJobStatus: false
+  # Whether OptimizationJobs are run. Their trials can always report.
+  OptimizationJob: true
 trainyard:
   # The size of /dev/shm in a training pod that has no memory limit.
   sharedMemoryLimit: 16Gi

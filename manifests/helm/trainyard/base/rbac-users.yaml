@@ -10,7 +10,7 @@ metadata:
     rbac.authorization.kubeflow.org/aggregate-to-kubeflow-trainer-view: "true"
 rules:
   - apiGroups: [trainer.kubeflow.org]
-    resources: [trainjobs, trainingruntimes]
+    resources: [trainjobs, optimizationjobs, trainingruntimes]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -23,7 +23,7 @@ metadata:
     rbac.authorization.kubeflow.org/aggregate-to-kubeflow-trainer-admin: "true"
 rules:
   - apiGroups: [trainer.kubeflow.org]
-    resources: [trainjobs]
+    resources: [trainjobs, optimizationjobs]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainingruntimes]

@@ -177,7 +177,7 @@
   class: bug
   message: Python lacks a module
   messageWithName: Python has no module "{module}"
-  fix: use an image that has it, or add it to packages_to_install in the Kubeflow SDK; your own modules must be on PYTHONPATH
+  fix: use an image that has it, or add it to --requirements of `trainyard submit` or to packages_to_install in the Kubeflow SDK; your own modules must be on PYTHONPATH
   errorPatterns:
     - "no module named "
     - "library but it was not found in your environment"

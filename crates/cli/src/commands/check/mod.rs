@@ -10,8 +10,10 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use trainyard_api::configuration::Defaults;
 use trainyard_api::metadata::has_label;
+use trainyard_api::optimization::OptimizationJob;
 use trainyard_api::runtime::{FRAMEWORK_LABEL, UNCHECKED_LABEL};
-use trainyard_plan::{Problem, Severity, Subject, admission};
+use trainyard_api::trainjob::TrainJob;
+use trainyard_plan::{Problem, Severity, Subject, admission, trial};
 
 use self::finding::Findings;
 use crate::input::configuration::ConfigFile;
@@ -56,7 +58,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 pub fn passes(sources: &[Rc<Source>], defaults: &Defaults) -> Result<bool> {
     let check = Check::of(sources, defaults)?;
     if !check.findings.is_empty() {
-        eprint!("{}", check.findings.to_text(check.objects()));
+        terminal::write_errors(&check.findings.to_text(check.objects()));
     }
     Ok(check.findings.errors() == 0)
 }
@@ -85,7 +87,7 @@ impl Check {
     }
 
     fn objects(&self) -> usize {
-        self.inputs.jobs.len() + self.inputs.runtimes.len() + self.rejected.len()
+        self.inputs.jobs.len() + self.inputs.searches.len() + self.inputs.runtimes.len() + self.rejected.len()
     }
 
     fn read(&mut self, document: Document) -> Result<()> {
@@ -129,30 +131,43 @@ impl Check {
         }
     }
 
-    /// Applies the rules of the TrainJobs' webhook.
+    /// Applies the rules of the webhooks of TrainJobs and searches.
     fn review_jobs(&mut self, defaults: &Defaults) -> Result<()> {
-        let runtimes = Runtimes::new(&self.inputs.runtimes)?;
-        for job in &self.inputs.jobs {
-            let wanted = &job.object.spec.runtime_ref;
-            let runtime = match self.rejected.iter().find(|it| it.kind == wanted.kind && it.name == wanted.name) {
+        let Self { inputs, findings, rejected, .. } = self;
+        let runtimes = Runtimes::new(&inputs.runtimes)?;
+        let mut review = |job: &TrainJob, origin: &Origin, search: Option<&OptimizationJob>| {
+            let wanted = &job.spec.runtime_ref;
+            let runtime = match rejected.iter().find(|it| it.kind == wanted.kind && it.name == wanted.name) {
                 Some(rejected) => {
                     Err(Fault::new("spec.runtimeRef.name", "its runtime is refused", format!("mend {rejected}")))
                 }
-                None => runtimes.find(&job.object),
+                None => runtimes.find(job),
             };
-            match runtime {
-                Ok(runtime) => {
-                    let cluster = self.inputs.cluster(&job.object, defaults);
-                    for problem in admission::review_job(&job.object, Some(&runtime.object), &cluster) {
-                        let (origin, of_job) = match problem.field.subject {
-                            Subject::TrainJob => (&job.origin, None),
-                            Subject::Runtime => (&runtime.origin, Some(&job.origin)),
-                        };
-                        self.findings.add(problem.refuses(), origin, fault(problem), of_job);
-                    }
+            let runtime = match runtime {
+                Ok(runtime) => runtime,
+                Err(mut fault) => {
+                    fault.field.insert_str(0, search.map_or("", |_| "spec.trainJobTemplate."));
+                    return findings.add(true, origin, fault, None);
                 }
-                Err(fault) => self.findings.add(true, &job.origin, fault, None),
+            };
+            let cluster = inputs.cluster(job, defaults);
+            let problems = match search {
+                Some(search) => admission::review_search(search, Some(&runtime.object), &cluster),
+                None => admission::review_job(job, Some(&runtime.object), &cluster),
+            };
+            for problem in problems {
+                let (origin, of_job) = match problem.field.subject {
+                    Subject::TrainJob => (origin, None),
+                    Subject::Runtime => (&runtime.origin, Some(origin)),
+                };
+                findings.add(problem.refuses(), origin, fault(problem), of_job);
             }
+        };
+        for job in &inputs.jobs {
+            review(&job.object, &job.origin, None);
+        }
+        for search in &inputs.searches {
+            review(&trial(&search.object, 0), &search.origin, Some(&search.object));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod fetch;
 mod history;
 mod objects;
 mod ranks;
+mod search;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -16,9 +17,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use k8s_openapi::jiff::Timestamp;
+use kube::Client;
+use kube::api::DynamicObject;
 
+pub use self::search::{SearchSummary, trial_news};
 use self::summary::Summary;
-use crate::input::job::JobArguments;
+use crate::input::job::{Job, JobArguments, JobKind};
 use crate::layout::Format;
 use crate::terminal;
 
@@ -32,13 +36,26 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let summary = options.job.with(async |client, job| {
-        let objects = Box::pin(fetch::job_objects(client, job, Timestamp::now())).await?;
-        Ok(Summary::of(&objects))
+    let (text, json) = options.job.with_any(async |Job { client, kind, object }| {
+        if kind == JobKind::Search {
+            let summary = SearchSummary::of(object)?;
+            return Ok((summary.to_text(), terminal::json(&summary)?));
+        }
+        let summary = summary(client, object).await?;
+        Ok((text::render(&summary), terminal::json(&summary)?))
     })?;
     terminal::output(&match options.output {
-        Format::Text => terminal::printable(&text::render(&summary)),
-        Format::Json => terminal::json(&summary)?,
+        Format::Text => terminal::printable(&text),
+        Format::Json => json,
     })?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The cause and the fix of a job that has failed.
+pub async fn failure(client: Client, job: DynamicObject) -> Result<String> {
+    Ok(terminal::printable(&text::render_cause(&summary(client, job).await?)))
+}
+
+async fn summary(client: Client, job: DynamicObject) -> Result<Summary> {
+    Ok(Summary::of(&Box::pin(fetch::job_objects(client, job, Timestamp::now())).await?))
 }

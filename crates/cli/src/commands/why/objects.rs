@@ -9,6 +9,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use serde::Deserialize;
 use serde_json::Value;
 use trainyard_api::configuration::Defaults;
+use trainyard_api::folder;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::reason::{Class, Reason};
 use trainyard_api::runtime::Runtime;
@@ -170,6 +171,9 @@ impl JobObjects {
     fn obstacle(&self, job: &TrainJob) -> Option<Cause> {
         if self.jobset.is_some() {
             return None;
+        }
+        if folder::is_being_sent(&job.metadata) {
+            return Some(Cause::plain(Reason::WaitingForFolder, folder::SENDING_MESSAGE));
         }
         if self.runtime.is_none() && !self.read_errors.contains_key("runtimes") {
             return Some(Cause::runtime_not_found(&job.spec.runtime_ref));

@@ -14,7 +14,6 @@ pub(super) fn render(summary: &Summary) -> String {
     let excerpts = summary.evidence.iter().flat_map(|excerpt| {
         [format!("{}:", excerpt.source)].into_iter().chain(excerpt.lines.iter().map(|line| format!("| {line}")))
     });
-    let diagnosis = summary.diagnosis.as_ref();
     let sections = [
         ("Timeline", timeline(summary)),
         ("Time", summary.time_spent.as_ref().map(history::time).unwrap_or_default()),
@@ -23,11 +22,27 @@ pub(super) fn render(summary: &Summary) -> String {
         ("Ranks", ranks(summary)),
         ("Evidence", excerpts.collect()),
         ("Notes", summary.notes.clone()),
+    ];
+    page(headline(summary), sections.into_iter().chain(cause(summary)))
+}
+
+/// Only the end of [`render`].
+pub(super) fn render_cause(summary: &Summary) -> String {
+    page(headline(summary), cause(summary))
+}
+
+fn cause(summary: &Summary) -> [(&'static str, Vec<String>); 3] {
+    let diagnosis = summary.diagnosis.as_ref();
+    [
         ("Last failure", last_failure(summary)),
         ("Cause", Vec::from_iter(diagnosis.map(|it| format!("{}: {}", it.reason, it.message)))),
         ("Fix", Vec::from_iter(diagnosis.map(|it| it.hint.clone()))),
-    ];
-    let mut lines = vec![headline(summary)];
+    ]
+}
+
+/// The headline, and each section that is not empty under its title.
+pub(super) fn page(headline: String, sections: impl IntoIterator<Item = (&'static str, Vec<String>)>) -> String {
+    let mut lines = vec![headline];
     for (title, body) in sections.into_iter().filter(|(_, body)| !body.is_empty()) {
         lines.extend([String::new(), title.into()]);
         // Every line is indented, so that no text from the cluster can pass for a heading.

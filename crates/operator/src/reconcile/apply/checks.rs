@@ -5,6 +5,7 @@ use k8s_openapi::api::core::v1::Pod;
 use kube::Resource;
 use kube::api::{ApiResource, ListParams};
 use trainyard_api::jobset::{JobSet, NAME_LABEL};
+use trainyard_api::optimization::{OptimizationJob, controlling_search};
 use trainyard_api::trainjob::TrainJob;
 
 use super::Applier;
@@ -13,6 +14,13 @@ use crate::client::{Raw, call};
 use crate::reconcile::error::ReconcileError;
 
 impl Applier<'_> {
+    pub(super) async fn require_recorded_trial(&self) -> Result<(), ReconcileError> {
+        let Some(owner) = controlling_search(self.job) else { return Ok(()) };
+        let search = self.cluster.find::<OptimizationJob>(Some(self.namespace()), &owner.name).await?;
+        let status = search.and_then(|search| search.0.ok()?.status);
+        if status.is_some_and(|status| status.awaits(self.name())) { Err(ReconcileError::Outdated) } else { Ok(()) }
+    }
+
     pub(super) async fn require_current_job(&self) -> Result<(), ReconcileError> {
         let stored = call(self.cluster.within::<TrainJob>(self.namespace()).get_metadata_opt(self.name())).await?;
         let is_current = stored.is_some_and(|it| it.metadata.resource_version == self.job.resource_version);

@@ -61,6 +61,7 @@ impl<'a> Applier<'a> {
     pub async fn apply(&mut self, action: &Action<'_>, state: &mut JobState) -> Result<(), ReconcileError> {
         match action {
             Action::RequireCurrentJob => self.require_current_job().await,
+            Action::RequireRecordedTrial => self.require_recorded_trial().await,
             Action::RequireCurrentCaches => self.require_current_caches().await,
             Action::RequireScheduler(scheduler) => self.require_scheduler(*scheduler).await,
             Action::RequireValidJobSet(jobset) => self.require_valid_jobset(jobset).await,

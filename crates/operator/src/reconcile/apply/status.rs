@@ -19,7 +19,7 @@ impl Applier<'_> {
         new: &TrainJobStatus,
         state: &mut JobState,
     ) -> Result<(), ReconcileError> {
-        let written = match self.cluster.set_status(self.job, new).await {
+        let written = match self.cluster.set_status::<TrainJob>(self.job, new).await {
             Err(error) if error.is_not_found() => return Err(ReconcileError::JobGone),
             written => written?,
         };

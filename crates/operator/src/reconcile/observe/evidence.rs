@@ -28,7 +28,8 @@ pub fn evidence(context: &Context, objects: &Objects, state: &mut JobState) -> E
         evidence.probe_reports = inbox.probes.of(&evidence.pods);
         evidence.add_supervisors(&observed, &inbox.supervisors.of(&evidence.pods));
         evidence.receives_probes_since = Some(inbox.open_since(job.uid()));
-        evidence.receives_reports_since = context.lookup.defaults.status_server().and(evidence.receives_probes_since);
+        evidence.receives_reports_since =
+            context.lookup.defaults.status_server(&job.metadata).and(evidence.receives_probes_since);
         state.schedule.rest_after(evidence.pods.len());
     }
     evidence.report = inbox.peek(job.uid());

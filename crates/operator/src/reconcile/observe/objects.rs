@@ -79,7 +79,7 @@ pub async fn objects<'a>(
         objects.failure = blocks_job.then_some(failure);
     }
     // Existing pods cannot start without the authority, so their JobSet counts, and not today's feature gate.
-    let has_server = lookup.defaults.status_server().is_some();
+    let has_server = lookup.defaults.status_server(&job.metadata).is_some();
     objects.desired.reports_progress = objects.observed().jobset.map_or(has_server, |it| it.can_report);
     if objects.desired.reports_progress {
         objects.desired.authority = authority(context, job);

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use kube::ResourceExt;
 use tokio::sync::SemaphorePermit;
+use trainyard_api::folder;
 use trainyard_api::jobset::JobSet;
 use trainyard_api::pod::Placements;
 use trainyard_api::podgroup::Scheduler;
+use trainyard_api::reason::Reason;
 use trainyard_api::runtime::Runtime;
 use trainyard_api::trainjob::{TrainJob, TrainJobSpec};
 use trainyard_lifecycle::actions::{Desired, Wanted};
-use trainyard_lifecycle::{Event, JobSetChange, TrainJobFacts};
+use trainyard_lifecycle::{Cause, Event, JobSetChange, TrainJobFacts};
 use trainyard_plan::{default_env_maps, owned_objects, snapshot};
 
 use super::runtime::RuntimeSource;
@@ -85,6 +87,9 @@ impl<'a> Renderer<'a> {
     }
 
     async fn render_new_jobset(&mut self) -> Result<(), ReconcileError> {
+        if folder::is_being_sent(&self.facts.metadata) {
+            return Err(ReconcileError::Blocked(Cause::plain(Reason::WaitingForFolder, folder::SENDING_MESSAGE)));
+        }
         let job = self.job().await?;
         let (jobset, runtime) = self.runtime_source(&job).render().await?;
         let services = &self.context.lookup.caches.services;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 use k8s_openapi::api::core::v1::Pod;
 use trainyard_api::supervisor::ATTEMPT_VARIABLE;
-use trainyard_api::trainjob::{KeptLogs, Ranks, TrainJobStatus};
+use trainyard_api::trainjob::{KeptLogs, KeptPod, Ranks, TrainJobStatus};
 use trainyard_lifecycle::JobSetFacts;
 use trainyard_lifecycle::observed::{ContainerFacts, ContainerState, PodFacts, Role};
 
@@ -17,7 +17,7 @@ const MAX_ATTEMPTS: i32 = 100;
 
 /// One attempt's part of a container's log.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Source {
+pub struct Source {
     pub attempt: i32,
     pub pod: String,
     pub container: String,
@@ -30,8 +30,23 @@ pub(super) struct Source {
     pub kept: Option<KeptLogs>,
 }
 
+impl Source {
+    /// The log of a pod that is gone.
+    pub fn of_kept(kept: &KeptLogs, pod: &KeptPod) -> Self {
+        Self {
+            attempt: kept.attempt,
+            pod: pod.name.clone(),
+            container: pod.container.clone(),
+            ranks: pod.ranks,
+            latest_attempt: None,
+            is_live: false,
+            kept: Some(kept.clone()),
+        }
+    }
+}
+
 /// The log of each pod's training container or initializer, or of the init container that holds that up.
-pub(super) fn live(jobset: &JobSetFacts, pods: Vec<Pod>, status: &TrainJobStatus) -> Vec<Source> {
+pub fn live(jobset: &JobSetFacts, pods: Vec<Pod>, status: &TrainJobStatus) -> Vec<Source> {
     let mut pods: Vec<_> = pods.into_iter().map(|pod| (first_attempt(&pod), PodFacts::from(pod))).collect();
     pods.sort_by_key(|(_, pod)| (pod.index, pod.created));
     let has_log = |it: &&ContainerFacts| !matches!(it.state, ContainerState::Waiting { .. }) || it.failure.is_some();
@@ -74,7 +89,7 @@ fn first_attempt(pod: &Pod) -> Option<i32> {
 }
 
 /// A pod that still exists has its whole log, so it is listed once. The ranks come last, in their order.
-pub(super) fn select(
+pub fn select(
     live: Vec<Source>,
     status: &TrainJobStatus,
     attempt: Option<i32>,
@@ -90,16 +105,7 @@ pub(super) fn select(
                 known.kept.get_or_insert_with(|| kept.clone());
                 continue;
             }
-            let (attempt, ranks, kept) = (kept.attempt, pod.ranks, Some(kept.clone()));
-            sources.push(Source {
-                attempt,
-                pod: pod.name.clone(),
-                container: pod.container.clone(),
-                ranks,
-                latest_attempt: None,
-                is_live: false,
-                kept,
-            });
+            sources.push(Source::of_kept(kept, pod));
         }
     }
     let attempts: BTreeSet<_> = sources.iter().map(|source| source.attempt).collect();

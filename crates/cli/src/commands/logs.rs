@@ -1,8 +1,5 @@
 //! `trainyard logs`. It prints one attempt's logs, from its pods while they exist, and otherwise those that were kept.
 
-mod marks;
-mod sources;
-
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -13,13 +10,15 @@ use k8s_openapi::api::core::v1::{Pod, Secret};
 use kube::api::{DynamicObject, ListParams, LogParams};
 use kube::{Api, Client, ResourceExt};
 use serde::Deserialize;
-use trainyard_api::jobset::{JobSet, NAME_LABEL};
-use trainyard_api::trainjob::{Ownership, TrainJobStatus};
-use trainyard_lifecycle::{CrashLog, JobSetFacts, lines_of_attempt};
+use trainyard_api::jobset::NAME_LABEL;
+use trainyard_api::trainjob::TrainJobStatus;
+use trainyard_lifecycle::{CrashLog, lines_of_attempt};
 
-use self::sources::Source;
+use super::follow::{self, Interrupt, Output};
 use crate::input::connection::call;
 use crate::input::job::{JobArguments, read_kept_logs};
+use crate::pod_logs::sources::{self, Source};
+use crate::pod_logs::{marks, own_jobset};
 use crate::terminal;
 
 #[derive(Args)]
@@ -32,6 +31,14 @@ pub struct Options {
     /// The attempt, counted from 0; by default the latest that has logs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..))]
     attempt: Option<i32>,
+    /// Print the lines of all attempts until the job ends, and exit as `wait` does
+    #[arg(short, long, conflicts_with = "attempt")]
+    pub follow: bool,
+}
+
+pub fn follow(options: &Options) -> Result<ExitCode> {
+    let output = Output::Logs { rank: options.rank };
+    options.job.with_any(async |job| Ok(follow::until_end(job, output, &mut Interrupt::new()?).await?.exit_code()))
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
@@ -43,12 +50,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         let mut failures = 0;
         for source in &sources {
             match print(&client, &job.namespace().unwrap_or_default(), source, options.rank).await {
-                // A reader such as `head` may stop early.
-                Err(error)
-                    if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) =>
-                {
-                    break;
-                }
+                Err(error) if terminal::is_closed_pipe(&error) => break,
                 Err(error) => {
                     warn(&error);
                     failures += 1;
@@ -69,14 +71,10 @@ fn warn(error: &anyhow::Error) {
 
 async fn live_sources(client: &Client, job: &DynamicObject, status: &TrainJobStatus) -> Result<Vec<Source>> {
     let (namespace, name) = (job.namespace().unwrap_or_default(), job.name_any());
-    let jobset = call(Api::<JobSet>::namespaced(client.clone(), &namespace).get_opt(&name)).await;
-    let jobset = jobset.context("cannot read the job's JobSet")?;
-    let Some(jobset) = jobset.filter(|it| Ownership::of(&it.metadata, &job.metadata) == Ownership::Own) else {
-        return Ok(Vec::new());
-    };
+    let Some(jobset) = own_jobset(client, &job.metadata).await? else { return Ok(Vec::new()) };
     let of_job = ListParams::default().labels(&format!("{NAME_LABEL}={name}"));
     let pods = call(Api::<Pod>::namespaced(client.clone(), &namespace).list(&of_job)).await;
-    Ok(sources::live(&JobSetFacts::from(&jobset), pods.context("cannot list the job's pods")?.items, status))
+    Ok(sources::live(&jobset, pods.context("cannot list the job's pods")?.items, status))
 }
 
 async fn print(client: &Client, namespace: &str, source: &Source, rank: Option<i32>) -> Result<()> {

@@ -7,7 +7,7 @@ use super::sources::Source;
 use crate::terminal;
 
 /// The ranks that write to a log, or else its pod.
-pub(super) fn name_of(source: &Source) -> String {
+pub fn name_of(source: &Source) -> String {
     match source.ranks {
         Some(Ranks { first, last }) if first == last => format!("rank {first}"),
         Some(Ranks { first, last }) => format!("ranks {first}-{last}"),
@@ -16,7 +16,7 @@ pub(super) fn name_of(source: &Source) -> String {
 }
 
 /// The ranks of one pod share its log. A line that does not say whose it is gets all of them, and counts as each one's.
-pub(super) fn marked(source: &Source, log: &str, wanted: Option<i32>) -> String {
+pub fn marked(source: &Source, log: &str, wanted: Option<i32>) -> String {
     let mut text = String::new();
     for line in shown_lines(log) {
         let own = rank_of_line(&line).filter(|rank| source.ranks.is_some_and(|ranks| ranks.contains(*rank)));
