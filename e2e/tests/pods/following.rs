@@ -130,7 +130,13 @@ fn each_run_of_a_container_that_restarts_in_its_pod_is_printed_once() {
     let runtime = lab.quick_runtime().with("spec.template.spec.failurePolicy", "null");
     let runtime =
         runtime.with(&format!("{POD}.restartPolicy"), "OnFailure").with(&format!("{JOB}.podFailurePolicy"), "null");
-    let script = "[ -e /dev/shm/ran ] && echo second && exit; touch /dev/shm/ran; echo first; exit 1";
-    lab.submit_with(&runtime.with(&format!("{JOB}.backoffLimit"), "3"), busybox(1, script));
-    assert_eq!(lab.user_with("edit").run("logs -f j").expect(0, ""), "[rank 0] first\n[rank 0] second\n");
+    let script = format!("[ -e /dev/shm/ran ] || {{ touch /dev/shm/ran; echo first; exit 1; }}; echo second; {OBEY}");
+    lab.submit_with(&runtime.with(&format!("{JOB}.backoffLimit"), "3"), busybox(1, &script));
+    let pods = lab.running_pods("j", 1);
+    lab.wait_for_log(&pods[0], "second");
+    let (user, folder) = (lab.user_with("edit"), folder(&[]));
+    let mut run = user.start(folder.path(), "logs -f j", &[]);
+    run.wait_for("second");
+    lab.finish(&pods);
+    assert_eq!(run.end().expect(0, ""), "[rank 0] first\n[rank 0] second\n");
 }
