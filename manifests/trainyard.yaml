@@ -16352,6 +16352,10 @@ spec:
                   and that the job then came out of by itself.
                 format: int64
                 type: integer
+              objectiveError:
+                description: Why the logs of a search's trial could not be read for
+                  its objective.
+                type: string
               readyNodes:
                 description: How many training pods are ready.
                 format: int32

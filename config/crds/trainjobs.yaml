@@ -3041,6 +3041,9 @@ spec:
                   then came out of by itself.
                 format: int64
                 type: integer
+              objectiveError:
+                description: Why the logs of a search's trial could not be read for its objective.
+                type: string
               readyNodes:
                 description: How many training pods are ready.
                 format: int32

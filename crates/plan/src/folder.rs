@@ -1,5 +1,7 @@
 //! The settings `folder` and `requirements`, with which `trainyard submit` brings a user's code into the pods.
 
+use std::path::Path;
+
 use serde_json::json;
 use trainyard_api::folder::{DIRECTORY, KEY};
 use trainyard_api::jobset::JobSetSpec;
@@ -67,6 +69,8 @@ fn unpack(secrets: &[String], pod: &mut PodSpec, main: usize) {
         (Language::Python, python) => [python, "-c", UNPACK_IN_PYTHON, PARTS, DIRECTORY],
     };
     let mut unpacker = init_container::like(&pod.containers[main], CONTAINER, &command);
+    // The archive would otherwise overwrite what such a volume holds, at each start of a pod.
+    unpacker.volume_mounts.retain(|mount| mount.name == folder || !Path::new(&mount.mount_path).starts_with(DIRECTORY));
     pod.containers[main].rest.insert("workingDir".into(), DIRECTORY.into());
 
     let name = free_volume_name(pod, "trainyard-folder-parts");

@@ -2,6 +2,7 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 use trainyard_api::API_VERSION;
+use trainyard_api::folder::SENDING_ANNOTATION;
 use trainyard_api::optimization::{OBJECTIVE_ANNOTATION, OptimizationJob, SEARCH_LABEL, TrainJobTemplate, variable_of};
 use trainyard_api::pod::{EnvVar, escape_references};
 use trainyard_api::trainjob::{QUEUE_LABEL, TrainJob};
@@ -18,6 +19,8 @@ pub fn trial(search: &OptimizationJob, index: usize) -> TrainJob {
     if let Some(queue) = search.metadata.labels.as_ref().and_then(|labels| labels.get(QUEUE_LABEL)) {
         metadata.labels.entry(QUEUE_LABEL.into()).or_insert_with(|| queue.clone());
     }
+    // Nothing would ever take this off a trial.
+    metadata.annotations.remove(SENDING_ANNOTATION);
     metadata.labels.insert(SEARCH_LABEL.into(), name.clone());
     metadata.annotations.insert(OBJECTIVE_ANNOTATION.into(), search.spec.metric().into());
     let owner = search.metadata.uid.clone().map(|uid| OwnerReference {

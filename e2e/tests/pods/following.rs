@@ -44,22 +44,38 @@ fn no_line_is_lost_or_doubled_across_dropped_connections_and_a_restart_meanwhile
     count_to(&lab, &pods, "c", 50);
     lab.tell(&pods[1], "exit 3");
     let pods = lab.running_pods_of_attempt("j", 1, 2);
-    let kept =
-        lab.wait("the kept logs", || lab.get(Kind::TrainJob, "j").at("status.keptLogs.0.pods").as_array().cloned());
     relay.mend();
     run.wait_for("[rank 1] c 50\n");
-    if kept.len() == 2 {
-        run.wait_for("[rank 0] c 50\n");
-    }
     count_to(&lab, &pods, "d", 2000);
     lab.finish(&pods);
     let exit = run.end();
     exit.expect(0, "(restarts: 1)");
-    for (rank, is_kept) in [("rank 0", kept.len() == 2), ("rank 1", true)] {
-        let parts = [("a", 2000), ("b", 2000), ("c", if is_kept { 50 } else { 0 }), ("d", 2000)];
-        let expected: Vec<_> = parts.into_iter().flat_map(|(word, last)| numbered(word, last)).collect();
-        assert!(exit.lines_of(rank) == expected && (is_kept || exit.errors.contains("may be missing")), "{exit:#?}");
+    for rank in ["rank 0", "rank 1"] {
+        for (word, last) in [("a", 2000), ("b", 2000), ("c", 50), ("d", 2000)] {
+            let lines: Vec<_> = exit.lines_of(rank).into_iter().filter(|line| line.starts_with(word)).collect();
+            // Only the log of the pod that failed is sure to be kept.
+            let is_excused =
+                (rank, word) == ("rank 0", "c") && lines.is_empty() && exit.errors.contains("may be missing");
+            assert!(is_excused || lines == numbered(word, last).collect::<Vec<_>>(), "{rank}, {word}: {exit:#?}");
+        }
     }
+}
+
+#[test]
+fn a_read_that_begins_within_a_long_progress_bar_goes_on_to_the_next_line() {
+    let lab = Lab::with_pods();
+    let (user, folder) = (lab.user_with("edit"), folder(&[]));
+    let relay = user.through_relay();
+    lab.create(&obedient(1));
+    let pods = lab.wait_until_running("j", 1);
+    let mut run = user.start(folder.path(), "logs -f j", &[]);
+    // The bar must be drawn over several seconds, in pieces that the node stores apart.
+    lab.tell(&pods[0], r"for part in 1 2 3 4; do sleep 1; printf '%20000s\r' $part; done; echo bar; echo after");
+    run.wait_for("[rank 0] after\n");
+    relay.cut();
+    lab.tell(&pods[0], "echo last; exit 0");
+    relay.mend();
+    assert_eq!(run.end().expect(0, ""), "[rank 0] bar\n[rank 0] after\n[rank 0] last\n");
 }
 
 #[test]

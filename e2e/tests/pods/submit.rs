@@ -35,7 +35,7 @@ fn assert_nothing_is_left(lab: &Lab) {
 
 #[test]
 fn a_large_and_odd_folder_arrives_as_it_was_in_a_restricted_namespace_and_goes_with_its_job() {
-    let lab = Lab::with_pods().in_namespace(RESTRICTED);
+    let lab = Lab::with_busy_pods().in_namespace(RESTRICTED);
     let (user, folder) = (lab.user_with("edit"), folder_with_noise(12 << 20));
     lab.create(&restricted_runtime(&lab, "torch"));
     let (root, deep) = (folder.path(), format!("{0}/{0}", "long".repeat(40)));
@@ -90,12 +90,17 @@ fn requirements_are_installed_with_any_uid_and_a_claim_keeps_the_result() {
     let files = [
         ("r.txt", &*requirements),
         (".gitignore", "*.txt"),
-        ("a.py", "import tiny\nopen('/out/name', 'w').write(tiny.__name__)"),
+        ("a.py", "import tiny\nopen('out/name', 'a').write(tiny.__name__)"),
+        ("out/name", "from the laptop"),
     ];
     let folder = folder(&files);
-    user.start(folder.path(), "submit --runtime own --requirements r.txt --mount out:/out", &["python", "a.py"])
-        .end()
-        .expect(0, "");
+    user.start(
+        folder.path(),
+        "submit --runtime own --requirements r.txt --mount out:/trainyard/folder/out",
+        &["python", "a.py"],
+    )
+    .end()
+    .expect(0, "the claim \"out\" hides");
     assert_eq!(fs::read_to_string(volume.join("name")).unwrap(), "tiny");
 }
 

@@ -65,6 +65,8 @@ pub struct TrainJobStatus {
     pub jobs_status: Vec<JobCounts>,
     /// The progress that the training code last reported.
     pub trainer_status: Option<TrainerStatus>,
+    /// Why the logs of a search's trial could not be read for its objective.
+    pub objective_error: Option<String>,
     /// When the latest report arrived, by the operator's clock, even if it could not be stored.
     pub last_report_time: Option<Time>,
     /// The longest time without a line of log that was diagnosed, and that the job then came out of by itself.

@@ -217,7 +217,7 @@ impl Follower {
                     let (sender, view) = watch::channel(view);
                     let (pods, (pod, container)) = (self.pod_api(), key.clone());
                     let (rank, is_closing, position) = (self.rank, self.is_closing.subscribe(), Position::default());
-                    let stream = Stream { pods, pod, container, rank, view, is_closing, position, attempt: None };
+                    let stream = Stream { pods, pod, container, rank, view, is_closing, position };
                     self.streams.push(stream.run().boxed_local());
                     self.logs.insert(key, Log::Open(Some(sender)));
                 }
@@ -271,8 +271,14 @@ impl Follower {
             self.logs.entry((pod.name.clone(), pod.container.clone())).or_insert(Log::Incomplete(Position::default()));
         let Log::Incomplete(position) = log else { return Ok(()) };
         let source = Source::of_kept(kept, pod);
-        let mut lines = position.advance_through(text, kept.time.0).into_iter();
-        lines.try_for_each(|line| stream::print(&source, &format!("{line}\n"), self.rank))
+        let (lines, has_gap) = position.advance_through(text, kept.attempt, kept.time.0);
+        if has_gap {
+            terminal::warning(&format!(
+                "lines of pod {} may be missing here, since only the end of its log was kept",
+                pod.name
+            ));
+        }
+        lines.iter().try_for_each(|line| stream::print(&source, &format!("{line}\n"), self.rank))
     }
 
     fn try_later(&mut self, error: &anyhow::Error) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use trainyard_api::supervisor::attempt_started_by;
 
 /// A container's output and its errors are timed apart, so a line can be a little older than the one before it.
 const DISORDER: SignedDuration = SignedDuration::from_secs(1);
@@ -16,9 +17,15 @@ pub(super) struct Position {
     /// All lines before this time were printed by an earlier read.
     since: Option<Timestamp>,
     tail: VecDeque<String>,
+    /// The attempt that the log has last said it is in. Its first one says nothing.
+    attempt: Option<i32>,
 }
 
 impl Position {
+    pub fn attempt(&self) -> Option<i32> {
+        self.attempt
+    }
+
     fn newest(&self) -> Option<Timestamp> {
         self.recent.last_key_value().map(|(time, _)| *time)
     }
@@ -50,6 +57,7 @@ impl Position {
         while self.recent.first_key_value().is_some_and(|(first, _)| Some(*first) < horizon) {
             self.recent.pop_first();
         }
+        self.attempt = attempt_started_by(line).or(self.attempt);
         self.remember(line);
         true
     }
@@ -59,8 +67,15 @@ impl Position {
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_LINES));
     }
 
-    /// Returns the lines of a log's end that were not printed yet. That end was kept at about this time.
-    pub fn advance_through<'a>(&mut self, kept: &'a str, time: Timestamp) -> Vec<&'a str> {
+    /// Takes the end of one attempt's log, which was kept at about this time. Returns the lines that were not printed
+    /// yet, and whether others may be missing before them.
+    pub fn advance_through<'a>(&mut self, kept: &'a str, attempt: i32, time: Timestamp) -> (Vec<&'a str>, bool) {
+        match self.attempt {
+            Some(own) if own > attempt => return (Vec::new(), false),
+            Some(own) if own < attempt => *self = Self::default(),
+            _ => {}
+        }
+        self.attempt = Some(attempt);
         let mut lines: Vec<_> = kept.lines().map(str::trim_end).collect();
         let overlap = |end: usize| {
             let are_equal =
@@ -75,11 +90,12 @@ impl Position {
             None if is_earlier || self.newest().is_some_and(|newest| time <= newest) => lines.len(),
             None => 0,
         };
+        let has_gap = printed == 0 && !lines.is_empty() && !self.tail.is_empty();
         lines.drain(..printed);
         for line in &lines {
             self.remember(line);
         }
-        lines
+        (lines, has_gap)
     }
 }
 
@@ -131,8 +147,18 @@ mod tests {
                 position.advance(at(500), line);
             }
             let kept = kept.replace(' ', "\n");
-            assert_eq!(position.advance_through(&kept, at(second * 1000)).join(" "), expected, "{printed}; {kept}");
-            assert_eq!(position.advance_through(&kept, at(second * 1000)), [""; 0]);
+            let (lines, has_gap) = position.advance_through(&kept, 0, at(second * 1000));
+            assert_eq!((&*lines.join(" "), has_gap), (expected, expected == "y z"), "{printed}; {kept}");
+            assert_eq!(position.advance_through(&kept, 0, at(second * 1000)), (vec![], false));
         }
+    }
+
+    #[test]
+    fn the_attempts_of_one_pod_are_not_taken_for_each_other_however_alike_they_are() {
+        let mut position = Position::default();
+        position.advance(at(0), "trainyard: attempt 1 starts, as node 0 of 1\n");
+        position.advance(at(1), "a\n");
+        let rests = [0, 1, 2].map(|attempt| position.advance_through("a\nb\n", attempt, at(9000)).0.join(" "));
+        assert_eq!(rests, ["", "b", "a b"]);
     }
 }

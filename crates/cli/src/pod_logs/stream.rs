@@ -10,7 +10,7 @@ use kube::Api;
 use kube::api::LogParams;
 use tokio::sync::watch::Receiver;
 use tokio::time::{sleep, timeout};
-use trainyard_api::supervisor::attempt_started_by;
+use trainyard_lifecycle::CrashLog;
 use trainyard_operator::CallError;
 
 use super::marks::marked;
@@ -45,8 +45,6 @@ pub(super) struct Stream {
     /// It turns true when the next read is to be the last.
     pub is_closing: Receiver<bool>,
     pub position: Position,
-    /// The attempt that the log has last said it is in.
-    pub attempt: Option<i32>,
 }
 
 /// How much of a log was printed.
@@ -66,8 +64,15 @@ impl Stream {
             let view = self.view.borrow_and_update().clone();
             let mut closing = self.is_closing.clone();
             let is_closing = *closing.borrow();
-            if view.restarts > restarts && self.read(true, false).await?.is_ok() {
-                restarts = view.restarts;
+            if view.restarts > restarts {
+                match self.read(true, false).await? {
+                    // A node removes the earlier runs of a pod that has ended.
+                    Err(Broken::AtOnce(error)) if view.has_ended => {
+                        terminal::warning(&format!("an earlier run of pod {} may be missing: {error:#}", self.pod));
+                    }
+                    Err(_) => {}
+                    Ok(()) => restarts = view.restarts,
+                }
             }
             let follow = view.is_running && !is_closing;
             let result = tokio::select! {
@@ -108,7 +113,7 @@ impl Stream {
             }
             Err(error) => return Ok(Err(Broken::AtOnce(error))),
         };
-        let mut bytes = Vec::new();
+        let (mut bytes, mut may_be_cut) = (Vec::new(), since_time.is_some());
         loop {
             bytes.clear();
             match stream.read_until(b'\n', &mut bytes).await {
@@ -121,20 +126,21 @@ impl Stream {
                 return Ok(Err(Broken::MidWay(anyhow!("its last line is not complete"))));
             }
             let text = String::from_utf8_lossy(&bytes);
-            let Some((Ok(time), line)) = text.split_once(' ').map(|(time, line)| (time.parse(), line)) else {
-                // A node writes its own errors into the log, with no time.
-                return Ok(Err(Broken::AtOnce(anyhow!("{}", text.trim_end()))));
-            };
-            if self.position.advance(time, line) {
-                self.print(line)?;
+            match text.split_once(' ').map(|(time, line)| (time.parse(), line)) {
+                Some((Ok(time), line)) if self.position.advance(time, line) => self.print(line)?,
+                Some((Ok(_), _)) => {}
+                // A long line is stored in pieces, and the read can begin with a later one, which has no time.
+                _ if may_be_cut && CrashLog::is_log(&text) => {}
+                // A node writes its own errors into the log.
+                _ => return Ok(Err(Broken::AtOnce(anyhow!("{}", text.trim_end())))),
             }
+            may_be_cut = false;
         }
     }
 
-    fn print(&mut self, line: &str) -> io::Result<()> {
-        self.attempt = attempt_started_by(line).or(self.attempt);
+    fn print(&self, line: &str) -> io::Result<()> {
         let view = self.view.borrow();
-        let source = view.sources.iter().find(|it| Some(it.attempt) == self.attempt).or(view.sources.last());
+        let source = view.sources.iter().find(|it| Some(it.attempt) == self.position.attempt()).or(view.sources.last());
         source.map_or(Ok(()), |source| print(source, line, self.rank))
     }
 }

@@ -61,6 +61,24 @@ fn a_parents_gitignore_counts_only_within_a_repository() {
 }
 
 #[test]
+fn a_worktree_a_nested_repository_and_an_environment_around_the_code_are_known() {
+    let repository = [("main/.git/info/exclude", "token"), ("main/.git/worktrees/w/commondir", "../..\n")];
+    let worktree = [("w/.git", "gitdir: ../main/.git/worktrees/w\n"), ("w/.gitignore", "data/")];
+    let files = ["w/token", "w/pyvenv.cfg", "w/lib/a", "w/data/a", "w/inner/.git", "w/inner/data/a", "w/inner/lib/a"];
+    let parent = folder(&[&repository[..], &worktree, &files.map(|name| (name, ""))].concat());
+    assert_eq!(sent(&parent.path().join("w")), [".gitignore", "inner/data/a", "inner/lib/a"]);
+}
+
+#[test]
+fn code_that_is_ignored_is_not_left_out_in_silence() {
+    let parent = folder(&[(".git", ""), (".gitignore", "scratch/**"), ("scratch/train.py", "")]);
+    let all = submit(&parent.path().join("scratch"), "-- python train.py", "");
+    assert!(all.code == 2 && all.errors.contains("are left out"), "{}", all.errors);
+    let one = submit(parent.path(), "-- python ./scratch/train.py", "");
+    assert_eq!(one.errors, "warning: the command names ./scratch/train.py, which is not sent\n");
+}
+
+#[test]
 fn a_gitignore_holds_in_any_encoding_that_is_not_ambiguous() {
     let folder = folder(&[("{key}", "")]);
     for text in [&b"# caf\xe9\n{key}\n"[..], b"\xff\xfe{\0k\0*\0\r\0\n\0"] {

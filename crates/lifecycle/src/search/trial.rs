@@ -52,6 +52,10 @@ pub(super) fn update(entry: &mut TrialStatus, job: Option<&TrainJobFacts>, metri
 
 fn record_objective(entry: &mut TrialStatus, status: &TrainJobStatus, metric: &str) {
     let Some(reported) = status.trainer_status.as_ref().and_then(|report| report.metric(metric)) else {
+        if let Some(error) = &status.objective_error {
+            let hint = "read its log with `trainyard logs` if its pods still exist, or run these values again";
+            return explain(entry, "ObjectiveNotRead", format!("it completed, but {error}"), hint);
+        }
         let message = format!("it completed, but neither reported {metric} nor printed it near the end of its log");
         let hint = format!("have the first rank print a line such as {metric}=0.25 when it is done");
         entry.bug = Some(NO_OBJECTIVE.into());

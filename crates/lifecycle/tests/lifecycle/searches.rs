@@ -126,6 +126,7 @@ fn only_a_bug_that_the_first_trials_share_stops_the_search() {
     for (search, made, outcome) in [
         (twelve(&|_| ended("Complete", json!({}))), 3, "Failed NoObjective"),
         (twelve(&|_| crashed("GpuOutOfMemory", "bug", 7)), 10, "Failed RepeatedFailure"),
+        (twelve(&|_| ended("Complete", json!({"objectiveError": "its pods were gone"}))), 12, "Failed NoObjective"),
         (twelve(&|_| scored("nan")), 12, "Failed NoObjective"),
         (twelve(&|index| crashed("ContainerFailed", "bug", index)), 12, "Failed AllTrialsFailed"),
         (twelve(&|_| crashed("ContainerFailed", "transient", 7)), 12, "Failed AllTrialsFailed"),

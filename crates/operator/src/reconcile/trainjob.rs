@@ -18,9 +18,6 @@ use super::observe;
 use crate::cache::CachedJob;
 use crate::reports::PendingReport;
 
-/// A trial completes without its objective only if its log stays out of reach for this long.
-const OBJECTIVE_PATIENCE: Duration = Duration::from_secs(30);
-
 /// The objects come first and the status second, so that the status says only what has happened.
 pub(super) async fn reconcile(
     context: &Context,
@@ -63,15 +60,12 @@ pub(super) async fn reconcile(
     let mut decision = decide_status(&observed, &evidence, Timestamp::now());
     observe::stall_logs(context, &observed, &mut evidence, &decision.status).await;
     keep_logs(&observed, &evidence, &mut decision.status, state, applier).await;
-    let objective = observe::add_printed_objective(context, &observed, &evidence, &mut decision.status).await;
+    observe::add_printed_objective(context, &observed, &evidence, &mut decision.status, state).await?;
     state.log_activity = evidence.log_activity;
     state.schedule.requeue_at(decision.requeue_at);
     // A request has just failed, too recently to be the diagnosis. The stored status stays until the retry.
     if objects.has_recent_request_failure() && obstacle.is_none() && !decision.status.is_finished() {
         return Ok(());
-    }
-    if !state.schedule.has_failed_for(OBJECTIVE_PATIENCE) {
-        objective?;
     }
     if store_status(&stored_status, &decision.status, observed.own_jobset(), state, applier).await? {
         acknowledge_report(context, job, evidence.report.as_ref(), state);

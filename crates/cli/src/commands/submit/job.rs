@@ -10,9 +10,12 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::ResourceExt;
 use serde_json::json;
+use trainyard_api::folder::SENDING_ANNOTATION;
 use trainyard_api::metadata::drop_bookkeeping;
+use trainyard_api::optimization::{OBJECTIVE_ANNOTATION, SEARCH_LABEL};
 use trainyard_api::pod::{EnvVar, escape_references};
 use trainyard_api::runtime::{Runtime, RuntimeKind, Step};
+use trainyard_api::settings::{FOLDER, PREFIX};
 use trainyard_api::trainjob::{QUEUE_LABEL, TrainJob, TrainJobSpec, Trainer};
 
 use super::flags::{DEFAULT_RUNTIME, JobFlags, Pair};
@@ -62,6 +65,11 @@ fn read(path: &Path) -> Result<TrainJob> {
     let mut job: TrainJob =
         objects::parse(document).map_err(|fault| anyhow!("{}: {}", source.name, fault.message))?.object;
     drop_bookkeeping(&mut job.metadata);
+    // These belong to an earlier submission, or to the search that the job was a trial of.
+    for key in [&format!("{PREFIX}{FOLDER}"), SENDING_ANNOTATION, OBJECTIVE_ANNOTATION] {
+        job.annotations_mut().remove(key);
+    }
+    job.labels_mut().remove(SEARCH_LABEL);
     let ObjectMeta { name, generate_name, namespace, labels, annotations, .. } = job.metadata;
     job.metadata = ObjectMeta { name, generate_name, namespace, labels, annotations, ..ObjectMeta::default() };
     Ok(job)

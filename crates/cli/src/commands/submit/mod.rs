@@ -5,13 +5,14 @@ mod job;
 mod send;
 mod sweep;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use kube::{Api, Client, ResourceExt};
 use serde_json::json;
+use trainyard_api::folder::DIRECTORY;
 use trainyard_api::runtime::{ClusterTrainingRuntime, Runtime, RuntimeKind, TrainingRuntime};
 use trainyard_api::settings::{FOLDER, PREFIX, REQUIREMENTS};
 use trainyard_api::trainjob::TrainJob;
@@ -72,6 +73,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if let Some((folder, file)) = folder.as_mut().zip(options.requirements.as_ref()) {
         job.annotations_mut().insert(format!("{PREFIX}{REQUIREMENTS}"), folder.include_requirements(file)?);
     }
+    if let Some(folder) = &folder {
+        note_missing_files(folder, &options.job);
+    }
     let parts = send::parts(&job.name_any(), &folder.as_ref().map(Folder::pack).transpose()?.unwrap_or_default());
     if !parts.is_empty() {
         let names: Vec<_> = parts.iter().map(ResourceExt::name_any).collect();
@@ -101,13 +105,30 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             let (count, bytes) = (folder.files().count(), size(folder.bytes()));
             terminal::print(&format!("sending {count} file{} ({bytes})", if count == 1 { "" } else { "s" }));
         }
+        if let Some(variables) = options.sweep.variables() {
+            terminal::print(&format!("each trial has its values in {variables}"));
+        }
         Box::pin(submit(options, &client, &submission)).await
     })
 }
 
+/// Names the files that the user has here and may count on, and that the ranks will not see.
+fn note_missing_files(folder: &Folder, flags: &JobFlags) {
+    for word in flags.command.iter().filter(|word| folder.leaves_out(Path::new(word))) {
+        terminal::warning(&format!("the command names {word}, which is not sent"));
+    }
+    for (claim, path) in &flags.mounts {
+        if let Ok(inside) = Path::new(path).strip_prefix(DIRECTORY)
+            && folder.files().any(|(file, _)| file.starts_with(inside))
+        {
+            terminal::note(&format!("the claim {claim:?} hides the folder's own {}", inside.display()));
+        }
+    }
+}
+
 async fn submit(options: &Options, client: &Client, submission: &Submission) -> Result<ExitCode> {
     let mut interrupt = Interrupt::new()?;
-    let Some(job) = submission.send(client, interrupt.wait()).await? else { return Ok(Outcome::Detached.exit_code()) };
+    let job = submission.send(client, &mut interrupt).await?;
     let name = job.kind.before(&job.object.name_any());
     let target = format!("{name} -n {}{}", client.default_namespace(), options.connection.flags());
     let how_to_go_on = || {
@@ -145,8 +166,7 @@ async fn find_runtime(client: &Client, job: &mut TrainJob, may_be_local: bool) -
 
 fn show(submission: &Submission, folder: Option<&Folder>) -> Result<ExitCode> {
     // The quoted form keeps a name with a line break within its comment.
-    let line =
-        |(path, bytes): (&std::path::Path, u64)| format!("# sends {:?}, {}\n", path.to_string_lossy(), size(bytes));
+    let line = |(path, bytes): (&Path, u64)| format!("# sends {:?}, {}\n", path.to_string_lossy(), size(bytes));
     let files: String = folder.into_iter().flat_map(Folder::files).map(line).collect();
     terminal::output(&(files + &yaml::write(&submission.object)?))?;
     Ok(ExitCode::SUCCESS)

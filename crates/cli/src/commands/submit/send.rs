@@ -13,10 +13,12 @@ use kube::api::{DeleteParams, DynamicObject, Patch, PatchParams, PostParams, Pre
 use kube::core::{Request, Status};
 use kube::{Api, Client, Resource, ResourceExt};
 use serde_json::json;
+use tokio::time::timeout;
 use trainyard_api::folder::{KEY, SECRET_TYPE, SENDING_ANNOTATION};
 use trainyard_operator::{CallError, call_within};
 
 use super::job::random_letters;
+use crate::commands::follow::Interrupt;
 use crate::input::job::{Job, JobKind};
 use crate::terminal;
 
@@ -26,6 +28,7 @@ const PARALLEL_UPLOADS: usize = 2;
 const TIMEOUT: Duration = Duration::from_mins(1);
 /// A request is tried again for about half a minute.
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new().with_max_times(5);
+const CLEAN_UP_TIME: Duration = Duration::from_secs(20);
 /// This annotation tells our own job from another of its name, if the answer to its creation was lost.
 const ID_ANNOTATION: &str = "submit.trainyard.dev/id";
 const FIELD_MANAGER: &str = "trainyard-submit";
@@ -54,8 +57,8 @@ impl Submission {
         self.post(client, &self.object, true).await.map(drop).map_err(|error| self.explain(error))
     }
 
-    /// Returns nothing if it was interrupted. Unless it returns the job, it has deleted that again.
-    pub async fn send(&self, client: &Client, interrupt: impl Future<Output = ()>) -> Result<Option<Job>> {
+    /// After an error, it has deleted the job again or has said that it could not.
+    pub async fn send(&self, client: &Client, interrupt: &mut Interrupt) -> Result<Job> {
         let mut object = self.object.clone();
         object.annotations_mut().insert(ID_ANNOTATION.into(), random_letters() + &random_letters());
         object.annotations_mut().extend((!self.parts.is_empty()).then(|| (SENDING_ANNOTATION.into(), "true".into())));
@@ -68,14 +71,19 @@ impl Submission {
             self.upload(client, created).await.context("cannot send the folder")
         };
         let result = tokio::select! {
-            sent = steps => sent.map(|object| Some(Job { client: client.clone(), kind: self.kind, object })),
-            () = interrupt => Ok(None),
+            sent = steps => sent.map(|object| Job { client: client.clone(), kind: self.kind, object }),
+            () = interrupt.wait() => Err(anyhow!("the submission was interrupted")),
         };
-        if may_exist && !matches!(result, Ok(Some(_))) {
-            match self.withdraw(client, &object).await {
-                Ok(()) => terminal::print("nothing was submitted"),
-                Err(error) => terminal::warning(&format!("if {name} exists, delete it; this could not: {error}")),
-            }
+        if may_exist && result.is_err() {
+            let is_gone = tokio::select! {
+                withdrawn = timeout(CLEAN_UP_TIME, self.withdraw(client, &object)) => matches!(withdrawn, Ok(Ok(()))),
+                () = interrupt.wait() => false,
+            };
+            terminal::note(&if is_gone {
+                "nothing was submitted".into()
+            } else {
+                format!("if {name} exists, delete it")
+            });
         }
         result
     }

@@ -6,7 +6,7 @@ use kube::ResourceExt;
 use trainyard_api::Enabled;
 use trainyard_api::optimization::{
     Categorical, Direction, MAX_TRIALS, Objective, OptimizationJob, OptimizationJobSpec, Parameter, SearchAlgorithm,
-    SearchSpace, TemplateMetadata, TrainJobTemplate,
+    SearchSpace, TemplateMetadata, TrainJobTemplate, variable_of,
 };
 use trainyard_api::trainjob::TrainJob;
 use trainyard_plan::admission;
@@ -41,6 +41,12 @@ fn parameter(text: &str) -> Result<Parameter> {
 }
 
 impl SweepFlags {
+    /// The variables of the parameters, if there are any.
+    pub fn variables(&self) -> Option<String> {
+        let names: Vec<_> = self.parameters.iter().map(|parameter| variable_of(&parameter.name)).collect();
+        Some(names.join(", ")).filter(|names| !names.is_empty())
+    }
+
     /// The search whose trials are this job, if one is asked for.
     pub fn search(&self, job: &TrainJob) -> Result<Option<OptimizationJob>> {
         let objective = match (&self.minimize, &self.maximize) {

@@ -105,7 +105,9 @@ pub fn trial_news(search: &OptimizationJob, index: usize, trial: &TrialStatus) -
     let cause =
         trial.reason.as_ref().zip(trial.message.as_ref()).map(|(reason, message)| format!("; {reason}: {message}"));
     let objective = || trial.objective.as_ref().map(|value| format!("; {}={value}", search.spec.metric()));
-    let detail = cause.or_else(objective).unwrap_or_default();
+    let is_stuck = matches!(trial.state, None | Some(State::Misconfigured | State::Stalled));
+    let fix = trial.hint.as_ref().filter(|_| is_stuck).map(|hint| format!("\n  fix: {hint}"));
+    let detail: String = cause.or_else(objective).into_iter().chain(fix).collect();
     format!("{} ({}) is {}{detail}", trial.train_job_name, values(&search.values(index)), state_of(trial))
 }
 

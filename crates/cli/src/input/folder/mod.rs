@@ -55,6 +55,12 @@ impl Folder {
             let names = terminal::listed(withheld.iter().map(|path| path.display().to_string()), MAX_NAMED);
             terminal::note(&format!("credentials and virtual environments are never sent: {names}"));
         }
+        let has_files = || fs::read_dir(&root).into_iter().flatten().flatten().any(|it| it.file_name() != ".git");
+        ensure!(
+            !folder.entries.is_empty() || !has_files(),
+            "all files in {} are left out, as by a .gitignore above it; change that, or give --no-folder",
+            root.display()
+        );
         folder.check_size()?;
         Ok(folder)
     }
@@ -85,7 +91,9 @@ impl Folder {
                     self.fullest()
                 );
             }
-            if is_directory {
+            if is_directory && source.join(".git").exists() {
+                self.walk(&source, &mut Patterns::above(&source)?, withheld)?;
+            } else if is_directory {
                 self.walk(&source, patterns, withheld)?;
             }
         }
@@ -108,6 +116,12 @@ impl Folder {
         self.entries.insert(path.clone().into(), Entry { source, metadata });
         self.check_size()?;
         Ok(path)
+    }
+
+    /// True if this path within the folder is a file here, and is not sent.
+    pub fn leaves_out(&self, path: &Path) -> bool {
+        let source = self.root.join(path).canonicalize().ok().filter(|it| path.is_relative() && it.is_file());
+        source.is_some_and(|source| !self.entries.contains_key(&self.relative(&source)))
     }
 
     pub fn name(&self) -> &OsStr {
