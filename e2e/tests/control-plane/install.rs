@@ -37,7 +37,7 @@ fn the_operator_can_only_watch_pods_and_can_change_no_jobs_spec_and_read_no_secr
     let secrets: Vec<_> =
         in_its_namespace.lines().filter(|line| line.starts_with("secrets ") && !only_writes(line)).collect();
     assert!(matches!(secrets[..], [only] if only.contains("[kubeflow-trainer-webhook-cert]")), "{secrets:?}");
-    assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch delete]");
+    assert_contains(of("trainjobs.trainer.kubeflow.org").unwrap(), "[get list watch create delete]");
 }
 
 #[test]

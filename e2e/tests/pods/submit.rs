@@ -108,12 +108,18 @@ fn requirements_are_installed_with_any_uid_and_a_claim_keeps_the_result() {
 fn under_mpi_the_workers_ranks_work_in_the_folder_too() {
     let lab = Lab::with_pods();
     lab.create(&mpi_runtime(&lab));
-    let folder = folder(&[("train.sh", "touch new && echo in $PWD on $(hostname)")]);
+    let script = "from mpi4py import MPI
+import os, socket
+open('new', 'w').close()
+for place in MPI.COMM_WORLD.gather(f'{os.getcwd()} on {socket.gethostname()}') or []:
+    print(place)";
+    let folder = folder(&[("train.py", script)]);
     let flags = "submit --name j --runtime own --image localhost/mpi5:1 --nodes 2";
-    let exit = lab.user_with("edit").start(folder.path(), flags, &["mpirun", "sh", "train.sh"]).end();
-    for host in ["j-launcher-0-0", "j-node-0-0"] {
-        assert_contains(exit.expect(0, ""), &format!("[ranks 0-1] in /trainyard/folder on {host}"));
-    }
+    let exit = lab.user_with("edit").start(folder.path(), flags, &["mpirun", "python", "train.py"]).end();
+    let mut lines: Vec<_> = exit.lines_of("ranks 0-1").into_iter().filter(|line| line.starts_with('/')).collect();
+    lines.sort_unstable();
+    assert_eq!(lines, ["/trainyard/folder on j-launcher-0-0", "/trainyard/folder on j-node-0-0"], "{exit:#?}");
+    assert!(!exit.expect(0, "").contains("Server listening"), "{exit:#?}");
 }
 
 #[test]

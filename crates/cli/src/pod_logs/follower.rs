@@ -17,7 +17,7 @@ use kube::runtime::watcher::{Config, Event};
 use kube::{Api, Client, ResourceExt};
 use tokio::sync::watch::{self, Receiver, Sender};
 use tokio::time::{Instant, sleep_until};
-use trainyard_api::jobset::{NAME_LABEL, UID_LABEL};
+use trainyard_api::jobset::{NAME_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::trainjob::{KeptLogs, KeptPod, TrainJobStatus};
 use trainyard_lifecycle::JobSetFacts;
 
@@ -199,6 +199,11 @@ impl Follower {
         }
         let sources = sources::live(jobset, vec![pod.clone()], &self.status);
         let Some(status) = &pod.status else { return };
+        // A worker's SSH server logs each readiness probe, which matters only if the pod fails by itself.
+        let has_failed = status.phase.as_deref() == Some("Failed") && pod.metadata.deletion_timestamp.is_none();
+        if !has_failed && pod.labels().get(REPLICATED_JOB_LABEL).is_some_and(|job| jobset.is_of_workers(job)) {
+            return;
+        }
         let is_pod_over = matches!(status.phase.as_deref(), Some("Succeeded" | "Failed"));
         for container in status.init_container_statuses.iter().chain(&status.container_statuses).flatten() {
             let state = container.state.clone().unwrap_or_default();

@@ -29,6 +29,11 @@ impl JobSetFacts {
         Some(Ranks { first, last: first.checked_add(self.ranks_per_pod? - 1)? })
     }
 
+    /// True if the replicated job of this name is that of MPI's workers, whose logs have no rank's output.
+    pub fn is_of_workers(&self, replicated_job: &str) -> bool {
+        self.workers().is_some_and(|workers| workers.name == replicated_job)
+    }
+
     /// The ranks whose output is in the log of this container. mpirun passes on that of all.
     pub fn ranks_in_log(&self, pod: &PodFacts, container: &str) -> Option<Ranks> {
         if self.trainer()?.name != pod.replicated_job || pod.work_container(self)?.name != container {
