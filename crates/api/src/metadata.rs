@@ -1,6 +1,7 @@
 //! Helpers for the metadata of any object.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
+use kube::Resource;
 
 /// Whether the object has this label with this value.
 pub fn has_label(metadata: &ObjectMeta, (key, value): (&str, &str)) -> bool {
@@ -20,4 +21,16 @@ pub fn drop_bookkeeping(metadata: &mut ObjectMeta) {
 pub fn controller_uid(metadata: &ObjectMeta) -> Option<String> {
     let controller = metadata.owner_references.iter().flatten().find(|owner| owner.controller == Some(true));
     controller.map(|owner| owner.uid.clone())
+}
+
+/// The references that make the object with this metadata the controller of another. One with no UID gives none.
+pub fn controlled_by<K: Resource<DynamicType = ()>>(owner: &ObjectMeta) -> Option<Vec<OwnerReference>> {
+    Some(vec![OwnerReference {
+        api_version: K::api_version(&()).into(),
+        kind: K::kind(&()).into(),
+        name: owner.name.clone()?,
+        uid: owner.uid.clone()?,
+        controller: Some(true),
+        block_owner_deletion: Some(true),
+    }])
 }

@@ -32,6 +32,6 @@ mod server;
 mod webhook;
 
 pub use crate::client::logs::{read_log, read_tail};
-pub use crate::client::{CallError, Kind, call_within};
+pub use crate::client::{CallError, Kind, call_within, strict_create};
 pub use crate::manager::{Options, run, unsupported_settings};
 pub use crate::reconcile::unrenderable;

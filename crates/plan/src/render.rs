@@ -51,13 +51,13 @@ pub(crate) fn render_spec(
         return JobSetSpec::default();
     }
     check_inputs(job, runtime, problems);
-    let mut spec = merge_job_into_template(job, runtime, cluster, problems);
+    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
+    let mut spec = merge_job_into_template(job, runtime, cluster, &settings, problems);
     let with_home = scratch::apply(job, runtime, cluster, &mut spec, problems);
     // This runs before the TrainJob's commands and variables go in, which are large and have checks of their own.
     validate::jobset(job, runtime, cluster, &spec, problems);
     set_up_containers(job, runtime, cluster, &with_home, &mut spec, problems);
     framework::edit_jobset(job, runtime, &mut spec, problems);
-    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
     folder::apply(&settings, runtime, &mut spec, problems);
     add_monitoring(job, runtime, cluster, &mut spec);
     set_up_restarts(&settings, runtime, &mut spec, problems);
@@ -79,12 +79,12 @@ fn merge_job_into_template(
     job: &TrainJob,
     runtime: &Runtime,
     cluster: &ClusterContext,
+    settings: &ResolvedSettings,
     problems: &mut Problems,
 ) -> JobSetSpec {
     let mut spec = runtime.spec.template.spec.clone();
     counts::apply(job, runtime, &mut spec, problems);
     names::check(job, &spec, problems);
-    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
     // The job's own patch beats a grace period that it only inherits.
     let is_own = settings.annotation(GRACE_PERIOD).is_some_and(|field| field.subject == Subject::TrainJob);
     grace_period::set_in_pods(settings.values.grace_seconds, runtime, &mut spec);

@@ -1,8 +1,8 @@
 //! The TrainJob of one trial of a search.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
-use trainyard_api::API_VERSION;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use trainyard_api::folder::SENDING_ANNOTATION;
+use trainyard_api::metadata::controlled_by;
 use trainyard_api::optimization::{OBJECTIVE_ANNOTATION, OptimizationJob, SEARCH_LABEL, TrainJobTemplate, variable_of};
 use trainyard_api::pod::{EnvVar, escape_references};
 use trainyard_api::trainjob::{QUEUE_LABEL, TrainJob};
@@ -21,22 +21,14 @@ pub fn trial(search: &OptimizationJob, index: usize) -> TrainJob {
     }
     // Nothing would ever take this off a trial.
     metadata.annotations.remove(SENDING_ANNOTATION);
-    metadata.labels.insert(SEARCH_LABEL.into(), name.clone());
+    metadata.labels.insert(SEARCH_LABEL.into(), name);
     metadata.annotations.insert(OBJECTIVE_ANNOTATION.into(), search.spec.metric().into());
-    let owner = search.metadata.uid.clone().map(|uid| OwnerReference {
-        api_version: API_VERSION.into(),
-        kind: "OptimizationJob".into(),
-        name,
-        uid,
-        controller: Some(true),
-        block_owner_deletion: Some(true),
-    });
     let metadata = ObjectMeta {
         name: Some(search.trial_name(index)),
         namespace: search.metadata.namespace.clone(),
         labels: Some(metadata.labels),
         annotations: Some(metadata.annotations),
-        owner_references: owner.map(|owner| vec![owner]),
+        owner_references: controlled_by::<OptimizationJob>(&search.metadata),
         ..ObjectMeta::default()
     };
     TrainJob { metadata, spec, status: None }

@@ -10,7 +10,7 @@ mod status;
 
 use k8s_openapi::api::core::v1::{LocalObjectReference, ResourceRequirements};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
-use kube::{CustomResource, Resource};
+use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -22,6 +22,7 @@ pub use self::nodes::*;
 pub use self::patch::*;
 pub use self::status::*;
 pub use crate::jobset::JobCounts;
+use crate::metadata::controlled_by;
 use crate::pod::EnvVar;
 use crate::runtime::RuntimeKind;
 use crate::schema::{Builtin, atomic, immutable, immutable_presence, keyed_by, rule};
@@ -125,18 +126,10 @@ impl Ownership {
 /// The metadata of an object that lives and dies with a job. A job that was never stored has no UID, and so cannot be
 /// named as the owner.
 pub fn child_metadata(job: &ObjectMeta, name: String) -> ObjectMeta {
-    let owner = job.name.clone().zip(job.uid.clone()).map(|(name, uid)| OwnerReference {
-        api_version: crate::API_VERSION.into(),
-        kind: TrainJob::kind(&()).into(),
-        name,
-        uid,
-        controller: Some(true),
-        block_owner_deletion: Some(true),
-    });
     ObjectMeta {
         name: Some(name),
         namespace: job.namespace.clone(),
-        owner_references: owner.map(|owner| vec![owner]),
+        owner_references: controlled_by::<TrainJob>(job),
         ..ObjectMeta::default()
     }
 }

@@ -12,6 +12,8 @@ use serde_json::Value;
 use trainyard_api::yaml;
 
 const MAX_FILE_MIB: usize = 16;
+/// The argument that stands for standard input.
+const STDIN: &str = "-";
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 #[derive(Args)]
@@ -28,14 +30,12 @@ impl Files {
     pub fn read(&self) -> Result<Vec<Rc<Source>>> {
         let mut sources = Vec::new();
         for path in &self.paths {
-            if path == Path::new("-") {
-                sources.push(Source::read("standard input", io::stdin().lock())?);
-            } else if path.is_dir() {
+            if path != STDIN && path.is_dir() {
                 for file in self.files_in(path).with_context(|| format!("cannot list {}", path.display()))? {
                     sources.push(Source::open(&file)?);
                 }
             } else {
-                sources.push(Source::open(path)?);
+                sources.push(Source::of_argument(path)?);
             }
         }
         Ok(sources)
@@ -76,6 +76,11 @@ pub struct Unreadable {
 }
 
 impl Source {
+    /// The file that an argument of `-f` names, or standard input.
+    pub fn of_argument(path: &Path) -> Result<Rc<Self>> {
+        if path == STDIN { Self::read("standard input", io::stdin().lock()) } else { Self::open(path) }
+    }
+
     pub fn open(path: &Path) -> Result<Rc<Self>> {
         let name = path.display().to_string();
         Self::read(&name, File::open(path).with_context(|| format!("cannot open {name}"))?)

@@ -153,15 +153,8 @@ impl Cluster {
     }
 
     async fn post_to(&self, path: String, body: Vec<u8>, dry_run: bool) -> Result<Raw, CallError> {
-        call(async {
-            let params = PostParams { field_manager: Some(COMPONENT.into()), dry_run };
-            let mut request = Request::new(path).create(&params, body).map_err(kube::Error::BuildRequest)?;
-            // `PostParams` has no field for the validation mode.
-            let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
-            *request.uri_mut() = strict.map_err(|error| kube::Error::Service(Box::new(error)))?;
-            self.0.request(request).await
-        })
-        .await
+        let params = PostParams { field_manager: Some(COMPONENT.into()), dry_run };
+        call(async { self.0.request(strict_create(&path, &params, body)?).await }).await
     }
 
     /// Sets the value at each JSON pointer, unless the object has changed since it was read.
@@ -254,6 +247,14 @@ where
 {
     let name = read.name.as_deref().unwrap_or_default();
     call(async { api.patch(name, &patch_params(), &guarded_patch(read, values)?).await }).await
+}
+
+/// A request to create an object, which is refused if that has an unknown field. `PostParams` cannot ask for that.
+pub fn strict_create(path: &str, params: &PostParams, body: Vec<u8>) -> kube::Result<hyper::Request<Vec<u8>>> {
+    let mut request = Request::new(path).create(params, body).map_err(kube::Error::BuildRequest)?;
+    let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
+    *request.uri_mut() = strict.map_err(|error| kube::Error::Service(Box::new(error)))?;
+    Ok(request)
 }
 
 fn patch_params() -> PatchParams {

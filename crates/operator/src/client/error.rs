@@ -24,7 +24,7 @@ impl CallError {
     }
 
     /// This is narrower than [`Self::is_conflict`], since a create can also meet a conflict in a quota's count.
-    pub(crate) fn is_already_exists(&self) -> bool {
+    pub fn is_already_exists(&self) -> bool {
         matches!(self, Self::Answer(status) if status.reason == "AlreadyExists")
     }
 

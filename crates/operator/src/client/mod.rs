@@ -10,6 +10,7 @@ pub mod watch;
 
 pub use self::cluster::{
     CALL_TIMEOUT, COMPONENT, Clients, Cluster, Kind, additions, call, call_within, delete_through, parsed, set_through,
+    strict_create,
 };
 pub use self::error::CallError;
 pub use self::raw::Raw;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::io;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -53,7 +52,7 @@ pub(super) fn from_flags(flags: &JobFlags, folder: Option<&OsStr>) -> Result<Tra
 
 /// A job that was saved from a cluster is taken without what the cluster has added.
 fn read(path: &Path) -> Result<TrainJob> {
-    let source = if path == "-" { Source::read("standard input", io::stdin().lock())? } else { Source::open(path)? };
+    let source = Source::of_argument(path)?;
     let documents = source.documents().map_err(|error| error.into_error(&source))?;
     let mut document = match <[_; 1]>::try_from(documents) {
         Ok([document]) if document.origin.kind == "TrainJob" && document.api_version == trainyard_api::API_VERSION => {

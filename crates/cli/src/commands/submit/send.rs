@@ -10,12 +10,12 @@ use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::api::{DeleteParams, DynamicObject, Patch, PatchParams, PostParams, Preconditions};
-use kube::core::{Request, Status};
+use kube::core::Status;
 use kube::{Api, Client, Resource, ResourceExt};
 use serde_json::json;
 use tokio::time::timeout;
 use trainyard_api::folder::{KEY, SECRET_TYPE, SENDING_ANNOTATION};
-use trainyard_operator::{CallError, call_within};
+use trainyard_operator::{CallError, call_within, strict_create};
 
 use super::job::random_letters;
 use crate::commands::follow::Interrupt;
@@ -90,7 +90,7 @@ impl Submission {
 
     async fn create(&self, client: &Client, object: &DynamicObject) -> Result<DynamicObject, CallError> {
         match self.post(client, object, false).await {
-            Err(error) if exists(&error) => self.find(client, object).await?.ok_or(error),
+            Err(error) if error.is_already_exists() => self.find(client, object).await?.ok_or(error),
             result => result,
         }
     }
@@ -101,9 +101,7 @@ impl Submission {
         let params = PostParams { dry_run, field_manager: Some(FIELD_MANAGER.into()) };
         persist(async || {
             let body = serde_json::to_vec(object).map_err(kube::Error::SerdeError)?;
-            let mut request = Request::new(&path).create(&params, body).map_err(kube::Error::BuildRequest)?;
-            let strict = format!("{}&fieldValidation=Strict", request.uri()).parse();
-            *request.uri_mut() = strict.map_err(|error| kube::Error::Service(Box::new(error)))?;
+            let request = strict_create(&path, &params, body)?;
             let (head, body) = client.send(request.map(Into::into)).await?.into_parts();
             let body = body.collect_bytes().await?;
             for warning in head.headers.get_all(http::header::WARNING) {
@@ -122,7 +120,7 @@ impl Submission {
     fn explain(&self, error: CallError) -> anyhow::Error {
         let name = self.kind.before(&self.object.name_any());
         match error {
-            error if exists(&error) => anyhow!("{name} exists already; delete it, or choose another --name"),
+            error if error.is_already_exists() => anyhow!("{name} exists already; delete it, or choose another --name"),
             CallError::Answer(status) if status.code < 500 => anyhow!("{name} was refused: {}", status.message),
             error => anyhow!("cannot create {name}: {error}"),
         }
@@ -146,7 +144,7 @@ impl Submission {
             part.owner_references_mut().extend(job.owner_ref(&self.kind.resource()));
             let created = persist(async || secrets.create(&PostParams::default(), &part).await).await;
             // An earlier try has made it, and its answer was lost.
-            created.map(drop).or_else(|error| if exists(&error) { Ok(()) } else { Err(error) })
+            created.map(drop).or_else(|error| if error.is_already_exists() { Ok(()) } else { Err(error) })
         };
         stream::iter(&self.parts).map(upload).buffer_unordered(PARALLEL_UPLOADS).try_collect::<()>().await?;
         let release = Patch::Merge(json!({"metadata": {"uid": job.uid(), "annotations": {SENDING_ANNOTATION: null}}}));
@@ -170,10 +168,6 @@ async fn persist<T>(request: impl AsyncFn() -> kube::Result<T>) -> Result<T, Cal
 
 /// A conflict other than that of a name is one in a quota's count.
 fn is_passing(error: &CallError) -> bool {
-    !exists(error)
+    !error.is_already_exists()
         && !matches!(error, CallError::Answer(status) if status.code < 500 && !matches!(status.code, 409 | 429))
-}
-
-fn exists(error: &CallError) -> bool {
-    matches!(error, CallError::Answer(status) if status.reason == "AlreadyExists")
 }

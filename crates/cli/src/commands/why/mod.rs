@@ -36,18 +36,13 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let (text, json) = options.job.with_any(async |Job { client, kind, object }| {
-        if kind == JobKind::Search {
-            let summary = SearchSummary::of(object)?;
-            return Ok((summary.to_text(), terminal::json(&summary)?));
-        }
-        let summary = summary(client, object).await?;
-        Ok((text::render(&summary), terminal::json(&summary)?))
+    let output = options.job.with_any(async |Job { client, kind, object }| match (kind, options.output) {
+        (JobKind::Search, Format::Text) => Ok(terminal::printable(&SearchSummary::of(object)?.to_text())),
+        (JobKind::Search, Format::Json) => terminal::json(&SearchSummary::of(object)?),
+        (JobKind::TrainJob, Format::Text) => Ok(terminal::printable(&text::render(&summary(client, object).await?))),
+        (JobKind::TrainJob, Format::Json) => terminal::json(&summary(client, object).await?),
     })?;
-    terminal::output(&match options.output {
-        Format::Text => terminal::printable(&text),
-        Format::Json => json,
-    })?;
+    terminal::output(&output)?;
     Ok(ExitCode::SUCCESS)
 }
 
