@@ -4,6 +4,7 @@
 KUBERNETES_VERSION=1.34.3
 JOBSET_VERSION=v0.12.0
 TRAINER_VERSION=v2.3.0
+OLDER_TRAINER_VERSION=v2.1.0
 KUEUE_VERSION=v0.17.8
 # The commit of the release that the upgrade test starts from.
 RELEASE_COMMIT=d3f5b77
@@ -75,13 +76,14 @@ CLIENT_TOOLS=$(cache_entry client "${CLIENT_PACKAGES[@]}" "$SDK_PACKAGE" "$MCP_P
 CONTAINERD=$(cache_entry containerd "$DEBIAN_RELEASE")
 JOBSET=$(cache_entry jobset "$JOBSET_VERSION")
 TRAINER=$(cache_entry trainer "$TRAINER_VERSION" manifests)
+OLDER_TRAINER=$(cache_entry trainer "$OLDER_TRAINER_VERSION" manifests)
 RELEASE=$(cache_entry release "$RELEASE_COMMIT")
 KUEUE=$(cache_entry kueue "$KUEUE_VERSION")
 GANG_CRDS=$(cache_entry gang-crds "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE")
 GANG_SCHEDULERS=$(cache_entry gang-schedulers "$VOLCANO_MODULE" "$SCHEDULER_PLUGINS_MODULE")
 BUSYBOX_LAYER=$(cache_entry busybox "$DEBIAN_RELEASE")
 ML_LAYERS=$(cache_entry ml "$DEBIAN_RELEASE" "${ML_CONDA_PACKAGES[@]}" "${ML_PIP_PACKAGES[@]}" "${TUNE_PACKAGES[@]}")
-MPI_LAYERS=$(cache_entry mpi "$MPI_PACKAGE" "$OLDER_MPI_PACKAGE" "${MPI_IMAGE_PACKAGES[@]}")
+MPI_LAYERS=$(cache_entry mpi "$MPI_PACKAGE" "$OLDER_MPI_PACKAGE" "${MPI_IMAGE_PACKAGES[@]}" sshd_config)
 IMAGE_STORE=$(cache_entry images "$CONTAINERD" "$BUSYBOX_LAYER" "$ML_LAYERS" "$MPI_LAYERS" "$JOBSET" "$TRAINER")
 
 export PATH=$CLUSTER_TOOLS/bin:$PLATFORM_TOOLS/bin:$CONTAINERD/bin:$PATH:/usr/sbin

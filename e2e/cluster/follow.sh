@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the commands of one section of docs/migration.md against the cluster, so that the tests prove that page.
 #
-#   follow.sh "Taking over"|"Going back"
+#   follow.sh "Taking over"|"From v2.0 or v2.1"|"Going back"
 set -euo pipefail
 # shellcheck source=e2e/cluster/env.sh
 source "$(dirname "$0")/env.sh"

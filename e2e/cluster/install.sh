@@ -145,6 +145,10 @@ trainer_controller() {
   sed -i '/third-party\/jobset/d' "$1/manifests/overlays/manager/kustomization.yaml"
 }
 
+older_trainer_controller() {
+  TRAINER_VERSION=$OLDER_TRAINER_VERSION trainer_controller "$1"
+}
+
 kueue_controller() {
   go_program "$1" "sigs.k8s.io/kueue/cmd/kueue@$KUEUE_VERSION"
   cp -r "$CACHE/go/pkg/mod/sigs.k8s.io/kueue@$KUEUE_VERSION/config" "$1/config"
@@ -215,6 +219,7 @@ for_tests() {
   for_manifests
   for_bench
   once "$KUEUE" "Kueue $KUEUE_VERSION, about 5 minutes" kueue_controller
+  once "$OLDER_TRAINER" "Kubeflow Trainer $OLDER_TRAINER_VERSION, about 4 minutes" older_trainer_controller
   once "$GANG_CRDS" "the CRDs of Volcano and scheduler-plugins" gang_crds
   once "$RELEASE" "the release $RELEASE_COMMIT, about 4 minutes" last_release
 }

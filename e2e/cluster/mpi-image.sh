@@ -20,6 +20,7 @@ mpi_layer() {
     mkdir -p "$root$home"
     printf '%s\n' 'Port 2222' "HostKey $home/.ssh/id_rsa" 'PidFile none' 'StrictModes no' >"$root$home/.sshd_config"
   done
+  cp "$root/root/.sshd_config" "$root/opt/mpi/etc/sshd_config"
   chown -R 1000:1000 "$root/home/mpiuser"
   tar -C "$root" -cf "$1/$2.tar" .
   rm -r "$root"

@@ -49,19 +49,39 @@ copy_certificate() {
   mv -T "$directory.new" "$directory"
 }
 
-# It has the same webhooks, so it needs only the operator's certificate.
-start_trainer() {
-  local root=$RUN/trainer
-  copy_certificate "$root"
-  cp "$TRAINER/bin/trainer-controller-manager" "$RUN/kubeconfig" "$root/"
+# launch_trainer NAME DIRECTORY runs that release's controller in the root $RUN/NAME, which has its certificate.
+launch_trainer() {
+  local root=$RUN/$1
+  cp "$2/bin/trainer-controller-manager" "$RUN/kubeconfig" "$root/"
   cat >"$root/configuration.yaml" <<END
 apiVersion: config.trainer.kubeflow.org/v1alpha1
 kind: Configuration
 certManagement: {enable: false}
 metrics: {bindAddress: "0"}
 END
-  launch trainer chroot "$root" /trainer-controller-manager --kubeconfig=/kubeconfig --config=/configuration.yaml
+  launch "$1" chroot "$root" /trainer-controller-manager --kubeconfig=/kubeconfig --config=/configuration.yaml
+}
+
+# It has the same webhooks, so it needs only the operator's certificate.
+start_trainer() {
+  copy_certificate "$RUN/trainer"
+  launch_trainer trainer "$TRAINER"
   wait_for_trainyard
+}
+
+# Removes Trainyard with all its jobs, and runs the older release on its own CRDs, with no webhooks.
+install_older_trainer() {
+  stop operator
+  kubectl delete -k "$CHECKOUT/config" >/dev/null
+  kubectl apply --server-side -k "$OLDER_TRAINER/manifests/base/crds" >/dev/null
+  wait_for_crds
+  install -D -t "$RUN/older-trainer/tmp/k8s-webhook-server/serving-certs" "$RUN"/tls.{crt,key}
+  launch_trainer older-trainer "$OLDER_TRAINER"
+}
+
+uninstall_older_trainer() {
+  stop older-trainer
+  deploy
 }
 
 # Removes Trainyard with all its jobs, and installs Kubeflow Trainer as its own manifests do.

@@ -2,8 +2,9 @@
 # Runs JobSet and the operator as plain processes beside the cluster, where tests can stop them at once, and causes faults.
 #
 #   processes.sh deploy
-#   processes.sh install|uninstall trainer|helm|release|coscheduling|volcano
+#   processes.sh install|uninstall trainer|older-trainer|helm|release|coscheduling|volcano
 #   processes.sh start|stop jobset|operator|kueue|trainer|deployment|coscheduling|volcano|flaky|prometheus
+#   processes.sh stop older-trainer
 #   processes.sh start|stop apiserver|controller-manager
 #   processes.sh start|launch|stop|drain|freeze|thaw replica-DIGIT
 #   processes.sh freeze|thaw controller-manager
@@ -13,6 +14,7 @@
 #   processes.sh kill|join|withdraw operator|replica-DIGIT
 #
 # "trainer" is Kubeflow Trainer. Its controller takes the place of the operator, which must be stopped.
+# "older-trainer" is its v2.1. To uninstall it is to deploy Trainyard over its objects.
 # "release" is Trainyard's last release. To uninstall it is to upgrade from it.
 # "deployment" is the benchmark's contender.
 set -euo pipefail
@@ -183,13 +185,14 @@ case "${1:-} ${2:-}" in
   "install trainer" | "uninstall trainer" | "install helm" | "uninstall helm" | "install release" | "uninstall release")
     "$1_$2"
     ;;
+  "install older-trainer" | "uninstall older-trainer") "$1_older_trainer" ;;
   "install coscheduling" | "install volcano" | "uninstall coscheduling" | "uninstall volcano") "$1_gang_crds" "$2" ;;
   "start jobset" | "start operator" | "start kueue" | "start trainer" | "start deployment" | "start coscheduling" | "start volcano")
     [ -e "$RUN/$2.inner.pid" ] || "start_$2"
     ;;
   "start flaky" | "start prometheus" | "expire trainjobs" | "expose operator") "$1_$2" ;;
   "start apiserver" | "stop apiserver" | "start controller-manager" | "stop controller-manager") "$1_kubernetes" "kube-$2" ;;
-  "stop jobset" | "stop operator" | "stop trainer" | "stop deployment" | "stop replica-"?) stop "$2" ;;
+  "stop jobset" | "stop operator" | "stop trainer" | "stop older-trainer" | "stop deployment" | "stop replica-"?) stop "$2" ;;
   "stop kueue") stop_kueue ;;
   "stop coscheduling" | "stop volcano" | "stop flaky" | "stop prometheus" | "kill operator" | "kill replica-"?) stop "$2" KILL ;;
   "start replica-"? | "launch replica-"? | "join replica-"?) "$1_replica" "${2#*-}" ;;

@@ -58,6 +58,14 @@ impl Lab {
         installed
     }
 
+    /// Removes Trainyard with all jobs, and starts Kubeflow Trainer v2.1 on its own CRDs. Dropping the value deploys
+    /// Trainyard over what is stored by then.
+    pub fn install_older_trainer(&self) -> Peer {
+        let installed = Peer(["uninstall", "older-trainer"]);
+        self.control("install", "older-trainer");
+        installed
+    }
+
     /// Removes Trainyard with all jobs, to make room for its chart.
     pub fn clear_for_helm(&self) -> Peer {
         let cleared = Peer(["uninstall", "helm"]);

@@ -31,12 +31,22 @@ fn without_nulls(mut documents: Vec<Value>) -> Vec<Value> {
     documents
 }
 
-/// Reads every document into a type of the caller's.
+/// Reads every document into a type of the caller's. The caller limits the size of the text and of its aliases, since
+/// the parser's limits count each document anew, and one List can be a whole cluster's objects.
 pub fn read_as<T: DeserializeOwned>(mut input: impl std::io::Read) -> Result<Vec<T>, ReadError> {
-    // A hyperparameter sweep has many documents or many aliases of one anchor. The limits on expansion still apply.
-    let budget = serde_saphyr::budget! { max_documents: usize::MAX, enforce_alias_anchor_ratio: false };
+    let budget = serde_saphyr::budget! {
+        max_documents: usize::MAX,
+        max_events: usize::MAX,
+        max_nodes: usize::MAX,
+        max_aliases: usize::MAX,
+        max_anchors: usize::MAX,
+        max_merge_keys: usize::MAX,
+        max_recorded_anchor_events: usize::MAX,
+        enforce_alias_anchor_ratio: false,
+    };
+    let alias_limits = serde_saphyr::alias_limits! { max_total_replayed_events: usize::MAX };
     // `defaultMode: 0644` is octal to kubectl.
-    let options = serde_saphyr::options! { legacy_octal_numbers: true, budget: budget };
+    let options = serde_saphyr::options! { legacy_octal_numbers: true, budget: budget, alias_limits: alias_limits };
     serde_saphyr::read_with_options(&mut input, options).collect()
 }
 

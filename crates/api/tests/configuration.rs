@@ -147,3 +147,10 @@ fn a_cause_that_is_wrong_or_could_make_matching_slow_is_refused() {
         assert!(error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn the_clusters_domain_is_the_one_that_the_operators_pod_searches() {
+    let domain = |text| Configuration::default().defaults.with_domain_of(text).cluster_domain().to_owned();
+    assert_eq!(domain("nameserver 10.0.0.10\nsearch ops.svc.k8s.example svc.k8s.example k8s.example\n"), "k8s.example");
+    assert_eq!(domain("search example.com\n"), "cluster.local");
+}

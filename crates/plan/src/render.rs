@@ -56,8 +56,9 @@ pub(crate) fn render_spec(
     let with_home = scratch::apply(job, runtime, cluster, &mut spec, problems);
     // This runs before the TrainJob's commands and variables go in, which are large and have checks of their own.
     validate::jobset(job, runtime, cluster, &spec, problems);
-    set_up_containers(job, runtime, cluster, &with_home, &mut spec, problems);
+    set_up_containers(job, runtime, cluster, &settings, &with_home, &mut spec, problems);
     framework::edit_jobset(job, runtime, &mut spec, problems);
+    network::search_subdomain(job, &settings.values, cluster, &mut spec);
     folder::apply(&settings, runtime, &mut spec, problems);
     add_monitoring(job, runtime, cluster, &mut spec);
     set_up_restarts(&settings, runtime, &mut spec, problems);
@@ -89,6 +90,7 @@ fn merge_job_into_template(
     let is_own = settings.annotation(GRACE_PERIOD).is_some_and(|field| field.subject == Subject::TrainJob);
     grace_period::set_in_pods(settings.values.grace_seconds, runtime, &mut spec);
     patch::apply(job, &mut spec);
+    role::label_trainer(runtime, &mut spec);
     grace_period::set_in_pods(settings.values.grace_seconds.filter(|_| is_own), runtime, &mut spec);
     requirements::apply(job, runtime, &mut spec, problems);
     claims::apply(job, runtime, cluster, &mut spec, problems);
@@ -100,11 +102,12 @@ fn set_up_containers(
     job: &TrainJob,
     runtime: &Runtime,
     cluster: &ClusterContext,
+    settings: &ResolvedSettings,
     with_home: &BTreeSet<String>,
     spec: &mut JobSetSpec,
     problems: &mut Problems,
 ) {
-    let setup = framework::trainer_setup(job, runtime, spec, problems);
+    let setup = framework::trainer_setup(job, runtime, settings, spec, problems);
     network::check(runtime, spec, setup.is_some(), cluster, problems);
     let with_default_home = containers::apply(job, runtime, cluster, setup.as_ref(), with_home, spec, problems);
     home_links::add(runtime, &with_default_home, spec);

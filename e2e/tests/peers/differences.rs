@@ -7,7 +7,7 @@ use std::thread;
 use serde_json::{Value, json};
 use trainyard_api::quantity::Amount;
 use trainyard_api::yaml::as_text;
-use trainyard_e2e::{Json, Kind, Lab};
+use trainyard_e2e::{Json, Kind, Lab, older_file};
 
 use crate::cases::{Case, seeded};
 
@@ -141,4 +141,54 @@ fn job_names_pod_counts_and_resources_differ_from_kubeflow_trainers_only_for_a_k
     println!("{tally:#?}");
     // Each reason is met, so none is an excuse that has outlived its cause.
     assert!(tally.len() == 8 && tally["equal"] > CASES / 2, "{tally:#?}");
+}
+
+/// MPI runtimes in shapes that work under Kubeflow Trainer, each with a job.
+fn mpi_layouts() -> Vec<(Value, Value)> {
+    const JOBS: &str = "spec.template.spec.replicatedJobs";
+    const LABEL: &str = "{trainer.kubeflow.org/trainjob-ancestor-step: trainer}";
+    let [runtime, job] = <[Value; 2]>::try_from(older_file("mpi-no-label")).unwrap();
+    let with = |path: &str, yaml| runtime.clone().with(&format!("{JOBS}.{path}"), yaml);
+    let unsized_job = job.clone().with("spec.trainer", "null");
+    let one_node = |runtime: Value| runtime.with("spec.mlPolicy.numNodes", "1");
+    let alone = |job: Value| {
+        one_node(runtime.clone().with(JOBS, &json!([job]).to_string()).with("spec.template.spec.successPolicy", "null"))
+    };
+    let labelled_workers = with("1.template.metadata.labels", LABEL);
+    let [keys_runtime, keys_job] = <[Value; 2]>::try_from(older_file("mpi-copied-keys")).unwrap();
+    vec![
+        (runtime.clone(), job.clone()),
+        (runtime.clone().with("spec.mlPolicy.mpi.runLauncherAsNode", "true"), job.clone()),
+        (keys_runtime, keys_job),
+        (with("1.template.spec.parallelism", "3"), unsized_job.clone()),
+        (one_node(with("1.replicas", "2")), unsized_job.clone()),
+        (labelled_workers.clone(), job.clone()),
+        (labelled_workers.clone(), unsized_job.clone()),
+        (labelled_workers.clone().with("spec.mlPolicy.mpi.runLauncherAsNode", "true"), unsized_job.clone()),
+        (one_node(labelled_workers.clone().with(&format!("{JOBS}.0.template.metadata.labels"), LABEL)), job.clone()),
+        (with("1.template.spec.template.spec.hostNetwork", "true"), job.clone()),
+        (with("1.template.spec.template.spec.containers.0.name", "worker"), job.clone()),
+        (one_node(with("1.name", "worker")), unsized_job.clone()),
+        (alone(runtime.at(&format!("{JOBS}.0")).clone()), unsized_job),
+        (alone(labelled_workers.at(&format!("{JOBS}.1")).clone()), job),
+    ]
+}
+
+#[test]
+fn mpi_layouts_that_work_under_kubeflow_trainer_are_admitted_and_have_its_sizes() {
+    let sizes = |lab: &Lab| {
+        let size = |(index, (runtime, job)): (usize, (Value, Value))| {
+            let name = format!("case{index}");
+            lab.submit_with(&runtime.with("metadata.name", &name), job.with("metadata.name", &name));
+            let jobset = lab.wait("a JobSet", || lab.find(Kind::JobSet, &name));
+            jobset.items("spec.replicatedJobs").iter().map(size_of).collect::<Vec<_>>()
+        };
+        mpi_layouts().into_iter().enumerate().map(size).collect::<Vec<_>>()
+    };
+    let lab = Lab::alone();
+    let ours = sizes(&lab.neighbour("{}"));
+    let _trainer = lab.hand_over_to_kubeflow_trainer();
+    for (index, theirs) in sizes(&lab).iter().enumerate() {
+        assert_eq!(&ours[index], theirs, "case {index}");
+    }
 }

@@ -1,7 +1,7 @@
 //! `PodGroups` on an API server with their real CRDs. The ordinary scheduler places the pods, and reads no group.
 
 use serde_json::{Value, json};
-use trainyard_e2e::{BUSYBOX, Json, Kind, Lab, OBEY, POD, conditions, obedient, parse, with_initializer};
+use trainyard_e2e::{BUSYBOX, Json, Kind, Lab, OBEY, POD, conditions, obedient, older_file, parse, with_initializer};
 
 use crate::job;
 
@@ -149,4 +149,44 @@ fn a_job_whose_jobset_is_refused_holds_no_share_of_volcanos_queue() {
     drop(refusal);
     lab.wait_for_pending_pods("j", 2);
     assert_eq!(sizes(&lab, Kind::VolcanoGroup), json!({"j": 2}));
+}
+
+/// The Volcano queue and the priority class of `pytorchjob-gang.yaml`.
+fn provide_queue(lab: &Lab) {
+    let objects = "{apiVersion: v1, kind: List, items: [
+        {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: batch-low}, value: 0},
+        {apiVersion: scheduling.volcano.sh/v1beta1, kind: Queue, metadata: {name: research}, spec: {weight: 1}}]}";
+    send(lab, "apply", &parse(objects));
+}
+
+fn send(lab: &Lab, verb: &str, object: &Value) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, object.to_string()).unwrap();
+    lab.kubectl(&format!("{verb} -f {}", file.path().display()));
+}
+
+/// `place` stands for what happens between the pods' creation and their start.
+pub fn a_converted_job_trains_in_its_queue(lab: &Lab, place: impl FnOnce()) {
+    provide_queue(lab);
+    lab.provide_code();
+    lab.create_converted(&older_file("pytorchjob-gang"));
+    let group = lab.wait("the PodGroup", || lab.find(Kind::VolcanoGroup, "j"));
+    let fields = ["minMember", "queue", "priorityClassName"].map(|name| group["spec"][name].clone());
+    assert_eq!(json!(fields), json!([2, "research", "batch-low"]));
+    place();
+    let pods = lab.wait_until_met(2, "rank-0 rank-1");
+    assert!(pods.iter().all(|pod| group_of(pod) == "j" && pod.text("spec.schedulerName") == "volcano"));
+    remove_job(lab);
+}
+
+#[test]
+fn a_converted_job_waits_for_its_own_scheduler() {
+    let lab = Lab::alone_with_pods();
+    let _crds = lab.install_gang_crds("volcano");
+    a_converted_job_trains_in_its_queue(&lab, || {
+        for pod in lab.wait_for_pending_pods("j", 2) {
+            let binding = parse("{apiVersion: v1, kind: Binding, target: {kind: Node, name: node1}}");
+            send(&lab, "create", &binding.with("metadata.name", pod.text("metadata.name")));
+        }
+    });
 }

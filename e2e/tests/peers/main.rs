@@ -5,6 +5,7 @@ mod cases;
 mod differences;
 mod gangs;
 mod kueue;
+mod older_trainer;
 mod schedulers;
 mod takeover;
 

@@ -5,7 +5,7 @@ use std::thread::available_parallelism;
 use serde_json::Value;
 use trainyard_e2e::{Json, Kind, Lab, resuming_job, with_initializer, with_setting};
 
-use crate::gangs::{finish, finish_launcher, ganged, remove_job, sized};
+use crate::gangs::{a_converted_job_trains_in_its_queue, finish, finish_launcher, ganged, remove_job, sized};
 
 fn share_of_node(percent: usize) -> String {
     format!("{}m", available_parallelism().unwrap().get() * percent * 10)
@@ -65,6 +65,9 @@ fn exercise(scheduler: &'static str) {
     a_launcher_follows_its_gang(&lab.neighbour("{}"), scheduler);
     a_gang_that_does_not_fit_holds_nothing(&lab.neighbour("{}"), scheduler);
     an_elastic_gang_starts_with_the_pods_that_fit(&lab.neighbour("{}"), scheduler);
+    if scheduler == "volcano" {
+        a_converted_job_trains_in_its_queue(&lab.neighbour("{}"), || ());
+    }
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod in_place;
 mod kept_logs;
 mod launcher;
 mod mpi;
+mod mpi_layouts;
 mod nodes;
 mod ownership;
 mod preemption;

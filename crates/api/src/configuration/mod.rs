@@ -140,6 +140,8 @@ pub struct Defaults {
     probe_url: String,
     #[serde(skip)]
     device_claims: bool,
+    #[serde(skip)]
+    cluster_domain: String,
 }
 
 impl Defaults {
@@ -156,6 +158,22 @@ impl Defaults {
     /// The URL that the probes report to.
     pub fn probe_url(&self) -> &str {
         &self.probe_url
+    }
+
+    /// The domain below which the cluster's DNS has its Services.
+    pub fn cluster_domain(&self) -> &str {
+        &self.cluster_domain
+    }
+
+    /// Takes the cluster's domain from a pod's `resolv.conf`, in which the kubelet writes `svc.<domain>`.
+    #[must_use]
+    pub fn with_domain_of(self, resolv_conf: &str) -> Self {
+        let mut searched =
+            resolv_conf.lines().filter(|line| line.starts_with("search")).flat_map(str::split_whitespace);
+        match searched.find_map(|name| name.strip_prefix("svc.")) {
+            Some(domain) => Self { cluster_domain: domain.into(), ..self },
+            None => self,
+        }
     }
 
     /// Whether a TrainJob may have device claims of its own.
@@ -177,6 +195,7 @@ impl Default for Defaults {
             searches_are_off: false,
             probe_url: String::new(),
             device_claims: false,
+            cluster_domain: "cluster.local".into(),
         }
     }
 }

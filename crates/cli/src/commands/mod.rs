@@ -53,7 +53,7 @@ enum Command {
     Stacks(stacks::Options),
     /// List the nodes that TrainJobs stay off, with the jobs and causes behind each
     Nodes(nodes::Options),
-    /// Turn Training Operator v1 jobs into TrainJobs, with no cluster
+    /// Turn PyTorchJobs, MPIJobs and the files of older Kubeflow Trainers into current ones, with no cluster
     Convert(convert::Options),
     /// List the TrainJobs that going back to Kubeflow Trainer could harm
     CheckRollback(rollback::Options),

@@ -12,6 +12,7 @@ use trainyard_plan::{ClusterContext, Problem, Subject, admission, snapshot};
 use crate::input::configuration::ConfigFile;
 use crate::input::files::{Files, Origin};
 use crate::input::objects::{Fault, Inputs, Loaded};
+use crate::input::outdated;
 use crate::input::runtimes::Runtimes;
 use crate::input::schema::Schemas;
 use crate::terminal;
@@ -67,7 +68,8 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 fn read(files: &Files) -> Result<(Inputs, Vec<(Origin, Value)>)> {
     let (mut inputs, mut written) = (Inputs::default(), Vec::new());
     for source in files.read()? {
-        for document in source.documents().map_err(|error| error.into_error(&source))? {
+        for mut document in source.documents().map_err(|error| error.into_error(&source))? {
+            outdated::refuse(&mut document)?;
             let origin = document.origin.clone();
             let unreadable = |fault: Fault| anyhow!("{origin}: {}", fault.message);
             let Some(document) = inputs.select(document).map_err(unreadable)? else { continue };

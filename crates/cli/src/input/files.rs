@@ -1,5 +1,6 @@
 //! Reads files, and takes them apart into objects as kubectl does.
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -11,9 +12,12 @@ use clap::Args;
 use serde_json::Value;
 use trainyard_api::yaml;
 
+use super::aliases;
+
 const MAX_FILE_MIB: usize = 16;
 /// The argument that stands for standard input.
 const STDIN: &str = "-";
+const STDIN_NAME: &str = "standard input";
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 #[derive(Args)]
@@ -27,6 +31,11 @@ pub struct Files {
 }
 
 impl Files {
+    /// Whether the command line names this file itself, and not only its directory.
+    pub fn names(&self, source: &Source) -> bool {
+        self.paths.iter().any(|path| *path == Path::new(&source.name) || path == STDIN && source.name == STDIN_NAME)
+    }
+
     pub fn read(&self) -> Result<Vec<Rc<Source>>> {
         let mut sources = Vec::new();
         for path in &self.paths {
@@ -65,6 +74,8 @@ pub struct Source {
     pub text: String,
     is_too_large: bool,
     is_misencoded: bool,
+    /// The offset at which each line begins.
+    line_starts: OnceCell<Vec<usize>>,
 }
 
 /// Why no objects can be read from a file.
@@ -78,7 +89,7 @@ pub struct Unreadable {
 impl Source {
     /// The file that an argument of `-f` names, or standard input.
     pub fn of_argument(path: &Path) -> Result<Rc<Self>> {
-        if path == STDIN { Self::read("standard input", io::stdin().lock()) } else { Self::open(path) }
+        if path == STDIN { Self::read(STDIN_NAME, io::stdin().lock()) } else { Self::open(path) }
     }
 
     pub fn open(path: &Path) -> Result<Rc<Self>> {
@@ -90,13 +101,33 @@ impl Source {
         let (limit, mut bytes) = (MAX_FILE_MIB << 20, Vec::new());
         reader.take(limit as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
         let (text, _, is_misencoded) = encoding_rs::UTF_8.decode(&bytes);
-        Ok(Rc::new(Self { name: name.into(), text: text.into(), is_too_large: bytes.len() > limit, is_misencoded }))
+        Ok(Rc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            is_too_large: bytes.len() > limit,
+            is_misencoded,
+            line_starts: OnceCell::new(),
+        }))
+    }
+
+    /// The line of this number, from 1, without its end.
+    pub fn line(&self, number: usize) -> Option<&str> {
+        let starts = || [0].into_iter().chain(self.text.match_indices('\n').map(|(end, _)| end + 1)).collect();
+        let starts = self.line_starts.get_or_init(starts);
+        let (start, end) = (*starts.get(number.checked_sub(1)?)?, starts.get(number).copied());
+        Some(self.text[start..end.unwrap_or(self.text.len())].trim_end_matches(['\r', '\n']))
     }
 
     /// The line and the column, from 1, of a byte.
     pub fn position_of(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
         (before.split('\n').count(), before.chars().rev().take_while(|c| *c != '\n').count() + 1)
+    }
+
+    /// Whether it holds nothing but comments and the marks between documents.
+    pub fn is_blank(&self) -> bool {
+        let is_blank = |line: &str| ["", "---", "...", "null"].contains(&line.split('#').next().unwrap_or("").trim());
+        !self.is_too_large && self.text.lines().all(is_blank)
     }
 
     pub fn documents(self: &Rc<Self>) -> Result<Vec<Document>, Unreadable> {
@@ -107,6 +138,14 @@ impl Source {
         if self.is_misencoded {
             let position = self.text.find(char::REPLACEMENT_CHARACTER).map(|offset| self.position_of(offset));
             return Err(Unreadable { message: "is not UTF-8".into(), fix: "save it as UTF-8", position });
+        }
+        if let Some(position) = aliases::first_past(&self.text, MAX_FILE_MIB << 20) {
+            let message = format!("has aliases that stand for more than {MAX_FILE_MIB} MiB");
+            return Err(Unreadable {
+                message,
+                fix: "use fewer, or split it into several files",
+                position: Some(position),
+            });
         }
         let values = yaml::read(self.text.as_bytes()).map_err(|error| {
             let number = |number| usize::try_from(number).unwrap_or(1);
@@ -163,6 +202,6 @@ impl fmt::Display for Origin {
 
 impl Unreadable {
     pub fn into_error(self, source: &Source) -> anyhow::Error {
-        anyhow::anyhow!("{} {}", source.name, self.message)
+        anyhow::anyhow!("{} {}; {}", source.name, self.message, self.fix)
     }
 }

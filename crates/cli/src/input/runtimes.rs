@@ -1,5 +1,7 @@
 //! Finds a job's runtime with no cluster: in the files, or else among those that Trainyard ships.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 use trainyard_api::runtime::{Runtime, RuntimeKind};
@@ -34,8 +36,14 @@ pub fn shipped(name: &str) -> Result<Value> {
     Ok(yaml::read(text.as_bytes())?.pop().unwrap_or_default())
 }
 
+/// A suggestion is sought among this many names, so that many wrong names cost no more than their number.
+const MAX_SUGGESTED: usize = 100;
+
 pub struct Runtimes<'a> {
     given: &'a [Loaded<Runtime>],
+    /// By name and namespace, the first of each kind and the first that differs from it. The namespace `None` stands
+    /// for all, and an empty one for the runtimes that name none.
+    distinct: HashMap<(&'a str, Option<&'a str>), Vec<&'a Loaded<Runtime>>>,
     shipped: Vec<Loaded<Runtime>>,
 }
 
@@ -48,7 +56,26 @@ impl<'a> Runtimes<'a> {
                 shipped.push(objects::parse(document).map_err(|fault| anyhow!("{name}: {}", fault.message))?);
             }
         }
-        Ok(Self { given, shipped })
+        let mut distinct = HashMap::<_, Vec<&Loaded<Runtime>>>::new();
+        for runtime in given {
+            for namespace in [None, Some(runtime.object.metadata.namespace.as_deref().unwrap_or_default())] {
+                let known = distinct.entry((runtime.origin.name.as_str(), namespace)).or_default();
+                let peers: Vec<_> = known.iter().filter(|it| it.object.kind == runtime.object.kind).collect();
+                if peers.len() < 2 && peers.iter().all(|it| it.object.spec != runtime.object.spec) {
+                    known.push(runtime);
+                }
+            }
+        }
+        Ok(Self { given, distinct, shipped })
+    }
+
+    fn named(&self, name: &str, namespace: Option<&str>) -> Vec<&Loaded<Runtime>> {
+        self.distinct.get(&(name, namespace)).cloned().unwrap_or_default()
+    }
+
+    /// Whether the files or the shipped runtimes have one of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.distinct.contains_key(&(name, None)) || self.shipped.iter().any(|it| it.origin.name == name)
     }
 
     pub fn find(&self, job: &TrainJob) -> Result<&Loaded<Runtime>, Fault> {
@@ -58,13 +85,12 @@ impl<'a> Runtimes<'a> {
             return Err(Fault::new("spec.runtimeRef", message, "use ClusterTrainingRuntime or TrainingRuntime"));
         };
         // An object with no namespace goes wherever it is applied.
-        let in_reach = |runtime: &Runtime| match (&runtime.metadata.namespace, &job.metadata.namespace) {
-            (Some(its), Some(jobs)) if kind == RuntimeKind::TrainingRuntime => its == jobs,
-            _ => true,
+        let in_reach = match job.metadata.namespace.as_deref().filter(|_| kind == RuntimeKind::TrainingRuntime) {
+            Some(own) => [self.named(&wanted.name, Some(own)), self.named(&wanted.name, Some(""))].concat(),
+            None => self.named(&wanted.name, None),
         };
-        let is_match =
-            |it: &&Loaded<Runtime>| it.origin.name == wanted.name && it.object.kind == kind && in_reach(&it.object);
-        let mut matches = self.given.iter().filter(is_match);
+        let is_match = |it: &&Loaded<Runtime>| it.origin.name == wanted.name && it.object.kind == kind;
+        let mut matches = in_reach.into_iter().filter(is_match);
         let found = matches.next().or_else(|| self.shipped.iter().find(is_match));
         let found = found.ok_or_else(|| self.explain_absence(kind, &wanted.name))?;
         if let Some(other) = matches.find(|other| other.object.spec != found.object.spec) {
@@ -75,21 +101,25 @@ impl<'a> Runtimes<'a> {
     }
 
     fn explain_absence(&self, kind: RuntimeKind, name: &str) -> Fault {
-        let all = || self.given.iter().chain(&self.shipped);
-        let (message, fix) = match all().find(|it| it.origin.name == name) {
-            Some(near) if near.object.kind == kind => {
-                (format!("its runtime is in another namespace: {}", near.origin), "put both in one namespace".into())
-            }
-            Some(near) => (
-                format!("it needs a {kind}, and {name:?} is a {}", near.object.kind),
-                "set spec.runtimeRef.kind".into(),
-            ),
-            None => {
-                let near = nearest(name, all().map(|it| &it.origin.name));
-                let near = near.map(|near| format!("did you mean {near:?}? If not, ")).unwrap_or_default();
-                (format!("the files hold no {kind} {name:?}"), format!("{near}add its file with -f"))
-            }
-        };
+        let (message, fix) =
+            match self.named(name, None).into_iter().chain(&self.shipped).find(|it| it.origin.name == name) {
+                Some(near) if near.object.kind == kind => (
+                    format!("its runtime is in another namespace: {}", near.origin),
+                    "put both in one namespace".into(),
+                ),
+                Some(near) => (
+                    format!("it needs a {kind}, and {name:?} is a {}", near.object.kind),
+                    "set spec.runtimeRef.kind".into(),
+                ),
+                None => {
+                    let near = nearest(
+                        name,
+                        self.given.iter().take(MAX_SUGGESTED).chain(&self.shipped).map(|it| &it.origin.name),
+                    );
+                    let near = near.map(|near| format!("did you mean {near:?}? If not, ")).unwrap_or_default();
+                    (format!("the files hold no {kind} {name:?}"), format!("{near}add its file with -f"))
+                }
+            };
         Fault::new("spec.runtimeRef.name", message, fix)
     }
 }

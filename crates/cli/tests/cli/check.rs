@@ -112,7 +112,7 @@ fn what_the_api_server_refuses_before_any_webhook_is_refused() {
         ("env: [{name: A}, {name: A}]", "env[1]", r#"an earlier item has the name "A""#),
         ("env: [{value: a}]", "env[0].name", "name is missing"),
         ("command: python train.py", "command", "must be a list"),
-        ("numProcPerNode: auto", "numProcPerNode", "must be a whole number"),
+        ("numProcPerNode: 1.5", "numProcPerNode", "must be a whole number"),
         ("numProcPerNode: 9999999999", "numProcPerNode", "i32"),
         ("resourcesPerNode: {limits: {cpu: 0.5}}", "resourcesPerNode.limits[cpu]", "put it in quotes"),
         ("resourcesPerNode: {limits: {memory: 4GB}}", "resourcesPerNode.limits[memory]", "not a quantity"),

@@ -3,6 +3,7 @@
 
 mod check;
 mod convert;
+mod large_input;
 mod render;
 mod run;
 mod submit;

@@ -66,9 +66,12 @@ pub async fn run(options: &Options, configuration: Configuration) -> Result<()> 
     let Clients { direct, fenced } =
         Clients::connect(options.kubeconfig.as_deref(), &replica.identity, &metrics, leadership.clone()).await?;
     preflight::check(&direct).await?;
+    // Outside a pod there may be no such file, and the usual domain stands.
+    let resolv_conf = std::fs::read_to_string("/etc/resolv.conf").unwrap_or_default();
+    let defaults = configuration.defaults_from(&replica.namespace).with_domain_of(&resolv_conf);
 
     let manager = Manager {
-        lookup: Arc::new(Lookup::new(fenced, Arc::default(), configuration.defaults_from(&replica.namespace))),
+        lookup: Arc::new(Lookup::new(fenced, Arc::default(), defaults)),
         certificate: Arc::default(),
         inbox: Arc::new(Inbox::new()),
         configuration,

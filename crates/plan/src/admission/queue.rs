@@ -45,7 +45,7 @@ fn names(resources: &ResourceRequirements) -> BTreeSet<&String> {
 }
 
 fn check_counts(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
-    let Some(trainer) = runtime.spec.template.spec.job_for(Step::Trainer) else { return };
+    let Some((_, trainer)) = role::trainer(runtime, &runtime.spec.template.spec) else { return };
     let (role, field) = (Role::of(runtime, trainer), Field::in_job("spec.trainer"));
     if trainer.replicas() > 1 {
         let message = "Kueue up to v0.19 does not know trainers of several replicas, and miscounts their pods";
@@ -53,7 +53,7 @@ fn check_counts(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
     }
     let has_default_size = Nodes::requested(job).is_none() && Nodes::by_default(runtime).is_some_and(|it| it.count > 1);
     if role != Role::Trainer && has_default_size {
-        let message = "Kueue counts the runtime's numNodes as launchers, and not as workers";
+        let message = "Kueue counts the runtime's numNodes as launchers or not at all, and not as workers";
         problems.warning(field.child("numNodes"), message, "set it here");
     }
     let workers = role::workers(runtime, &runtime.spec.template.spec);
@@ -63,7 +63,8 @@ fn check_counts(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
         problems.warning(field.child("numNodes"), message, "use a queue with room for two nodes");
     }
     if !role.is_node() && job.spec.trainer.as_ref().is_some_and(|it| it.resources_per_node.is_some()) {
-        let message = "Kueue up to v0.19 counts these for the launcher, and not for the workers that get them";
+        let message =
+            "Kueue up to v0.19 counts these for the launcher or not at all, and not for the workers that get them";
         problems.warning(
             field.child("resourcesPerNode"),
             message,

@@ -12,8 +12,10 @@ mod xgboost;
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::EnvVar;
 use trainyard_api::runtime::{EnvInjectionTarget, MlPolicy, Runtime, Step};
+use trainyard_api::settings::Processes;
 use trainyard_api::trainjob::TrainJob;
 
+use crate::input::settings::ResolvedSettings;
 use crate::jobs::names;
 use crate::problem::Problems;
 use crate::resources::hardware::{self, Hardware};
@@ -67,8 +69,10 @@ struct TrainerInput<'a> {
     slices: i32,
     /// The DNS name of the first node.
     coordinator_host: String,
-    /// The TrainJob's `numProcPerNode`.
+    /// The TrainJob's `numProcPerNode`, or else the number that `processes-per-node` gives.
     requested_processes: Option<i32>,
+    /// True if the processes are one for each GPU, and never one for each CPU.
+    needs_gpus: bool,
     /// What one node has.
     hardware: Hardware,
 }
@@ -110,10 +114,13 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
 pub(crate) fn trainer_setup(
     job: &TrainJob,
     runtime: &Runtime,
+    settings: &ResolvedSettings,
     spec: &JobSetSpec,
     problems: &mut Problems,
 ) -> Option<TrainerSetup> {
     let trainer = spec.job_for(Step::Trainer).filter(|trainer| trainer.step_container().is_some())?;
+    let hardware = Hardware::of_node(runtime, spec);
+    let processes = torch::processes(job, runtime, settings, hardware, problems);
     let input = TrainerInput {
         job,
         runtime,
@@ -121,8 +128,9 @@ pub(crate) fn trainer_setup(
         nodes: trainer.parallelism(),
         slices: trainer.replicas(),
         coordinator_host: names::host(job, spec, trainer, (0, 0)),
-        requested_processes: job.spec.trainer.as_ref().and_then(|trainer| trainer.num_proc_per_node),
-        hardware: Hardware::of_node(runtime, spec),
+        requested_processes: if let Processes::Count(count) = processes { Some(count) } else { None },
+        needs_gpus: processes == Processes::Gpu,
+        hardware,
     };
     let Some(framework) = of(runtime) else {
         checks::ignored_process_count(input.requested_processes, problems);

@@ -2,10 +2,14 @@
 
 use trainyard_api::jobset::JobSetSpec;
 use trainyard_api::pod::EnvVar;
-use trainyard_api::runtime::{EnvInjectionTarget, TorchPolicy};
+use trainyard_api::runtime::{EnvInjectionTarget, Runtime, TorchPolicy};
+use trainyard_api::settings::{PROCESSES_PER_NODE, Processes};
+use trainyard_api::trainjob::TrainJob;
 
 use super::{COORDINATOR_PORT, Framework, TrainerInput, TrainerSetup, torchtune};
-use crate::problem::{Field, Problems, quoted};
+use crate::input::settings::ResolvedSettings;
+use crate::problem::{Field, Problems, Severity, quoted};
+use crate::resources::hardware::Hardware;
 
 impl Framework for TorchPolicy {
     fn name(&self) -> &'static str {
@@ -19,6 +23,7 @@ impl Framework for TorchPolicy {
         let has_devices = hardware.accelerators > 0 || hardware.uncounted_accelerators;
         let processes = match input.requested_processes {
             Some(processes) => processes.to_string(),
+            None if input.needs_gpus => "gpu".into(),
             None if has_devices => "auto".into(),
             // With `auto`, torchrun would count the machine's CPUs and not the container's.
             None => hardware.cpus.max(1).to_string(),
@@ -35,11 +40,32 @@ impl Framework for TorchPolicy {
             also_for,
             has_coordinator: true,
             uses_process_count: true,
-            counted_hardware: input.requested_processes.is_none() && !has_devices,
+            counted_hardware: input.requested_processes.is_none() && !input.needs_gpus && !has_devices,
             ..TrainerSetup::default()
         };
         torchtune::complete(input, &mut setup, problems);
         setup
+    }
+}
+
+/// The processes on each node: the TrainJob's number, or else under Torch the setting, with its CPUs counted.
+pub(super) fn processes(
+    job: &TrainJob,
+    runtime: &Runtime,
+    settings: &ResolvedSettings,
+    hardware: Hardware,
+    problems: &mut Problems,
+) -> Processes {
+    let is_torch = runtime.spec.ml_policy.as_ref().is_some_and(|policy| policy.torch.is_some());
+    let setting = settings.values.processes_per_node;
+    if let Some(field) = settings.annotation(PROCESSES_PER_NODE).filter(|_| !is_torch && setting != Processes::Auto) {
+        problems.add(Severity::of_ignored(field.subject), field, "has no effect outside Torch", "remove it");
+    }
+    match (job.spec.trainer.as_ref().and_then(|trainer| trainer.num_proc_per_node), setting) {
+        (Some(count), _) => Processes::Count(count),
+        _ if !is_torch => Processes::Auto,
+        (None, Processes::Cpu) => Processes::Count(hardware.cpus.max(1).try_into().unwrap_or(i32::MAX)),
+        (None, _) => setting,
     }
 }
 

@@ -1,14 +1,20 @@
 //! The role of each replicated job, which decides which of the TrainJob's fields apply to it.
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
-use trainyard_api::runtime::{MpiPolicy, Runtime, Step};
+use trainyard_api::runtime::{MpiPolicy, Runtime, STEP_LABEL, Step};
 
-/// The name of the replicated job that holds MPI's workers. It has no step label, so it is recognised by this name.
+/// The name of the replicated job that holds MPI's workers. As in Kubeflow Trainer, the name counts and no label does.
 pub(crate) const WORKERS: &str = "node";
+/// A replicated job of this name is MPI's launcher, with or without the trainer's label.
+pub(crate) const LAUNCHER: &str = "launcher";
+/// The volume with an MPI job's SSH keys.
+pub const MPI_KEYS_VOLUME: &str = "mpi-ssh-auth";
+/// The volume with an MPI job's hostfile.
+pub const MPI_HOSTFILE_VOLUME: &str = "mpi-hostfile";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// The trainer outside MPI, which runs the command on each node.
+    /// The trainer, which runs the command on each node. Under MPI that is a job with no launcher or workers beside it.
     Trainer,
     /// MPI's launcher, which runs the command once to start the ranks. With `is_node`, it runs ranks itself too.
     Launcher { is_node: bool },
@@ -23,11 +29,26 @@ pub(crate) enum Role {
 impl Role {
     pub(crate) fn of(runtime: &Runtime, job: &ReplicatedJob) -> Self {
         match (job.step(), mpi_policy(runtime)) {
-            (Some(Step::Trainer), Some(mpi)) => Self::Launcher { is_node: mpi.run_launcher_as_node == Some(true) },
+            (Some(Step::Trainer) | None, Some(mpi)) => Self::under_mpi(mpi, &runtime.spec.template.spec, job),
             (Some(Step::Trainer), None) => Self::Trainer,
             (Some(step), _) => Self::Initializer(step),
-            (None, Some(_)) if job.name == WORKERS => Self::Worker,
-            (None, _) => Self::Helper,
+            (None, None) => Self::Helper,
+        }
+    }
+
+    fn under_mpi(policy: &MpiPolicy, spec: &JobSetSpec, job: &ReplicatedJob) -> Self {
+        let launches =
+            |it: &ReplicatedJob| it.name == LAUNCHER || it.name != WORKERS && it.step() == Some(Step::Trainer);
+        let is_node = policy.run_launcher_as_node == Some(true);
+        if launches(job) {
+            let has_workers = || spec.replicated_jobs.iter().any(|it| it.name == WORKERS);
+            if is_node || has_workers() { Self::Launcher { is_node } } else { Self::Trainer }
+        } else if job.name != WORKERS {
+            Self::Helper
+        } else if job.step().is_some() && !spec.replicated_jobs.iter().any(launches) {
+            Self::Trainer
+        } else {
+            Self::Worker
         }
     }
 
@@ -47,6 +68,15 @@ impl Role {
     /// Whether the job takes the TrainJob's command and the framework's variables.
     pub(crate) fn runs_command(self) -> bool {
         matches!(self, Self::Trainer | Self::Launcher { .. })
+    }
+
+    /// The volumes that any container of the job may mount, although the runtime does not have them.
+    pub(crate) fn mpi_volumes(self, runtime: &Runtime) -> &'static [&'static str] {
+        match self {
+            _ if mpi_policy(runtime).is_none() || !self.trains() => &[],
+            Self::Worker => &[MPI_KEYS_VOLUME],
+            _ => &[MPI_KEYS_VOLUME, MPI_HOSTFILE_VOLUME],
+        }
     }
 
     /// Whether ranks run in the job, so that it takes the resources and claims that the TrainJob asks for each node.
@@ -73,10 +103,29 @@ pub fn training_jobs(runtime: &Runtime) -> impl Iterator<Item = &str> {
     jobs(runtime, &runtime.spec.template.spec, Role::trains).map(|(_, job)| job.name.as_str())
 }
 
-/// The names of the jobs that ranks run in, if the runtime uses MPI.
+/// The job that takes the TrainJob's command: the trainer, or MPI's launcher.
+pub(crate) fn trainer<'a>(runtime: &'a Runtime, spec: &'a JobSetSpec) -> Option<(usize, &'a ReplicatedJob)> {
+    jobs(runtime, spec, Role::runs_command).next()
+}
+
+/// The names of the jobs that ranks run in, if the runtime has an MPI launcher.
 pub(crate) fn mpi_node_jobs(runtime: &Runtime) -> Option<Vec<&str>> {
-    mpi_policy(runtime)?;
-    Some(jobs(runtime, &runtime.spec.template.spec, Role::is_node).map(|(_, job)| job.name.as_str()).collect())
+    let spec = &runtime.spec.template.spec;
+    jobs(runtime, spec, |role| matches!(role, Role::Launcher { .. })).next()?;
+    Some(jobs(runtime, spec, Role::is_node).map(|(_, job)| job.name.as_str()).collect())
+}
+
+/// Leaves the trainer's label on the job that takes the command, and on no other. The later steps and the operator
+/// find that job by its label, and expect the container `node` in it.
+pub(crate) fn label_trainer(runtime: &Runtime, spec: &mut JobSetSpec) {
+    for job in &mut spec.replicated_jobs {
+        let role = Role::of(runtime, job);
+        if role == Role::Worker {
+            job.template.metadata.labels.remove(STEP_LABEL);
+        } else if role.runs_command() && job.pod().main_index().is_some() {
+            job.template.metadata.labels.insert(STEP_LABEL.into(), Step::Trainer.to_string());
+        }
+    }
 }
 
 /// The launcher, if it runs ranks too.

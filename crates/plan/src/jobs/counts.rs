@@ -1,7 +1,7 @@
 //! How many pods each job has.
 
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
-use trainyard_api::runtime::Runtime;
+use trainyard_api::runtime::{Runtime, Step};
 use trainyard_api::trainjob::TrainJob;
 
 use super::slices;
@@ -30,11 +30,13 @@ impl Nodes {
     }
 }
 
-/// The number of nodes that `mlPolicy` gives this job. Its `numNodes: 1` looks the same as the default, so it does not
-/// override the `parallelism` of MPI's workers.
+/// The number of nodes that `mlPolicy` gives this job. MPI's workers keep a size of their own against `numNodes: 1`,
+/// which looks the same as the default, and against any if no job has the label for which Kubeflow Trainer reads it.
 pub(crate) fn default_for(runtime: &Runtime, job: &ReplicatedJob) -> Option<Nodes> {
-    let has_own_size = Role::of(runtime, job) == Role::Worker && job.template.spec.parallelism.is_some();
-    Nodes::by_default(runtime).filter(|nodes| nodes.count > 1 || !has_own_size)
+    let is_sized = job.template.spec.parallelism.is_some() || job.replicas() > 1;
+    let has_own_size = is_sized && Role::of(runtime, job) == Role::Worker;
+    let is_read = runtime.spec.template.spec.job_for(Step::Trainer).is_some();
+    Nodes::by_default(runtime).filter(|nodes| nodes.count > 1 && is_read || !has_own_size)
 }
 
 pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, problems: &mut Problems) {
@@ -61,7 +63,9 @@ pub(crate) fn apply(job: &TrainJob, runtime: &Runtime, spec: &mut JobSetSpec, pr
             }
             Role::Initializer(_) | Role::Helper => own_count(&field, replicated, problems),
             Role::Trainer | Role::Worker => {
-                let elsewhere = i32::from(role == Role::Worker && launcher_is_node);
+                // If the workers have the trainer's label, the runtime's `numNodes` counts them alone.
+                let counts_launcher = launcher_is_node && (requested.is_some() || replicated.step().is_none());
+                let elsewhere = i32::from(role == Role::Worker && counts_launcher);
                 node_count(requested.as_ref(), runtime, elsewhere, &field, replicated, problems)
             }
         };

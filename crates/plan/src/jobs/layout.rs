@@ -8,6 +8,8 @@ use trainyard_api::pod::Metadata;
 use trainyard_api::runtime::{DEPRECATED_LABEL, Runtime, STEP_LABEL, Step};
 use trainyard_api::trainjob::TrainJob;
 
+use super::counts::Nodes;
+use crate::input::role::{self, Role};
 use crate::input::sources::{self, POD_SPEC};
 use crate::problem::{Field, Problems, Severity, quoted};
 
@@ -31,7 +33,7 @@ pub(crate) fn refuse_size(runtime: &Runtime, problems: &mut Problems) {
 
 pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
     let spec = &runtime.spec.template.spec;
-    check_jobs(spec, problems);
+    check_jobs(runtime, problems);
     check_trainer(job, runtime, problems);
     check_initializers(job, spec, problems);
 
@@ -53,7 +55,8 @@ pub(crate) fn check(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) 
     }
 }
 
-fn check_jobs(spec: &JobSetSpec, problems: &mut Problems) {
+fn check_jobs(runtime: &Runtime, problems: &mut Problems) {
+    let spec = &runtime.spec.template.spec;
     if spec.replicated_jobs.is_empty() {
         problems.fatal(Field::in_runtime(JOBS), "there is no job to run", "add a trainer job");
     }
@@ -66,7 +69,9 @@ fn check_jobs(spec: &JobSetSpec, problems: &mut Problems) {
             }
             continue;
         };
-        if let Some(earlier) = spec.replicated_jobs[..index].iter().find(|earlier| earlier.step() == Some(step)) {
+        // MPI's workers may have the launcher's label too.
+        let is_twin = |it: &&ReplicatedJob| it.step() == Some(step) && Role::of(runtime, it) == Role::of(runtime, job);
+        if let Some(earlier) = spec.replicated_jobs[..index].iter().find(is_twin) {
             let message = format!("job {:?} is the {step} step already", earlier.name);
             problems.fatal(field.item("template.metadata.labels", STEP_LABEL), message, "label only one of the two");
         }
@@ -81,15 +86,15 @@ fn check_jobs(spec: &JobSetSpec, problems: &mut Problems) {
 
 fn check_trainer(job: &TrainJob, runtime: &Runtime, problems: &mut Problems) {
     let spec = &runtime.spec.template.spec;
-    if spec.job_for(Step::Trainer).is_some() || spec.replicated_jobs.is_empty() {
+    if role::trainer(runtime, spec).is_some() || spec.replicated_jobs.is_empty() {
         return;
     }
-    let has_policy = runtime.spec.ml_policy.as_ref().is_some_and(|policy| *policy != <_>::default());
+    let has_several_nodes = Nodes::by_default(runtime).is_some_and(|nodes| nodes.count > 1);
     let has_settings = job.spec.trainer.as_ref().is_some_and(|trainer| *trainer != <_>::default());
-    let (severity, message) = match (has_settings, has_policy) {
+    let (severity, message) = match (has_settings, has_several_nodes) {
         (true, _) => (Severity::Fatal, "no job is the trainer, so the TrainJob's spec.trainer would go unused"),
         (_, true) => (Severity::Fatal, "no job is the trainer, so mlPolicy would go unused"),
-        _ => (Severity::Policy, "no job is the trainer"),
+        _ => (Severity::Warning, "no job is the trainer, so the pods run as they are written"),
     };
     problems.add(severity, Field::in_runtime(JOBS), message, label_fix(Step::Trainer));
 }

@@ -1,9 +1,12 @@
 //! Whether the training pods can find each other.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use trainyard_api::jobset::{JobSetSpec, ReplicatedJob};
 use trainyard_api::runtime::Runtime;
+use trainyard_api::settings::{ResolveHostnames, Settings};
+use trainyard_api::trainjob::TrainJob;
 
+use super::names;
 use crate::input::cluster::ClusterContext;
 use crate::input::role::{self, Role};
 use crate::input::sources::POD_SPEC;
@@ -48,7 +51,14 @@ pub(crate) fn check(
             && let Some(field) = bypasses_cluster_dns(trainer)
         {
             let message = "the training pods use their node's DNS, which does not know the first pod's name";
-            problems.fatal(job.child(POD_SPEC).child(field), message, "set dnsPolicy to ClusterFirstWithHostNet");
+            // MPI's workers are only called, and answer to an address.
+            let severity = if Role::of(runtime, trainer) == Role::Worker { Severity::Warning } else { Severity::Fatal };
+            problems.add(
+                severity,
+                job.child(POD_SPEC).child(field),
+                message,
+                "set dnsPolicy to ClusterFirstWithHostNet",
+            );
         }
         let has_probe = |name| trainer.pod().containers.iter().any(|container| container.rest.contains_key(name));
         let is_probed =
@@ -63,6 +73,25 @@ pub(crate) fn check(
                 format!("{} adds its proxy to these pods, which can block the ranks and outlive them", mesh.name);
             let fix = format!("give the pods {}, in the runtime or in a patch", mesh.opt_out);
             problems.warning(job.child("template.spec.template.metadata"), message, fix);
+        }
+    }
+}
+
+/// Under `resolve-hostnames`, adds the pods' subdomain to the domains in which they search for a name.
+pub(crate) fn search_subdomain(job: &TrainJob, settings: &Settings, cluster: &ClusterContext, spec: &mut JobSetSpec) {
+    if settings.resolve_hostnames == ResolveHostnames::Never {
+        return;
+    }
+    let (subdomain, namespace) = (spec.subdomain().unwrap_or(names::of(job)), job.metadata.namespace.as_deref());
+    let domain =
+        json!(format!("{subdomain}.{}.svc.{}", namespace.unwrap_or("default"), cluster.defaults.cluster_domain()));
+    for replicated in &mut spec.replicated_jobs {
+        if let Value::Object(config) =
+            replicated.template.spec.template.spec.rest.entry("dnsConfig").or_insert(json!({}))
+            && let Value::Array(searches) = config.entry("searches").or_insert(json!([]))
+            && !searches.contains(&domain)
+        {
+            searches.push(domain.clone());
         }
     }
 }

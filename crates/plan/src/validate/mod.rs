@@ -18,6 +18,7 @@ use trainyard_api::trainjob::TrainJob;
 
 use self::cursor::{Cursor, Report};
 use crate::input::cluster::ClusterContext;
+use crate::input::role::Role;
 use crate::input::sources::{self, JobSource, POD_SPEC};
 use crate::problem::{Field, Problems, Subject};
 
@@ -52,7 +53,7 @@ pub(crate) fn jobset(
             if cluster.namespace.is_restricted && !cluster.namespace.assigns_uids {
                 security::check_restricted(&pod, report);
             }
-            volumes::check(&pod, &claims, report);
+            volumes::check(&pod, &claims, Role::of(runtime, source.original).mpi_volumes(runtime), report);
         }
     }
 

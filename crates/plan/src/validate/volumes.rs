@@ -14,8 +14,8 @@ const FILE_FIELDS: [&str; 5] =
 const HOST_PATH_TYPES: [&str; 7] =
     ["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
 
-/// `claims` names the volumes that JobSet adds.
-pub(super) fn check(pod: &Cursor, claims: &[&str], report: &mut Report) {
+/// `claims` names the volumes that JobSet adds, and `later` those that a later step of rendering does.
+pub(super) fn check(pod: &Cursor, claims: &[&str], later: &[&str], report: &mut Report) {
     report.required(pod, "volumes", &["name"]);
     for volume in pod.select("volumes") {
         check_source(&volume, report);
@@ -23,7 +23,7 @@ pub(super) fn check(pod: &Cursor, claims: &[&str], report: &mut Report) {
             report.fatal(&volume, "one of the runtime's volumeClaimPolicies has this name", "rename the volume");
         }
     }
-    let known = [pod.texts("volumes.name").as_slice(), claims].concat();
+    let known = [pod.texts("volumes.name").as_slice(), claims, later].concat();
     for container in pod.select(CONTAINERS) {
         check_mounts(&container, &known, report);
     }

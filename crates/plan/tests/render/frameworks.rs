@@ -106,3 +106,18 @@ fn a_missing_injection_target_is_refused() {
     injecting("[{jobName: monitor, containerNames: [probe]}]")
         .refused(&format!("{target}.containerNames[0]"), r#"no container "probe""#);
 }
+
+#[test]
+fn the_setting_gives_torch_its_processes_unless_the_job_has_a_number() {
+    let with = |value| {
+        let case = Case::with("torch").container("resources.limits", "{cpu: 3, nvidia.com/gpu: 4}");
+        case.runtime_setting("processes-per-node", value)
+    };
+    let processes = |case: Case| case.rendered().var("PET_NPROC_PER_NODE");
+    assert_eq!(["auto", "cpu", "gpu", "2"].map(with).map(processes), ["auto", "3", "gpu", "2"]);
+    assert_eq!(processes(with("2").trainer("numProcPerNode", "5")), "5");
+    assert_eq!(processes(with("2").setting("processes-per-node", "auto")), "auto");
+    let field = "metadata.annotations[trainyard.dev/processes-per-node]";
+    with("0").refused(field, "not a number of processes");
+    Case::with("jax").setting("processes-per-node", "2").rendered_despite(Policy, field, "outside Torch");
+}

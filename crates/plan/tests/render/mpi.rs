@@ -195,11 +195,16 @@ fn the_job_ends_with_its_launcher_and_what_follows_it_and_never_with_absent_work
 
 #[test]
 fn a_layout_that_cannot_work_stops_a_job_and_only_warns_of_its_runtime() {
-    let label = format!("{JOBS}[0].template.metadata.labels[trainer.kubeflow.org/trainjob-ancestor-step]");
+    let label = format!("{JOBS}[1].template.metadata.labels[trainer.kubeflow.org/trainjob-ancestor-step]");
     let renamed = || Case::mpi().node("name", "workers").runtime(&format!("{JOBS}.1.dependsOn"), "[]");
     for (case, path, words) in [
-        (Case::with("mpi"), label, "in the launcher's place"),
-        (renamed(), "spec.mlPolicy.numNodes".into(), "no workers"),
+        (
+            renamed().extra_job("launcher", None).runtime(&format!("{JOBS}.1.name"), "boss"),
+            label,
+            "in the launcher's place",
+        ),
+        (Case::with("mpi").container("command", "[mpirun, a]"), "spec.mlPolicy.numNodes".into(), "no launcher"),
+        (renamed().runtime("spec.mlPolicy.numNodes", "2"), "spec.mlPolicy.numNodes".into(), "no workers"),
         (Case::mpi().container("name", "worker"), format!("{JOBS}[0].{POD}.containers"), "\"worker\""),
         (Case::mpi().runtime(&format!("{JOBS}.1.replicas"), "2"), format!("{JOBS}[1].replicas"), "the same workers"),
         (
@@ -234,4 +239,44 @@ fn a_patch_that_misses_a_launcher_with_ranks_and_a_launcher_that_never_starts_dr
 
     let late = Case::mpi().runtime(&format!("{JOBS}.1.dependsOn"), "[{name: node, status: Complete}]");
     late.rendered_despite(Warning, &format!("{JOBS}[1].dependsOn"), "only if its workers exit");
+}
+
+const LABEL: &str = "{trainer.kubeflow.org/trainjob-ancestor-step: trainer}";
+
+#[test]
+fn the_names_of_the_jobs_decide_their_roles_wherever_the_label_is() {
+    let labelled = |[workers, launcher]: [&str; 2]| {
+        let case = Case::mpi().trainer("numNodes", "3").node("template.metadata.labels", workers);
+        case.runtime(&format!("{JOBS}.1.template.metadata.labels"), launcher)
+    };
+    let usual = labelled(["{}", LABEL]).rendered().0;
+    for labels in [["{}", "{}"], [LABEL, "{}"], [LABEL, LABEL]] {
+        assert_eq!(labelled(labels).rendered().0, usual, "{labels:?}");
+    }
+    let label = format!("{JOBS}[0].template.metadata.labels[trainer.kubeflow.org/trainjob-ancestor-step]");
+    labelled([LABEL, "{}"]).trainer("command", "[mpirun]").refused(&label, "in the launcher's place");
+}
+
+#[test]
+fn any_container_may_mount_the_keys_and_the_launchers_the_hostfile() {
+    let init = |volume| format!("[{{name: copy, image: a, volumeMounts: [{{name: {volume}, mountPath: /from}}]}}]");
+    let own = Case::mpi().pod("initContainers", &init("mpi-ssh-auth")).pod("volumes", "[{name: ssh, emptyDir: {}}]");
+    let own = own.container("volumeMounts", "[{name: ssh, mountPath: /root/.ssh}]");
+    let rendered = own.runtime(&format!("{JOBS}.1.{POD}.initContainers"), &init("mpi-hostfile")).rendered();
+    assert!(rendered.pod(WORKERS)["volumes"].to_string().contains("demo-mpi-ssh-auth"));
+    assert_eq!(rendered.volume_at("/root/.ssh")["name"], "ssh");
+    let path = format!("{JOBS}[0].{POD}.initContainers[0].volumeMounts[0].name");
+    Case::mpi().pod("initContainers", &init("mpi-hostfile")).refused(&path, "no volume");
+    Case::with("torch").pod("initContainers", &init("mpi-ssh-auth")).refused(&path, "no volume");
+}
+
+#[test]
+fn a_container_of_another_name_may_set_up_ssh_itself_unless_the_job_has_something_for_it() {
+    let own =
+        Case::mpi().container("name", "worker").container("volumeMounts", "[{name: mpi-ssh-auth, mountPath: /a}]");
+    let path = format!("{JOBS}[0].{POD}.containers");
+    let rendered = own.rendered_despite(Warning, &path, "its own SSH keys");
+    assert_eq!(rendered.volume_at("/a")["secret"]["secretName"], "demo-mpi-ssh-auth");
+    assert!(!env_of(main_of(&rendered, LAUNCHER)).concat().contains("launch_agent"));
+    own.trainer("image", "other").refused(&path, "takes nothing from spec.trainer");
 }

@@ -54,3 +54,12 @@ fn a_service_mesh_on_several_nodes_draws_a_warning_until_the_pods_opt_out() {
     with_pod(Case::with("jax"), "labels: {sidecar.istio.io/inject: 'true'}").rendered_despite(Warning, &path, "Istio");
     Case::with("torch").in_namespace("labels: {istio-injection: disabled, istio.io/rev: canary}").rendered();
 }
+
+#[test]
+fn resolve_hostnames_adds_the_subdomain_to_the_pods_own_search_list() {
+    let case = Case::with("torch").pod("dnsConfig.searches", "[example.com]");
+    let searches = |case: Case| case.rendered().pod(0)["dnsConfig"]["searches"].to_string();
+    assert_eq!(searches(case.clone()), r#"["example.com"]"#);
+    let case = case.setting("resolve-hostnames", "always").runtime("spec.template.spec.network.subdomain", "ring");
+    assert_eq!(searches(case), r#"["example.com","ring.team.svc.cluster.local"]"#);
+}

@@ -101,6 +101,8 @@ const SETTINGS: [(&str, &str, &str); ALL_NAMES.len()] = [
     ("min-nodes", "auto", "1"),
     ("folder", "", "part-0,part-1"),
     ("requirements", "", "requirements.txt"),
+    ("processes-per-node", "auto", "2"),
+    ("resolve-hostnames", "never", "always"),
     ("ttl-after-finished", "never", "1h"),
 ];
 

@@ -129,7 +129,7 @@ impl Finding {
     /// The line's number, its text, and the bytes to mark in it.
     fn excerpt(&self) -> Option<(usize, &str, Range<usize>)> {
         let (number, column) = self.position?;
-        let line = self.source.text.lines().nth(number.checked_sub(1)?).filter(|it| it.len() <= MAX_LINE_BYTES)?;
+        let line = self.source.line(number).filter(|it| it.len() <= MAX_LINE_BYTES)?;
         let byte_at = |index| line.char_indices().nth(index).map_or(line.len(), |(byte, _)| byte);
         let start = column.saturating_sub(1);
         Some((number, line, byte_at(start)..byte_at(start + self.width)))

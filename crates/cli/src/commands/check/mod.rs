@@ -3,11 +3,13 @@
 mod finding;
 mod outline;
 
+use std::collections::HashMap;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
+use serde_json::json;
 use trainyard_api::configuration::Defaults;
 use trainyard_api::metadata::has_label;
 use trainyard_api::optimization::OptimizationJob;
@@ -17,8 +19,9 @@ use trainyard_plan::{Problem, Severity, Subject, admission, trial};
 
 use self::finding::Findings;
 use crate::input::configuration::ConfigFile;
-use crate::input::files::{Document, Files, Origin, Source};
+use crate::input::files::{Document, Files, Origin, Source, Unreadable};
 use crate::input::objects::{Fault, Inputs};
+use crate::input::outdated::{self, OldField};
 use crate::input::runtimes::Runtimes;
 use crate::input::schema::Schemas;
 use crate::terminal;
@@ -29,6 +32,9 @@ pub struct Options {
     files: Files,
     #[command(flatten)]
     config: ConfigFile,
+    /// The objects come from a cluster: of its TrainJobs, report only what Trainyard's CRDs would lose
+    #[arg(long)]
+    stored: bool,
     /// Output format
     #[arg(short, long, value_enum, default_value_t = Format::Text)]
     output: Format,
@@ -45,7 +51,15 @@ enum Format {
 /// Returns an error only for a wrong command line. What is wrong inside a file is a finding.
 pub fn run(options: &Options) -> Result<ExitCode> {
     let defaults = options.config.defaults()?;
-    let check = Check::of(&options.files.read()?, &defaults)?;
+    let sources = options.files.read()?;
+    ensure!(!sources.is_empty(), "the directories hold no .yaml, .yml or .json file; -R reads those within them");
+    let mut check = Check::of(&sources, &defaults, if options.stored { Jobs::Stored } else { Jobs::New })?;
+    // A step that failed leaves an empty pipe or file, which must not pass.
+    let are_all_blank = sources.iter().all(|source| source.is_blank());
+    for source in sources.iter().filter(|source| source.is_blank() && (are_all_blank || options.files.names(source))) {
+        let fix = "see whether the command that wrote it has failed";
+        check.findings.unreadable(source, Unreadable { message: "is empty".into(), fix, position: None });
+    }
     let checked = check.objects();
     terminal::output(&match options.output {
         Format::Text => check.findings.to_text(checked),
@@ -54,9 +68,21 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     Ok(if check.findings.errors() > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
+/// How the TrainJobs are judged.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Jobs {
+    /// Each is about to be submitted, and its runtime must be known.
+    #[default]
+    New,
+    /// The same, but a job whose runtime is not known is judged only by its schema.
+    NewOnAnyRuntime,
+    /// They were admitted once, so only their schema matters.
+    Stored,
+}
+
 /// Whether these files have no errors. Any findings go to standard error.
-pub fn passes(sources: &[Rc<Source>], defaults: &Defaults) -> Result<bool> {
-    let check = Check::of(sources, defaults)?;
+pub fn passes(sources: &[Rc<Source>], defaults: &Defaults, jobs: Jobs) -> Result<bool> {
+    let check = Check::of(sources, defaults, jobs)?;
     if !check.findings.is_empty() {
         terminal::write_errors(&check.findings.to_text(check.objects()));
     }
@@ -70,11 +96,12 @@ struct Check {
     findings: Findings,
     /// The objects that the API server would refuse before any webhook saw them.
     rejected: Vec<Origin>,
+    jobs: Jobs,
 }
 
 impl Check {
-    fn of(sources: &[Rc<Source>], defaults: &Defaults) -> Result<Self> {
-        let mut check = Self::default();
+    fn of(sources: &[Rc<Source>], defaults: &Defaults, jobs: Jobs) -> Result<Self> {
+        let mut check = Self { jobs, ..Self::default() };
         for source in sources {
             match source.documents() {
                 Ok(documents) => documents.into_iter().try_for_each(|document| check.read(document))?,
@@ -82,7 +109,9 @@ impl Check {
             }
         }
         check.review_runtimes();
-        check.review_jobs(defaults)?;
+        if jobs != Jobs::Stored {
+            check.review_jobs(defaults)?;
+        }
         Ok(check)
     }
 
@@ -103,13 +132,19 @@ impl Check {
     }
 
     /// Adds a document to the inputs, or returns the faults for which the API server would refuse it.
-    fn load(&mut self, document: Document) -> Result<Vec<Fault>> {
+    fn load(&mut self, mut document: Document) -> Result<Vec<Fault>> {
+        // Those releases wrote this default into each runtime that they stored, and it means what no value means now.
+        let is_harmless = |field, value: &_| {
+            self.jobs == Jobs::Stored && field == OldField::RuntimeProcesses && value == &json!("auto")
+        };
+        let old_fields = outdated::take(&mut document).into_iter().filter(|(field, value)| !is_harmless(*field, value));
+        let mut faults: Vec<_> = old_fields.map(|(it, _)| Fault::new(it.path(), it.message(), OldField::FIX)).collect();
         let mut document = match self.inputs.select(document) {
             Ok(Some(document)) => document,
             Ok(None) => return Ok(Vec::new()),
             Err(fault) => return Ok(vec![fault]),
         };
-        let faults = self.schemas.check(&document.origin.kind, &mut document.value)?;
+        faults.extend(self.schemas.check(&document.origin.kind, &mut document.value)?);
         if !faults.is_empty() {
             return Ok(faults);
         }
@@ -133,11 +168,12 @@ impl Check {
 
     /// Applies the rules of the webhooks of TrainJobs and searches.
     fn review_jobs(&mut self, defaults: &Defaults) -> Result<()> {
-        let Self { inputs, findings, rejected, .. } = self;
+        let Self { inputs, findings, rejected, jobs, .. } = self;
+        let rejected: HashMap<_, _> = rejected.iter().map(|it| ((&it.kind, &it.name), it)).collect();
         let runtimes = Runtimes::new(&inputs.runtimes)?;
         let mut review = |job: &TrainJob, origin: &Origin, search: Option<&OptimizationJob>| {
             let wanted = &job.spec.runtime_ref;
-            let runtime = match rejected.iter().find(|it| it.kind == wanted.kind && it.name == wanted.name) {
+            let runtime = match rejected.get(&(&wanted.kind, &wanted.name)) {
                 Some(rejected) => {
                     Err(Fault::new("spec.runtimeRef.name", "its runtime is refused", format!("mend {rejected}")))
                 }
@@ -145,6 +181,7 @@ impl Check {
             };
             let runtime = match runtime {
                 Ok(runtime) => runtime,
+                Err(_) if *jobs == Jobs::NewOnAnyRuntime && !runtimes.has(&wanted.name) => return,
                 Err(mut fault) => {
                     fault.field.insert_str(0, search.map_or("", |_| "spec.trainJobTemplate."));
                     return findings.add(true, origin, fault, None);

@@ -11,7 +11,11 @@ pub(super) enum Outline {
     Null,
     Scalar,
     List(Vec<Spanned<Outline>>),
-    Map(Vec<(Spanned<String>, Spanned<Outline>)>),
+    /// The entries are sorted by their keys, so that a map with many faults is not searched from its start for each.
+    Map {
+        first_key: Option<Location>,
+        entries: Vec<(Spanned<String>, Spanned<Outline>)>,
+    },
 }
 
 impl Outline {
@@ -30,8 +34,9 @@ impl Outline {
                 Self::List(items) => {
                     step.parse().ok().and_then(|index: usize| items.get(index)).map(|item| (start(item), item))
                 }
-                Self::Map(entries) => {
-                    entries.iter().find(|(key, _)| key.value == step).map(|(key, value)| (key.defined, value))
+                Self::Map { entries, .. } => {
+                    let place = entries.binary_search_by(|(key, _)| key.value.as_str().cmp(step)).ok();
+                    place.map(|place| (entries[place].0.defined, &entries[place].1))
                 }
                 Self::Null | Self::Scalar => None,
             };
@@ -46,7 +51,7 @@ impl Outline {
 /// A map has no token of its own to mark, so its first key stands for it.
 fn start(item: &Spanned<Outline>) -> Location {
     match &item.value {
-        Outline::Map(entries) => entries.first().map_or(item.defined, |(key, _)| key.defined),
+        Outline::Map { first_key, .. } => first_key.unwrap_or(item.defined),
         _ => item.defined,
     }
 }
@@ -91,6 +96,10 @@ impl<'de> Visitor<'de> for Shape {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Outline, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Outline::Map)
+        let mut entries: Vec<(Spanned<String>, _)> =
+            std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>()?;
+        let first_key = entries.first().map(|(key, _)| key.defined);
+        entries.sort_unstable_by(|(one, _), (other, _)| one.value.cmp(&other.value));
+        Ok(Outline::Map { first_key, entries })
     }
 }

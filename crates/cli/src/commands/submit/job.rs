@@ -19,7 +19,7 @@ use trainyard_api::trainjob::{QUEUE_LABEL, TrainJob, TrainJobSpec, Trainer};
 
 use super::flags::{DEFAULT_RUNTIME, JobFlags, Pair};
 use crate::input::files::Source;
-use crate::input::objects;
+use crate::input::{objects, outdated};
 
 /// With five random characters and a trial's number, such a name still fits the pods of any runtime.
 const MAX_STEM: usize = 22;
@@ -60,6 +60,7 @@ fn read(path: &Path) -> Result<TrainJob> {
         }
         _ => bail!("{} must hold one object, a TrainJob; apply any others with kubectl", source.name),
     };
+    outdated::refuse(&mut document)?;
     document.value.as_object_mut().map(|fields| fields.remove("status"));
     let mut job: TrainJob =
         objects::parse(document).map_err(|fault| anyhow!("{}: {}", source.name, fault.message))?.object;

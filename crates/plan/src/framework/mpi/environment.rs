@@ -18,7 +18,7 @@ fn own_hook(pod: &PodSpec) -> &Value {
 /// A container has only one `postStart` hook, so the user's can be chained after ours only if it is a command.
 pub(super) fn can_save(workers: &PodSpec) -> bool {
     let hook = own_hook(workers);
-    hook.is_null() || hook["exec"]["command"].is_array()
+    workers.main_index().is_some() && (hook.is_null() || hook["exec"]["command"].is_array())
 }
 
 /// The launcher's variables that make Open MPI's daemon on each worker read the saved file.
@@ -47,6 +47,7 @@ pub(crate) fn run_before_saving_variables(worker: &mut Container, statement: &st
 
 /// Adds the hook to a worker. A pod is not ready until its hook has ended, so the file is there when ranks start.
 pub(super) fn save_for_ranks(pod: &mut Pod) {
+    let Some(main) = pod.main else { return };
     if !can_save(pod.spec) {
         let message = "the workers have a postStart hook that is no command, so their variables do not reach the ranks";
         return pod.problems.warning(pod.field.clone(), message, "make it an exec hook, or pass each with mpirun -x");
@@ -59,7 +60,7 @@ pub(super) fn save_for_ranks(pod: &mut Pod) {
         }
         None => json!(["/bin/sh", "-c", save]),
     };
-    if let Value::Object(lifecycle) = pod.spec.containers[pod.main].rest.entry("lifecycle").or_insert(json!({})) {
+    if let Value::Object(lifecycle) = pod.spec.containers[main].rest.entry("lifecycle").or_insert(json!({})) {
         lifecycle.insert("postStart".into(), json!({"exec": {"command": command}}));
     }
     // The volume is in memory, because variables can hold secrets.

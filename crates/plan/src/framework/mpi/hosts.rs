@@ -105,5 +105,5 @@ pub(super) fn resolve_own_name(host: &str, pod: &mut Pod) {
 
 pub(super) fn mount(job: &TrainJob, pod: &mut Pod) {
     let source = json!({"name": name(names::of(job)), "items": [{"key": KEY, "path": KEY, "mode": 0o444}]});
-    pod.mount("mpi-hostfile", ("configMap", source), DIRECTORY, "the hostfile");
+    pod.mount(role::MPI_HOSTFILE_VOLUME, ("configMap", source), DIRECTORY, "the hostfile");
 }

@@ -7,6 +7,7 @@ use trainyard_api::runtime::MpiPolicy;
 use trainyard_api::trainjob::TrainJob;
 
 use super::Pod;
+use crate::input::role::MPI_KEYS_VOLUME;
 use crate::jobs::names;
 
 /// The entry of an MPI job's Secret that holds the private key, in PEM.
@@ -15,13 +16,14 @@ pub const PRIVATE_KEY: &str = "ssh-privatekey";
 pub const PUBLIC_KEY: &str = "ssh-publickey";
 const ROOTS_DIRECTORY: &str = "/root/.ssh";
 
-fn name(job: &TrainJob) -> String {
-    format!("{}-mpi-ssh-auth", names::of(job))
+/// The name of the Secret that holds the keys of the MPI job with this name.
+pub fn name(job: &str) -> String {
+    format!("{job}-mpi-ssh-auth")
 }
 
 pub(super) fn secret(job: &TrainJob) -> Secret {
     let type_ = Some("kubernetes.io/ssh-auth".into());
-    Secret { metadata: job.child_metadata(name(job)), type_, immutable: Some(true), ..Secret::default() }
+    Secret { metadata: job.child_metadata(name(names::of(job))), type_, immutable: Some(true), ..Secret::default() }
 }
 
 fn directory(policy: &MpiPolicy) -> &str {
@@ -29,9 +31,17 @@ fn directory(policy: &MpiPolicy) -> &str {
 }
 
 /// Whether the pod runs as root. If it sets no `runAsUser`, the directory of the keys shows who the image's user is.
-pub(super) fn is_root(policy: &MpiPolicy, pod: &PodSpec) -> bool {
-    let user = pod.main_index().and_then(|main| pod.user_of(&pod.containers[main]));
-    user.map_or(directory(policy).starts_with("/root/"), |user| user == 0)
+fn is_root(policy: &MpiPolicy, pod: &PodSpec) -> bool {
+    user(pod).map_or(directory(policy).starts_with("/root/"), |user| user == 0)
+}
+
+/// Keys that are in no home are copied to one by the pod, and say nothing of its user.
+pub(super) fn may_be_root(policy: &MpiPolicy, pod: &PodSpec) -> bool {
+    user(pod).map_or(!directory(policy).starts_with("/home/"), |user| user == 0)
+}
+
+fn user(pod: &PodSpec) -> Option<u64> {
+    pod.user_of(pod.containers.get(pod.main_index().unwrap_or(0))?)
 }
 
 /// The mounted files belong to root. ssh refuses a key that its user owns and others can read, so root needs a private
@@ -52,6 +62,6 @@ pub(super) fn mount(job: &TrainJob, policy: &MpiPolicy, pod: &mut Pod) {
     let items =
         [(PRIVATE_KEY, "id_rsa", private), (PUBLIC_KEY, "id_rsa.pub", 0o644), (PUBLIC_KEY, "authorized_keys", 0o644)];
     let items = items.map(|(key, path, mode)| json!({"key": key, "path": path, "mode": mode}));
-    let source = json!({"secretName": name(job), "defaultMode": 0o400, "items": items});
-    pod.mount("mpi-ssh-auth", ("secret", source), directory(policy), "the job's SSH keys");
+    let source = json!({"secretName": name(names::of(job)), "defaultMode": 0o400, "items": items});
+    pod.mount(MPI_KEYS_VOLUME, ("secret", source), directory(policy), "the job's SSH keys");
 }

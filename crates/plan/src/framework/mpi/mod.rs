@@ -14,7 +14,7 @@ use trainyard_api::trainjob::TrainJob;
 
 pub(crate) use self::environment::run_before_saving_variables;
 pub use self::hosts::name as hostfile_name;
-pub use self::keys::{PRIVATE_KEY, PUBLIC_KEY};
+pub use self::keys::{PRIVATE_KEY, PUBLIC_KEY, name as ssh_secret_name};
 use super::{Framework, TrainerInput, TrainerSetup};
 use crate::input::role::{self, Role};
 use crate::input::sources::POD_SPEC;
@@ -48,12 +48,14 @@ impl Framework for MpiPolicy {
         if role::workers(runtime, spec).is_some_and(|(_, workers)| environment::can_save(workers.pod())) {
             defaults.extend(environment::launch_agents());
         }
-        if spec.job_for(Step::Trainer).is_some_and(|launcher| keys::is_root(self, launcher.pod())) {
+        if spec.job_for(Step::Trainer).is_some_and(|launcher| keys::may_be_root(self, launcher.pod())) {
             defaults.push(EnvVar::literal("OMPI_ALLOW_RUN_AS_ROOT", "1"));
             defaults.push(EnvVar::literal("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"));
         }
+        // With no launcher, mpirun starts its ranks in its own pod, unless the command names the hostfile.
+        let has_launcher = role::mpi_node_jobs(runtime).is_some();
         TrainerSetup {
-            env: env.map(|(name, value)| EnvVar::literal(name, value)).into(),
+            env: env.into_iter().filter(|_| has_launcher).map(|(name, value)| EnvVar::literal(name, value)).collect(),
             defaults,
             uses_process_count: true,
             counted_hardware: input.requested_processes.is_none() && self.num_proc_per_node.unwrap_or(1) == 1,
@@ -81,8 +83,8 @@ impl Framework for MpiPolicy {
                 continue;
             }
             let spec = &mut replicated.template.spec.template.spec;
-            let Some(main) = spec.main_index() else { continue };
-            let mut pod = Pod { spec, main, field: Field::runtime_job(index).child(POD_SPEC), problems };
+            let mut pod =
+                Pod { main: spec.main_index(), spec, field: Field::runtime_job(index).child(POD_SPEC), problems };
             keys::mount(job, self, &mut pod);
             if role == Role::Worker {
                 environment::save_for_ranks(&mut pod);
@@ -105,8 +107,8 @@ pub(crate) fn owned_objects(job: &TrainJob, runtime: &Runtime, spec: &JobSetSpec
 /// The pod of the launcher or of a worker, while it is being edited.
 struct Pod<'a> {
     spec: &'a mut PodSpec,
-    /// The index of the container `node`.
-    main: usize,
+    /// The index of the container `node`. A pod that has none mounts the keys and the hostfile itself.
+    main: Option<usize>,
     field: Field,
     problems: &'a mut Problems,
 }
@@ -114,12 +116,24 @@ struct Pod<'a> {
 impl Pod<'_> {
     /// Mounts a new volume, unless the user has a mount at the path. `content` describes the volume for the warning.
     fn mount(&mut self, name: &str, (kind, source): (&str, serde_json::Value), path: &str, content: &str) {
-        if is_mounted(&self.spec.containers[self.main], path) {
-            let message = format!("the pod has a mount of its own at {path}, and does not get {content}");
-            return self.problems.warning(self.field.clone(), message, "remove that mount, unless it brings its own");
-        }
         let name = free_volume_name(self.spec, name);
-        add_mount(&mut self.spec.containers[self.main], &name, path);
+        match self.main.map(|main| (main, is_mounted(&self.spec.containers[main], path))) {
+            Some((main, false)) => add_mount(&mut self.spec.containers[main], &name, path),
+            _ if mounts(self.spec, &name) => {}
+            Some((_, true)) => {
+                let message = format!("the pod has a mount of its own at {path}, and does not get {content}");
+                return self.problems.warning(
+                    self.field.clone(),
+                    message,
+                    "remove that mount, unless it brings its own",
+                );
+            }
+            None => return,
+        }
         self.spec.volumes.push(Volume { name, source: [(kind.into(), source)].into_iter().collect() });
     }
+}
+
+fn mounts(pod: &PodSpec, volume: &str) -> bool {
+    pod.all_containers().flat_map(|container| &container.volume_mounts).any(|mount| mount.name == volume)
 }

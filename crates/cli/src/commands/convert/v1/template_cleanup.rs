@@ -3,8 +3,8 @@
 use serde_json::Value;
 use trainyard_api::JsonObject;
 
-use super::Notes;
 use super::pod::CONTAINER;
+use crate::commands::convert::notes::Notes;
 
 const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
 /// The labels and annotations that Kueue writes when it admits a job. Its others are the user's requests.
@@ -25,7 +25,7 @@ pub(super) fn rename_container(template: &mut Value, old_name: &str, field: &str
         let mut names = value.as_str().unwrap_or_default().split(',').chain(key.split(['/', '.']));
         if names.any(|name| name.trim() == old_name) {
             let message = format!("is kept; if it means the container {old_name}, write {CONTAINER} there");
-            notes.add(&format!("{field}.template.metadata.annotations[{key:?}]"), &message);
+            notes.warn(&format!("{field}.template.metadata.annotations[{key:?}]"), &message);
         }
     }
 }
@@ -61,6 +61,6 @@ pub(super) fn drop_kueue_admission(template: &mut Value, field: &str, notes: &mu
     if *template != before {
         let message = "Kueue's marks of an admission are dropped; take that flavor's nodeSelector and tolerations out \
                        too, or convert the job as it was submitted";
-        notes.add(&format!("{field}.template"), message);
+        notes.warn(&format!("{field}.template"), message);
     }
 }

@@ -1,119 +1,11 @@
-//! `trainyard convert`.
+//! The jobs of the Training Operator.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use trainyard_api::yaml;
 
-use crate::{Run, trainyard};
-
-const JOBS: &str = "/spec/template/spec/replicatedJobs";
-const POD: &str = "/template/spec/template/spec";
-
-fn documents(text: &str) -> Vec<Value> {
-    yaml::read(text.as_bytes()).unwrap()
-}
-
-/// A v1 job that converts with no warning. It has a Master and two Workers, or under JAX three Workers.
-#[derive(Clone)]
-struct V1Job {
-    job: Value,
-    specs: &'static str,
-}
-
-impl V1Job {
-    fn of(kind: &str) -> Self {
-        let (specs, container) = match kind {
-            "PyTorchJob" => ("pytorchReplicaSpecs", "pytorch"),
-            "XGBoostJob" => ("xgbReplicaSpecs", "xgboost"),
-            _ => ("jaxReplicaSpecs", "jax"),
-        };
-        let template = json!({"spec": {"containers": [{"name": container, "image": "mine:1"}]}});
-        let group = |replicas| json!({"replicas": replicas, "restartPolicy": "OnFailure", "template": template});
-        let groups = if kind == "JAXJob" {
-            json!({"Worker": group(3)})
-        } else {
-            json!({"Master": group(1), "Worker": group(2)})
-        };
-        let spec = json!({specs: groups, "runPolicy": {"backoffLimit": 3}});
-        Self {
-            job: json!({"apiVersion": "kubeflow.org/v1", "kind": kind, "metadata": {"name": "old"}, "spec": spec}),
-            specs,
-        }
-    }
-
-    fn torch() -> Self {
-        Self::of("PyTorchJob")
-    }
-
-    fn with(mut self, path: &str, yaml: &str) -> Self {
-        let field = path.split('.').fold(&mut self.job, |value, key| match key.parse::<usize>() {
-            Ok(index) => &mut value[index],
-            Err(_) => &mut value[key],
-        });
-        *field = documents(yaml).pop().unwrap_or_default();
-        self
-    }
-
-    fn group(self, name: &str, path: &str, yaml: &str) -> Self {
-        let path = format!("spec.{}.{name}.{path}", self.specs);
-        self.with(&path, yaml)
-    }
-
-    fn pods(self, path: &str, yaml: &str) -> Self {
-        let path = format!("template.spec.{path}");
-        self.group("Master", &path, yaml).group("Worker", &path, yaml)
-    }
-
-    fn run(&self) -> Run {
-        trainyard(&["convert", "-f", "-"], self.job.to_string())
-    }
-
-    #[track_caller]
-    fn converted(&self) -> Converted {
-        let run = self.run();
-        assert_eq!(run.code, 0, "{}", run.errors);
-        let jobset = documents(&trainyard(&["render", "-f", "-"], run.output.as_str()).output).pop().unwrap();
-        let notes = run.errors.lines().filter_map(|line| line.strip_prefix("warning: ")).map(String::from);
-        Converted { objects: documents(&run.output), jobset, notes: notes.collect() }
-    }
-}
-
-struct Converted {
-    objects: Vec<Value>,
-    jobset: Value,
-    notes: Vec<String>,
-}
-
-impl Converted {
-    fn job(&self, index: usize) -> &Value {
-        &self.jobset["spec"]["replicatedJobs"][index]
-    }
-
-    fn pod(&self, job: usize) -> &Value {
-        self.job(job).pointer(POD).unwrap()
-    }
-
-    /// These variables as a pod of this rank sees them.
-    fn seen(&self, job: usize, rank: u32, names: &str) -> String {
-        let mut known = Vec::<(String, String)>::new();
-        for variable in self.pod(job)["containers"][0]["env"].as_array().unwrap() {
-            let written = match variable["valueFrom"]["fieldRef"]["fieldPath"].as_str() {
-                Some(path) if path.contains("jobset-name") => "old".into(),
-                Some(_) => rank.to_string(),
-                None => variable["value"].as_str().unwrap_or_default().to_owned(),
-            };
-            let value = known.iter().fold(written, |text, (name, value)| text.replace(&format!("$({name})"), value));
-            known.push((variable["name"].as_str().unwrap().into(), value));
-        }
-        let value = |name| known.iter().find(|it| it.0 == name).map_or("unset", |it| it.1.as_str());
-        names.split(' ').map(value).collect::<Vec<_>>().join(" ")
-    }
-
-    fn noted_fields(&self) -> Vec<&str> {
-        self.notes.iter().map(|note| note.split(": ").next().unwrap()).collect()
-    }
-}
+use super::{JOBS, POD, V1Job, documents};
+use crate::trainyard;
 
 const V1_VARIABLES: &str = "RANK WORLD_SIZE MASTER_ADDR MASTER_PORT";
 
@@ -158,7 +50,8 @@ fn the_users_variables_volumes_resources_and_run_policy_are_kept() {
         assert_eq!(container["volumeMounts"][0], json!({"name": "data", "mountPath": "/data", "readOnly": true}));
         assert_eq!(pod["volumes"][0]["persistentVolumeClaim"]["claimName"], "images");
         assert_eq!([&job["spec"]["activeDeadlineSeconds"], &job["spec"]["suspend"]], [&json!(60), &json!(true)]);
-        let annotations = json!({"trainyard.dev/ttl-after-finished": "0s"});
+        let annotations =
+            json!({"trainyard.dev/ttl-after-finished": "0s", "trainyard.dev/resolve-hostnames": "always"});
         let metadata = json!({"name": "old", "namespace": "team", "labels": {"a": "b"}, "annotations": annotations});
         assert_eq!(job["metadata"], metadata);
         assert_eq!(new.objects[0]["metadata"]["namespace"], "team");
@@ -175,10 +68,15 @@ fn the_world_size_counts_processes_as_v1_does() {
 fn the_restart_policy_and_the_backoff_limit_become_the_number_of_restarts() {
     let restarts = |old: V1Job| old.converted().jobset["spec"]["failurePolicy"]["maxRestarts"].as_u64().unwrap_or(0);
     let never = V1Job::torch().group("Master", "restartPolicy", "Never").group("Worker", "restartPolicy", "Never");
-    assert_eq!(
-        [never, V1Job::torch().with("spec.runPolicy.backoffLimit", "7"), V1Job::torch()].map(restarts),
-        [0, 7, 3]
-    );
+    let limited = |limit| V1Job::torch().with("spec.runPolicy.backoffLimit", limit);
+    assert_eq!([never, limited("7"), limited("3"), limited("null")].map(restarts), [0, 7, 3, 65535]);
+    assert_eq!(limited("7").converted().objects.len(), 1);
+    V1Job::torch().group("Worker", "restartPolicy", "Never").assert_refused("Worker.restartPolicy: differs");
+    for policy in ["Always", "ExitCode"] {
+        V1Job::of("JAXJob")
+            .group("Worker", "restartPolicy", policy)
+            .assert_refused(&format!("{policy} cannot carry over"));
+    }
 }
 
 #[test]
@@ -208,29 +106,78 @@ fn a_runtime_is_named_for_what_it_holds() {
 fn every_field_that_is_not_carried_over_is_named() {
     let new = V1Job::torch()
         .with("metadata.finalizers", "[example.com/a]")
-        .with("spec.elasticPolicy", "{minReplicas: 1, rdzvBackend: c10d}")
-        .with("spec.runPolicy", "{cleanPodPolicy: None, schedulingPolicy: {queue: a}, backofLimit: 1}")
+        .with("spec.runPolicy", "{cleanPodPolicy: None, backofLimit: 1}")
         .with("spec.successPolicy", "All")
-        .group("Worker", "restartPolicy", "Never")
         .pods("containers.0.env", "[{name: RANK, value: '0'}]")
         .converted();
     let expected = [
         "metadata.finalizers",
-        "spec.elasticPolicy.minReplicas",
-        "spec.elasticPolicy.rdzvBackend",
         "spec.pytorchReplicaSpecs.Master",
-        "spec.pytorchReplicaSpecs.Worker.restartPolicy",
-        "spec.runPolicy.backoffLimit",
         "spec.runPolicy.backofLimit",
         "spec.runPolicy.cleanPodPolicy",
-        "spec.runPolicy.schedulingPolicy.queue",
         "spec.successPolicy",
     ];
     assert_eq!(BTreeSet::from_iter(new.noted_fields()), expected.into());
     assert_eq!(new.seen(0, 2, "RANK"), "2");
+}
 
-    let pointing = V1Job::torch().pods("containers.0.args", "[--host=old-master-0]").converted();
-    assert!(pointing.notes[0].contains("old-master-0, which is now old-node-0-0.old"), "{:?}", pointing.notes);
+#[test]
+fn the_old_names_of_hosts_become_the_new_ones_and_other_text_stays() {
+    let argument = |text: &str| V1Job::torch().pods("containers.0.args", &json!([text]).to_string());
+    for (old, new) in [
+        ("--host=old-master-0", "--host=old-node-0-0"),
+        ("tcp://old-worker-1:23456,old-worker-0", "tcp://old-node-0-2:23456,old-node-0-1"),
+        ("old-master-0.team.svc.cluster.local", "old-node-0-0.old.team.svc.cluster.local"),
+        ("[ $HOSTNAME = old-master-0 ]", "[ $HOSTNAME = old-node-0-0 ]"),
+        ("/data/old-master-0 bold-master-0 old-master-0-cache old-worker", ""),
+    ] {
+        let converted = argument(old).converted();
+        assert_eq!(converted.objects[0]["spec"]["trainer"]["args"][0], if new.is_empty() { old } else { new });
+    }
+    argument("ssh old-worker-$i").assert_refused("puts a pod's name together");
+    argument("--host=${JOB}-master-0").assert_refused("use $MASTER_ADDR");
+}
+
+#[test]
+fn a_pods_name_is_one_that_resolves() {
+    let new =
+        V1Job::torch().pods("containers.0.env", "[{name: ME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]");
+    let new = new.with("metadata.namespace", "team").converted();
+    assert_eq!(new.seen(0, 2, "ME"), "old-node-0-2");
+    assert_eq!(new.pod(0)["dnsConfig"]["searches"], json!(["old.team.svc.cluster.local"]));
+}
+
+#[test]
+fn a_template_that_reads_the_old_labels_gets_their_values() {
+    let item =
+        |label| format!("{{path: a, fieldRef: {{fieldPath: \"metadata.labels['training.kubeflow.org/{label}']\"}}}}");
+    let reading = |label| {
+        let volumes = format!("[{{name: me, downwardAPI: {{items: [{}]}}}}]", item(label));
+        V1Job::torch().pods("volumes", &volumes).pods("containers.0.volumeMounts", "[{name: me, mountPath: /me}]")
+    };
+    let types = reading("replica-type").converted();
+    let label = |job: usize| {
+        types.job(job).pointer("/template/spec/template/metadata/labels/training.kubeflow.org~1replica-type")
+    };
+    assert_eq!(json!([label(0), label(1)]), json!(["master", "worker"]));
+    assert!(reading("replica-index").converted().pod(1).to_string().contains("jobset.sigs.k8s.io/job-index"));
+    assert!(reading("job-name").converted().pod(0)["volumes"].to_string().contains("jobset.sigs.k8s.io/jobset-name"));
+    reading("operator-name").assert_refused("no pod has now");
+}
+
+#[test]
+fn a_sidecar_gets_the_variables_too_and_a_fraction_becomes_a_quantity() {
+    let containers = "[{name: pytorch, image: a, resources: {limits: {cpu: 1.5}}}, {name: side, image: b, resources: {requests: {cpu: 0.25}}}]";
+    let mut new = V1Job::torch().pods("containers", containers).converted();
+    assert_eq!(new.pod(0)["containers"][0]["resources"]["limits"]["cpu"], "1.5");
+    new.jobset
+        .pointer_mut(&format!("/spec/replicatedJobs/0{POD}/containers"))
+        .unwrap()
+        .as_array_mut()
+        .unwrap()
+        .remove(0);
+    assert_eq!(new.pod(0)["containers"][0]["resources"]["requests"]["cpu"], "0.25");
+    assert_eq!(new.seen(0, 2, V1_VARIABLES), "2 3 old-node-0-0.old 29500");
 }
 
 #[test]
@@ -287,7 +234,6 @@ fn a_chosen_port_is_kept_and_the_one_that_the_training_operator_added_is_not() {
 fn what_cannot_be_converted_is_refused_with_its_cause_and_nothing_is_printed() {
     for (old, words) in [
         (V1Job::torch().with("kind", "TFJob"), "cannot be converted, only PyTorchJob, XGBoostJob, JAXJob"),
-        (V1Job::torch().with("kind", "MPIJob").with("apiVersion", "kubeflow.org/v2beta1"), "cannot be converted"),
         (V1Job::torch().with("apiVersion", "kubeflow.org/v1beta1"), "apiVersion must be kubeflow.org/v1"),
         (V1Job::torch().group("Master", "replicas", "2"), "only one Master"),
         (V1Job::torch().group("Worker", "replicas", "two"), "spec.pytorchReplicaSpecs.Worker.replicas"),
@@ -301,7 +247,7 @@ fn what_cannot_be_converted_is_refused_with_its_cause_and_nothing_is_printed() {
         assert_eq!((run.code, run.output.as_str()), (1, ""), "{words}");
         assert!(run.errors.contains(words), "{words:?} is not in {}", run.errors);
     }
-    assert!(trainyard(&["convert", "-f", "-"], crate::JOB).errors.contains("hold no PyTorchJob"));
+    assert!(trainyard(&["convert", "-f", "-"], "kind: Secret").errors.contains("hold no PyTorchJob"));
 }
 
 #[test]

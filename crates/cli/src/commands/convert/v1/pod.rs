@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use trainyard_api::JsonObject;
+use trainyard_api::pod::PodTemplate;
 use trainyard_api::runtime::Step;
 
 use super::framework::Framework;
-use super::{Notes, template_cleanup};
+use super::template_cleanup;
+use crate::commands::convert::json::{items, parse};
+use crate::commands::convert::notes::Notes;
 
 /// The name of a TrainJob's training container.
 pub(super) const CONTAINER: &str = Step::Trainer.container_name();
@@ -23,30 +26,33 @@ pub(super) struct Pod {
     pub port: Option<u64>,
 }
 
-pub(super) fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
 impl Pod {
-    pub fn read(framework: &Framework, template: JsonObject, field: &str, notes: &mut Notes) -> Result<Self> {
+    /// `name` is that of the training container, which is otherwise the first.
+    pub fn read(
+        framework: &Framework,
+        name: Option<&str>,
+        template: JsonObject,
+        field: &str,
+        notes: &mut Notes,
+    ) -> Result<Self> {
         let mut template = Value::Object(template);
-        template_cleanup::rename_container(&mut template, framework.container, field, notes);
+        // The steps that follow write into the template, and count on its shape.
+        parse::<PodTemplate>("template", template.clone())?;
+        let first = template["spec"]["containers"][0]["name"].as_str();
+        let name = name.or(first).context("it has no container")?.to_owned();
+        template_cleanup::rename_container(&mut template, &name, field, notes);
         template_cleanup::drop_kueue_admission(&mut template, field, notes);
-        let missing = || format!("it has no container named {:?}", framework.container);
+        let missing = || format!("it has no container named {name:?}");
         let containers =
             template.pointer_mut("/spec/containers").and_then(Value::as_array_mut).with_context(missing)?;
-        let place = containers.iter().position(|it| it["name"] == framework.container).with_context(missing)?;
+        let place = containers.iter().position(|it| it["name"] == name).with_context(missing)?;
         let mut container: JsonObject = serde_json::from_value(containers.remove(place))?;
         container.insert("name".into(), CONTAINER.into());
-        for other in containers.iter() {
-            let field = format!("{field}.template.spec.containers[{}]", other["name"]);
-            notes.add(&field, "is kept, but only the training container gets the rank and the first pod's address");
-        }
         if template["spec"].as_object_mut().and_then(|spec| spec.remove("restartPolicy")).is_some() {
-            notes.add(&format!("{field}.template.spec.restartPolicy"), "is dropped: the replica's own is the one used");
+            notes
+                .warn(&format!("{field}.template.spec.restartPolicy"), "is dropped: the replica's own is the one used");
         }
         let env = container.remove("env").unwrap_or(json!([]));
-        ensure!(env.is_array(), "the env of container {:?} is not a list", framework.container);
         let port = take_default_port(&mut container, framework.port);
         Ok(Self { template, container, env: last_of_each(items(&env), field, notes), port })
     }
@@ -58,6 +64,29 @@ impl Pod {
         template["spec"]["containers"] =
             [&container].into_iter().chain(items(&template["spec"]["containers"])).cloned().collect();
         template
+    }
+
+    /// Edits the whole template, in which the training container is the first.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Value)) {
+        let mut template = self.assemble(&self.env);
+        change(&mut template);
+        if let Some(Value::Object(mut container)) =
+            template["spec"]["containers"].as_array_mut().map(|all| all.remove(0))
+        {
+            self.env = items(&container.remove("env").unwrap_or_default()).to_vec();
+            (self.template, self.container) = (template, container);
+        }
+    }
+
+    /// The whole template as JSON, to search in.
+    pub fn text(&self) -> String {
+        self.assemble(&self.env).to_string()
+    }
+
+    /// The training container's command and arguments, as one line.
+    pub fn command_line(&self) -> String {
+        let words = ["command", "args"].into_iter().filter_map(|field| self.container.get(field)).flat_map(items);
+        words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
     }
 
     /// The path of the first field in which the two templates differ.
@@ -98,7 +127,7 @@ fn last_of_each(env: &[Value], field: &str, notes: &mut Notes) -> Vec<Value> {
         if seen.insert(variable["name"].to_string()) {
             kept.push(variable.clone());
         } else {
-            notes.add(&format!("{field}: env[{}]", variable["name"]), "is set twice, and only the last is kept");
+            notes.warn(&format!("{field}: env[{}]", variable["name"]), "is set twice, and only the last is kept");
         }
     }
     kept.reverse();

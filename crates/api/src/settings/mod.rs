@@ -1,27 +1,26 @@
 //! Trainyard's own settings. They are annotations, because Kueue erases the spec fields that it does not know.
 
+mod empty_dirs;
+
 use std::str::FromStr;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::{SignedDuration, Span, SpanRelativeTo};
 use serde::Deserialize;
-use serde_json::Value;
 use strum::VariantNames;
 
+pub use self::empty_dirs::EmptyDir;
 use crate::JsonObject;
 use crate::folder::MAX_PARTS;
 use crate::quantity::Amount;
 use crate::spelling::suggestion;
 use crate::syntax::{self, BadValue};
-use crate::yaml::{self, as_text};
+use crate::yaml::as_text;
 
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
 /// The settings that shape the JobSet, and so are fixed when a job is created.
-pub const IMMUTABLE_NAMES: [&str; 9] =
-    [EMPTY_DIRS, SHARED_MEMORY, WRITABLE_HOME, MAX_RESTARTS, PROBE, GRACE_PERIOD, MIN_NODES, FOLDER, REQUIREMENTS];
-/// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
-pub const ALL_NAMES: [&str; 14] = [
+pub const IMMUTABLE_NAMES: [&str; 11] = [
     EMPTY_DIRS,
     SHARED_MEMORY,
     WRITABLE_HOME,
@@ -31,6 +30,22 @@ pub const ALL_NAMES: [&str; 14] = [
     MIN_NODES,
     FOLDER,
     REQUIREMENTS,
+    PROCESSES_PER_NODE,
+    RESOLVE_HOSTNAMES,
+];
+/// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
+pub const ALL_NAMES: [&str; 16] = [
+    EMPTY_DIRS,
+    SHARED_MEMORY,
+    WRITABLE_HOME,
+    MAX_RESTARTS,
+    PROBE,
+    GRACE_PERIOD,
+    MIN_NODES,
+    FOLDER,
+    REQUIREMENTS,
+    PROCESSES_PER_NODE,
+    RESOLVE_HOSTNAMES,
     STARTUP_TIMEOUT,
     PROGRESS_TIMEOUT,
     ON_STALL,
@@ -55,6 +70,10 @@ pub const MIN_NODES: &str = "min-nodes";
 pub const FOLDER: &str = "folder";
 /// The name of [`Settings::requirements`].
 pub const REQUIREMENTS: &str = "requirements";
+/// The name of [`Settings::processes_per_node`].
+pub const PROCESSES_PER_NODE: &str = "processes-per-node";
+/// The name of [`Settings::resolve_hostnames`].
+pub const RESOLVE_HOSTNAMES: &str = "resolve-hostnames";
 /// The name of [`Settings::startup_timeout`].
 pub const STARTUP_TIMEOUT: &str = "startup-timeout";
 /// The name of [`Settings::progress_timeout`].
@@ -71,11 +90,7 @@ pub const DEFAULT_MAX_STALL_RESTARTS: u16 = 3;
 
 /// The value that leaves a setting to the operator's judgement.
 const AUTO: &str = "auto";
-/// The most that Kubernetes allows for all annotations of an object.
-const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const LONGEST_GRACE_PERIOD: SignedDuration = SignedDuration::from_hours(24);
-const MAX_EMPTY_DIRS: usize = 128;
-const EMPTY_DIR_FIELDS: [&str; 4] = ["mountPath", "name", "medium", "sizeLimit"];
 
 /// A value for every setting. It does not record whether a default was written or left out, so no decision can
 /// depend on that.
@@ -102,6 +117,10 @@ pub struct Settings {
     pub folder: Vec<String>,
     /// The file from which pip installs packages before the command starts.
     pub requirements: Option<String>,
+    /// How many processes torchrun starts, unless the TrainJob has a `numProcPerNode`.
+    pub processes_per_node: Processes,
+    /// Whether the pods find each other by their host names alone, with no subdomain.
+    pub resolve_hostnames: ResolveHostnames,
     /// How long one cause may keep a pod from starting before the job is `Stalled`. `None` is `auto`: five minutes
     /// for a fault, and no limit on a normal wait.
     pub startup_timeout: Option<Timeout>,
@@ -128,6 +147,8 @@ impl Default for Settings {
             min_nodes: None,
             folder: Vec::new(),
             requirements: None,
+            processes_per_node: Processes::Auto,
+            resolve_hostnames: ResolveHostnames::Never,
             startup_timeout: None,
             progress_timeout: None,
             on_stall: None,
@@ -135,19 +156,6 @@ impl Default for Settings {
             ttl_after_finished: Timeout::Never,
         }
     }
-}
-
-/// One item of `empty-dirs`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct EmptyDir {
-    /// The absolute path at which the training container mounts the volume.
-    pub mount_path: String,
-    /// The volume's name.
-    pub name: Option<String>,
-    /// The `medium` of the `emptyDir`.
-    pub medium: Option<String>,
-    /// The `sizeLimit` of the `emptyDir`.
-    pub size_limit: Option<String>,
 }
 
 /// A value of `shared-memory`.
@@ -183,6 +191,46 @@ pub enum Probe {
     Never,
 }
 
+/// A value of `processes-per-node`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Processes {
+    /// A node has one for each device, or else for each CPU.
+    Auto,
+    /// A node has one for each CPU that it asks for, even if it has devices.
+    Cpu,
+    /// A node has one for each GPU that torchrun finds.
+    Gpu,
+    /// A node has this many.
+    Count(i32),
+}
+
+impl FromStr for Processes {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        match (text, text.parse()) {
+            (AUTO, _) => Ok(Self::Auto),
+            ("cpu", _) => Ok(Self::Cpu),
+            ("gpu", _) => Ok(Self::Gpu),
+            (_, Ok(count @ 1..=100_000)) => Ok(Self::Count(count)),
+            _ => Err(BadValue::new(
+                format!("{text:?} is not a number of processes"),
+                "write auto, cpu, gpu or a whole number from 1 to 100000",
+            )),
+        }
+    }
+}
+
+/// A value of `resolve-hostnames`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum ResolveHostnames {
+    /// The pods search their subdomain for a name.
+    Always,
+    /// A pod's name resolves only with its subdomain.
+    Never,
+}
+
 /// A value of `on-stall`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -213,7 +261,7 @@ impl Settings {
     /// Sets one setting by its name, without the prefix. A bad value leaves the setting as it was.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), BadValue> {
         match name {
-            EMPTY_DIRS => self.empty_dirs = empty_dirs(text)?,
+            EMPTY_DIRS => self.empty_dirs = empty_dirs::read(text)?,
             SHARED_MEMORY => self.shared_memory = shared_memory(text.trim())?,
             WRITABLE_HOME => self.writable_home = choice(text)?,
             MAX_RESTARTS => self.max_restarts = count_or_auto(text.trim())?,
@@ -222,6 +270,8 @@ impl Settings {
             MIN_NODES => self.min_nodes = min_nodes(text.trim())?,
             FOLDER => self.folder = folder(text)?,
             REQUIREMENTS => self.requirements = Some(text.trim().to_owned()).filter(|path| !path.is_empty()),
+            PROCESSES_PER_NODE => self.processes_per_node = text.trim().parse()?,
+            RESOLVE_HOSTNAMES => self.resolve_hostnames = choice(text)?,
             STARTUP_TIMEOUT => self.startup_timeout = timeout_or_auto(text.trim())?,
             PROGRESS_TIMEOUT => self.progress_timeout = timeout_or_auto(text.trim())?,
             ON_STALL => self.on_stall = on_stall(text)?,
@@ -244,6 +294,8 @@ impl Settings {
             (MIN_NODES, self.min_nodes != other.min_nodes),
             (FOLDER, self.folder != other.folder),
             (REQUIREMENTS, self.requirements != other.requirements),
+            (PROCESSES_PER_NODE, self.processes_per_node != other.processes_per_node),
+            (RESOLVE_HOSTNAMES, self.resolve_hostnames != other.resolve_hostnames),
         ];
         differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
     }
@@ -362,46 +414,4 @@ pub fn timeout(text: &str) -> Result<Timeout, BadValue> {
         Err(_) => format!("{text:?} is not a duration"),
     };
     Err(BadValue::new(message, "write one with its unit, such as 90s, 10m or 1h30m; or never"))
-}
-
-fn empty_dirs(text: &str) -> Result<Vec<EmptyDir>, BadValue> {
-    const EXAMPLE: &str = "write a list such as [{mountPath: /scratch, sizeLimit: 10Gi}]";
-    let unreadable = |error: yaml::ReadError| BadValue::new(format!("is not YAML: {}", yaml::explain(&error)), EXAMPLE);
-    let documents = yaml::read_within(text, MAX_ANNOTATION_BYTES).map_err(unreadable)?;
-    let [Value::Array(items)] = documents.as_slice() else { return Err(BadValue::new("is not a list", EXAMPLE)) };
-    if items.len() > MAX_EMPTY_DIRS {
-        return Err(BadValue::new(
-            format!("{} items are too many", items.len()),
-            format!("use at most {MAX_EMPTY_DIRS}"),
-        ));
-    }
-    let mut dirs: Vec<EmptyDir> = Vec::new();
-    for (index, item) in items.iter().enumerate() {
-        let in_item = |error: BadValue| BadValue::new(format!("item {}: {}", index + 1, error.message), error.fix);
-        let fields = item.as_object().ok_or_else(|| in_item(BadValue::new("has no fields", EXAMPLE)))?;
-        let dir = empty_dir(fields, &dirs).map_err(in_item)?;
-        dirs.push(dir);
-    }
-    Ok(dirs)
-}
-
-fn empty_dir(fields: &JsonObject, earlier: &[EmptyDir]) -> Result<EmptyDir, BadValue> {
-    if let Some(unknown) = fields.keys().find(|name| !EMPTY_DIR_FIELDS.contains(&name.as_str())) {
-        return Err(BadValue::new(format!("unknown field {unknown:?}"), suggestion(unknown, &EMPTY_DIR_FIELDS)));
-    }
-    let [mount_path, name, medium, size_limit] =
-        EMPTY_DIR_FIELDS.map(|field| fields.get(field).map(as_text).filter(|text| !text.is_empty()));
-    let mount_path = mount_path.ok_or_else(|| BadValue::new("mountPath is missing", "add it"))?;
-    syntax::absolute_path(&mount_path)?;
-    syntax::mount_path(&mount_path)?;
-    name.as_deref().map_or(Ok(()), syntax::dns_label)?;
-    medium.as_deref().map_or(Ok(()), syntax::medium)?;
-    size_limit.as_deref().map_or(Ok(()), size)?;
-    if earlier.iter().any(|other| syntax::same_path(&other.mount_path, &mount_path)) {
-        return Err(BadValue::new(format!("an earlier item is at {mount_path} too"), "keep one of the two"));
-    }
-    if name.is_some() && earlier.iter().any(|other| other.name == name) {
-        return Err(BadValue::new("an earlier item has that name too", "rename one of the two"));
-    }
-    Ok(EmptyDir { mount_path, name, medium, size_limit })
 }

@@ -4,51 +4,49 @@ use serde_json::{Value, json};
 use trainyard_api::jobset::NAME_LABEL;
 use trainyard_plan::COORDINATOR_PORT;
 
-use super::Notes;
+use super::elastic;
 use super::framework::Policy;
-use super::trainjob::{Layout, WORKERS};
-use super::v1::{Group, Job};
+use super::job::{Group, Job};
+use super::labels::COMPLETION_INDEX;
+use super::trainjob::Layout;
+use crate::commands::convert::json::{items, items_mut};
+use crate::commands::convert::notes::Notes;
 
 /// The variable that holds the job's name. The pods' addresses refer to it, so that the job can be renamed.
 const NAME: &str = "TRAINYARD_JOB_NAME";
 
-fn literal(name: &str, value: impl Into<String>) -> Value {
+pub(super) fn literal(name: &str, value: impl Into<String>) -> Value {
     json!({"name": name, "value": value.into()})
 }
 
-fn from_label(name: &str, label: &str) -> Value {
+pub(super) fn from_label(name: &str, label: &str) -> Value {
     json!({"name": name, "valueFrom": {"fieldRef": {"fieldPath": format!("metadata.labels['{label}']")}}})
-}
-
-/// The DNS name of a rank, in a job of this name.
-fn host(name: &str, layout: Layout, rank: u32) -> String {
-    match (layout, rank) {
-        (Layout::SeparateWorkers, 1..) => format!("{name}-{WORKERS}-{}-0.{name}", rank - 1),
-        _ => format!("{name}-node-0-{rank}.{name}"),
-    }
 }
 
 fn port_of(group: &Group) -> String {
     group.pod.port.map_or(COORDINATOR_PORT.to_string(), |chosen| chosen.to_string())
 }
 
-/// The variables that the Training Operator would have set.
-fn v1_variables(job: &Job, layout: Layout) -> Vec<Value> {
-    let (policy, is_one_job) = (job.framework.policy, layout == Layout::OneJob);
-    let host = |rank| host(&format!("$({NAME})"), layout, rank);
+/// The variables that the Training Operator would have set. With `has_managed`, the container gets the framework's own.
+fn v1_variables(job: &Job, layout: Layout, has_managed: bool) -> Vec<Value> {
+    let policy = job.framework.policy;
+    let host = |rank| format!("{}.$({NAME})", layout.host(&format!("$({NAME})"), rank));
     let port = port_of(&job.groups[0]);
-    // With separate Workers, each pod is a Job of its own, so its rank is JobSet's global index of that Job.
     let rank = |name, managed: &str| match layout {
-        Layout::OneJob => literal(name, format!("$({managed})")),
+        _ if has_managed => literal(name, format!("$({managed})")),
+        // Each pod is a Job of its own, so its rank is JobSet's global index of that Job.
         Layout::SeparateWorkers => from_label(name, "jobset.sigs.k8s.io/job-global-index"),
+        _ => from_label(name, COMPLETION_INDEX),
     };
+    let rendezvous = elastic::rendezvous(job, &host(job.has_master().into()));
     let mut env = Vec::new();
-    if policy != Policy::Torch || !is_one_job {
+    if policy != Policy::Torch || !has_managed || !rendezvous.is_empty() {
         env.push(from_label(NAME, NAME_LABEL));
     }
+    env.extend(rendezvous.into_iter().map(|(name, value)| literal(name, value)));
     match policy {
         Policy::Torch => {
-            if !is_one_job {
+            if !has_managed {
                 env.extend([
                     literal("PET_NNODES", job.size().to_string()),
                     literal("PET_NPROC_PER_NODE", job.processes.as_deref().unwrap_or("auto")),
@@ -81,17 +79,18 @@ fn v1_variables(job: &Job, layout: Layout) -> Vec<Value> {
         }
         Policy::Jax => env.extend([
             rank("PROCESS_ID", "JAX_PROCESS_ID"),
-            literal("NUM_PROCESSES", "$(JAX_NUM_PROCESSES)"),
+            literal("NUM_PROCESSES", job.size().to_string()),
             literal("COORDINATOR_ADDRESS", host(0)),
             literal("COORDINATOR_PORT", port),
         ]),
+        Policy::Mpi => {}
     }
     env
 }
 
 /// The training container's variables. Those of v1 come first, so that the user's can refer to them.
 pub(super) fn of(job: &Job, group: &Group, layout: Layout, notes: &mut Notes) -> Vec<Value> {
-    let (mut env, own) = (v1_variables(job, layout), &group.pod.env);
+    let (mut env, own) = (v1_variables(job, layout, layout == Layout::OneJob), &group.pod.env);
     let is_users = |name: &Value| own.iter().any(|variable| variable["name"] == *name);
     // v1 gave no rank and no address to a PyTorchJob with no Master, so there the user's own values win.
     if job.framework.policy == Policy::Torch && !job.has_master() {
@@ -109,7 +108,7 @@ pub(super) fn of(job: &Job, group: &Group, layout: Layout, notes: &mut Notes) ->
     }
     for variable in own {
         if taken.contains(&variable["name"]) {
-            notes.add(&format!("{}: env[{}]", group.field, variable["name"]), "is dropped: it is set for each pod");
+            notes.warn(&format!("{}: env[{}]", group.field, variable["name"]), "is dropped: it is set for each pod");
         } else {
             env.push(variable.clone());
         }
@@ -117,20 +116,11 @@ pub(super) fn of(job: &Job, group: &Group, layout: Layout, notes: &mut Notes) ->
     env
 }
 
-/// Notes any text that still names a v1 pod or label. It is not rewritten, because the same text could be a path.
-pub(super) fn note_old_names(job: &Job, layout: Layout, notes: &mut Notes) {
-    let name = job.metadata.name.as_deref().unwrap_or_default();
-    for group in &job.groups {
-        let text = group.pod.assemble(&group.pod.env).to_string();
-        for (role, rank) in [("master", 0), ("worker", u32::from(job.has_master()))] {
-            if !name.is_empty() && text.contains(&format!("{name}-{role}-")) {
-                let (old, new) = (format!("{name}-{role}-0"), host(name, layout, rank));
-                notes.add(&group.field, &format!("names a v1 pod such as {old}, which is now {new}; correct that"));
-            }
-        }
-        if text.contains("training.kubeflow.org/") {
-            let message = format!("names a training.kubeflow.org/ label, which no pod has now; see {NAME_LABEL}");
-            notes.add(&group.field, &message);
-        }
+/// The Training Operator gave its variables to the sidecars too.
+pub(super) fn give_to_sidecars(job: &mut Job, layout: Layout) {
+    let variables = v1_variables(job, layout, false);
+    for sidecar in job.groups.iter_mut().flat_map(|group| items_mut(&mut group.pod.template["spec"], "containers")) {
+        let own = items(&sidecar["env"]).iter().filter(|own| variables.iter().all(|it| it["name"] != own["name"]));
+        sidecar["env"] = variables.iter().chain(own).cloned().collect();
     }
 }

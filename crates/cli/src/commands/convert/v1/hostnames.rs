@@ -1,0 +1,140 @@
+//! Under the old operators a pod's name was also its host name, which the other pods could resolve. A TrainJob's pod
+//! has a random name, so its host name takes that place.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Value, json};
+
+use super::job::Job;
+use super::labels::COMPLETION_INDEX;
+use super::trainjob::Layout;
+use super::variables::{from_label, literal};
+use crate::commands::convert::json::{edit_texts, items, items_mut};
+use crate::commands::convert::notes::Notes;
+
+/// A container's fields in which a name can mean a host.
+const FIELDS: [&str; 7] = ["args", "command", "env", "lifecycle", "livenessProbe", "readinessProbe", "startupProbe"];
+/// The two variables that a host name is made of.
+const JOB: &str = "TRAINYARD_POD_JOB";
+const INDEX: &str = "TRAINYARD_POD_INDEX";
+
+/// A name such as `mnist-worker-0`. Its stem or its index can also be a variable.
+static OLD_NAME: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let stem = r"(?<stem>\$[({]?\w+[)}]?|\w[\w-]*)";
+    Regex::new(&format!(r"{stem}-(?<role>master|worker|launcher)(?:-(?<index>\d+)\b|(?<open>-[$%{{])|\b)")).ok()
+});
+
+pub(super) fn carry_over(job: &mut Job, layout: Layout, notes: &mut Notes) {
+    let names = Names { job: job.name().map(str::to_owned), layout, has_master: job.has_master() };
+    for group in &mut job.groups {
+        group.pod.edit(|template| {
+            for list in ["initContainers", "containers"] {
+                for container in items_mut(&mut template["spec"], list) {
+                    for field in FIELDS {
+                        let Some(value) = container.get_mut(field) else { continue };
+                        edit_hosts(value, &mut |text| names.rewrite(text, &group.field, notes));
+                    }
+                    replace_own_name(container, &group.field, notes);
+                }
+            }
+        });
+    }
+}
+
+/// A `valueFrom` names a Secret or a ConfigMap, and never a host.
+fn edit_hosts(field: &mut Value, edit: &mut impl FnMut(&mut String)) {
+    match field {
+        Value::Array(items) => {
+            items.iter_mut().filter(|it| it.get("valueFrom").is_none()).for_each(|it| edit_texts(it, edit));
+        }
+        _ => edit_texts(field, edit),
+    }
+}
+
+fn replace_own_name(container: &mut Value, field: &str, notes: &mut Notes) {
+    let is_name = |variable: &Value| variable["valueFrom"]["fieldRef"]["fieldPath"] == "metadata.name";
+    if !items(&container["env"]).iter().any(is_name) {
+        return;
+    }
+    let mut env = vec![from_label(JOB, "batch.kubernetes.io/job-name"), from_label(INDEX, COMPLETION_INDEX)];
+    for variable in items(&container["env"]) {
+        match variable["name"].as_str().filter(|_| is_name(variable)) {
+            Some(name) => {
+                notes.warn(
+                    &format!("{field}: env[{name:?}]"),
+                    "is now the pod's host name, which resolves as its name did",
+                );
+                env.push(literal(name, format!("$({JOB})-$({INDEX})")));
+            }
+            None => env.push(variable.clone()),
+        }
+    }
+    container["env"] = json!(env);
+}
+
+struct Names {
+    job: Option<String>,
+    layout: Layout,
+    has_master: bool,
+}
+
+impl Names {
+    fn rewrite(&self, text: &mut String, field: &str, notes: &mut Notes) {
+        let Some(pattern) = &*OLD_NAME else { return };
+        let rewritten = pattern.replace_all(text, |found: &Captures| {
+            let (old, range) = (&found[0], found.get_match().range());
+            match self.new_name(found, &text[..range.start], &text[range.end..]) {
+                Ok(Some(new)) => {
+                    notes.warn(field, &format!("the host name {old} becomes {new}"));
+                    return new;
+                }
+                Ok(None) => {}
+                Err(()) => {
+                    let job = self.job.as_deref().unwrap_or("JOB");
+                    let example = self.layout.host(job, u32::from(self.layout == Layout::SeparateWorkers));
+                    let fix = format!("use $MASTER_ADDR or MPI's hostfile, or the new names, such as {example}");
+                    notes.refuse(
+                        field,
+                        &format!("puts a pod's name together from {old}, and the pods have other names now"),
+                        &fix,
+                    );
+                }
+            }
+            old.into()
+        });
+        *text = rewritten.into_owned();
+    }
+
+    /// It is `None` if the match is not one of the job's hosts, and an error if it is one that cannot be rewritten.
+    fn new_name(&self, found: &Captures, before: &str, after: &str) -> Result<Option<String>, ()> {
+        let (stem, role) = (&found["stem"], &found["role"]);
+        let (index, open) = (found.name("index").map(|it| it.as_str()), found.name("open").map(|it| it.as_str()));
+        let is_path = before.ends_with('/') && !before.ends_with("//");
+        let is_of_job = role == "worker" || (role == "launcher") == (self.layout == Layout::Mpi);
+        if is_path || !is_of_job || open.is_none() && after.starts_with('-') {
+            return Ok(None);
+        }
+        if stem.starts_with('$') {
+            return if index.or(open).is_some() { Err(()) } else { Ok(None) };
+        }
+        let Some(job) = self.job.as_deref().filter(|job| *job == stem) else { return Ok(None) };
+        let first_worker = u32::from(self.has_master && self.layout != Layout::Mpi);
+        let host = match (role, index, open) {
+            ("launcher", None, None) => format!("{job}-launcher-0-0"),
+            ("master", Some(_), _) => self.layout.host(job, 0),
+            ("worker", Some(index), _) => {
+                self.layout.host(job, index.parse::<u32>().map_err(drop)?.saturating_add(first_worker))
+            }
+            ("worker", _, Some(open)) if first_worker == 0 => return Ok(Some(format!("{job}-node-0{open}"))),
+            (_, _, Some(_)) => return Err(()),
+            // This was the subdomain under early releases of the MPI Operator.
+            ("worker", None, None) if before.ends_with('.') => return Ok(Some(job.into())),
+            _ => return Ok(None),
+        };
+        // The Training Operator's pods had no subdomain, so there the namespace came straight after the name.
+        let next = after.strip_prefix('.').and_then(|rest| rest.split(|it: char| ".: \n\"'".contains(it)).next());
+        let lacks_subdomain = next.is_some_and(|next| !["", job, &format!("{job}-worker")].contains(&next));
+        Ok(Some(if lacks_subdomain { format!("{host}.{job}") } else { host }))
+    }
+}

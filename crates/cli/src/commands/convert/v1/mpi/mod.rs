@@ -1,0 +1,155 @@
+//! Turns an MPIJob into a launcher and its workers.
+
+mod ssh;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use trainyard_api::JsonObject;
+use trainyard_plan::{MPI_HOSTFILE_VOLUME, MPI_KEYS_VOLUME, hostfile_name, ssh_secret_name};
+
+use super::job::{Group, Job};
+use super::runtime::with_pod;
+use super::variables::literal;
+use crate::commands::convert::json::{items, items_mut, take};
+use crate::commands::convert::notes::Notes;
+
+/// What a launcher can name that only the old operators gave it, or that shows another MPI. Each has its fix.
+const UNSUPPORTED: [(&str, &str, &str); 5] = [
+    (
+        "discover_hosts.sh",
+        "lists the hosts of an elastic Horovod job, and an MPI job has a fixed size",
+        "give horovodrun --hostfile /etc/mpi/hostfile, and no --min-np or --max-np",
+    ),
+    ("kubexec.sh", "started the ranks with kubectl, and they now start over SSH", "remove it"),
+    (
+        "/opt/kube",
+        "held the kubectl that started the ranks, and they now start over SSH",
+        "use ssh, or an image with kubectl",
+    ),
+    ("I_MPI_", "belongs to Intel MPI, and Trainyard runs only Open MPI", ONLY_OPEN_MPI),
+    ("mpiexec.hydra", "belongs to MPICH and Intel MPI, and Trainyard runs only Open MPI", ONLY_OPEN_MPI),
+];
+const ONLY_OPEN_MPI: &str = "use an image with Open MPI, or keep the job on its own operator, which can run alongside";
+
+pub(super) struct MpiFields {
+    /// True for `v2beta1`. Under `v1` the launcher started the ranks with `kubectl exec`.
+    pub uses_ssh: bool,
+    pub run_launcher_as_worker: bool,
+    slots: u32,
+    keys_directory: Option<String>,
+}
+
+impl MpiFields {
+    pub fn read(spec: &mut JsonObject, uses_ssh: bool) -> Result<Self> {
+        let implementation = take::<Option<String>>(spec, "spec.", "mpiImplementation")?.unwrap_or_default();
+        ensure!(
+            ["", "OpenMPI"].contains(&implementation.as_str()),
+            "spec.mpiImplementation: {implementation} is not supported, only OpenMPI\n  fix: {ONLY_OPEN_MPI}"
+        );
+        // The launcher always waits for its workers, and the pods that have ended always stay.
+        spec.remove("launcherCreationPolicy");
+        spec.remove("cleanPodPolicy");
+        Ok(Self {
+            uses_ssh,
+            run_launcher_as_worker: take(spec, "spec.", "runLauncherAsWorker")?,
+            slots: take::<Option<u32>>(spec, "spec.", "slotsPerWorker")?.unwrap_or(1),
+            keys_directory: take(spec, "spec.", "sshAuthMountPath")?,
+        })
+    }
+}
+
+pub(super) fn lay_out(job: &mut Job, runtime: &mut Value, trainjob: &mut Value, notes: &mut Notes) {
+    let Job { mpi: Some(fields), groups, metadata, framework, .. } = job else { return };
+    refuse_unsupported(fields, &groups[0], notes);
+    // Under v1, a launcher that asked for GPUs ran ranks too.
+    let limits = groups[0].pod.container.get("resources").and_then(|it| it["limits"].as_object());
+    let has_gpus = limits.into_iter().flatten().any(|(name, count)| name.contains("gpu") && count != 0 && count != "0");
+    let is_node = fields.run_launcher_as_worker || !fields.uses_ssh && has_gpus;
+    let workers = groups.get(1).map(|workers| workers.replicas);
+    let mut directory = fields.keys_directory.clone().unwrap_or(ssh::ROOTS_KEYS.into());
+    if let [launcher, workers] = &mut groups[..] {
+        if fields.uses_ssh {
+            ssh::default_to_server(&mut workers.pod);
+        } else {
+            directory = ssh::replace_kubectl(launcher, workers, notes).into();
+        }
+        ssh::wait_for_server(&mut workers.pod);
+    }
+
+    let jobset = &mut runtime["spec"]["template"]["spec"];
+    let shipped = jobset["replicatedJobs"].take();
+    let mut jobs = Vec::new();
+    for group in groups.iter_mut().rev() {
+        group.pod.edit(|template| update_pod(template, metadata.name.as_deref()));
+        let old = old_variables(group.is_master, is_node || workers.is_none());
+        let mut env = old.clone();
+        let is_overridden = |name: &Value| group.is_master && framework.managed.iter().any(|managed| name == managed);
+        for variable in &group.pod.env {
+            if is_overridden(&variable["name"]) || old.iter().any(|set| set["name"] == variable["name"]) {
+                notes.warn(
+                    &format!("{}: env[{}]", group.field, variable["name"]),
+                    "is dropped: the operator's value was the one used",
+                );
+            } else {
+                env.push(variable.clone());
+            }
+        }
+        let mut replicated = with_pod(&shipped[usize::from(group.is_master)], &group.pod, &env);
+        if workers.is_none() {
+            replicated.as_object_mut().map(|fields| fields.remove("dependsOn"));
+        }
+        jobs.push(replicated);
+    }
+    jobset["replicatedJobs"] = json!(jobs);
+    runtime["spec"]["mlPolicy"]["mpi"] =
+        json!({"mpiImplementation": "OpenMPI", "sshAuthMountPath": directory, "runLauncherAsNode": is_node});
+    let size = (workers.unwrap_or(0) + u32::from(is_node)).max(1);
+    trainjob["spec"]["trainer"] = json!({"numNodes": size, "numProcPerNode": fields.slots});
+}
+
+fn refuse_unsupported(fields: &MpiFields, launcher: &Group, notes: &mut Notes) {
+    let text = launcher.pod.text();
+    // A `v2beta1` job names its MPI in a field.
+    let relevant = UNSUPPORTED.iter().filter(|(_, _, fix)| !fields.uses_ssh || *fix != ONLY_OPEN_MPI);
+    for (word, message, fix) in relevant.filter(|(word, ..)| text.contains(word)) {
+        notes.refuse(&launcher.field, &format!("{word} {message}"), fix);
+    }
+}
+
+/// The variables that the old operators set, beside Open MPI's.
+fn old_variables(is_launcher: bool, launcher_has_ranks: bool) -> Vec<Value> {
+    let mut env = vec![literal("K_MPI_JOB_ROLE", if is_launcher { "launcher" } else { "worker" })];
+    if is_launcher && !launcher_has_ranks {
+        // A CUDA image would otherwise show all of its node's GPUs to a launcher that asked for none.
+        env.extend(["NVIDIA_VISIBLE_DEVICES", "NVIDIA_DRIVER_CAPABILITIES"].map(|name| literal(name, "")));
+    }
+    env
+}
+
+/// Points what named the old operator's keys and hostfile at the new ones, and keeps the cluster's DNS in reach.
+fn update_pod(template: &mut Value, job: Option<&str>) {
+    let pod = &mut template["spec"];
+    for (old, new) in [("ssh-auth", MPI_KEYS_VOLUME), ("mpi-job-config", MPI_HOSTFILE_VOLUME)] {
+        if items(&pod["volumes"]).iter().any(|volume| volume["name"] == old) {
+            continue;
+        }
+        for list in ["initContainers", "containers"] {
+            let mounts = items_mut(pod, list).flat_map(|container| items_mut(container, "volumeMounts"));
+            mounts.filter(|mount| mount["name"] == old).for_each(|mount| mount["name"] = json!(new));
+        }
+    }
+    if let Some(job) = job {
+        let renamed =
+            [("/secret/secretName", "ssh", ssh_secret_name(job)), ("/configMap/name", "config", hostfile_name(job))];
+        for volume in items_mut(pod, "volumes") {
+            for (path, suffix, new) in &renamed {
+                if let Some(name) = volume.pointer_mut(path).filter(|name| **name == format!("{job}-{suffix}")) {
+                    *name = json!(new);
+                }
+            }
+        }
+    }
+    if pod["hostNetwork"] == true && (pod["dnsPolicy"].is_null() || pod["dnsPolicy"] == "ClusterFirst") {
+        pod["dnsPolicy"] = json!("ClusterFirstWithHostNet");
+    }
+}

@@ -1,0 +1,73 @@
+//! The SSH server in an MPIJob's workers.
+
+use serde_json::json;
+
+use crate::commands::convert::notes::Notes;
+use crate::commands::convert::v1::job::Group;
+use crate::commands::convert::v1::pod::Pod;
+use crate::commands::convert::v1::variables::literal;
+
+pub(super) const ROOTS_KEYS: &str = "/root/.ssh";
+/// The home of any other user is not known.
+const OTHERS_KEYS: &str = "/etc/mpi-keys";
+const SSHD: &str = "/usr/sbin/sshd";
+/// The port needs no root, and is not that of the node's own server.
+const PORT: u16 = 2222;
+/// This looks for the process, since only the image knows the port. It needs no program but the shell.
+const HAS_SERVER: &str = r#"for f in /proc/[0-9]*/comm; do read -r name <"$f" && case $name in sshd | dropbear) exit 0 ;; esac; done 2>/dev/null; exit 1"#;
+
+fn has_command(pod: &Pod) -> bool {
+    !pod.command_line().is_empty()
+}
+
+pub(super) fn default_to_server(workers: &mut Pod) {
+    if !has_command(workers) {
+        workers.container.insert("command".into(), json!([SSHD, "-De"]));
+    }
+}
+
+/// The launcher starts once its workers are ready, and mpirun does not wait for them.
+pub(super) fn wait_for_server(workers: &mut Pod) {
+    let probe = json!({"exec": {"command": ["/bin/sh", "-c", HAS_SERVER]}, "periodSeconds": 2, "timeoutSeconds": 10});
+    workers.container.entry("readinessProbe").or_insert(probe);
+}
+
+/// A `v1` job's image was not set up for SSH, so both ends get all their options here. Returns the keys' directory.
+pub(super) fn replace_kubectl(launcher: &mut Group, workers: &mut Group, notes: &mut Notes) -> &'static str {
+    let template = workers.pod.assemble(&[]);
+    let pod = &template["spec"];
+    let user = [&pod["containers"][0], pod].into_iter().find_map(|it| it["securityContext"]["runAsUser"].as_u64());
+    let is_root = user.is_none_or(|user| user == 0);
+    let keys = if is_root { ROOTS_KEYS } else { OTHERS_KEYS };
+
+    let client = format!(
+        "ssh -p {PORT} -i {keys}/id_rsa -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=ERROR"
+    );
+    let agents = ["OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent"];
+    launcher.pod.env.retain(|variable| agents.iter().all(|name| variable["name"] != *name));
+    launcher.pod.env.extend(agents.map(|name| literal(name, &client)));
+
+    // horovodrun also calls ssh by itself, on the usual port.
+    let usual_port = if is_root && pod["hostNetwork"] != true { " -p 22" } else { "" };
+    let options = format!(
+        "-f /dev/null -p {PORT}{usual_port} -h {keys}/id_rsa -o AuthorizedKeysFile={keys}/authorized_keys -o StrictModes=no -o PidFile=none"
+    );
+    let start =
+        |flags: &str| json!(["/bin/sh", "-c", format!("mkdir -p /run/sshd 2>/dev/null; exec {SSHD} {flags}{options}")]);
+    if !has_command(&workers.pod) {
+        workers.pod.container.insert("command".into(), start("-De "));
+    } else if pod["containers"][0]["lifecycle"].get("postStart").is_some() {
+        let message =
+            "the workers need an SSH server now, and their own command and postStart hook leave no place to start one";
+        notes.refuse(&workers.field, message, "move the hook's work into the command, or remove the command");
+    } else {
+        let mut lifecycle = pod["containers"][0]["lifecycle"].as_object().cloned().unwrap_or_default();
+        lifecycle.insert("postStart".into(), json!({"exec": {"command": start("")}}));
+        workers.pod.container.insert("lifecycle".into(), lifecycle.into());
+    }
+    let text = format!(
+        "an MPIJob of kubeflow.org/v1 now starts its ranks over SSH, so its image needs ssh and {SSHD}, and a runAsUser unless it runs as root"
+    );
+    notes.requirements.push(text);
+    keys
+}
