@@ -358,6 +358,10 @@ impl PodFacts {
         if before.uid != self.uid {
             return self;
         }
+        // A kubelet undoes a correction if its write misses the webhook, but the pod has been counted as failed.
+        if (before.phase, self.phase) == (Phase::Failed, Phase::Succeeded) {
+            self = Self { deleted: self.deleted, grace_ends: self.grace_ends, ..before.clone() };
+        }
         if before.deleted.is_some() {
             // The node's final delete moves the deletion's time to its end, so the earlier time is kept.
             (self.deleted, self.deletion_seen) = (before.deleted, before.deletion_seen);

@@ -86,6 +86,7 @@ fn grace(pod: &Pod) -> Duration {
 #[cfg(test)]
 mod tests {
     use serde_json::{from_value, json};
+    use trainyard_lifecycle::observed::Phase;
 
     use super::*;
 
@@ -115,6 +116,14 @@ mod tests {
             assert_eq!(names().len(), left);
         }
         assert_eq!(names(), [("new".into(), true)]);
+    }
+
+    #[test]
+    fn a_pod_that_has_failed_is_kept_even_if_its_kubelet_calls_it_a_success_at_last() {
+        let table = Table::default();
+        let phases = ["Running", "Failed", "Succeeded"].map(|phase| Event::Apply(pod("evicted", phase)));
+        phases.into_iter().chain([Event::Delete(pod("evicted", "Succeeded"))]).for_each(writer(&table, |_| true));
+        assert_eq!(table.get("a", "evicted").map(|pod| pod.phase), Some(Phase::Failed));
     }
 
     #[test]

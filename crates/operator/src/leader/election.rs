@@ -1,5 +1,6 @@
 //! Acquires and renews the Lease by client-go's rules, so that Kubeflow Trainer can compete for the same one.
 
+use std::mem;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -34,6 +35,9 @@ struct Record {
     lease: Option<Lease>,
     /// Another replica may be writing until this time.
     taken_until: Option<Instant>,
+    /// How much longer to wait for a Lease that has not changed since this replica started. An older replica then goes
+    /// first, since only it has seen the pods that were deleted meanwhile.
+    deference: Duration,
 }
 
 fn holder(lease: &Lease) -> Option<&str> {
@@ -47,7 +51,8 @@ impl Record {
             let latest = lease.as_ref().or(self.lease.as_ref());
             let held_by_another = latest.filter(|it| holder(it).is_some_and(|holder| holder != identity));
             let seconds = held_by_another.and_then(|it| u64::try_from(it.spec.as_ref()?.lease_duration_seconds?).ok());
-            self.taken_until = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
+            let deference = mem::take(&mut self.deference);
+            self.taken_until = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds) + deference);
         }
         self.lease = lease;
     }
@@ -72,7 +77,10 @@ impl<'a> Election<'a> {
         leadership: &'a Leadership,
     ) -> Self {
         let leases = cluster.within(settings.namespace().unwrap_or(&replica.namespace));
-        Self { leadership, replica, leases, name: settings.lease(), times: settings.times(), record: Record::default() }
+        let times = settings.times();
+        // An older replica sees the last renewal up to one retry period late.
+        let record = Record { deference: times.retry * 2, ..Record::default() };
+        Self { leadership, replica, leases, name: settings.lease(), times, record }
     }
 
     /// Takes part in the election while `work` runs. If `work` returns true, meaning that none of its writes is still
@@ -223,6 +231,19 @@ mod tests {
                 advance(Duration::from_secs(5)).await;
             }
         }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_replica_that_started_after_the_last_renewal_lets_the_older_ones_go_first() {
+        let [mut old, mut new] = [(); 2].map(|()| Record { deference: Duration::from_secs(4), ..Record::default() });
+        old.observe(Some(lease("rival", "2000")), "old");
+        new.observe(Some(lease("rival", "2001")), "new");
+        advance(Duration::from_secs(2)).await;
+        old.observe(Some(lease("rival", "2001")), "old");
+        advance(Duration::from_secs(15)).await;
+        assert_eq!((old.is_taken(), new.is_taken()), (false, true));
+        advance(Duration::from_secs(2)).await;
+        assert!(!new.is_taken());
     }
 
     #[test]
