@@ -58,7 +58,7 @@ fn an_elastic_job_resolves_its_pods_names_reads_its_labels_and_trains_on_without
 fn a_master_and_a_worker_have_their_own_labels_and_meet_at_the_masters_old_name() {
     let lab = Lab::with_busy_pods();
     lab.provide_code();
-    let line = "torchrun --rdzv_backend=c10d --rdzv_endpoint=j-master-0:29400 --local_addr=$POD_NAME \
+    let line = "torchrun --rdzv_backend=c10d --rdzv_endpoint=j-master-0:29400 --local_addr=$POD_NAME --nproc_per_node=1 \
                 /code/peers.py $TYPE-$INDEX $HOSTNAME";
     let old = older_file("pytorchjob-elastic").remove(0).with("spec.elasticPolicy", "null");
     let old = old.with(&format!("{WORKER}.template.spec.containers.0.command.2"), line);
