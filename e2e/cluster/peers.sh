@@ -58,6 +58,7 @@ apiVersion: config.trainer.kubeflow.org/v1alpha1
 kind: Configuration
 certManagement: {enable: false}
 metrics: {bindAddress: "0"}
+webhook: {port: 9443, host: ""}
 END
   launch "$1" chroot "$root" /trainer-controller-manager --kubeconfig=/kubeconfig --config=/configuration.yaml
 }

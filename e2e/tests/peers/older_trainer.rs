@@ -45,6 +45,20 @@ fn outcomes(lab: &Lab) -> Vec<Value> {
     objects()[1..].iter().map(outcome).collect()
 }
 
+/// `convert` refuses a job for the first, and says what it makes of the second.
+fn assert_resources_replace_the_runtimes_and_an_elastic_policy_does_nothing(lab: &Lab) {
+    let [runtime, job] = <[Value; 2]>::try_from(older_file("trainer-2.1")).unwrap();
+    let runtime = runtime
+        .with(&format!("spec.template.{POD}.spec.containers.0.resources.limits"), "{memory: 1Gi}")
+        .with("spec.mlPolicy", "{torch: {elasticPolicy: {minNodes: 2, maxNodes: 4}}}");
+    lab.create(&runtime);
+    lab.create(&job.with("spec.suspend", "true").with("spec.trainer", "{resourcesPerNode: {limits: {cpu: 1}}}"));
+    let jobset = lab.wait("a JobSet", || lab.find(Kind::JobSet, "j"));
+    assert_eq!(jobset.at(POD).at("spec.containers.0.resources.limits"), &json!({"cpu": "1"}));
+    assert_eq!(variable(jobset.at(POD), "PET_NNODES"), "1");
+    lab.delete(Kind::TrainJob, "j");
+}
+
 #[test]
 fn its_files_convert_to_the_same_pods_and_its_stored_objects_lose_nothing_in_a_takeover() {
     let lab = Lab::alone_with_pods();
@@ -55,6 +69,7 @@ fn its_files_convert_to_the_same_pods_and_its_stored_objects_lose_nothing_in_a_t
     }
     let theirs = outcomes(&lab);
     let before = lab.wait_until_met(2, RANKS);
+    assert_resources_replace_the_runtimes_and_an_elastic_policy_does_nothing(&lab.neighbour("{}"));
     let plain = objects()[0].clone().with("metadata.name", "plain").with("spec.mlPolicy.torch", "{}");
     assert_eq!(lab.create(&plain).text("spec.mlPolicy.torch.numProcPerNode"), "auto");
 

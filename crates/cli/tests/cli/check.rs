@@ -71,7 +71,10 @@ fn a_warning_exits_with_0_and_a_wrong_command_line_with_2() {
         assert_eq!((run.code, run.output.as_str()), (2, ""), "{arguments:?}");
     }
     let run = trainyard(&["check", "-f", "config"], "");
-    assert_eq!((run.code, run.output.as_str()), (0, "the files hold no TrainJob and no runtime\n"));
+    assert_eq!(
+        (run.code, run.output.as_str()),
+        (0, "the files hold no TrainJob and no runtime; `trainyard convert` makes them from older jobs\n")
+    );
 }
 
 #[test]

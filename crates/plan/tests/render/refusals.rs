@@ -54,7 +54,7 @@ fn a_runtime_needs_one_trainer_with_its_container_and_an_image() {
     let unlabelled = |case: Case| case.node("template.metadata.labels", "{}");
     unlabelled(Case::with("torch")).refused(JOBS, "mlPolicy would go unused");
     unlabelled(Case::plain()).trainer("image", "own").refused(JOBS, "spec.trainer would go unused");
-    unlabelled(Case::plain()).rendered_despite(Warning, JOBS, "trainjob-ancestor-step: trainer");
+    unlabelled(Case::plain()).rendered_despite(Severity::Warning, JOBS, "trainjob-ancestor-step: trainer");
     Case::plain().runtime(JOBS, "[]").refused(JOBS, "no job");
     Case::plain().container("name", "main").refused(&format!("{JOBS}[0].{POD}.containers"), r#"it has "main""#);
     Case::plain().pod("containers", "[{name: node}]").refused("spec.trainer.image", "no image");

@@ -92,7 +92,9 @@ impl Findings {
         let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let (errors, warnings) = (count(self.errors(), "error"), count(self.all.len() - self.errors(), "warning"));
         let summary = match checked {
-            0 if self.all.is_empty() => "the files hold no TrainJob and no runtime".into(),
+            0 if self.all.is_empty() => {
+                "the files hold no TrainJob and no runtime; `trainyard convert` makes them from older jobs".into()
+            }
             _ => format!("{} checked: {errors}, {warnings}", count(checked, "object")),
         };
         let excerpts: Vec<_> = self.in_order().into_iter().map(Finding::to_text).chain([summary]).collect();

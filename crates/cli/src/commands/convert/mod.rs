@@ -36,23 +36,26 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     }
     let is_ours = |document: &Document| v1::is_job(document) || trainer::is_object(document);
     ensure!(documents.iter().any(is_ours), "the files hold no {}, and no TrainJob or runtime", v1::kinds());
-    // A job that a cluster has admitted may have ended long ago, and need not be fit to submit today.
-    let is_stored = |it: &Document| it.origin.kind == "TrainJob" && it.value["metadata"].get("uid").is_some();
-    let jobs = if documents.iter().any(is_stored) { Jobs::Stored } else { Jobs::NewOnAnyRuntime };
     let runtimes = GivenRuntimes::of(&documents);
+    let old_names = v1::OldNames::of(&documents);
 
-    let (mut output, mut converted, mut requirements) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let (mut output, mut requirements) = (Vec::new(), BTreeSet::new());
+    let (mut stored, mut new) = (Vec::new(), Vec::new());
     let mut is_refused = false;
     for document in documents {
-        if !is_ours(&document) {
-            output.push(yaml::write(&document.value)?);
-            continue;
-        }
         let (origin, mut notes) = (document.origin.clone(), Notes::default());
-        let objects = convert(document, &runtimes, &mut notes).unwrap_or_else(|error| {
-            notes.refusals.push(format!("{error:#}"));
-            Vec::new()
-        });
+        // A job that a cluster has admitted may have ended long ago, and need not be fit to submit today.
+        let sources = if trainer::is_stored_job(&document) { &mut stored } else { &mut new };
+        let is_converted = is_ours(&document);
+        let objects = if is_converted {
+            convert(document, &runtimes, &mut notes).unwrap_or_else(|error| {
+                notes.refusals.push(format!("{error:#}"));
+                Vec::new()
+            })
+        } else {
+            old_names.refuse_in(&document.value, &mut notes);
+            vec![document.value]
+        };
         is_refused |= !notes.refusals.is_empty();
         let (level, said) =
             if notes.refusals.is_empty() { ("warning", &notes.warnings) } else { ("error", &notes.refusals) };
@@ -62,11 +65,16 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         if notes.refusals.is_empty() {
             requirements.extend(notes.requirements);
             let text = objects.iter().map(yaml::write).collect::<Result<Vec<_>, _>>()?.join("---\n");
-            converted.push(Source::read(&format!("{origin}, converted"), text.as_bytes())?);
+            if is_converted {
+                sources.push(Source::read(&format!("{origin}, converted"), text.as_bytes())?);
+            }
             output.push(text);
         }
     }
-    if !check::passes(&converted, &Defaults::default(), jobs)? || is_refused {
+    for (sources, jobs) in [(stored, Jobs::Stored), (new, Jobs::NewOnAnyRuntime)] {
+        is_refused |= !check::passes(&sources, &Defaults::default(), jobs)?;
+    }
+    if is_refused {
         return Ok(ExitCode::FAILURE);
     }
     for requirement in requirements {

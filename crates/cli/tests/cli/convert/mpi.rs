@@ -61,6 +61,17 @@ fn what_named_the_old_keys_hostfile_and_hosts_names_the_new_ones() {
 }
 
 #[test]
+fn a_v1_worker_gets_a_server_that_is_in_nobodys_way() {
+    let worker = |field, yaml| {
+        converted(&job(&[V1, (&format!("{WORKER}.containers.0.{field}"), yaml)])).pod(0)["containers"][0].clone()
+    };
+    let (plain, own) = (worker("args", "[ignored]"), worker("command", "[/usr/sbin/sshd, -D]"));
+    assert!(plain["args"].is_null() && plain["command"].to_string().contains("-p 22 "), "{plain}");
+    let hook = own["lifecycle"]["postStart"].to_string();
+    assert!(hook.contains("sshd") && !hook.contains("-p 22 "), "{hook}");
+}
+
+#[test]
 fn a_launcher_with_no_workers_runs_alone() {
     let new = converted(&job(&[("spec.mpiReplicaSpecs.Worker", "null")]));
     assert_eq!(new.jobset["spec"]["replicatedJobs"].as_array().unwrap().len(), 1);
@@ -73,6 +84,10 @@ fn another_mpi_and_what_only_the_old_operators_had_are_refused_by_name() {
     for (changes, words) in [
         (&[("spec.mpiImplementation", "Intel")][..], "spec.mpiImplementation: Intel is not supported"),
         (&[("spec.mpiImplementation", "MPICH")], "MPICH is not supported"),
+        (&[V1, ("spec.mpiDistribution", "IntelMPI")], "spec.mpiDistribution: IntelMPI is not supported"),
+        (&[(&arguments, "[mpirun.mpich]")], "belongs to MPICH"),
+        (&[V1, (&arguments, "[kubectl exec a]")], "use ssh"),
+        (&[V1, (&arguments, "[horovodrun]"), (&format!("{WORKER}.hostNetwork"), "true")], "horovodrun calls ssh"),
         (&[V1, (&arguments, "[-genv, I_MPI_DEBUG=5]")], "Intel MPI"),
         (&[(&arguments, "[--host-discovery-script, /etc/mpi/discover_hosts.sh]")], "--hostfile /etc/mpi/hostfile"),
         (&[("spec.mpiReplicaSpecs.Launcher", "null")], "Launcher is missing"),

@@ -58,8 +58,26 @@ fn the_overrides_of_either_release_give_the_same_pods() {
     }
     let tolerant = old((&format!("{RUNTIMES_POD}.tolerations"), "[{key: gpu, operator: Exists}]"), SAME);
     assert_refused(&tolerant, "spec.podTemplateOverrides[1]: its tolerations replaced");
-    let env = old(SAME, ("spec.podTemplateOverrides.0.spec.containers.0.env", "[{name: A, value: b}]"));
-    assert_eq!(converted(&env).seen(0, 0, "A"), "b");
+}
+
+#[test]
+fn the_last_override_of_a_variable_wins_and_their_order_stays() {
+    const ENV: &str = "spec.podTemplateOverrides.0.spec.containers.0.env";
+    let mut objects = old(SAME, (ENV, "[{name: A, value: '1'}, {name: B, value: $(A)}, {name: C, value: '1'}]"));
+    objects[1]["spec"]["podTemplateOverrides"][1]["spec"]["containers"] =
+        json!([{"name": "node", "env": [{"name": "A", "value": "2"}]}]);
+    objects[1]["spec"]["trainer"]["env"] = json!([{"name": "C", "value": "3"}]);
+    assert_eq!(converted(&objects).seen(0, 0, "A B C"), "2 2 3");
+    assert_refused(&old(SAME, (ENV, "{A: b}")), "env: invalid type");
+}
+
+#[test]
+fn resources_that_replaced_the_runtimes_are_refused_if_a_merge_would_add_to_them() {
+    let with_gpus = format!("{RUNTIMES_POD}.containers.0.resources.limits");
+    let asking = |limits| old((&with_gpus, "nvidia.com/gpu: 8"), ("spec.trainer.resourcesPerNode.limits", limits));
+    assert_refused(&asking("cpu: 2"), "now its limits.nvidia.com/gpu would stay");
+    let new = converted(&asking("{cpu: 2, nvidia.com/gpu: 1}"));
+    assert_eq!(new.pod(0)["containers"][0]["resources"]["limits"]["nvidia.com/gpu"], "1");
 }
 
 #[test]
@@ -109,6 +127,9 @@ fn a_stored_object_is_listed_if_it_would_lose_something_and_converts_to_its_repl
     let new = documents(&convert(&objects).output);
     assert_eq!(findings(&["--stored"], &new), [""; 0]);
     assert_eq!(new[1]["metadata"], json!({"name": "j", "finalizers": ["example.com/a"], "annotations": {}}));
+    let mut unstored = old(SAME, ("spec.trainer.image", "Refused/Today"));
+    unstored.push(objects[1].clone());
+    assert_refused(&unstored, "spec.trainer.image");
     let managers = [0, 1].map(|at| new[1]["spec"]["runtimePatches"][at]["manager"].clone());
     assert_eq!(managers, ["trainyard.dev/convert", "kueue.x-k8s.io/manager"]);
 }

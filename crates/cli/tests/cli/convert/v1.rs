@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{JOBS, POD, V1Job, documents};
+use super::{JOBS, POD, V1Job, assert_refused, convert, documents};
 use crate::trainyard;
 
 const V1_VARIABLES: &str = "RANK WORLD_SIZE MASTER_ADDR MASTER_PORT";
@@ -129,13 +129,51 @@ fn the_old_names_of_hosts_become_the_new_ones_and_other_text_stays() {
         ("tcp://old-worker-1:23456,old-worker-0", "tcp://old-node-0-2:23456,old-node-0-1"),
         ("old-master-0.team.svc.cluster.local", "old-node-0-0.old.team.svc.cluster.local"),
         ("[ $HOSTNAME = old-master-0 ]", "[ $HOSTNAME = old-node-0-0 ]"),
-        ("/data/old-master-0 bold-master-0 old-master-0-cache old-worker", ""),
+        ("/data/old-master-0 bold-master-0 old-master-0-cache old-worker >old-worker-0.log", ""),
     ] {
         let converted = argument(old).converted();
         assert_eq!(converted.objects[0]["spec"]["trainer"]["args"][0], if new.is_empty() { old } else { new });
     }
     argument("ssh old-worker-$i").assert_refused("puts a pod's name together");
     argument("--host=${JOB}-master-0").assert_refused("use $MASTER_ADDR");
+}
+
+#[test]
+fn a_script_that_takes_its_pods_name_apart_is_refused_unless_it_gets_the_same_answer() {
+    let running = |line: &str| {
+        V1Job::torch()
+            .pods("containers.0.args", &json!([line]).to_string())
+            .pods("containers.0.env", "[{name: ME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]")
+    };
+    for line in ["--node_rank=$((${HOSTNAME##*-}+1))", "n=$(hostname | awk -F- '{print $NF}')", "echo $ME | rev"] {
+        running(line).assert_refused("takes the pod's name apart");
+        running(line).with("spec.pytorchReplicaSpecs.Master", "null").converted();
+    }
+    for line in [
+        "[[ $HOSTNAME == *master* ]]",
+        "[ \"$(hostname)\" = \"$MASTER_ADDR\" ]",
+        "case $ME in\n *-master-*) a;; esac",
+        "hostname | grep -q worker",
+        "job=${ME%-worker-*}",
+    ] {
+        running(line).assert_refused("takes the pod's name apart");
+    }
+    running("kubectl label pod $ME a=b").assert_refused("gives $ME to kubectl");
+    for line in ["echo ${HOSTNAME%%.*} ${ME:-x} ${OTHER##*-}", "hostname | cut -d. -f1", "echo $ME is a worker"] {
+        running(line).converted();
+    }
+}
+
+#[test]
+fn another_object_that_names_the_old_pods_is_refused() {
+    let beside = |yaml| [V1Job::torch().job, documents(yaml).remove(0)];
+    let service = "{apiVersion: v1, kind: Service, spec: {selector: {training.kubeflow.org/job-name: old}}}";
+    assert_refused(&beside(service), "spec: names the label training.kubeflow.org/job-name");
+    assert_refused(
+        &beside("{kind: ConfigMap, data: {a: \"ssh\\nold-worker-0\"}}"),
+        "data: names the host old-worker-0",
+    );
+    assert_eq!(convert(&beside("{kind: ConfigMap, data: {a: other-worker-0}}")).code, 0);
 }
 
 #[test]

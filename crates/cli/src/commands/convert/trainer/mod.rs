@@ -13,6 +13,7 @@ use trainyard_api::{API_VERSION, JsonObject};
 
 use self::overrides::Overrides;
 pub(super) use self::runtimes::GivenRuntimes;
+use self::runtimes::{RuntimeFacts, resource_names};
 use super::json::{SERVER_FIELDS, parse, set_default};
 use super::notes::Notes;
 use crate::input::files::Document;
@@ -35,9 +36,14 @@ pub(super) fn is_object(document: &Document) -> bool {
     document.api_version == API_VERSION && kinds.contains(&document.origin.kind.as_str())
 }
 
+pub(super) fn is_stored_job(document: &Document) -> bool {
+    document.origin.kind == "TrainJob" && document.value["metadata"].get("uid").is_some()
+}
+
 /// The result can be created, or can replace the stored object, whose owners and finalizers it keeps.
 pub(super) fn upgrade(mut document: Document, runtimes: &GivenRuntimes, notes: &mut Notes) -> Result<Value> {
     let old_fields = outdated::take(&mut document);
+    let is_stored = is_stored_job(&document);
     let mut object = document.value;
     parse::<ObjectMeta>("metadata", object.get("metadata").cloned().unwrap_or(json!({})))?;
     object.as_object_mut().map(|fields| fields.remove("status"));
@@ -49,6 +55,10 @@ pub(super) fn upgrade(mut document: Document, runtimes: &GivenRuntimes, notes: &
     if runtime.is_none() && document.origin.kind == "TrainJob" {
         let name = as_text(&object["spec"]["runtimeRef"]["name"]);
         notes.requirements.push(format!("the files hold no runtime {name:?}; if it is as old, convert it too"));
+    }
+    // A stored job has its JobSet already, and keeps it.
+    if let Some(runtime) = runtime.filter(|it| !is_stored && (it.is_old || !old_fields.is_empty())) {
+        refuse_merged_resources(&object, runtime, notes);
     }
     let mut overrides = Overrides::default();
     for (field, value) in old_fields {
@@ -67,8 +77,18 @@ pub(super) fn upgrade(mut document: Document, runtimes: &GivenRuntimes, notes: &
             OldField::ElasticPolicy => make_elastic(&parse(field.path(), value)?, &mut object, notes),
         }
     }
-    overrides.put_in(&mut object, runtime, notes);
+    overrides.put_in(&mut object, runtime, notes)?;
     Ok(object)
+}
+
+/// Those releases put `resourcesPerNode` in the place of the runtime's resources, and it is now merged with them.
+fn refuse_merged_resources(job: &Value, runtime: &RuntimeFacts, notes: &mut Notes) {
+    let own = resource_names(&job["spec"]["trainer"]["resourcesPerNode"]);
+    let added: Vec<_> = runtime.resources.difference(&own).map(String::as_str).collect();
+    if !own.is_empty() && !added.is_empty() {
+        let message = format!("replaced the runtime's resources, but now its {} would stay", added.join(" and "));
+        notes.refuse("spec.trainer.resourcesPerNode", &message, "set that here too, or remove it from the runtime");
+    }
 }
 
 fn processes(field: OldField, value: &Value) -> Result<Processes> {
@@ -80,6 +100,8 @@ fn make_elastic(policy: &ElasticPolicy, runtime: &mut Value, notes: &mut Notes) 
         // A stored runtime has `numNodes: 1` as its default.
         let size = &mut runtime["spec"]["mlPolicy"]["numNodes"];
         *size = json!(size.as_u64().filter(|size| *size > 1).unwrap_or(most.into()));
+        let text = "v2.0 and v2.1 ignored a runtime's elasticPolicy; now a job with no numNodes gets its maxNodes";
+        notes.requirements.push(text.into());
     }
     if let Some(least) = policy.min_nodes {
         set_default(runtime, MIN_NODES, &least);

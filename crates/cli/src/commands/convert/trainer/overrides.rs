@@ -41,6 +41,8 @@ pub(super) struct Overrides {
     /// The JobSet's labels and annotations.
     metadata: JsonObject,
     pods: Vec<PodOverride>,
+    /// The variables of the trainer's container, which a patch may not set.
+    variables: Vec<Value>,
 }
 
 impl Overrides {
@@ -59,7 +61,7 @@ impl Overrides {
             // The first builds of v2.0 took plain names.
             let jobs: Vec<_> = target_jobs.iter().map(|it| as_text(it.get("name").unwrap_or(it))).collect();
             if jobs.iter().any(|job| job == NODE) {
-                move_variables(&mut template, trainjob, &field, notes);
+                self.take_variables(&mut template, &field, notes)?;
             }
             let is_kueues = first_of_kueue.is_some_and(|first: usize| index >= first);
             let of = |job| PodOverride { field: field.clone(), job, template: template.clone(), is_kueues };
@@ -68,8 +70,32 @@ impl Overrides {
         Ok(())
     }
 
+    fn take_variables(&mut self, template: &mut Value, field: &str, notes: &mut Notes) -> Result<()> {
+        let containers = template.get_mut("spec").into_iter().flat_map(|spec| items_mut(spec, "containers"));
+        if let Some(env) = containers.filter(|it| it["name"] == NODE).find_map(|it| it.as_object_mut()?.remove("env")) {
+            self.variables.extend(parse::<Vec<Value>>(&format!("{field}: env"), env)?);
+            notes.warn(field, "the variables of the container node are moved to spec.trainer.env");
+        }
+        Ok(())
+    }
+
+    /// A later override beats an earlier one, and `spec.trainer` beats them all.
+    fn put_variables_in(&self, trainjob: &mut Value) -> Result<()> {
+        if self.variables.is_empty() {
+            return Ok(());
+        }
+        parse::<Option<JsonObject>>("spec.trainer", trainjob["spec"]["trainer"].clone())?;
+        let env = &mut trainjob["spec"]["trainer"]["env"];
+        let own: Option<Vec<Value>> = parse("spec.trainer.env", env.take())?;
+        let all: Vec<_> = self.variables.iter().chain(own.iter().flatten()).collect();
+        let mut last: HashMap<_, _> = all.iter().map(|it| (&it["name"], *it)).collect();
+        *env = all.iter().filter_map(|it| last.remove(&it["name"])).cloned().collect();
+        Ok(())
+    }
+
     /// A patch names each replicated job once, so a job's second override goes into a second patch.
-    pub fn put_in(mut self, trainjob: &mut Value, runtime: Option<&RuntimeFacts>, notes: &mut Notes) {
+    pub fn put_in(mut self, trainjob: &mut Value, runtime: Option<&RuntimeFacts>, notes: &mut Notes) -> Result<()> {
+        self.put_variables_in(trainjob)?;
         self.keep_last_tolerations(runtime, notes);
         let mut patches = BTreeMap::<_, Value>::new();
         if !self.metadata.is_empty() {
@@ -85,15 +111,16 @@ impl Overrides {
             patches.entry(key).or_default()["spec"] = json!({"replicatedJobs": jobs});
         }
         if patches.is_empty() {
-            return;
+            return Ok(());
         }
         let patches = patches.into_iter().map(|((is_kueues, number), template)| {
             let suffix = if number == 1 { String::new() } else { format!("-{number}") };
             let manager = format!("{}{suffix}", if is_kueues { KUEUE_MANAGER } else { MANAGER });
             json!({"manager": manager, "trainingRuntimeSpec": {"template": template}})
         });
-        let own = trainjob["spec"]["runtimePatches"].take();
-        trainjob["spec"]["runtimePatches"] = patches.chain(items(&own).iter().cloned()).collect();
+        let own: Option<Vec<Value>> = parse("spec.runtimePatches", trainjob["spec"]["runtimePatches"].take())?;
+        trainjob["spec"]["runtimePatches"] = patches.chain(own.into_iter().flatten()).collect();
+        Ok(())
     }
 
     /// An override's tolerations replaced all earlier ones, and a patch's are added to them.
@@ -109,26 +136,12 @@ impl Overrides {
                 continue;
             }
             let mut inherited = runtime.and_then(|it| it.tolerations.get(job)).into_iter().flatten();
-            if let Some(kept) = inherited.find(|toleration| !own.contains(toleration)) {
+            let tolerates_all = own.contains(&json!({"operator": "Exists"}));
+            if let Some(kept) = inherited.find(|toleration| !tolerates_all && !own.contains(toleration)) {
                 let message =
                     format!("its tolerations replaced those of job {job:?}, but now the runtime's {kept} would stay");
                 notes.refuse(field, &message, "add that one to the override, or remove it from the runtime");
             }
         }
     }
-}
-
-/// A patch may not set the trainer's variables. Those of `spec.trainer` beat an override's, as they always did.
-fn move_variables(template: &mut Value, trainjob: &mut Value, field: &str, notes: &mut Notes) {
-    let containers = template.get_mut("spec").into_iter().flat_map(|spec| items_mut(spec, "containers"));
-    let env = containers.filter(|it| it["name"] == NODE).find_map(|it| it.as_object_mut()?.remove("env"));
-    let Some(env) = env else { return };
-    let trainer = &mut trainjob["spec"]["trainer"];
-    if !trainer.is_object() && !trainer.is_null() {
-        return;
-    }
-    let own = trainer["env"].take();
-    let names: HashSet<_> = items(&own).iter().map(|it| &it["name"]).collect();
-    trainer["env"] = items(&env).iter().filter(|it| !names.contains(&it["name"])).chain(items(&own)).cloned().collect();
-    notes.warn(field, "the variables of the container node are moved to spec.trainer.env");
 }

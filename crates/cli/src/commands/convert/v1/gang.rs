@@ -13,6 +13,8 @@ const QUEUE_ANNOTATION: &str = "scheduling.volcano.sh/queue-name";
 const KUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
 /// These schedulers make gangs of their own, and read neither kind of PodGroup.
 const OTHER_SCHEDULERS: [&str; 3] = ["kai-scheduler", "runai-scheduler", "yunikorn"];
+/// The names of schedulers with the coscheduling plugin usually have one of these.
+const PLUGIN_WORDS: [&str; 2] = ["plugins", "coschedul"];
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -42,7 +44,7 @@ impl Gang {
 }
 
 /// Gives the pods their scheduler and priority. `size` is the number of pods that the new gang waits for.
-pub(super) fn of(job: &mut Job, size: u32, notes: &mut Notes) -> Option<Gang> {
+pub(super) fn of(job: &mut Job, size: u32, is_elastic: bool, notes: &mut Notes) -> Option<Gang> {
     let policy = job.run_policy.scheduling_policy.clone().unwrap_or_default();
     let of_pods = |path| job.groups.iter().find_map(|it| it.pod.template.pointer(path)?.as_str()).map(str::to_owned);
     let scheduler = of_pods("/spec/schedulerName").filter(|name| !name.is_empty());
@@ -81,16 +83,33 @@ pub(super) fn of(job: &mut Job, size: u32, notes: &mut Notes) -> Option<Gang> {
         }
     };
     set_in_pods(job, "schedulerName", &scheduler, notes);
-    if policy.min_available.is_some_and(|least| least != size) {
-        notes.warn(
-            &format!("{FIELD}.minAvailable"),
-            &format!("becomes {size}, the pods without which the job cannot start"),
-        );
+    let field = format!("{FIELD}.minAvailable");
+    match policy.min_available {
+        Some(least) if is_elastic && least > size => {
+            let message = format!("is {least}, but an elastic job's gang starts with its minReplicas, {size}");
+            notes.refuse(&field, &message, "make the two equal");
+        }
+        Some(least) if least != size => {
+            notes.warn(&field, &format!("becomes {size}, the pods without which the job cannot start"));
+        }
+        _ => {}
     }
     if policy.min_resources.is_some() {
         notes.warn(&format!("{FIELD}.minResources"), "becomes what the gang's pods ask for");
     }
     // Only Volcano has queues, and it ignores the timeout.
+    let is_plugin = PLUGIN_WORDS.iter().any(|word| scheduler.contains(word));
+    let queue = queue.filter(|_| !is_plugin);
+    if is_plugin && policy.queue.is_some() {
+        notes.warn(&format!("{FIELD}.queue"), &format!("is dropped: {scheduler} has no queues"));
+    } else if queue.is_some() && !scheduler.contains(VOLCANO) {
+        notes.requirements.push(format!("the scheduler {scheduler} must be a Volcano, since the job has a queue"));
+    }
+    let annotations = job.metadata.annotations.iter().flat_map(|all| all.keys());
+    for key in annotations.filter(|key| key.contains("volcano.sh/")) {
+        let message = "was copied to the PodGroup, and now would not be";
+        notes.refuse(&format!("metadata.annotations[{key:?}]"), message, "move it to the pod templates, or remove it");
+    }
     let policy = match policy.schedule_timeout_seconds {
         _ if queue.is_some() || scheduler.contains(VOLCANO) => json!({VOLCANO: {}}),
         Some(seconds) => json!({"coscheduling": {"scheduleTimeoutSeconds": seconds}}),

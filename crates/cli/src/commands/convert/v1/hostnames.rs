@@ -7,35 +7,43 @@ use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
 use super::job::Job;
-use super::labels::COMPLETION_INDEX;
+use super::own_name;
 use super::trainjob::Layout;
-use super::variables::{from_label, literal};
-use crate::commands::convert::json::{edit_texts, items, items_mut};
+use crate::commands::convert::json::{edit_texts, items_mut};
 use crate::commands::convert::notes::Notes;
 
 /// A container's fields in which a name can mean a host.
 const FIELDS: [&str; 7] = ["args", "command", "env", "lifecycle", "livenessProbe", "readinessProbe", "startupProbe"];
-/// The two variables that a host name is made of.
-const JOB: &str = "TRAINYARD_POD_JOB";
-const INDEX: &str = "TRAINYARD_POD_INDEX";
+/// After a name, these show a file and not a namespace.
+const EXTENSIONS: [&str; 9] = ["csv", "err", "json", "log", "out", "py", "sh", "txt", "yaml"];
 
 /// A name such as `mnist-worker-0`. Its stem or its index can also be a variable.
-static OLD_NAME: LazyLock<Option<Regex>> = LazyLock::new(|| {
+pub(super) static OLD_NAME: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let stem = r"(?<stem>\$[({]?\w+[)}]?|\w[\w-]*)";
     Regex::new(&format!(r"{stem}-(?<role>master|worker|launcher)(?:-(?<index>\d+)\b|(?<open>-[$%{{])|\b)")).ok()
 });
 
 pub(super) fn carry_over(job: &mut Job, layout: Layout, notes: &mut Notes) {
     let names = Names { job: job.name().map(str::to_owned), layout, has_master: job.has_master() };
+    if let Some(host) = job.elastic.as_mut().and_then(|it| it.rdzv_host.as_mut()) {
+        names.rewrite(host, "spec.elasticPolicy.rdzvHost", notes);
+    }
+    let keeps_numbers = !names.has_master || layout == Layout::Mpi;
     for group in &mut job.groups {
         group.pod.edit(|template| {
+            let pod = &mut template["spec"];
+            // On the host's network, only this policy resolves the cluster's names.
+            if pod["hostNetwork"] == true && (pod["dnsPolicy"].is_null() || pod["dnsPolicy"] == "ClusterFirst") {
+                pod["dnsPolicy"] = json!("ClusterFirstWithHostNet");
+            }
             for list in ["initContainers", "containers"] {
-                for container in items_mut(&mut template["spec"], list) {
+                for container in items_mut(pod, list) {
                     for field in FIELDS {
                         let Some(value) = container.get_mut(field) else { continue };
                         edit_hosts(value, &mut |text| names.rewrite(text, &group.field, notes));
                     }
-                    replace_own_name(container, &group.field, notes);
+                    own_name::refuse_other_uses(container, keeps_numbers, &group.field, notes);
+                    own_name::replace(container, &group.field, notes);
                 }
             }
         });
@@ -50,27 +58,6 @@ fn edit_hosts(field: &mut Value, edit: &mut impl FnMut(&mut String)) {
         }
         _ => edit_texts(field, edit),
     }
-}
-
-fn replace_own_name(container: &mut Value, field: &str, notes: &mut Notes) {
-    let is_name = |variable: &Value| variable["valueFrom"]["fieldRef"]["fieldPath"] == "metadata.name";
-    if !items(&container["env"]).iter().any(is_name) {
-        return;
-    }
-    let mut env = vec![from_label(JOB, "batch.kubernetes.io/job-name"), from_label(INDEX, COMPLETION_INDEX)];
-    for variable in items(&container["env"]) {
-        match variable["name"].as_str().filter(|_| is_name(variable)) {
-            Some(name) => {
-                notes.warn(
-                    &format!("{field}: env[{name:?}]"),
-                    "is now the pod's host name, which resolves as its name did",
-                );
-                env.push(literal(name, format!("$({JOB})-$({INDEX})")));
-            }
-            None => env.push(variable.clone()),
-        }
-    }
-    container["env"] = json!(env);
 }
 
 struct Names {
@@ -110,7 +97,9 @@ impl Names {
     fn new_name(&self, found: &Captures, before: &str, after: &str) -> Result<Option<String>, ()> {
         let (stem, role) = (&found["stem"], &found["role"]);
         let (index, open) = (found.name("index").map(|it| it.as_str()), found.name("open").map(|it| it.as_str()));
-        let is_path = before.ends_with('/') && !before.ends_with("//");
+        let next = after.strip_prefix('.').and_then(|rest| rest.split(|it: char| ".:; \n\"'".contains(it)).next());
+        let is_path =
+            before.ends_with('/') && !before.ends_with("//") || next.is_some_and(|it| EXTENSIONS.contains(&it));
         let is_of_job = role == "worker" || (role == "launcher") == (self.layout == Layout::Mpi);
         if is_path || !is_of_job || open.is_none() && after.starts_with('-') {
             return Ok(None);
@@ -133,7 +122,6 @@ impl Names {
             _ => return Ok(None),
         };
         // The Training Operator's pods had no subdomain, so there the namespace came straight after the name.
-        let next = after.strip_prefix('.').and_then(|rest| rest.split(|it: char| ".: \n\"'".contains(it)).next());
         let lacks_subdomain = next.is_some_and(|next| !["", job, &format!("{job}-worker")].contains(&next));
         Ok(Some(if lacks_subdomain { format!("{host}.{job}") } else { host }))
     }

@@ -11,6 +11,7 @@ const JOB_NAME: &str = "training.kubeflow.org/job-name";
 const REPLICA_INDEX: &str = "training.kubeflow.org/replica-index";
 const REPLICA_TYPE: &str = "training.kubeflow.org/replica-type";
 const JOB_ROLE: &str = "training.kubeflow.org/job-role";
+pub(super) const OLD_LABELS: [&str; 4] = [JOB_NAME, REPLICA_INDEX, REPLICA_TYPE, JOB_ROLE];
 pub(super) const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// This is how a downward API volume asks for all of a pod's labels.
 const ALL_LABELS: &str = "\"metadata.labels\"";

@@ -7,6 +7,8 @@ mod hostnames;
 mod job;
 mod labels;
 mod mpi;
+mod old_names;
+mod own_name;
 mod pod;
 mod run_policy;
 mod runtime;
@@ -19,6 +21,7 @@ use serde_json::Value;
 
 use self::framework::{FRAMEWORKS, Framework};
 use self::job::Job;
+pub(super) use self::old_names::OldNames;
 use super::notes::Notes;
 use crate::input::files::Document;
 

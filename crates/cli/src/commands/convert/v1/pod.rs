@@ -42,7 +42,7 @@ impl Pod {
         let name = name.or(first).context("it has no container")?.to_owned();
         template_cleanup::rename_container(&mut template, &name, field, notes);
         template_cleanup::drop_kueue_admission(&mut template, field, notes);
-        let missing = || format!("it has no container named {name:?}");
+        let missing = || format!("it has no container named {name:?}; give that name to the one that trains");
         let containers =
             template.pointer_mut("/spec/containers").and_then(Value::as_array_mut).with_context(missing)?;
         let place = containers.iter().position(|it| it["name"] == name).with_context(missing)?;

@@ -79,16 +79,17 @@ pub(super) fn max_restarts(job: &Job, notes: &mut Notes) -> u16 {
         return clamped(limit.unwrap_or(JOB_BACKOFF_LIMIT));
     }
     match (job.elastic.as_ref().and_then(|it| it.max_restarts), limit) {
-        (Some(restarts), _) => clamped(restarts),
-        (None, limit) if first.restart_policy == "Never" => {
+        (Some(restarts @ 1..), _) => clamped(restarts),
+        (_, limit) if first.restart_policy == "Never" => {
             if limit.is_some_and(|limit| limit > 0) {
                 let message = "is dropped: under restartPolicy Never, its first own failure ends the job";
                 notes.warn(&format!("{FIELD}.backoffLimit"), message);
             }
             0
         }
-        (None, Some(limit)) => clamped(limit),
-        (None, None) => {
+        (_, Some(limit)) => clamped(limit),
+        (Some(0), None) => 0,
+        (_, None) => {
             let text = "a job with no backoffLimit restarts without end, as it did; set trainyard.dev/max-restarts to limit that";
             notes.requirements.push(text.into());
             u16::MAX

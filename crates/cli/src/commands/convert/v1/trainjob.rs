@@ -60,10 +60,10 @@ impl Layout {
 }
 
 pub(super) fn objects(mut job: Job, notes: &mut Notes) -> Result<Vec<Value>> {
-    let min_nodes = elastic::min_nodes(&job, notes);
+    let min_nodes = elastic::min_nodes(&mut job, notes);
     // A launcher starts after its workers' gang.
     let gang_size = min_nodes.unwrap_or((job.size() - u32::from(job.mpi.is_some())).max(1));
-    let gang = gang::of(&mut job, gang_size, notes);
+    let gang = gang::of(&mut job, gang_size, min_nodes.is_some(), notes);
     let layout = layout(&job, min_nodes.is_some(), notes);
     labels::carry_over(&mut job, layout, notes);
     hostnames::carry_over(&mut job, layout, notes);

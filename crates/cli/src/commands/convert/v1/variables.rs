@@ -38,7 +38,8 @@ fn v1_variables(job: &Job, layout: Layout, has_managed: bool) -> Vec<Value> {
         Layout::SeparateWorkers => from_label(name, "jobset.sigs.k8s.io/job-global-index"),
         _ => from_label(name, COMPLETION_INDEX),
     };
-    let rendezvous = elastic::rendezvous(job, &host(job.has_master().into()));
+    // torchrun hosts the store in the pod whose own host name this is, so it has no subdomain.
+    let rendezvous = elastic::rendezvous(job, &layout.host(&format!("$({NAME})"), job.has_master().into()));
     let mut env = Vec::new();
     if policy != Policy::Torch || !has_managed || !rendezvous.is_empty() {
         env.push(from_label(NAME, NAME_LABEL));

@@ -13,21 +13,22 @@ use super::variables::literal;
 use crate::commands::convert::json::{items, items_mut, take};
 use crate::commands::convert::notes::Notes;
 
-/// What a launcher can name that only the old operators gave it, or that shows another MPI. Each has its fix.
-const UNSUPPORTED: [(&str, &str, &str); 5] = [
+/// What a launcher can name that only the old operators gave it. Each has its cause and its fix.
+const UNSUPPORTED: [(&str, &str, &str); 3] = [
     (
         "discover_hosts.sh",
         "lists the hosts of an elastic Horovod job, and an MPI job has a fixed size",
         "give horovodrun --hostfile /etc/mpi/hostfile, and no --min-np or --max-np",
     ),
     ("kubexec.sh", "started the ranks with kubectl, and they now start over SSH", "remove it"),
-    (
-        "/opt/kube",
-        "held the kubectl that started the ranks, and they now start over SSH",
-        "use ssh, or an image with kubectl",
-    ),
-    ("I_MPI_", "belongs to Intel MPI, and Trainyard runs only Open MPI", ONLY_OPEN_MPI),
-    ("mpiexec.hydra", "belongs to MPICH and Intel MPI, and Trainyard runs only Open MPI", ONLY_OPEN_MPI),
+    ("/opt/kube", "held the kubectl that started the ranks, and they now start over SSH", "use ssh"),
+];
+/// The words that show another MPI in a job that does not name its own.
+const OTHER_MPIS: [(&str, &str); 4] = [
+    ("I_MPI_", "Intel MPI"),
+    (".mpich", "MPICH"),
+    ("HYDRA_HOST_FILE", "MPICH and Intel MPI"),
+    ("mpiexec.hydra", "MPICH and Intel MPI"),
 ];
 const ONLY_OPEN_MPI: &str = "use an image with Open MPI, or keep the job on its own operator, which can run alongside";
 
@@ -35,22 +36,29 @@ pub(super) struct MpiFields {
     /// True for `v2beta1`. Under `v1` the launcher started the ranks with `kubectl exec`.
     pub uses_ssh: bool,
     pub run_launcher_as_worker: bool,
+    names_open_mpi: bool,
     slots: u32,
     keys_directory: Option<String>,
 }
 
 impl MpiFields {
     pub fn read(spec: &mut JsonObject, uses_ssh: bool) -> Result<Self> {
-        let implementation = take::<Option<String>>(spec, "spec.", "mpiImplementation")?.unwrap_or_default();
-        ensure!(
-            ["", "OpenMPI"].contains(&implementation.as_str()),
-            "spec.mpiImplementation: {implementation} is not supported, only OpenMPI\n  fix: {ONLY_OPEN_MPI}"
-        );
+        let mut names_open_mpi = false;
+        // The second is the field's name in the first releases.
+        for field in ["mpiImplementation", "mpiDistribution"] {
+            let name = take::<Option<String>>(spec, "spec.", field)?.unwrap_or_default();
+            ensure!(
+                ["", "OpenMPI"].contains(&name.as_str()),
+                "spec.{field}: {name} is not supported, only OpenMPI\n  fix: {ONLY_OPEN_MPI}"
+            );
+            names_open_mpi |= !name.is_empty();
+        }
         // The launcher always waits for its workers, and the pods that have ended always stay.
         spec.remove("launcherCreationPolicy");
         spec.remove("cleanPodPolicy");
         Ok(Self {
             uses_ssh,
+            names_open_mpi,
             run_launcher_as_worker: take(spec, "spec.", "runLauncherAsWorker")?,
             slots: take::<Option<u32>>(spec, "spec.", "slotsPerWorker")?.unwrap_or(1),
             keys_directory: take(spec, "spec.", "sshAuthMountPath")?,
@@ -80,16 +88,14 @@ pub(super) fn lay_out(job: &mut Job, runtime: &mut Value, trainjob: &mut Value, 
     let shipped = jobset["replicatedJobs"].take();
     let mut jobs = Vec::new();
     for group in groups.iter_mut().rev() {
-        group.pod.edit(|template| update_pod(template, metadata.name.as_deref()));
+        group.pod.edit(|template| update_volumes(template, metadata.name.as_deref(), &group.field, notes));
         let old = old_variables(group.is_master, is_node || workers.is_none());
         let mut env = old.clone();
         let is_overridden = |name: &Value| group.is_master && framework.managed.iter().any(|managed| name == managed);
         for variable in &group.pod.env {
             if is_overridden(&variable["name"]) || old.iter().any(|set| set["name"] == variable["name"]) {
-                notes.warn(
-                    &format!("{}: env[{}]", group.field, variable["name"]),
-                    "is dropped: the operator's value was the one used",
-                );
+                notes
+                    .warn(&format!("{}: env[{}]", group.field, variable["name"]), "is dropped: it is set for each pod");
             } else {
                 env.push(variable.clone());
             }
@@ -109,10 +115,15 @@ pub(super) fn lay_out(job: &mut Job, runtime: &mut Value, trainjob: &mut Value, 
 
 fn refuse_unsupported(fields: &MpiFields, launcher: &Group, notes: &mut Notes) {
     let text = launcher.pod.text();
-    // A `v2beta1` job names its MPI in a field.
-    let relevant = UNSUPPORTED.iter().filter(|(_, _, fix)| !fields.uses_ssh || *fix != ONLY_OPEN_MPI);
-    for (word, message, fix) in relevant.filter(|(word, ..)| text.contains(word)) {
+    for (word, message, fix) in UNSUPPORTED.iter().filter(|(word, ..)| text.contains(word)) {
         notes.refuse(&launcher.field, &format!("{word} {message}"), fix);
+    }
+    for (word, name) in OTHER_MPIS.iter().filter(|(word, _)| !fields.names_open_mpi && text.contains(word)) {
+        let message = format!("{word} belongs to {name}, and Trainyard runs only Open MPI");
+        notes.refuse(&launcher.field, &message, ONLY_OPEN_MPI);
+    }
+    if !fields.uses_ssh && text.contains("kubectl exec") {
+        notes.refuse(&launcher.field, "kubectl exec needs a role that only the old operator gave it", "use ssh");
     }
 }
 
@@ -126,8 +137,8 @@ fn old_variables(is_launcher: bool, launcher_has_ranks: bool) -> Vec<Value> {
     env
 }
 
-/// Points what named the old operator's keys and hostfile at the new ones, and keeps the cluster's DNS in reach.
-fn update_pod(template: &mut Value, job: Option<&str>) {
+/// Points what named the old operator's keys and hostfile at the new ones.
+fn update_volumes(template: &mut Value, job: Option<&str>, field: &str, notes: &mut Notes) {
     let pod = &mut template["spec"];
     for (old, new) in [("ssh-auth", MPI_KEYS_VOLUME), ("mpi-job-config", MPI_HOSTFILE_VOLUME)] {
         if items(&pod["volumes"]).iter().any(|volume| volume["name"] == old) {
@@ -144,12 +155,10 @@ fn update_pod(template: &mut Value, job: Option<&str>) {
         for volume in items_mut(pod, "volumes") {
             for (path, suffix, new) in &renamed {
                 if let Some(name) = volume.pointer_mut(path).filter(|name| **name == format!("{job}-{suffix}")) {
+                    notes.warn(field, &format!("{name}, which the old operator made, becomes {new:?}"));
                     *name = json!(new);
                 }
             }
         }
-    }
-    if pod["hostNetwork"] == true && (pod["dnsPolicy"].is_null() || pod["dnsPolicy"] == "ClusterFirst") {
-        pod["dnsPolicy"] = json!("ClusterFirstWithHostNet");
     }
 }

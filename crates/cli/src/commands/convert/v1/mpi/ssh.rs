@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::commands::convert::json::items;
 use crate::commands::convert::notes::Notes;
 use crate::commands::convert::v1::job::Group;
 use crate::commands::convert::v1::pod::Pod;
@@ -11,17 +12,15 @@ pub(super) const ROOTS_KEYS: &str = "/root/.ssh";
 /// The home of any other user is not known.
 const OTHERS_KEYS: &str = "/etc/mpi-keys";
 const SSHD: &str = "/usr/sbin/sshd";
-/// The port needs no root, and is not that of the node's own server.
-const PORT: u16 = 2222;
+/// The port needs no root, and is not one that the node's or the user's own server is likely to have.
+const PORT: u16 = 22022;
+/// These call ssh by themselves, on the usual port and with the keys in the home directory.
+const OWN_CLIENTS: [&str; 2] = ["horovodrun", "deepspeed "];
 /// This looks for the process, since only the image knows the port. It needs no program but the shell.
 const HAS_SERVER: &str = r#"for f in /proc/[0-9]*/comm; do read -r name <"$f" && case $name in sshd | dropbear) exit 0 ;; esac; done 2>/dev/null; exit 1"#;
 
-fn has_command(pod: &Pod) -> bool {
-    !pod.command_line().is_empty()
-}
-
 pub(super) fn default_to_server(workers: &mut Pod) {
-    if !has_command(workers) {
+    if workers.command_line().is_empty() {
         workers.container.insert("command".into(), json!([SSHD, "-De"]));
     }
 }
@@ -47,14 +46,22 @@ pub(super) fn replace_kubectl(launcher: &mut Group, workers: &mut Group, notes: 
     launcher.pod.env.retain(|variable| agents.iter().all(|name| variable["name"] != *name));
     launcher.pod.env.extend(agents.map(|name| literal(name, &client)));
 
-    // horovodrun also calls ssh by itself, on the usual port.
-    let usual_port = if is_root && pod["hostNetwork"] != true { " -p 22" } else { "" };
+    let can_have_usual_port = is_root && pod["hostNetwork"] != true;
+    let has_own_server = workers.pod.command_line().contains("sshd");
+    let line = launcher.pod.command_line();
+    if let Some(program) = OWN_CLIENTS.iter().find(|it| line.contains(*it) && !can_have_usual_port && !has_own_server) {
+        let message = format!("{} calls ssh on port 22, which these workers cannot open", program.trim());
+        notes.refuse(&launcher.field, &message, "start the ranks with mpirun");
+    }
+    let usual_port = if can_have_usual_port && !has_own_server { " -p 22" } else { "" };
     let options = format!(
         "-f /dev/null -p {PORT}{usual_port} -h {keys}/id_rsa -o AuthorizedKeysFile={keys}/authorized_keys -o StrictModes=no -o PidFile=none"
     );
     let start =
         |flags: &str| json!(["/bin/sh", "-c", format!("mkdir -p /run/sshd 2>/dev/null; exec {SSHD} {flags}{options}")]);
-    if !has_command(&workers.pod) {
+    if items(&pod["containers"][0]["command"]).is_empty() {
+        // The old operator also ignored the arguments of a worker with no command.
+        workers.pod.container.remove("args");
         workers.pod.container.insert("command".into(), start("-De "));
     } else if pod["containers"][0]["lifecycle"].get("postStart").is_some() {
         let message =
