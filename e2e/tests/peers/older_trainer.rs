@@ -26,6 +26,8 @@ fn objects() -> Vec<Value> {
 
 fn provide_claim(lab: &Lab) {
     fs::write(lab.provide_volume("datasets").join("peers.py"), PEERS_SCRIPT).unwrap();
+    let claim = parse("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: datasets}}");
+    lab.create(&claim.with("spec", "{accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}"));
 }
 
 /// What the old fields decide of each job's JobSet. Trainyard adds volumes of its own.
