@@ -58,7 +58,6 @@ fn assert_resources_replace_the_runtimes_and_an_elastic_policy_does_nothing(lab:
     let jobset = lab.wait("a JobSet", || lab.find(Kind::JobSet, "j"));
     assert_eq!(jobset.at(POD).at("spec.containers.0.resources.limits"), &json!({"cpu": "1"}));
     assert_eq!(variable(jobset.at(POD), "PET_NNODES"), "1");
-    lab.delete(Kind::TrainJob, "j");
 }
 
 #[test]
@@ -71,7 +70,8 @@ fn its_files_convert_to_the_same_pods_and_its_stored_objects_lose_nothing_in_a_t
     }
     let theirs = outcomes(&lab);
     let before = lab.wait_until_met(2, RANKS);
-    assert_resources_replace_the_runtimes_and_an_elastic_policy_does_nothing(&lab.neighbour("{}"));
+    let second = lab.neighbour("{}");
+    assert_resources_replace_the_runtimes_and_an_elastic_policy_does_nothing(&second);
     let plain = objects()[0].clone().with("metadata.name", "plain").with("spec.mlPolicy.torch", "{}");
     assert_eq!(lab.create(&plain).text("spec.mlPolicy.torch.numProcPerNode"), "auto");
 
@@ -88,6 +88,7 @@ fn its_files_convert_to_the_same_pods_and_its_stored_objects_lose_nothing_in_a_t
     drop(trainer);
     lab.wait_for_state("j", "Running");
     lab.wait_for_state("cpu", "Suspended");
+    second.wait_for_state("j", "Suspended");
     assert!(lab.pods("j", "").iter().map(uid).eq(before.iter().map(uid)));
     // A resume works the placement out anew, from the stored job.
     lab.set(Kind::TrainJob, "j", "spec.suspend", "true");
