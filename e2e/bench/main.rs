@@ -7,6 +7,7 @@ mod bystanders;
 mod diagnosis;
 mod goodput;
 mod kubelet;
+mod large_files;
 mod large_job;
 mod long_scripts;
 mod many_jobs;
@@ -42,6 +43,7 @@ enum Trial {
     ManyJobs,
     LongScripts,
     LargeJob,
+    LargeFiles,
     ProbeRanks,
     ProbeHangs,
     ProbeCost,
@@ -88,6 +90,7 @@ impl Trial {
             Self::Bystanders => bystanders::measure(&lab),
             Self::Diagnosis => diagnosis::measure(&lab),
             Self::LargeJob => large_job::measure(&lab),
+            Self::LargeFiles => large_files::measure(&lab),
             Self::ProbeRanks => probe::ranks::measure(&lab),
             Self::ProbeHangs => probe::hangs::measure(&lab),
             Self::ProbeCost => probe::cost::measure(&lab),

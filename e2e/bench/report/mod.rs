@@ -7,7 +7,7 @@ use crate::Trial::{
     self, BurstFloor, BurstTrainer, BurstTrainerUnlimited, BurstTrainyard, SteadyTrainer, SteadyTrainyard,
 };
 use crate::samples::Samples;
-use crate::{diagnosis, large_job, long_scripts, many_jobs, recovery};
+use crate::{diagnosis, large_files, large_job, long_scripts, many_jobs, recovery};
 
 const BURST: [Trial; 4] = [BurstFloor, BurstTrainyard, BurstTrainer, BurstTrainerUnlimited];
 /// Each with its figure, its name in the chart, and its name in the table.
@@ -21,7 +21,7 @@ const COMPARED: [(&str, &str, &str); 6] = [
 ];
 
 pub fn of(samples: &Samples) -> String {
-    [goodput::tables, targets, chart, comparison, growth, others, diagnoses, probe::tables, recoveries]
+    [goodput::tables, targets, chart, comparison, growth, others, diagnoses, probe::tables, recoveries, files]
         .map(|part| part(samples))
         .join("\n")
 }
@@ -29,6 +29,16 @@ pub fn of(samples: &Samples) -> String {
 fn recoveries(samples: &Samples) -> String {
     let rows = recovery::FIGURES.map(|(figure, words)| vec![words.into(), cell(samples, Trial::Recovery, figure)]);
     table(&["Measure", "Seconds"], rows)
+}
+
+fn files(samples: &Samples) -> String {
+    let [few, many] = large_files::SIZES;
+    let rows = large_files::CASES.map(|(name, _, field, _)| {
+        let [short, long] = [few, many].map(|size| samples.median(Trial::LargeFiles, &format!("{size}_{field}_s")));
+        let per_job = ratio(long, short).map(|it| it * few as f64 / many as f64);
+        vec![name.into(), number(short), number(long), number(per_job)]
+    });
+    table(&["Command", &format!("{few} jobs, s"), &format!("{many} jobs, s"), "Ratio, per job"], rows)
 }
 
 /// Three digits, which is more than two runs agree in.
