@@ -3,6 +3,9 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 use kube::Resource;
 
+/// The annotation in which kubectl keeps the object as it was last applied.
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
 /// Whether the object has this label with this value.
 pub fn has_label(metadata: &ObjectMeta, (key, value): (&str, &str)) -> bool {
     metadata.labels.as_ref().and_then(|labels| labels.get(key)).is_some_and(|its| its == value)
@@ -13,7 +16,7 @@ pub fn has_label(metadata: &ObjectMeta, (key, value): (&str, &str)) -> bool {
 pub fn drop_bookkeeping(metadata: &mut ObjectMeta) {
     metadata.managed_fields = None;
     if let Some(annotations) = &mut metadata.annotations {
-        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        annotations.remove(LAST_APPLIED);
     }
 }
 

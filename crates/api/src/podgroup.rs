@@ -8,6 +8,9 @@ use crate::JsonObject;
 use crate::pod::Metadata;
 use crate::runtime::Runtime;
 
+/// The annotation that names a Volcano queue.
+pub const QUEUE_ANNOTATION: &str = "scheduling.volcano.sh/queue-name";
+
 /// A gang scheduler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[non_exhaustive]

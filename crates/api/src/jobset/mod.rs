@@ -25,6 +25,8 @@ pub const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
 pub const UID_LABEL: &str = "jobset.sigs.k8s.io/jobset-uid";
 /// The label that holds a Job's index within its replicated job.
 pub const JOB_INDEX_LABEL: &str = "jobset.sigs.k8s.io/job-index";
+/// The label and annotation with a pod's index in its Job.
+pub const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// The label that holds how often the JobSet had restarted when a Job or pod was made.
 pub const ATTEMPT_LABEL: &str = "jobset.sigs.k8s.io/restart-attempt";
 /// Holds the runtime's `ttlSecondsAfterFinished` until the job's result is stored. Otherwise the JobSet could

@@ -19,21 +19,10 @@ use crate::yaml::as_text;
 
 /// The prefix of a setting's annotation.
 pub const PREFIX: &str = "trainyard.dev/";
-/// The settings that shape the JobSet, and so are fixed when a job is created.
-pub const IMMUTABLE_NAMES: [&str; 11] = [
-    EMPTY_DIRS,
-    SHARED_MEMORY,
-    WRITABLE_HOME,
-    MAX_RESTARTS,
-    PROBE,
-    GRACE_PERIOD,
-    MIN_NODES,
-    FOLDER,
-    REQUIREMENTS,
-    PROCESSES_PER_NODE,
-    RESOLVE_HOSTNAMES,
-];
-/// Every setting. Those that are not in [`IMMUTABLE_NAMES`] may be edited on a running job.
+/// The settings that may be edited on a running job. The others shape the JobSet, and so are fixed when a job is created.
+pub const EDITABLE_NAMES: [&str; 5] =
+    [STARTUP_TIMEOUT, PROGRESS_TIMEOUT, ON_STALL, MAX_STALL_RESTARTS, TTL_AFTER_FINISHED];
+/// Every setting.
 pub const ALL_NAMES: [&str; 16] = [
     EMPTY_DIRS,
     SHARED_MEMORY,
@@ -282,7 +271,7 @@ impl Settings {
         Ok(())
     }
 
-    /// The [`IMMUTABLE_NAMES`] whose values differ in `other`.
+    /// The fixed settings whose values differ in `other`.
     pub fn immutable_differences(&self, other: &Self) -> Vec<&'static str> {
         let differences = [
             (EMPTY_DIRS, self.empty_dirs != other.empty_dirs),

@@ -29,10 +29,14 @@ const SHIPPED: &[(&str, &str)] = embed!(
     "xgboost-distributed.yaml"
 );
 
+/// The text of the shipped runtime of this name, if there is one.
+pub fn shipped_text(name: &str) -> Option<&'static str> {
+    SHIPPED.iter().find(|(file, _)| file.ends_with(&format!(" {name}.yaml"))).map(|(_, text)| *text)
+}
+
 /// The shipped runtime of this name, as it is written.
 pub fn shipped(name: &str) -> Result<Value> {
-    let (_, text) =
-        SHIPPED.iter().find(|(file, _)| file.ends_with(&format!(" {name}.yaml"))).context("no such runtime")?;
+    let text = shipped_text(name).context("no such runtime")?;
     Ok(yaml::read(text.as_bytes())?.pop().unwrap_or_default())
 }
 

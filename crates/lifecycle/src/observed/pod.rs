@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use k8s_openapi::api::core::v1::{Container, Pod, PodCondition, PodSpec, PodStatus};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use trainyard_api::device;
-use trainyard_api::jobset::{ATTEMPT_LABEL, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
+use trainyard_api::jobset::{ATTEMPT_LABEL, COMPLETION_INDEX, JOB_INDEX_LABEL, REPLICATED_JOB_LABEL, UID_LABEL};
 use trainyard_api::metadata::controller_uid;
 use trainyard_api::pod::{AVOIDED_NODES_ANNOTATION, REJECTED_CONDITION};
 use trainyard_api::podgroup::Scheduler;
@@ -27,7 +27,6 @@ pub(crate) const PROBE_FAILED: &str = "ProbeFailed";
 pub(crate) const WAS_REJECTED: &str = "Pod was rejected";
 
 const AFTERTHOUGHTS: [&str; 2] = [" no new claims to deallocate", " preemption: "];
-const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// A smaller difference between two clocks may come from their whole seconds, and does no harm.
 const LEAST_LAG: SignedDuration = SignedDuration::from_secs(3);
 /// Coscheduling, Volcano and KAI put a pod in a gang by these labels or annotations.

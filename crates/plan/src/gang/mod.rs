@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use trainyard_api::JsonObject;
 use trainyard_api::jobset::{JobSet, JobSetSpec, ReplicatedJob};
-use trainyard_api::podgroup::{PodGroup, Scheduler, is_named_for};
+use trainyard_api::podgroup::{PodGroup, QUEUE_ANNOTATION, Scheduler, is_named_for};
 use trainyard_api::runtime::Runtime;
 use trainyard_api::supervisor::MIN_NODES_VARIABLE;
 use trainyard_api::syntax;
@@ -19,7 +19,6 @@ use crate::jobs::layout::MAX_JOBS;
 use crate::jobs::names;
 use crate::problem::{Field, Problem, Problems, Severity};
 
-const QUEUE_ANNOTATION: &str = "scheduling.volcano.sh/queue-name";
 const DEFAULT_TIMEOUT_SECONDS: i32 = 60;
 
 /// Checks the JobSet as the patches left it, and puts its pods in their groups.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use trainyard_api::configuration::Defaults;
-use trainyard_api::settings::{ALL_NAMES, IMMUTABLE_NAMES, PREFIX, Settings, written};
+use trainyard_api::settings::{ALL_NAMES, EDITABLE_NAMES, PREFIX, Settings, written};
 use trainyard_api::spelling::suggestion;
 use trainyard_api::trainjob::TrainJob;
 
@@ -35,7 +35,7 @@ impl ResolvedSettings {
             if result.is_ok() {
                 self.sources.insert(name, subject);
             }
-            let severity = if IMMUTABLE_NAMES.contains(&name) { Severity::Fatal } else { Severity::Policy };
+            let severity = if EDITABLE_NAMES.contains(&name) { Severity::Policy } else { Severity::Fatal };
             problems.check(severity, || field(subject, name), result);
         }
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use trainyard_api::metadata::LAST_APPLIED;
 use trainyard_api::settings::{MAX_RESTARTS, MIN_NODES, PROCESSES_PER_NODE, Processes};
 use trainyard_api::yaml::as_text;
 use trainyard_api::{API_VERSION, JsonObject};
@@ -18,8 +19,6 @@ use super::json::{SERVER_FIELDS, parse, set_default};
 use super::notes::Notes;
 use crate::input::files::Document;
 use crate::input::outdated::{self, OldField};
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -82,6 +82,6 @@ impl GivenRuntimes {
         let namespaces = [text(&job["metadata"]["namespace"]), String::new()];
         let given =
             namespaces.into_iter().find_map(|namespace| self.given.get(&[kind.into(), namespace, name.clone()]));
-        given.or_else(|| runtimes::shipped(&name).ok().map(|_| &self.shipped))
+        given.or_else(|| runtimes::shipped_text(&name).map(|_| &self.shipped))
     }
 }

@@ -72,8 +72,8 @@ fn narrow_nodes_flag(pod: &mut Pod, written: &str, range: &str) {
 
 /// The fewest nodes that the job trains on, if that is not all of them.
 pub(super) fn min_nodes(job: &mut Job, notes: &mut Notes) -> Option<u32> {
-    let (size, has_own_rendezvous) = (job.size(), has_own_rendezvous(job));
     let policy = job.elastic.as_ref()?;
+    let (size, has_own_rendezvous) = (job.size(), has_own_rendezvous(job));
     notes.drop_all(FIELD, policy.rest.keys(), UNKNOWN);
     // Either bound defaults to the other.
     let mut least = policy.min_replicas.or(policy.max_replicas).unwrap_or(size);

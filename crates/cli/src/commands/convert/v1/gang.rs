@@ -3,14 +3,14 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use trainyard_api::JsonObject;
+use trainyard_api::podgroup::{QUEUE_ANNOTATION, Scheduler};
+use trainyard_api::trainjob::QUEUE_LABEL;
 
 use super::job::{Job, UNKNOWN};
 use crate::commands::convert::notes::Notes;
 
 const FIELD: &str = "spec.runPolicy.schedulingPolicy";
 const VOLCANO: &str = "volcano";
-const QUEUE_ANNOTATION: &str = "scheduling.volcano.sh/queue-name";
-const KUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
 /// These schedulers make gangs of their own, and read neither kind of PodGroup.
 const OTHER_SCHEDULERS: [&str; 3] = ["kai-scheduler", "runai-scheduler", "yunikorn"];
 /// The names of schedulers with the coscheduling plugin usually have one of these.
@@ -48,7 +48,7 @@ pub(super) fn of(job: &mut Job, size: u32, is_elastic: bool, notes: &mut Notes) 
     let policy = job.run_policy.scheduling_policy.clone().unwrap_or_default();
     let of_pods = |path| job.groups.iter().find_map(|it| it.pod.template.pointer(path)?.as_str()).map(str::to_owned);
     let scheduler = of_pods("/spec/schedulerName").filter(|name| !name.is_empty());
-    let joins_own_group = job.groups.iter().any(|it| it.pod.text().contains("scheduling.k8s.io/group-name"));
+    let joins_own_group = job.groups.iter().any(|it| it.pod.text().contains(Scheduler::Volcano.member_key()));
     if policy == SchedulingPolicy::default() && (scheduler.as_deref() != Some(VOLCANO) || joins_own_group) {
         return None;
     }
@@ -60,7 +60,7 @@ pub(super) fn of(job: &mut Job, size: u32, is_elastic: bool, notes: &mut Notes) 
         set_in_pods(job, "priorityClassName", class, notes);
     }
 
-    let is_under_kueue = job.metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(KUEUE_LABEL));
+    let is_under_kueue = job.metadata.labels.as_ref().is_some_and(|labels| labels.contains_key(QUEUE_LABEL));
     let scheduler = match (scheduler, &queue) {
         (Some(name), _) if OTHER_SCHEDULERS.contains(&name.as_str()) => {
             let message =

@@ -1,7 +1,7 @@
 //! Gives the pods what their templates expect of the `training.kubeflow.org/` labels.
 
 use serde_json::{Value, json};
-use trainyard_api::jobset::NAME_LABEL;
+use trainyard_api::jobset::{COMPLETION_INDEX, JOB_INDEX_LABEL, NAME_LABEL};
 
 use super::job::{Group, Job};
 use super::trainjob::Layout;
@@ -12,7 +12,6 @@ const REPLICA_INDEX: &str = "training.kubeflow.org/replica-index";
 const REPLICA_TYPE: &str = "training.kubeflow.org/replica-type";
 const JOB_ROLE: &str = "training.kubeflow.org/job-role";
 pub(super) const OLD_LABELS: [&str; 4] = [JOB_NAME, REPLICA_INDEX, REPLICA_TYPE, JOB_ROLE];
-pub(super) const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 /// This is how a downward API volume asks for all of a pod's labels.
 const ALL_LABELS: &str = "\"metadata.labels\"";
 
@@ -28,7 +27,7 @@ pub(super) fn carry_over(job: &mut Job, layout: Layout, notes: &mut Notes) {
     let texts: Vec<_> = job.groups.iter().map(|group| group.pod.text()).collect();
     let is_read = |label: &str| texts.iter().any(|text| text.contains(label));
     let has_own_templates = layout != Layout::OneJob || job.groups.len() == 1;
-    let index = if layout == Layout::SeparateWorkers { "jobset.sigs.k8s.io/job-index" } else { COMPLETION_INDEX };
+    let index = if layout == Layout::SeparateWorkers { JOB_INDEX_LABEL } else { COMPLETION_INDEX };
     let counts_launcher = job.mpi.as_ref().is_some_and(|mpi| mpi.run_launcher_as_worker);
     for (group, text) in job.groups.iter_mut().zip(&texts) {
         if counts_launcher && !group.is_master && text.contains(REPLICA_INDEX) {

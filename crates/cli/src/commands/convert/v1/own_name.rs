@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::{Value, json};
+use trainyard_api::jobset::COMPLETION_INDEX;
 
-use super::labels::COMPLETION_INDEX;
 use super::variables::{from_label, literal};
 use crate::commands::convert::json::items;
 use crate::commands::convert::notes::Notes;

@@ -1,13 +1,12 @@
 //! The variables that a v1 script reads, made from what a TrainJob's pods have.
 
 use serde_json::{Value, json};
-use trainyard_api::jobset::NAME_LABEL;
+use trainyard_api::jobset::{COMPLETION_INDEX, NAME_LABEL};
 use trainyard_plan::COORDINATOR_PORT;
 
 use super::elastic;
 use super::framework::Policy;
 use super::job::{Group, Job};
-use super::labels::COMPLETION_INDEX;
 use super::trainjob::Layout;
 use crate::commands::convert::json::{items, items_mut};
 use crate::commands::convert::notes::Notes;
