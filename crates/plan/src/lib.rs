@@ -26,7 +26,7 @@ pub use crate::containers::default_env::default_env_maps;
 pub use crate::framework::COORDINATOR_PORT;
 pub use crate::framework::mpi::{PRIVATE_KEY, PUBLIC_KEY, hostfile_name, ssh_secret_name};
 pub use crate::input::cluster::{ClusterContext, NamespaceInfo};
-pub use crate::input::role::{MPI_HOSTFILE_VOLUME, MPI_KEYS_VOLUME, training_jobs};
+pub use crate::input::role::{LAUNCHER, MPI_HOSTFILE_VOLUME, MPI_KEYS_VOLUME, training_jobs};
 pub use crate::input::settings::settings_in_force;
 pub use crate::monitoring::probe::probe_files;
 pub use crate::owned_objects::{OwnedObjects, owned_objects};

@@ -47,7 +47,7 @@ fn outcomes(lab: &Lab) -> Vec<Value> {
     objects()[1..].iter().map(outcome).collect()
 }
 
-/// `convert` refuses a job for the first, and says what it makes of the second.
+/// `convert` refuses a job for the first, and keeps the runtime's size for the second.
 fn assert_resources_replace_the_runtimes_and_an_elastic_policy_does_nothing(lab: &Lab) {
     let [runtime, job] = <[Value; 2]>::try_from(older_file("trainer-2.1")).unwrap();
     let runtime = runtime

@@ -9,7 +9,7 @@ use trainyard_api::spelling::nearest;
 use trainyard_api::trainjob::TrainJob;
 use trainyard_api::yaml;
 
-use crate::input::files::Source;
+use crate::input::files::{Document, Source};
 use crate::input::objects::{self, Fault, Loaded};
 
 macro_rules! embed {
@@ -29,15 +29,21 @@ const SHIPPED: &[(&str, &str)] = embed!(
     "xgboost-distributed.yaml"
 );
 
-/// The text of the shipped runtime of this name, if there is one.
-pub fn shipped_text(name: &str) -> Option<&'static str> {
-    SHIPPED.iter().find(|(file, _)| file.ends_with(&format!(" {name}.yaml"))).map(|(_, text)| *text)
-}
-
 /// The shipped runtime of this name, as it is written.
 pub fn shipped(name: &str) -> Result<Value> {
-    let text = shipped_text(name).context("no such runtime")?;
+    let (_, text) =
+        SHIPPED.iter().find(|(file, _)| file.ends_with(&format!(" {name}.yaml"))).context("no such runtime")?;
     Ok(yaml::read(text.as_bytes())?.pop().unwrap_or_default())
+}
+
+/// Every shipped runtime.
+pub fn shipped_documents() -> Result<Vec<Document>> {
+    let mut documents = Vec::new();
+    for (name, text) in SHIPPED {
+        let source = Source::read(name, text.as_bytes())?;
+        documents.extend(source.documents().map_err(|error| error.into_error(&source))?);
+    }
+    Ok(documents)
 }
 
 /// A suggestion is sought among this many names, so that many wrong names cost no more than their number.
@@ -53,13 +59,9 @@ pub struct Runtimes<'a> {
 
 impl<'a> Runtimes<'a> {
     pub fn new(given: &'a [Loaded<Runtime>]) -> Result<Self> {
-        let mut shipped = Vec::new();
-        for (name, text) in SHIPPED {
-            let source = Source::read(name, text.as_bytes())?;
-            for document in source.documents().map_err(|error| error.into_error(&source))? {
-                shipped.push(objects::parse(document).map_err(|fault| anyhow!("{name}: {}", fault.message))?);
-            }
-        }
+        let parse =
+            |document| objects::parse(document).map_err(|fault| anyhow!("a shipped runtime: {}", fault.message));
+        let shipped = shipped_documents()?.into_iter().map(parse).collect::<Result<_>>()?;
         let mut distinct = HashMap::<_, Vec<&Loaded<Runtime>>>::new();
         for runtime in given {
             for namespace in [None, Some(runtime.object.metadata.namespace.as_deref().unwrap_or_default())] {

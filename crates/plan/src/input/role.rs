@@ -6,7 +6,7 @@ use trainyard_api::runtime::{MpiPolicy, Runtime, STEP_LABEL, Step};
 /// The name of the replicated job that holds MPI's workers. As in Kubeflow Trainer, the name counts and no label does.
 pub(crate) const WORKERS: &str = "node";
 /// A replicated job of this name is MPI's launcher, with or without the trainer's label.
-pub(crate) const LAUNCHER: &str = "launcher";
+pub const LAUNCHER: &str = "launcher";
 /// The volume with an MPI job's SSH keys.
 pub const MPI_KEYS_VOLUME: &str = "mpi-ssh-auth";
 /// The volume with an MPI job's hostfile.

@@ -16,7 +16,7 @@ use trainyard_api::configuration::Defaults;
 use trainyard_api::yaml;
 
 use self::notes::Notes;
-use self::trainer::GivenRuntimes;
+use self::trainer::KnownRuntimes;
 use super::check::{self, Jobs};
 use crate::input::files::{Document, Files, Source};
 use crate::terminal;
@@ -36,7 +36,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     }
     let is_ours = |document: &Document| v1::is_job(document) || trainer::is_object(document);
     ensure!(documents.iter().any(is_ours), "the files hold no {}, and no TrainJob or runtime", v1::kinds());
-    let runtimes = GivenRuntimes::of(&documents);
+    let runtimes = KnownRuntimes::with(&documents)?;
     let old_names = v1::OldNames::of(&documents);
 
     let (mut output, mut requirements) = (Vec::new(), BTreeSet::new());
@@ -84,7 +84,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn convert(mut document: Document, runtimes: &GivenRuntimes, notes: &mut Notes) -> Result<Vec<Value>> {
+fn convert(mut document: Document, runtimes: &KnownRuntimes, notes: &mut Notes) -> Result<Vec<Value>> {
     json::quote_fractions(&mut document.value);
     if trainer::is_object(&document) {
         Ok(vec![trainer::upgrade(document, runtimes, notes)?])

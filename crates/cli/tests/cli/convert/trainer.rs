@@ -72,10 +72,25 @@ fn the_last_override_of_a_variable_wins_and_their_order_stays() {
 }
 
 #[test]
+fn variables_for_the_workers_alone_are_refused_since_the_launcher_would_get_them() {
+    let job = |targets: &str| {
+        let overrides =
+            format!("[{{targetJobs: {targets}, containers: [{{name: node, env: [{{name: A, value: b}}]}}]}}]");
+        let spec = format!("{{runtimeRef: {{name: deepspeed-distributed}}, podSpecOverrides: {overrides}}}");
+        [with(file("trainer-2.1").remove(1), "spec", &spec)]
+    };
+    assert_refused(&job("[{name: node}]"), "reaches the launcher too");
+    let new = documents(&convert(&job("[{name: node}, {name: launcher}]")).output);
+    assert_eq!(new[0]["spec"]["trainer"]["env"], json!([{"name": "A", "value": "b"}]));
+}
+
+#[test]
 fn resources_that_replaced_the_runtimes_are_refused_if_a_merge_would_add_to_them() {
     let with_gpus = format!("{RUNTIMES_POD}.containers.0.resources.limits");
     let asking = |limits| old((&with_gpus, "nvidia.com/gpu: 8"), ("spec.trainer.resourcesPerNode.limits", limits));
     assert_refused(&asking("cpu: 2"), "now its limits.nvidia.com/gpu would stay");
+    let on_shipped = with(asking("cpu: 2").remove(1), "spec.runtimeRef", "{name: torchtune-llama3.2-1b}");
+    assert_refused(&[on_shipped], "now its limits.nvidia.com/gpu would stay");
     let new = converted(&asking("{cpu: 2, nvidia.com/gpu: 1}"));
     assert_eq!(new.pod(0)["containers"][0]["resources"]["limits"]["nvidia.com/gpu"], "1");
 }
@@ -100,11 +115,14 @@ fn the_jobs_processes_beat_the_runtimes_in_each_spelling() {
 }
 
 #[test]
-fn a_runtimes_elastic_policy_becomes_its_settings() {
+fn a_runtimes_elastic_policy_becomes_its_settings_and_no_job_changes_its_size() {
     let policy = ("spec.mlPolicy.torch.elasticPolicy", "{minNodes: 2, maxNodes: 8, maxRestarts: 5}");
-    let new = converted(&old(policy, ("spec.trainer.numNodes", "null")));
-    assert_eq!(new.seen(0, 0, "TRAINYARD_MIN_NODES PET_NNODES"), "2 8");
-    assert_eq!(new.jobset["spec"]["failurePolicy"]["maxRestarts"], 5);
+    for (nodes, expected) in [("4", "2 4"), ("null", "1 1")] {
+        let new = converted(&old(policy, ("spec.trainer.numNodes", nodes)));
+        assert_eq!(new.seen(0, 0, "TRAINYARD_MIN_NODES PET_NNODES"), expected);
+        assert_eq!(new.jobset["spec"]["failurePolicy"]["maxRestarts"], 5);
+        assert_eq!(new.noted_fields()[0], "spec.mlPolicy.torch.elasticPolicy.maxNodes");
+    }
 }
 
 #[test]

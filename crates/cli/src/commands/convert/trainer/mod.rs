@@ -13,7 +13,7 @@ use trainyard_api::yaml::as_text;
 use trainyard_api::{API_VERSION, JsonObject};
 
 use self::overrides::Overrides;
-pub(super) use self::runtimes::GivenRuntimes;
+pub(super) use self::runtimes::KnownRuntimes;
 use self::runtimes::{RuntimeFacts, resource_names};
 use super::json::{SERVER_FIELDS, parse, set_default};
 use super::notes::Notes;
@@ -40,7 +40,7 @@ pub(super) fn is_stored_job(document: &Document) -> bool {
 }
 
 /// The result can be created, or can replace the stored object, whose owners and finalizers it keeps.
-pub(super) fn upgrade(mut document: Document, runtimes: &GivenRuntimes, notes: &mut Notes) -> Result<Value> {
+pub(super) fn upgrade(mut document: Document, runtimes: &KnownRuntimes, notes: &mut Notes) -> Result<Value> {
     let old_fields = outdated::take(&mut document);
     let is_stored = is_stored_job(&document);
     let mut object = document.value;
@@ -59,7 +59,7 @@ pub(super) fn upgrade(mut document: Document, runtimes: &GivenRuntimes, notes: &
     if let Some(runtime) = runtime.filter(|it| !is_stored && (it.is_old || !old_fields.is_empty())) {
         refuse_merged_resources(&object, runtime, notes);
     }
-    let mut overrides = Overrides::default();
+    let mut overrides = Overrides::on(runtime);
     for (field, value) in old_fields {
         match field {
             OldField::Labels | OldField::Annotations => overrides.add_metadata(field, value)?,
@@ -76,7 +76,7 @@ pub(super) fn upgrade(mut document: Document, runtimes: &GivenRuntimes, notes: &
             OldField::ElasticPolicy => make_elastic(&parse(field.path(), value)?, &mut object, notes),
         }
     }
-    overrides.put_in(&mut object, runtime, notes)?;
+    overrides.put_in(&mut object, notes)?;
     Ok(object)
 }
 
@@ -94,13 +94,11 @@ fn processes(field: OldField, value: &Value) -> Result<Processes> {
     as_text(value).parse().map_err(|error| anyhow!("{}: {error}", field.path()))
 }
 
+/// The runtime's `numNodes` stays, since those releases sized each job by it whatever the policy said.
 fn make_elastic(policy: &ElasticPolicy, runtime: &mut Value, notes: &mut Notes) {
-    if let Some(most) = policy.max_nodes.or(policy.min_nodes) {
-        // A stored runtime has `numNodes: 1` as its default.
-        let size = &mut runtime["spec"]["mlPolicy"]["numNodes"];
-        *size = json!(size.as_u64().filter(|size| *size > 1).unwrap_or(most.into()));
-        let text = "v2.0 and v2.1 ignored a runtime's elasticPolicy; now a job with no numNodes gets its maxNodes";
-        notes.requirements.push(text.into());
+    if let Some(most) = policy.max_nodes {
+        let message = format!("is dropped: no release acted on it. A job grows to its numNodes, so set that to {most}");
+        notes.warn(&format!("{}.maxNodes", OldField::ElasticPolicy.path()), &message);
     }
     if let Some(least) = policy.min_nodes {
         set_default(runtime, MIN_NODES, &least);

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use trainyard_api::runtime::Step;
 use trainyard_api::yaml::as_text;
 use trainyard_api::{JsonObject, StringMap};
+use trainyard_plan::LAUNCHER;
 
 use super::runtimes::RuntimeFacts;
 use crate::commands::convert::json::{MANAGER, items, items_mut, parse};
@@ -37,7 +38,8 @@ struct PodOverride {
 }
 
 #[derive(Default)]
-pub(super) struct Overrides {
+pub(super) struct Overrides<'a> {
+    runtime: Option<&'a RuntimeFacts>,
     /// The JobSet's labels and annotations.
     metadata: JsonObject,
     pods: Vec<PodOverride>,
@@ -45,7 +47,11 @@ pub(super) struct Overrides {
     variables: Vec<Value>,
 }
 
-impl Overrides {
+impl<'a> Overrides<'a> {
+    pub fn on(runtime: Option<&'a RuntimeFacts>) -> Self {
+        Self { runtime, ..Self::default() }
+    }
+
     pub fn add_metadata(&mut self, field: OldField, value: Value) -> Result<()> {
         let entries: StringMap = parse(field.path(), value)?;
         self.metadata.insert(field.path().trim_start_matches("spec.").into(), json!(entries));
@@ -60,9 +66,7 @@ impl Overrides {
             let field = format!("{}[{index}]", field.path());
             // The first builds of v2.0 took plain names.
             let jobs: Vec<_> = target_jobs.iter().map(|it| as_text(it.get("name").unwrap_or(it))).collect();
-            if jobs.iter().any(|job| job == NODE) {
-                self.take_variables(&mut template, &field, notes)?;
-            }
+            self.take_variables(&mut template, &jobs, &field, notes)?;
             let is_kueues = first_of_kueue.is_some_and(|first: usize| index >= first);
             let of = |job| PodOverride { field: field.clone(), job, template: template.clone(), is_kueues };
             self.pods.extend(jobs.into_iter().map(of));
@@ -70,10 +74,18 @@ impl Overrides {
         Ok(())
     }
 
-    fn take_variables(&mut self, template: &mut Value, field: &str, notes: &mut Notes) -> Result<()> {
+    fn take_variables(&mut self, template: &mut Value, jobs: &[String], field: &str, notes: &mut Notes) -> Result<()> {
+        let targets = |name: &str| jobs.iter().any(|job| job == name);
+        if !targets(NODE) {
+            return Ok(());
+        }
         let containers = template.get_mut("spec").into_iter().flat_map(|spec| items_mut(spec, "containers"));
         if let Some(env) = containers.filter(|it| it["name"] == NODE).find_map(|it| it.as_object_mut()?.remove("env")) {
             self.variables.extend(parse::<Vec<Value>>(&format!("{field}: env"), env)?);
+            if self.runtime.is_some_and(|it| it.has_launcher) && !targets(LAUNCHER) {
+                let message = "its variables are for the workers alone, but spec.trainer.env reaches the launcher too";
+                notes.refuse(field, message, "add the launcher to targetJobs, or set them in the runtime");
+            }
             notes.warn(field, "the variables of the container node are moved to spec.trainer.env");
         }
         Ok(())
@@ -94,9 +106,9 @@ impl Overrides {
     }
 
     /// A patch names each replicated job once, so a job's second override goes into a second patch.
-    pub fn put_in(mut self, trainjob: &mut Value, runtime: Option<&RuntimeFacts>, notes: &mut Notes) -> Result<()> {
+    pub fn put_in(mut self, trainjob: &mut Value, notes: &mut Notes) -> Result<()> {
         self.put_variables_in(trainjob)?;
-        self.keep_last_tolerations(runtime, notes);
+        self.keep_last_tolerations(notes);
         let mut patches = BTreeMap::<_, Value>::new();
         if !self.metadata.is_empty() {
             patches.insert((false, 1), json!({"metadata": self.metadata}));
@@ -124,7 +136,7 @@ impl Overrides {
     }
 
     /// An override's tolerations replaced all earlier ones, and a patch's are added to them.
-    fn keep_last_tolerations(&mut self, runtime: Option<&RuntimeFacts>, notes: &mut Notes) {
+    fn keep_last_tolerations(&mut self, notes: &mut Notes) {
         let mut replaced = HashSet::new();
         for PodOverride { field, job, template, .. } in self.pods.iter_mut().rev().filter(|it| !it.is_kueues) {
             let own = items(&template["spec"]["tolerations"]);
@@ -135,7 +147,7 @@ impl Overrides {
                 template["spec"].as_object_mut().map(|spec| spec.remove("tolerations"));
                 continue;
             }
-            let mut inherited = runtime.and_then(|it| it.tolerations.get(job)).into_iter().flatten();
+            let mut inherited = self.runtime.and_then(|it| it.tolerations.get(job)).into_iter().flatten();
             let tolerates_all = own.contains(&json!({"operator": "Exists"}));
             if let Some(kept) = inherited.find(|toleration| !tolerates_all && !own.contains(toleration)) {
                 let message =

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use anyhow::Result;
 use serde_json::Value;
 use trainyard_api::runtime::{STEP_LABEL, Step};
 use trainyard_api::settings::{PREFIX, PROCESSES_PER_NODE};
 use trainyard_api::yaml::as_text;
+use trainyard_plan::LAUNCHER;
 
 use crate::commands::convert::json::items;
 use crate::input::files::Document;
-use crate::input::runtimes;
+use crate::input::runtimes::shipped_documents;
 
-#[derive(Default)]
 pub(super) struct RuntimeFacts {
     /// True if it has a field that only the older releases had.
     pub is_old: bool,
@@ -19,17 +20,14 @@ pub(super) struct RuntimeFacts {
     pub resources: BTreeSet<String>,
     /// True if it sets the processes on each node, so that a job's `auto` has something to override.
     pub has_processes: bool,
+    /// True if it has an MPI launcher, which takes the trainer's variables as the workers do.
+    pub has_launcher: bool,
     /// The tolerations of each replicated job.
     pub tolerations: HashMap<String, Vec<Value>>,
 }
 
-/// The runtimes in the files, by their kind, namespace and name.
-#[derive(Default)]
-pub struct GivenRuntimes {
-    given: HashMap<[String; 3], RuntimeFacts>,
-    /// No shipped runtime has tolerations, resources or a number of processes.
-    shipped: RuntimeFacts,
-}
+/// The runtimes in the files and the shipped ones, by their kind, namespace and name.
+pub struct KnownRuntimes(HashMap<[String; 3], RuntimeFacts>);
 
 fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().into()
@@ -60,28 +58,28 @@ impl RuntimeFacts {
             is_old: ["numProcPerNode", "elasticPolicy"].iter().any(|field| torch.get(field).is_some()),
             resources: main.map(|it| resource_names(&it["resources"])).unwrap_or_default(),
             has_processes: [&torch["numProcPerNode"], setting].iter().any(|it| !it.is_null() && as_text(it) != "auto"),
+            has_launcher: runtime["spec"]["mlPolicy"]["mpi"].is_object()
+                && jobs.iter().any(|it| it["name"] == LAUNCHER),
             tolerations: jobs.iter().map(|job| (text(&job["name"]), items(&pod(job)["tolerations"]).into())).collect(),
         }
     }
 }
 
-impl GivenRuntimes {
-    pub fn of(documents: &[Document]) -> Self {
-        let mut all = Self::default();
-        for Document { value, origin, .. } in documents.iter().filter(|it| it.origin.kind.ends_with("TrainingRuntime"))
-        {
-            let key = [origin.kind.clone(), text(&value["metadata"]["namespace"]), origin.name.clone()];
-            all.given.insert(key, RuntimeFacts::of(value));
-        }
-        all
+impl KnownRuntimes {
+    /// A runtime in the files takes the place of a shipped one of the same name.
+    pub fn with(documents: &[Document]) -> Result<Self> {
+        let shipped = shipped_documents()?;
+        let runtimes = shipped.iter().chain(documents).filter(|it| it.origin.kind.ends_with("TrainingRuntime"));
+        let entry = |Document { value, origin, .. }: &Document| {
+            ([origin.kind.clone(), text(&value["metadata"]["namespace"]), origin.name.clone()], RuntimeFacts::of(value))
+        };
+        Ok(Self(runtimes.map(entry).collect()))
     }
 
     pub(super) fn find(&self, job: &Value) -> Option<&RuntimeFacts> {
         let wanted = &job["spec"]["runtimeRef"];
         let (kind, name) = (wanted["kind"].as_str().unwrap_or("ClusterTrainingRuntime"), text(&wanted["name"]));
         let namespaces = [text(&job["metadata"]["namespace"]), String::new()];
-        let given =
-            namespaces.into_iter().find_map(|namespace| self.given.get(&[kind.into(), namespace, name.clone()]));
-        given.or_else(|| runtimes::shipped_text(&name).map(|_| &self.shipped))
+        namespaces.into_iter().find_map(|namespace| self.0.get(&[kind.into(), namespace, name.clone()]))
     }
 }
