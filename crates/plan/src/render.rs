@@ -51,9 +51,9 @@ pub(crate) fn render_spec(
         return JobSetSpec::default();
     }
     check_inputs(job, runtime, problems);
-    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, &mut Problems::default());
+    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, problems);
     let mut spec = merge_job_into_template(job, runtime, cluster, &settings, problems);
-    let with_home = scratch::apply(job, runtime, cluster, &mut spec, problems);
+    let with_home = scratch::apply(job, runtime, cluster, &settings, &mut spec, problems);
     // This runs before the TrainJob's commands and variables go in, which are large and have checks of their own.
     validate::jobset(job, runtime, cluster, &spec, problems);
     set_up_containers(job, runtime, cluster, &settings, &with_home, &mut spec, problems);

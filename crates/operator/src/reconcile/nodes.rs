@@ -5,7 +5,7 @@ use std::time::Duration;
 use k8s_openapi::api::core::v1::{Node, Taint};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::Timestamp;
-use kube::api::{ListParams, Patch, PatchParams};
+use kube::api::ListParams;
 use kube::{Resource, ResourceExt};
 use serde::Deserialize;
 use serde_json::json;
@@ -13,7 +13,7 @@ use tokio::time::sleep;
 use trainyard_lifecycle::suspects::{Suspect, TAINT_KEY, TAINTED_ANNOTATION, TaintChange, TaintedNode, taint_changes};
 
 use crate::cache::Lookup;
-use crate::client::{COMPONENT, CallError, call};
+use crate::client::{CallError, call, set_through};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_secs(15);
@@ -63,14 +63,15 @@ async fn reconcile(lookup: &Lookup, suspects: &[Suspect], now: Timestamp) -> Res
         let (TaintChange::Add(name) | TaintChange::Remove(name)) = *change;
         let Some(node) = nodes.iter().find(|node| node.name_any() == name) else { continue };
         let mut taints: Vec<_> = node.spec.taints.iter().filter(|taint| taint.key != TAINT_KEY).cloned().collect();
-        let mut metadata = json!({"resourceVersion": node.metadata.resource_version});
+        let mut values = Vec::new();
         if let TaintChange::Add(_) = change {
             taints.push(Taint { key: TAINT_KEY.into(), effect: "NoSchedule".into(), ..Taint::default() });
-            metadata["annotations"] = json!({TAINTED_ANNOTATION: format!("{now:.0}")});
+            let mut annotations = node.annotations().clone();
+            annotations.insert(TAINTED_ANNOTATION.into(), format!("{now:.0}"));
+            values.push(("/metadata/annotations".into(), json!(annotations)));
         }
-        let patch = Patch::Merge(json!({"metadata": metadata, "spec": {"taints": taints}}));
-        let params = PatchParams { field_manager: Some(COMPONENT.into()), ..PatchParams::default() };
-        call(api.patch(name, &params, &patch)).await?;
+        values.push(("/spec/taints".into(), json!(taints)));
+        set_through(&api, &node.metadata, values).await?;
         tracing::info!(?change, "changed a node's taint");
     }
     if !changes.spared.is_empty() {

@@ -21,7 +21,7 @@ use trainyard_api::trainjob::TrainJob;
 pub(crate) use self::home::HOME;
 use crate::input::cluster::ClusterContext;
 use crate::input::role::Role;
-use crate::input::settings;
+use crate::input::settings::ResolvedSettings;
 use crate::input::sources::JobSource;
 use crate::problem::Problems;
 
@@ -30,10 +30,10 @@ pub(crate) fn apply(
     job: &TrainJob,
     runtime: &Runtime,
     cluster: &ClusterContext,
+    settings: &ResolvedSettings,
     spec: &mut JobSetSpec,
     problems: &mut Problems,
 ) -> BTreeSet<String> {
-    let settings = settings::resolve(job, Some(&runtime.metadata), &cluster.defaults, problems);
     let mut with_home = BTreeSet::new();
     for (source, replicated) in JobSource::all(job, runtime).zip(&mut spec.replicated_jobs) {
         let step = Role::of(runtime, replicated).step();
@@ -41,11 +41,11 @@ pub(crate) fn apply(
         let main = step.and_then(|step| pod.containers.iter().position(|it| it.name == step.container_name()));
         let trainer = main.filter(|_| step == Some(Step::Trainer));
         if let Some(trainer) = trainer {
-            empty_dirs::mount(&settings, &source, pod, trainer, problems);
+            empty_dirs::mount(settings, &source, pod, trainer, problems);
         }
         unmounted::mount_or_report(job, runtime, &source, pod, trainer, problems);
         if let Some(trainer) = trainer {
-            shared_memory::mount(&settings, cluster, pod, trainer, problems);
+            shared_memory::mount(settings, cluster, pod, trainer, problems);
         }
         if main.is_some_and(|main| home::mount(settings.values.writable_home, cluster, pod, main)) {
             with_home.insert(replicated.name.clone());
