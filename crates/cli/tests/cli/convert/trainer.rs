@@ -72,16 +72,22 @@ fn the_last_override_of_a_variable_wins_and_their_order_stays() {
 }
 
 #[test]
-fn variables_for_the_workers_alone_are_refused_since_the_launcher_would_get_them() {
-    let job = |targets: &str| {
-        let overrides =
-            format!("[{{targetJobs: {targets}, containers: [{{name: node, env: [{{name: A, value: b}}]}}]}}]");
-        let spec = format!("{{runtimeRef: {{name: deepspeed-distributed}}, podSpecOverrides: {overrides}}}");
-        [with(file("trainer-2.1").remove(1), "spec", &spec)]
+fn the_variables_of_an_mpi_job_move_only_if_the_launcher_and_the_workers_have_the_same() {
+    let job = |targets: &[&str]| {
+        let containers = json!([{"name": "node", "env": [{"name": "A", "value": "b"}]}]);
+        let names = |jobs: &str| jobs.split(' ').map(|name| json!({"name": name})).collect::<Vec<_>>();
+        let overrides: Vec<_> =
+            targets.iter().map(|it| json!({"targetJobs": names(it), "containers": containers})).collect();
+        let spec = json!({"runtimeRef": {"name": "deepspeed-distributed"}, "podSpecOverrides": overrides});
+        [with(file("trainer-2.1").remove(1), "spec", &spec.to_string())]
     };
-    assert_refused(&job("[{name: node}]"), "reaches the launcher too");
-    let new = documents(&convert(&job("[{name: node}, {name: launcher}]")).output);
-    assert_eq!(new[0]["spec"]["trainer"]["env"], json!([{"name": "A", "value": "b"}]));
+    for alone in ["node", "launcher"] {
+        assert_refused(&job(&[alone]), "spec.podSpecOverrides[0]: the launcher's variables differ");
+    }
+    for both in [&["node launcher"][..], &["launcher", "node"]] {
+        let new = documents(&convert(&job(both)).output);
+        assert_eq!(new[0]["spec"]["trainer"]["env"], json!([{"name": "A", "value": "b"}]));
+    }
 }
 
 #[test]

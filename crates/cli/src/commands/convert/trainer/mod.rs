@@ -53,7 +53,8 @@ pub(super) fn upgrade(mut document: Document, runtimes: &KnownRuntimes, notes: &
     let runtime = runtimes.find(&object);
     if runtime.is_none() && document.origin.kind == "TrainJob" {
         let name = as_text(&object["spec"]["runtimeRef"]["name"]);
-        notes.requirements.push(format!("the files hold no runtime {name:?}; if it is as old, convert it too"));
+        let unchecked = "so nothing shows whether its jobs would gain its resources or tolerations";
+        notes.requirements.push(format!("the files hold no runtime {name:?}, {unchecked}; add its file with -f"));
     }
     // A stored job has its JobSet already, and keeps it.
     if let Some(runtime) = runtime.filter(|it| !is_stored && (it.is_old || !old_fields.is_empty())) {

@@ -45,6 +45,10 @@ pub(super) struct Overrides<'a> {
     pods: Vec<PodOverride>,
     /// The variables of the trainer's container, which a patch may not set.
     variables: Vec<Value>,
+    /// The same for MPI's launcher.
+    launcher_variables: Vec<Value>,
+    /// The last override that has either.
+    variables_field: String,
 }
 
 impl<'a> Overrides<'a> {
@@ -76,19 +80,31 @@ impl<'a> Overrides<'a> {
 
     fn take_variables(&mut self, template: &mut Value, jobs: &[String], field: &str, notes: &mut Notes) -> Result<()> {
         let targets = |name: &str| jobs.iter().any(|job| job == name);
-        if !targets(NODE) {
+        let is_for_launcher = targets(LAUNCHER) && self.runtime.is_none_or(|it| it.has_launcher);
+        if !targets(NODE) && !is_for_launcher {
             return Ok(());
         }
         let containers = template.get_mut("spec").into_iter().flat_map(|spec| items_mut(spec, "containers"));
         if let Some(env) = containers.filter(|it| it["name"] == NODE).find_map(|it| it.as_object_mut()?.remove("env")) {
-            self.variables.extend(parse::<Vec<Value>>(&format!("{field}: env"), env)?);
-            if self.runtime.is_some_and(|it| it.has_launcher) && !targets(LAUNCHER) {
-                let message = "its variables are for the workers alone, but spec.trainer.env reaches the launcher too";
-                notes.refuse(field, message, "add the launcher to targetJobs, or set them in the runtime");
+            let env: Vec<Value> = parse(&format!("{field}: env"), env)?;
+            if is_for_launcher {
+                self.launcher_variables.extend(env.clone());
             }
+            if targets(NODE) {
+                self.variables.extend(env);
+            }
+            self.variables_field = field.into();
             notes.warn(field, "the variables of the container node are moved to spec.trainer.env");
         }
         Ok(())
+    }
+
+    fn refuse_unequal_variables(&self, notes: &mut Notes) {
+        let has_launcher = !self.launcher_variables.is_empty() || self.runtime.is_some_and(|it| it.has_launcher);
+        if has_launcher && self.launcher_variables != self.variables {
+            let message = "the launcher's variables differ from the workers', but spec.trainer.env reaches both";
+            notes.refuse(&self.variables_field, message, "give both the same, or set them in the runtime");
+        }
     }
 
     /// A later override beats an earlier one, and `spec.trainer` beats them all.
@@ -107,6 +123,7 @@ impl<'a> Overrides<'a> {
 
     /// A patch names each replicated job once, so a job's second override goes into a second patch.
     pub fn put_in(mut self, trainjob: &mut Value, notes: &mut Notes) -> Result<()> {
+        self.refuse_unequal_variables(notes);
         self.put_variables_in(trainjob)?;
         self.keep_last_tolerations(notes);
         let mut patches = BTreeMap::<_, Value>::new();
