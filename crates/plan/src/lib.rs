@@ -28,6 +28,7 @@ pub use crate::framework::mpi::{PRIVATE_KEY, PUBLIC_KEY, hostfile_name, ssh_secr
 pub use crate::input::cluster::{ClusterContext, NamespaceInfo};
 pub use crate::input::role::{LAUNCHER, MPI_HOSTFILE_VOLUME, MPI_KEYS_VOLUME, training_jobs};
 pub use crate::input::settings::settings_in_force;
+pub use crate::launch::expansion::references;
 pub use crate::monitoring::probe::probe_files;
 pub use crate::owned_objects::{OwnedObjects, owned_objects};
 pub use crate::problem::{Field, Problem, Severity, Subject};

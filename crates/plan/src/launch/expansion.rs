@@ -31,7 +31,8 @@ pub(crate) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
     })
 }
 
-pub(crate) fn references(text: &str) -> impl Iterator<Item = &str> {
+/// The names of the variables that a text refers to.
+pub fn references(text: &str) -> impl Iterator<Item = &str> {
     pieces(text).filter_map(|piece| if let Piece::Reference(name) = piece { Some(name) } else { None })
 }
 

@@ -20,6 +20,16 @@ pub(super) fn items_mut<'a>(object: &'a mut Value, field: &str) -> impl Iterator
     object.get_mut(field).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
+/// A value and all the values in it.
+pub(super) fn nested(value: &Value) -> impl Iterator<Item = &Value> {
+    let mut pending = vec![value];
+    std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(items(next).iter().chain(next.as_object().into_iter().flat_map(JsonObject::values)));
+        Some(next)
+    })
+}
+
 /// Removes a field from an object and parses it. `parent` is the object's path for messages, with a trailing dot.
 pub(super) fn take<T: DeserializeOwned + Default>(object: &mut JsonObject, parent: &str, field: &str) -> Result<T> {
     object.remove(field).map_or_else(|| Ok(T::default()), |value| parse(&format!("{parent}{field}"), value))

@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
                 Vec::new()
             })
         } else {
-            old_names.refuse_in(&document.value, &mut notes);
+            old_names.refuse_in(&document, &mut notes);
             vec![document.value]
         };
         is_refused |= !notes.refusals.is_empty();

@@ -88,6 +88,13 @@ fn another_mpi_and_what_only_the_old_operators_had_are_refused_by_name() {
         (&[(&arguments, "[mpirun.mpich]")], "belongs to MPICH"),
         (&[V1, (&arguments, "[kubectl exec a]")], "use ssh"),
         (&[V1, (&arguments, "[horovodrun]"), (&format!("{WORKER}.hostNetwork"), "true")], "horovodrun calls ssh"),
+        (
+            &[V1, (&arguments, "[-mca, plm_rsh_agent, ssh]"), (&format!("{WORKER}.hostNetwork"), "true")],
+            "remove that flag",
+        ),
+        (&[V1, (&format!("{WORKER}.securityContext.fsGroup"), "100")], "Worker.template.spec.securityContext.fsGroup"),
+        (&[V1, (&format!("{WORKER}.securityContext.runAsUser"), "7")], "runs as user 0 and the workers as 7"),
+        (&[(&arguments, "[grep -c worker /etc/mpi/hostfile]")], "look for -node-"),
         (&[V1, (&arguments, "[-genv, I_MPI_DEBUG=5]")], "Intel MPI"),
         (&[(&arguments, "[--host-discovery-script, /etc/mpi/discover_hosts.sh]")], "--hostfile /etc/mpi/hostfile"),
         (&[("spec.mpiReplicaSpecs.Launcher", "null")], "Launcher is missing"),
@@ -95,4 +102,11 @@ fn another_mpi_and_what_only_the_old_operators_had_are_refused_by_name() {
     ] {
         assert_refused(&job(changes), words);
     }
+}
+
+#[test]
+fn a_script_in_a_config_map_may_not_use_the_old_operators_files() {
+    let [job] = job(&[(&format!("{LAUNCHER}.volumes"), "[{name: a, projected: {sources: [{configMap: {name: b}}]}}]")]);
+    let map = json!({"kind": "ConfigMap", "metadata": {"name": "b"}, "data": {"run": "/etc/mpi/discover_hosts.sh"}});
+    assert_refused(&[job, map], "data[\"run\"]: discover_hosts.sh lists the hosts");
 }

@@ -128,6 +128,8 @@ fn the_old_names_of_hosts_become_the_new_ones_and_other_text_stays() {
         ("--host=old-master-0", "--host=old-node-0-0"),
         ("tcp://old-worker-1:23456,old-worker-0", "tcp://old-node-0-2:23456,old-node-0-1"),
         ("old-master-0.team.svc.cluster.local", "old-node-0-0.old.team.svc.cluster.local"),
+        ("old-master-0.old,$(dig old-worker-0.old)", "old-node-0-0.old,$(dig old-node-0-1.old)"),
+        ("old-master-0.${NS},old-worker-0", "old-node-0-0.old.${NS},old-node-0-1"),
         ("[ $HOSTNAME = old-master-0 ]", "[ $HOSTNAME = old-node-0-0 ]"),
         ("/data/old-master-0 bold-master-0 old-master-0-cache old-worker >old-worker-0.log", ""),
     ] {
@@ -145,7 +147,19 @@ fn a_script_that_takes_its_pods_name_apart_is_refused_unless_it_gets_the_same_an
             .pods("containers.0.args", &json!([line]).to_string())
             .pods("containers.0.env", "[{name: ME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]")
     };
-    for line in ["--node_rank=$((${HOSTNAME##*-}+1))", "n=$(hostname | awk -F- '{print $NF}')", "echo $ME | rev"] {
+    for line in [
+        "--node_rank=$((${HOSTNAME##*-}+1))",
+        "n=${HOSTNAME: -1}",
+        "n=$(hostname | awk -F- '{print $NF}')",
+        "echo $ME | rev | cut -d'-' -f1 | rev",
+        "hostname -s | grep -oE '[0-9]+$'",
+        "echo \"${ME}\" | sed 's/.*-//'",
+        "[[ $HOSTNAME =~ -([0-9]+)$ ]]",
+        "[[ $(hostname) == *-0 ]]",
+        "case $ME in *-0) a;; esac",
+        "socket.gethostname().split('-')[-1]",
+        "os.environ[\"ME\"].rsplit(\"-\", 1)[-1]",
+    ] {
         running(line).assert_refused("takes the pod's name apart");
         running(line).with("spec.pytorchReplicaSpecs.Master", "null").converted();
     }
@@ -155,11 +169,25 @@ fn a_script_that_takes_its_pods_name_apart_is_refused_unless_it_gets_the_same_an
         "case $ME in\n *-master-*) a;; esac",
         "hostname | grep -q worker",
         "job=${ME%-worker-*}",
+        "hostname | cut -d- -f3",
+        "hostname | cut -f3 -d-",
+        "hostname | sed 's/.*worker-//'",
+        "hostname | awk -F- '{print $3}'",
+        "echo $HOSTNAME | tr -dc 0-9",
+        "n=${ME:11}",
+        "[[ $ME =~ ([0-9]+) ]]",
+        "'master' in socket.gethostname()",
+        "os.getenv('HOSTNAME').split('-')[2]",
     ] {
-        running(line).assert_refused("takes the pod's name apart");
+        running(line).with("spec.pytorchReplicaSpecs.Master", "null").assert_refused("takes the pod's name apart");
     }
     running("kubectl label pod $ME a=b").assert_refused("gives $ME to kubectl");
-    for line in ["echo ${HOSTNAME%%.*} ${ME:-x} ${OTHER##*-}", "hostname | cut -d. -f1", "echo $ME is a worker"] {
+    for line in [
+        "echo ${HOSTNAME%%.*} ${ME:-x} ${ME:-1} ${OTHER##*-} ${ADDRESS:-$ME:29500} ${ME}/logs-${RANK}",
+        "hostname | cut -d. -f1; hostname -f | awk -F. '{print $1}'",
+        "echo $ME is a worker; echo \"$HOSTNAME in worker mode\"; echo $(hostname) in $MASTER_ADDR",
+        "--local_addr=$(hostname -i | awk '{print $1}') $(hostname -I | sed 's/ .*//')",
+    ] {
         running(line).converted();
     }
 }
@@ -174,6 +202,27 @@ fn another_object_that_names_the_old_pods_is_refused() {
         "data: names the host old-worker-0",
     );
     assert_eq!(convert(&beside("{kind: ConfigMap, data: {a: other-worker-0}}")).code, 0);
+}
+
+#[test]
+fn a_script_in_a_config_map_is_judged_by_the_job_that_mounts_it() {
+    let job = V1Job::torch()
+        .pods("volumes", "[{name: scripts, configMap: {name: mounted}}]")
+        .pods("containers.0.volumeMounts", "[{name: scripts, mountPath: /scripts}]")
+        .pods("containers.0.env", "[{name: ME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]");
+    let map = |name| json!({"kind": "ConfigMap", "metadata": {"name": name}, "data": {"run.sh": "n=${ME##*-}"}});
+    assert_refused(&[map("mounted"), job.job.clone()], "data[\"run.sh\"]: takes the pod's name apart");
+    assert_eq!(convert(&[map("other"), job.job.clone()]).code, 0);
+    assert_eq!(convert(&[map("mounted"), job.with("spec.pytorchReplicaSpecs.Master", "null").job]).code, 0);
+}
+
+#[test]
+fn a_variable_that_is_set_twice_keeps_its_last_value_unless_the_earlier_one_is_read() {
+    let setting = |rest: &str| V1Job::torch().pods("containers.0.env", &format!("[{{name: A, value: a}}, {rest}]"));
+    assert_eq!(setting("{name: A, value: b}, {name: B, value: $(A)}").converted().seen(0, 0, "A B"), "b b");
+    for rest in ["{name: A, value: 'b:$(A)'}", "{name: B, value: $(A)}, {name: A, value: b}"] {
+        setting(rest).assert_refused("env[\"A\"]: is set twice, and a $(A) reads the earlier value");
+    }
 }
 
 #[test]

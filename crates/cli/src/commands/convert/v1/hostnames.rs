@@ -42,7 +42,7 @@ pub(super) fn carry_over(job: &mut Job, layout: Layout, notes: &mut Notes) {
                         let Some(value) = container.get_mut(field) else { continue };
                         edit_hosts(value, &mut |text| names.rewrite(text, &group.field, notes));
                     }
-                    own_name::refuse_other_uses(container, keeps_numbers, &group.field, notes);
+                    own_name::refuse_in_container(container, keeps_numbers, &group.field, notes);
                     own_name::replace(container, &group.field, notes);
                 }
             }
@@ -97,7 +97,9 @@ impl Names {
     fn new_name(&self, found: &Captures, before: &str, after: &str) -> Result<Option<String>, ()> {
         let (stem, role) = (&found["stem"], &found["role"]);
         let (index, open) = (found.name("index").map(|it| it.as_str()), found.name("open").map(|it| it.as_str()));
-        let next = after.strip_prefix('.').and_then(|rest| rest.split(|it: char| ".:; \n\"'".contains(it)).next());
+        // The next label can be a variable, such as one with the namespace.
+        let ends_label = |it: char| !it.is_ascii_alphanumeric() && !"-$%{".contains(it);
+        let next = after.strip_prefix('.').and_then(|rest| rest.split(ends_label).next());
         let is_path =
             before.ends_with('/') && !before.ends_with("//") || next.is_some_and(|it| EXTENSIONS.contains(&it));
         let is_of_job = role == "worker" || (role == "launcher") == (self.layout == Layout::Mpi);

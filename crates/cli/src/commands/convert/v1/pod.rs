@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use trainyard_api::JsonObject;
 use trainyard_api::pod::PodTemplate;
 use trainyard_api::runtime::Step;
+use trainyard_plan::references;
 
 use super::framework::Framework;
 use super::template_cleanup;
@@ -122,6 +123,7 @@ fn take_default_port(container: &mut JsonObject, (name, default): (&str, u16)) -
 
 /// A pod may set a variable twice, but a TrainJob may not. This keeps the later one, which is what the process saw.
 fn last_of_each(env: &[Value], field: &str, notes: &mut Notes) -> Vec<Value> {
+    refuse_reads_of_earlier_values(env, field, notes);
     let (mut seen, mut kept) = (BTreeSet::new(), Vec::new());
     for variable in env.iter().rev() {
         if seen.insert(variable["name"].to_string()) {
@@ -132,4 +134,16 @@ fn last_of_each(env: &[Value], field: &str, notes: &mut Notes) -> Vec<Value> {
     }
     kept.reverse();
     kept
+}
+
+fn refuse_reads_of_earlier_values(env: &[Value], field: &str, notes: &mut Notes) {
+    let (mut set, mut read) = (BTreeSet::new(), BTreeSet::new());
+    for variable in env {
+        let [name, value] = ["name", "value"].map(|key| variable[key].as_str().unwrap_or_default());
+        read.extend(references(value).filter(|it| set.contains(it)));
+        if !set.insert(name) && read.remove(name) {
+            let message = format!("is set twice, and a $({name}) reads the earlier value, which cannot be kept");
+            notes.refuse(&format!("{field}: env[{name:?}]"), &message, "give the earlier one another name");
+        }
+    }
 }

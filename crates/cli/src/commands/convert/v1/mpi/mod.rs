@@ -2,7 +2,10 @@
 
 mod ssh;
 
+use std::sync::LazyLock;
+
 use anyhow::{Result, ensure};
+use regex::Regex;
 use serde_json::{Value, json};
 use trainyard_api::JsonObject;
 use trainyard_plan::{MPI_HOSTFILE_VOLUME, MPI_KEYS_VOLUME, hostfile_name, ssh_secret_name};
@@ -31,6 +34,9 @@ const OTHER_MPIS: [(&str, &str); 4] = [
     ("mpiexec.hydra", "MPICH and Intel MPI"),
 ];
 const ONLY_OPEN_MPI: &str = "use an image with Open MPI, or keep the job on its own operator, which can run alongside";
+
+static SEEKS_WORKERS: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"grep [^|;&\n]*worker[^|;&\n]*hostfile|hostfile\S* *\| *grep [^|;&\n]*worker").ok());
 
 pub(super) struct MpiFields {
     /// True for `v2beta1`. Under `v1` the launcher started the ranks with `kubectl exec`.
@@ -113,11 +119,23 @@ pub(super) fn lay_out(job: &mut Job, runtime: &mut Value, trainjob: &mut Value, 
     trainjob["spec"]["trainer"] = json!({"numNodes": size, "numProcPerNode": fields.slots});
 }
 
-fn refuse_unsupported(fields: &MpiFields, launcher: &Group, notes: &mut Notes) {
-    let text = launcher.pod.text();
-    for (word, message, fix) in UNSUPPORTED.iter().filter(|(word, ..)| text.contains(word)) {
-        notes.refuse(&launcher.field, &format!("{word} {message}"), fix);
+/// Refuses a script that needs one of the files that the old operators mounted, as they wrote it.
+pub(super) fn refuse_old_files(script: &str, field: &str, notes: &mut Notes) {
+    for (word, message, fix) in UNSUPPORTED.iter().filter(|(word, ..)| script.contains(word)) {
+        notes.refuse(field, &format!("{word} {message}"), fix);
     }
+    if SEEKS_WORKERS.as_ref().is_some_and(|pattern| pattern.is_match(script)) {
+        notes.refuse(
+            field,
+            "looks for \"worker\" in the hostfile, and the workers have other names now",
+            "look for -node-",
+        );
+    }
+}
+
+fn refuse_unsupported(fields: &MpiFields, launcher: &Group, notes: &mut Notes) {
+    let text = launcher.pod.text().replace("\\n", "\n");
+    refuse_old_files(&text, &launcher.field, notes);
     for (word, name) in OTHER_MPIS.iter().filter(|(word, _)| !fields.names_open_mpi && text.contains(word)) {
         let message = format!("{word} belongs to {name}, and Trainyard runs only Open MPI");
         notes.refuse(&launcher.field, &message, ONLY_OPEN_MPI);

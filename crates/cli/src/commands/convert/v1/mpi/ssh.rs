@@ -14,8 +14,12 @@ const OTHERS_KEYS: &str = "/etc/mpi-keys";
 const SSHD: &str = "/usr/sbin/sshd";
 /// The port needs no root, and is not one that the node's or the user's own server is likely to have.
 const PORT: u16 = 22022;
-/// These call ssh by themselves, on the usual port and with the keys in the home directory.
-const OWN_CLIENTS: [&str; 2] = ["horovodrun", "deepspeed "];
+/// With these, ssh is called on the usual port and with the keys in the home directory. Each has its fix.
+const OWN_CLIENTS: [(&str, &str); 3] = [
+    ("horovodrun", "start the ranks with mpirun"),
+    ("deepspeed ", "start the ranks with mpirun"),
+    ("plm_rsh_agent", "remove that flag"),
+];
 /// This looks for the process, since only the image knows the port. It needs no program but the shell.
 const HAS_SERVER: &str = r#"for f in /proc/[0-9]*/comm; do read -r name <"$f" && case $name in sshd | dropbear) exit 0 ;; esac; done 2>/dev/null; exit 1"#;
 
@@ -31,12 +35,34 @@ pub(super) fn wait_for_server(workers: &mut Pod) {
     workers.container.entry("readinessProbe").or_insert(probe);
 }
 
+/// The user that logs in, which is root unless `runAsUser` says otherwise.
+fn common_user(launcher: &Group, workers: &Group, notes: &mut Notes) -> u64 {
+    let [client, server] = [launcher, workers].map(|group| {
+        let context = &group.pod.template["spec"]["securityContext"];
+        let mut contexts = group.pod.container.get("securityContext").into_iter().chain([context]);
+        let user = contexts.find_map(|it| it["runAsUser"].as_u64()).unwrap_or(0);
+        if user == 0 && !context["fsGroup"].is_null() {
+            notes.refuse(
+                &format!("{}.template.spec.securityContext.fsGroup", group.field),
+                "lets that group read the key that the ranks now start with, and then SSH refuses it to root",
+                "set a runAsUser other than 0, or remove fsGroup, which root does not need",
+            );
+        }
+        user
+    });
+    if client != server {
+        let message =
+            format!("runs as user {client} and the workers as {server}, but it now logs in to them as itself");
+        notes.refuse(&launcher.field, &message, "give both the same securityContext.runAsUser");
+    }
+    server
+}
+
 /// A `v1` job's image was not set up for SSH, so both ends get all their options here. Returns the keys' directory.
 pub(super) fn replace_kubectl(launcher: &mut Group, workers: &mut Group, notes: &mut Notes) -> &'static str {
     let template = workers.pod.assemble(&[]);
     let pod = &template["spec"];
-    let user = [&pod["containers"][0], pod].into_iter().find_map(|it| it["securityContext"]["runAsUser"].as_u64());
-    let is_root = user.is_none_or(|user| user == 0);
+    let is_root = common_user(launcher, workers, notes) == 0;
     let keys = if is_root { ROOTS_KEYS } else { OTHERS_KEYS };
 
     let client = format!(
@@ -49,9 +75,10 @@ pub(super) fn replace_kubectl(launcher: &mut Group, workers: &mut Group, notes: 
     let can_have_usual_port = is_root && pod["hostNetwork"] != true;
     let has_own_server = workers.pod.command_line().contains("sshd");
     let line = launcher.pod.command_line();
-    if let Some(program) = OWN_CLIENTS.iter().find(|it| line.contains(*it) && !can_have_usual_port && !has_own_server) {
-        let message = format!("{} calls ssh on port 22, which these workers cannot open", program.trim());
-        notes.refuse(&launcher.field, &message, "start the ranks with mpirun");
+    let mut own_clients = OWN_CLIENTS.iter().filter(|(word, _)| line.contains(word));
+    if let Some((word, fix)) = own_clients.next().filter(|_| !can_have_usual_port && !has_own_server) {
+        let message = format!("{} calls ssh on port 22, which these workers cannot open", word.trim());
+        notes.refuse(&launcher.field, &message, fix);
     }
     let usual_port = if can_have_usual_port && !has_own_server { " -p 22" } else { "" };
     let options = format!(
