@@ -169,6 +169,7 @@ fn a_script_that_takes_its_pods_name_apart_is_refused_unless_it_gets_the_same_an
         "case $ME in\n *-master-*) a;; esac",
         "hostname | grep -q worker",
         "job=${ME%-worker-*}",
+        "echo $ME | rev",
         "hostname | cut -d- -f3",
         "hostname | cut -f3 -d-",
         "hostname | sed 's/.*worker-//'",
@@ -179,6 +180,7 @@ fn a_script_that_takes_its_pods_name_apart_is_refused_unless_it_gets_the_same_an
         "'master' in socket.gethostname()",
         "os.getenv('HOSTNAME').split('-')[2]",
     ] {
+        running(line).assert_refused("takes the pod's name apart");
         running(line).with("spec.pytorchReplicaSpecs.Master", "null").assert_refused("takes the pod's name apart");
     }
     running("kubectl label pod $ME a=b").assert_refused("gives $ME to kubectl");
