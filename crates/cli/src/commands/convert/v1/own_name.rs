@@ -7,6 +7,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 use trainyard_api::jobset::COMPLETION_INDEX;
 
+use super::pod::command_line;
 use super::variables::{from_label, literal};
 use crate::commands::convert::json::items;
 use crate::commands::convert::notes::Notes;
@@ -58,8 +59,7 @@ pub(super) fn variable(variable: &Value) -> Option<&str> {
 
 pub(super) fn refuse_in_container(container: &Value, keeps_numbers: bool, field: &str, notes: &mut Notes) {
     let variables = items(&container["env"]).iter().filter_map(variable).map(String::from).collect();
-    let words = ["command", "args"].into_iter().flat_map(|list| items(&container[list]));
-    let script = words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
+    let script = container.as_object().map(command_line).unwrap_or_default();
     refuse_in_script(&script, &variables, keeps_numbers, field, notes);
 }
 

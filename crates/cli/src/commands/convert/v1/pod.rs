@@ -86,14 +86,19 @@ impl Pod {
 
     /// The training container's command and arguments, as one line.
     pub fn command_line(&self) -> String {
-        let words = ["command", "args"].into_iter().filter_map(|field| self.container.get(field)).flat_map(items);
-        words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
+        command_line(&self.container)
     }
 
     /// The path of the first field in which the two templates differ.
     pub fn difference(&self, other: &Self) -> Option<String> {
         difference(&self.assemble(&self.env), &other.assemble(&other.env)).map(|path| format!("template{path}"))
     }
+}
+
+/// A container's command and arguments, as one line.
+pub(super) fn command_line(container: &JsonObject) -> String {
+    let words = ["command", "args"].into_iter().filter_map(|field| container.get(field)).flat_map(items);
+    words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
 }
 
 fn difference(left: &Value, right: &Value) -> Option<String> {

@@ -75,8 +75,10 @@ pub(super) fn replace_kubectl(launcher: &mut Group, workers: &mut Group, notes: 
     let can_have_usual_port = is_root && pod["hostNetwork"] != true;
     let has_own_server = workers.pod.command_line().contains("sshd");
     let line = launcher.pod.command_line();
-    let mut own_clients = OWN_CLIENTS.iter().filter(|(word, _)| line.contains(word));
-    if let Some((word, fix)) = own_clients.next().filter(|_| !can_have_usual_port && !has_own_server) {
+    if !can_have_usual_port
+        && !has_own_server
+        && let Some((word, fix)) = OWN_CLIENTS.iter().find(|(word, _)| line.contains(word))
+    {
         let message = format!("{} calls ssh on port 22, which these workers cannot open", word.trim());
         notes.refuse(&launcher.field, &message, fix);
     }
